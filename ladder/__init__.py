@@ -1,0 +1,1 @@
+"""The Django project. This module imports nothing, so local commands start without Django."""
