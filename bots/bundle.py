@@ -1,0 +1,55 @@
+"""A bot's files in the one form that is stored, compared and played."""
+
+import hashlib
+import io
+import zipfile
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+from functools import cached_property
+from typing import Self
+
+_UNIX = 3
+_READABLE_FILE = 0o100644 << 16
+
+
+@dataclass(frozen=True)
+class Bundle:
+    """Files by their relative POSIX names, and the name of the one that defines `act`.
+
+    The constructor and `unpack` check nothing. Whatever a user sends goes through
+    `bots.uploads`, which is what makes the names safe to write to a folder.
+    """
+
+    files: Mapping[str, bytes] = field(repr=False)
+    entry: str = "bot.py"
+
+    @cached_property
+    def sha256(self) -> str:
+        """A digest of the names and contents, whatever their order or compression."""
+        digest = hashlib.sha256(self.entry.encode() + b"\0")
+        for name, content in sorted(self.files.items()):
+            digest.update(f"{name}\0{len(content)}\0".encode())
+            digest.update(content)
+        return digest.hexdigest()
+
+    def __hash__(self) -> int:
+        return hash(self.sha256)
+
+    def pack(self) -> bytes:
+        """A zip with no trace of when or where it was made. It uploads as this same bundle."""
+        buffer = io.BytesIO()
+        with zipfile.ZipFile(buffer, "w") as archive:
+            archive.comment = self.entry.encode()
+            for name, content in sorted(self.files.items()):
+                member = zipfile.ZipInfo(name)
+                member.create_system = _UNIX
+                member.external_attr = _READABLE_FILE
+                archive.writestr(member, content, zipfile.ZIP_DEFLATED)
+        return buffer.getvalue()
+
+    @classmethod
+    def unpack(cls, packed: bytes) -> Self:
+        """The bundle that `pack` made these bytes from."""
+        with zipfile.ZipFile(io.BytesIO(packed)) as archive:
+            files = {name: archive.read(name) for name in archive.namelist()}
+            return cls(files, archive.comment.decode())
