@@ -1,0 +1,1 @@
+"""Elo ratings, the matchmaker that feeds them, and seasons."""

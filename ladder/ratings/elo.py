@@ -1,0 +1,22 @@
+"""The Elo scale. Standard library only: the command line imports it."""
+
+import math
+from typing import NamedTuple
+
+# Elo points in one unit of log-odds: a lead of 400 means odds of ten to one.
+ELO_PER_LOGIT = 400 / math.log(10)
+# Standard errors on each side of a 95% interval.
+Z95 = 1.959964
+
+
+class Estimate(NamedTuple):
+    """An Elo figure and its 95% interval."""
+
+    elo: float
+    low: float
+    high: float
+
+
+def expected_score(lead: float) -> float:
+    """The share of the points that a bot takes from one that is `lead` Elo weaker."""
+    return 1 / (1 + math.exp(-lead / ELO_PER_LOGIT))
