@@ -1,0 +1,41 @@
+"""How commands fail, and how they print text that someone else wrote."""
+
+import re
+import sys
+
+INTERRUPTED = 130  # the exit status that shells give to Ctrl-C
+
+# Control characters drive a terminal, and the bidirectional marks reorder what it shows.
+_UNPRINTABLE = re.compile("[\0-\x08\x0b-\x1f\x7f-\x9f\u2028-\u202e\u2066-\u2069\ud800-\udfff]")
+
+
+class Failure(Exception):
+    """The check or the request failed. Its message is the one line that the user sees."""
+
+    status = 1
+
+
+class Unusable(Failure):
+    """The command was used wrongly, or was given an input that it cannot use."""
+
+    status = 2
+
+
+def printable(text: str) -> str:
+    """The text with its lines and tabs, and with every other control character spelled out."""
+    return _UNPRINTABLE.sub(lambda found: ascii(found[0])[1:-1], text.replace("\r\n", "\n"))
+
+
+def say(text: str = "") -> None:
+    """Print a result on standard output."""
+    print(printable(text), flush=True)
+
+
+def warn(text: str) -> None:
+    """Print one line on standard error."""
+    print(printable(" ".join(text.splitlines())), file=sys.stderr, flush=True)
+
+
+def counted(number: int, noun: str, plural: str = "") -> str:
+    """`1 log`, `2,000 logs`."""
+    return f"{number:,} {noun if number == 1 else plural or noun + 's'}"
