@@ -1,0 +1,81 @@
+"""The names of a bot's files: which are safe, and which are only litter."""
+
+import re
+import unicodedata
+from collections.abc import Collection
+
+from bots.uploads.refusal import BadUpload, shown
+
+ENVIRONMENT_MARKS = frozenset({"pyvenv.cfg", "conda-meta"})
+# Only these parts go, because `python -m venv .` puts an environment right beside the bot.
+ENVIRONMENT_PARTS = ENVIRONMENT_MARKS | {
+    *("bin", "etc", "include", "lib", "lib64", "man", "share", "ssl"),
+    *("Include", "Lib", "Library", "Scripts", "CACHEDIR.TAG"),
+}
+_LITTER = frozenset({"__macosx", "__pycache__", "node_modules", "thumbs.db", "desktop.ini"})
+_LITTER_ENDINGS = (".pyc", ".pyo", ".egg-info", "~", "#", ":zone.identifier", "icon\r")
+_OUTSIDE = re.compile(r"^/|^[A-Za-z]:|(^|/)\.\.(/|$)")
+_UNWRITABLE = re.compile("[\0-\x1f\x7f\ud800-\udfff]")
+_LONGEST_PART = 255
+_LONGEST_NAME = 500
+_DEEPEST = 30
+
+
+def is_litter(part: str) -> bool:
+    """Whether a file or folder of this name was left by a system, an editor or a tool."""
+    part = part.lower()
+    return part.startswith(".") or part in _LITTER or part.endswith(_LITTER_ENDINGS)
+
+
+def clean_name(raw: str) -> str | None:
+    """The relative POSIX name under which a file is kept, or None for litter."""
+    name = raw.replace("\\", "/")
+    if _OUTSIDE.search(name):
+        raise BadUpload(
+            f"{shown(raw)} names a place outside the bot's folder. "
+            "Zip the folder again, with relative names only."
+        )
+    parts = [part for part in name.split("/") if part not in ("", ".")]
+    if not parts or any(map(is_litter, parts)):
+        return None
+    if _UNWRITABLE.search(name):
+        raise BadUpload(f"The name {shown(raw)} has a character that cannot be stored. Rename it.")
+    _check_length(parts)
+    # macOS stores é as two characters, and an editor types it as one.
+    parts = [unicodedata.normalize("NFC", part) for part in parts]
+    _check_length(parts)
+    if _OUTSIDE.search(name := "/".join(parts)):
+        raise BadUpload(f"The name {shown(raw)} reads as a drive letter. Rename it.")
+    return name
+
+
+def _check_length(parts: list[str]) -> None:
+    sizes = [len(part.encode()) for part in parts]
+    if len(parts) > _DEEPEST or max(sizes) > _LONGEST_PART or sum(sizes) > _LONGEST_NAME:
+        raise BadUpload(f"The path {shown('/'.join(parts))} is too long or too deep. Shorten it.")
+
+
+def outside_environments(names: Collection[str]) -> set[str]:
+    """The names that are no part of a virtual environment."""
+    homes = {home for name in names for home, part in _steps(name) if part in ENVIRONMENT_MARKS}
+    return {
+        name
+        for name in names
+        if not any(home in homes and part in ENVIRONMENT_PARTS for home, part in _steps(name))
+    }
+
+
+def check_no_file_is_a_folder(names: Collection[str]) -> None:
+    for name in names:
+        for folder, _ in _steps(name):
+            if folder[:-1] in names:
+                raise BadUpload(f"{shown(folder[:-1])} is both a file and a folder. Rename one.")
+
+
+def _steps(name: str) -> list[tuple[str, str]]:
+    """`a/b` is `a` in the top folder, then `b` in `a/`."""
+    steps, folder = [], ""
+    for part in name.split("/"):
+        steps.append((folder, part))
+        folder += part + "/"
+    return steps

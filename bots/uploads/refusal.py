@@ -1,0 +1,26 @@
+"""How an upload is refused."""
+
+from collections.abc import Iterable
+
+_LONGEST_QUOTE = 160
+_MOST_LISTED = 5
+
+
+class BadUpload(ValueError):
+    """Its message is for the author: one printable line with the cause and the cure."""
+
+
+def shown(text: str) -> str:
+    """Text from the upload, made short and printable enough to stand in a message."""
+    if len(text) > _LONGEST_QUOTE:
+        text = text[:_LONGEST_QUOTE] + "..."
+    return "".join(letter if letter.isprintable() else ascii(letter)[1:-1] for letter in text)
+
+
+def listed(names: Iterable[str]) -> str:
+    """`a.py, b.py and c.py`."""
+    ordered = sorted(names)
+    words = [shown(name) for name in ordered[:_MOST_LISTED]]
+    if len(ordered) > _MOST_LISTED:
+        words.append(f"{len(ordered) - _MOST_LISTED:,} more")
+    return " and ".join(filter(None, [", ".join(words[:-1]), words[-1]]))
