@@ -1,1 +1,18 @@
-"""The rules of the games."""
+"""The rules of the games. docs/engine.md says what is public."""
+
+from engine.game import Game
+from engine.games import GAMES, UnknownGame, load_game
+from engine.log import replay
+from engine.state import CHANCE, IllegalAction, Result, State
+
+__all__ = [
+    "CHANCE",
+    "GAMES",
+    "Game",
+    "IllegalAction",
+    "Result",
+    "State",
+    "UnknownGame",
+    "load_game",
+    "replay",
+]

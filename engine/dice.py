@@ -1,0 +1,29 @@
+"""Seeded chance that anyone can check: docs/logs.md spells it out."""
+
+import hmac
+
+from engine.state import State
+
+
+def _keyed_hash(seed: str, message: str) -> bytes:
+    return hmac.digest(seed.encode("utf-8", "surrogatepass"), message.encode(), "sha256")
+
+
+class Dice:
+    """The chance outcomes of one match. Each follows from the seed and their count alone."""
+
+    def __init__(self, seed: str) -> None:
+        self._seed = seed
+        self._count = 0
+
+    def roll(self, state: State) -> str:
+        """The outcome of the chance step that the state is at. The caller applies it."""
+        number = int.from_bytes(_keyed_hash(self._seed, f"chance {self._count}"), "big")
+        outcome = state.outcome(number)
+        self._count += 1
+        return outcome
+
+
+def bot_seed(seed: str, seat: int) -> int:
+    """64 bits for a seat's own random numbers, which tell nothing of the seed or the dice."""
+    return int.from_bytes(_keyed_hash(seed, f"seat {seat}")[:8], "big")

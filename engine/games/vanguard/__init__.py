@@ -1,0 +1,43 @@
+"""Vanguard, Rafael Guarinos's cross of Can't Stop and Stratego. The rules: docs/vanguard.md."""
+
+from engine.game import Game
+from engine.games.vanguard.facts import ARMY, COLUMNS, LENGTHS, POWERS
+from engine.games.vanguard.odds import advance_chance, bust_chance
+from engine.games.vanguard.orders import ADVANCES
+from engine.games.vanguard.state import VanguardState
+from engine.games.vanguard.view import MarkerView, PieceView, View
+
+__all__ = [
+    "ARMY",
+    "COLUMNS",
+    "GAME",
+    "LENGTHS",
+    "POWERS",
+    "MarkerView",
+    "PieceView",
+    "View",
+    "advance_chance",
+    "bust_chance",
+]
+
+GAME = Game(
+    name="vanguard",
+    rules=1,
+    title="Vanguard",
+    summary="Push your luck with four dice to march a hidden army through the enemy's.",
+    reasons={
+        "general": "only one general arrived",
+        "points": "more power arrived",
+        "officers": "level on points, stronger officers arrived",
+        "pieces": "level on points and officers, more pieces arrived",
+        "tie": "level on every count",
+    },
+    all_actions=(
+        *(f"place {column} {rank}" for column in COLUMNS for rank in ARMY),
+        *ADVANCES.values(),
+        "roll",
+        "stop",
+    ),
+    new_state=VanguardState,
+    state_from_view=VanguardState.from_view,
+)
