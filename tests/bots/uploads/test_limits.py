@@ -1,0 +1,83 @@
+import random
+import struct
+import tracemalloc
+import zipfile
+
+import pytest
+
+from bots.uploads import BadUpload, UploadLimits, read_path, read_upload
+from tests.bots.uploads.making import CLEAN, refusal, write_folder, zipped
+
+MB = 1 << 20
+
+
+def peak_of_refusal(data, **limits):
+    tracemalloc.start()
+    try:
+        return refusal("bot.zip", data, **limits), tracemalloc.get_traced_memory()[1]
+    finally:
+        tracemalloc.stop()
+
+
+def test_the_upload_limit_is_exact():
+    full = CLEAN.encode().ljust(MB, b"#")
+    assert read_upload("bot.py", full, UploadLimits(upload_mb=1)).files["bot.py"] == full
+    assert "limit of 1 MB" in refusal("bot.py", full + b"#", upload_mb=1)
+
+
+def test_the_file_limit_is_exact_and_does_not_count_litter():
+    files = {"bot.py": CLEAN, "a": "", "b": ""} | {f".git/{n}": "" for n in range(10)}
+    assert len(read_upload("bot.zip", zipped(files), UploadLimits(files=3)).files) == 3
+    assert "limit of 2 files" in refusal("bot.zip", zipped(files), files=2)
+
+
+def test_a_zip_that_unpacks_past_the_limit_is_refused_without_unpacking_it():
+    message, peak = peak_of_refusal(zipped({"bot.py": CLEAN, "zeros": bytes(51 * MB)}))
+    assert "limit of 50 MB" in message
+    assert "its largest file is zeros" in message
+    assert peak < MB
+
+
+def test_an_entry_that_understates_its_size_is_not_unpacked_any_further():
+    data = bytearray(zipped({"zeros": bytes(20 * MB), "bot.py": CLEAN}))
+    struct.pack_into("<I", data, data.index(b"PK\1\2") + 24, 100)
+    message, peak = peak_of_refusal(bytes(data))
+    assert "damaged" in message
+    assert peak < MB
+
+
+def test_a_zip_of_countless_entries_is_refused_before_they_are_listed():
+    data = zipped(dict.fromkeys(map(str, range(22_000)), ""), zipfile.ZIP_STORED)
+    message, peak = peak_of_refusal(data)
+    assert "limit of 1,000 files" in message
+    assert peak < MB
+
+
+@pytest.mark.parametrize(
+    ("limits", "words"),
+    [
+        (UploadLimits(files=1), "limit of 1 files"),
+        (UploadLimits(unpacked_mb=1), "largest file is weights"),
+        (UploadLimits(upload_mb=1), "upload is larger"),
+    ],
+)
+def test_a_folder_has_the_limits_of_its_zip(tmp_path, limits, words):
+    write_folder(tmp_path, {"bot.py": CLEAN, "weights": random.Random(0).randbytes(MB + 1)})
+    with pytest.raises(BadUpload, match=words):
+        read_path(tmp_path, limits)
+
+
+def nested_finally(depth):
+    """The compiler writes each `finally` block out twice or more, so this doubles at each depth."""
+    lines = [f"{' ' * n}try: x = [{'f(),' * 200}]\n{' ' * n}finally:\n" for n in range(depth)]
+    return "".join(lines) + " " * depth + "pass\n"
+
+
+@pytest.mark.parametrize(
+    "source",
+    ["x = " + "-" * 100_000 + "1\n", "x = " + "a." * 100_000 + "a\n", nested_finally(19)],
+    ids=["deep parse", "deep tree", "exponential code"],
+)
+def test_source_that_defeats_the_compiler_is_left_to_the_sandbox(source):
+    bundle = read_upload("bot.zip", zipped({"agent.py": source + CLEAN, "other.py": ""}))
+    assert bundle.entry == "agent.py"

@@ -1,0 +1,66 @@
+from pathlib import PurePosixPath
+
+from hypothesis import given, settings
+from hypothesis import strategies as st
+
+from bots.bundle import Bundle
+from bots.uploads import BadUpload, read_upload
+from bots.uploads.source import canonical_source
+from tests.bots.uploads.making import CLEAN, zipped
+
+seeded = settings(derandomize=True, database=None, deadline=None, max_examples=30)
+PARTS = ["..", ".", "", "a", "é", "e\u0301", "C:", "bot.py", "main.py", "random.py", ".git", "x.PY"]
+names = st.builds(
+    str.join, st.sampled_from("/\\"), st.lists(st.sampled_from(PARTS), min_size=1, max_size=3)
+)
+contents = st.sampled_from([CLEAN, "from . import a\n" + CLEAN]) | st.binary(max_size=20)
+SOUND_ZIP = zipped({"mybot/bot.py": CLEAN, "mybot/año.json": "{}"})
+
+
+def check_gives_a_sound_bundle_or_a_clear_refusal(filename, data):
+    try:
+        bundle = read_upload(filename, data)
+    except BadUpload as refusal:
+        message = str(refusal)
+    else:
+        assert bundle.entry in bundle.files
+        assert "/" not in bundle.entry
+        for name in bundle.files:
+            assert name == str(PurePosixPath(name))
+            assert not {"/", ".."} & set(PurePosixPath(name).parts)
+        assert Bundle.unpack(bundle.pack()) == bundle
+        assert read_upload("again.zip", bundle.pack()) == bundle
+        return
+    assert message.isprintable()
+    assert 20 < len(message) < 1500
+
+
+@seeded
+@given(st.text(st.characters(), max_size=10), st.binary() | st.text().map(str.encode))
+def test_any_bytes_under_any_name_give_a_bundle_or_a_refusal(filename, data):
+    check_gives_a_sound_bundle_or_a_clear_refusal(filename, data)
+
+
+@seeded
+@given(
+    st.dictionaries(names.filter(bool), contents, max_size=3), st.sampled_from(["bot.py", "a/b.py"])
+)
+def test_any_tree_of_files_gives_a_bundle_or_a_refusal(files, entry):
+    check_gives_a_sound_bundle_or_a_clear_refusal("bot.zip", zipped({entry: CLEAN} | files))
+
+
+@seeded
+@given(st.dictionaries(st.integers(0, len(SOUND_ZIP) - 1), st.integers(0, 255), min_size=1))
+def test_any_damage_to_a_zip_gives_a_bundle_or_a_refusal(changes):
+    data = bytes(changes.get(place, byte) for place, byte in enumerate(SOUND_ZIP))
+    check_gives_a_sound_bundle_or_a_clear_refusal("bot.zip", data)
+
+
+@settings(seeded, max_examples=200)
+@given(
+    st.text(st.characters(codec="utf-8", exclude_characters="\0\r\x1a")),
+    st.sampled_from(["utf-8", "utf-8-sig", "utf-16", "utf-32"]),
+)
+def test_any_text_survives_any_unicode_encoding(text, encoding):
+    source = f"x = 1\n{text}"
+    assert canonical_source(source.replace("\n", "\r\n").encode(encoding)) == source.encode()
