@@ -4,6 +4,7 @@ from engine.game import Game
 from engine.games import GAMES, UnknownGame, load_game
 from engine.log import replay
 from engine.state import CHANCE, IllegalAction, Result, State
+from engine.turn import Turn
 
 __all__ = [
     "CHANCE",
@@ -12,6 +13,7 @@ __all__ = [
     "IllegalAction",
     "Result",
     "State",
+    "Turn",
     "UnknownGame",
     "load_game",
     "replay",
