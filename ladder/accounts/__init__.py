@@ -1,0 +1,1 @@
+"""Users, and how they join, sign in and leave."""

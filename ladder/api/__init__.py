@@ -1,0 +1,1 @@
+"""The REST API: a thin layer over the same services as the pages."""

@@ -1,0 +1,1 @@
+"""Unrated series that an author asks for."""

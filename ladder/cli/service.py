@@ -1,0 +1,101 @@
+"""The commands of whoever runs the site. Each loads Django only once it is called."""
+
+import os
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from ladder.cli.site import django_loaded
+from ladder.cli.terminal import say
+
+Host = Annotated[str, typer.Option(help="The address to listen on; 0.0.0.0 for the whole network.")]
+Port = Annotated[int, typer.Option(min=0, max=65535, help="The port to listen on.")]
+Data = Annotated[
+    Path | None,
+    typer.Option(
+        metavar="DIR", help="The data folder. Default: ESCALERA_DATA, or your user's data folder."
+    ),
+]
+Workers = Annotated[
+    int | None,
+    typer.Option(min=1, metavar="N", help="Matches to play at once. Default: one for each core."),
+]
+
+URLS = ("DATABASE_URL", "REDIS_URL")
+
+
+def up(
+    port: Port = 8000, host: Host = "127.0.0.1", data: Data = None, workers: Workers = None
+) -> None:
+    """Run the whole service: the site, a worker and the scheduler. Ctrl-C stops it."""
+    with django_loaded(data):
+        from django.conf import settings
+
+        from ladder.ops import parts
+
+        def announce(address: str) -> None:
+            say(f"Escalera is up at {address} (Ctrl-C stops it; data in {settings.DATA})")
+
+        parts.run_everything(host=host, port=port, slots=workers or _cores(), announce=announce)
+
+
+def manage(ctx: typer.Context) -> None:
+    """Run one of Django's management commands, such as `manage createsuperuser`."""
+    with django_loaded():
+        from django.core.management import execute_from_command_line
+
+        from ladder.ops import schema
+
+        if ctx.args[:1] == ["createsuperuser"]:
+            schema.prepare()  # it is often the very first command on a new site
+        execute_from_command_line(["escalera manage", *ctx.args])
+
+
+def worker(workers: Workers = None) -> None:
+    """Play matches for a site elsewhere. Needs only DATABASE_URL and REDIS_URL."""
+    with django_loaded(needs=URLS):
+        from ladder.ops import parts
+
+        slots = workers or _cores()
+        parts.run_worker(
+            slots=slots, announce=lambda kind: say(f"Playing {slots} at once, under {kind}.")
+        )
+
+
+def scheduler() -> None:
+    """Run the upkeep of a production site: matchmaking, ratings, tournaments and retries."""
+    with django_loaded(needs=URLS):
+        from ladder.work import scheduler
+
+        scheduler.run()
+
+
+def web(
+    port: Port = 8000,
+    host: Host = "127.0.0.1",
+    processes: Annotated[
+        int | None, typer.Option(min=1, metavar="N", help="Default: one for each core.")
+    ] = None,
+) -> None:
+    """Serve the pages and the API of a production site, behind a proxy."""
+    with django_loaded(needs=("DATABASE_URL", "ESCALERA_SITE_URL", "ESCALERA_SECRET_KEY")):
+        from ladder.ops.web import WebServer, listen
+
+        WebServer(listen(host, port), processes or _cores()).run()
+
+
+def migrate(data: Data = None) -> None:
+    """Bring the database up to date, and add the house bots. `up` does this by itself."""
+    with django_loaded(data):
+        from ladder.ops import schema
+
+        schema.prepare()
+        say("The database is up to date.")
+
+
+def _cores() -> int:
+    return len(os.sched_getaffinity(0))
+
+
+COMMANDS = [up, manage, web, worker, scheduler, migrate]

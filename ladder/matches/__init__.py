@@ -1,0 +1,1 @@
+"""The queue of pairs, and the matches and logs that come out of it."""

@@ -1,0 +1,77 @@
+"""A worker's hold on a pair.
+
+A lease is short and is renewed while the pair plays. Its times come from the database's clock,
+so the workers' own clocks need not agree.
+"""
+
+import logging
+from datetime import timedelta
+from uuid import uuid4
+
+from django.db import transaction
+from django.db.models.functions import Now
+
+from ladder.matches import counters
+from ladder.matches.models import Match, Pair, PairQuerySet, Status
+from ladder.matches.queue import move
+
+LEASE = timedelta(seconds=15)
+ATTEMPTS = 5
+
+logger = logging.getLogger(__name__)
+
+
+@transaction.atomic
+def claim(*, checks_only: bool = False) -> Pair | None:
+    """Take the most deserving queued pair for this worker, if there is one."""
+    queued = Pair.objects.queued().most_deserving_first()
+    if checks_only:
+        queued = queued.filter(lane=Pair.Lane.CHECKS)
+    # Two workers cannot pick one pair: PostgreSQL skips locked rows, and SQLite has one writer.
+    queued = queued.select_for_update(of=["self"], no_key=True, skip_locked=True)
+    pair = queued.select_related("first", "second").first()
+    if pair is None:
+        return None
+    pair.status, pair.lease = Status.RUNNING, uuid4()
+    Pair.objects.filter(pk=pair.pk).update(
+        status=pair.status, lease=pair.lease, lease_expires=Now() + LEASE
+    )
+    Match.objects.filter(pair_id=pair.pk).update(status=pair.status)
+    return pair
+
+
+def held(pair: Pair) -> PairQuerySet:
+    """The pair's row, for as long as this claim is the one that counts."""
+    return Pair.objects.filter(pk=pair.pk, lease=pair.lease)
+
+
+def renew(pair: Pair) -> bool:
+    """False means that the pair was cancelled, or went to another worker."""
+    return bool(held(pair).update(lease_expires=Now() + LEASE))
+
+
+def hand_back(pair: Pair) -> None:
+    """Return a pair to the queue through nobody's fault, as when a worker is stopping."""
+    move(held(pair), Status.QUEUED)
+
+
+def report_fault(pair: Pair, cause: str) -> None:
+    """We spoiled this attempt: queue the pair again, or fail it after its last."""
+    _spoil(pair, held(pair), cause)
+
+
+def sweep() -> None:
+    """Free the pairs whose workers have gone silent."""
+    expired = Pair.objects.running().filter(lease_expires__lt=Now())
+    for pair in expired:
+        _spoil(pair, expired & held(pair), "Its worker stopped answering.")
+
+
+@transaction.atomic
+def _spoil(pair: Pair, row: PairQuerySet, cause: str) -> None:
+    faults = pair.faults + 1
+    status = Status.FAILED if faults >= ATTEMPTS else Status.QUEUED
+    if move(row, status, faults=faults, last_fault=cause):
+        counters.add(counters.RETRIES)
+        matches = list(pair.matches.order_by("id").values_list("id", flat=True))
+        logger.warning("pair=%s matches=%s is now %s: %s", pair.pk, matches, status, cause)

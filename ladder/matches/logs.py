@@ -1,0 +1,48 @@
+"""Reading what a finished match left behind."""
+
+from typing import Any
+
+from django.contrib.auth.models import AnonymousUser
+
+from engine.log import Log
+from ladder.accounts.models import User
+from ladder.matches.models import Match, Seat, StoredLog
+from ladder.matches.packing import unpack, unpack_log
+
+
+def log_of(match: Match) -> Log | None:
+    """The public log. None if the match is unfinished, or if retention has removed its log.
+
+    Costs no query when the match was loaded `with_players().select_related("stored_log")`.
+    """
+    try:
+        log = unpack_log(match.stored_log.data)
+    except StoredLog.DoesNotExist:
+        return None
+    seats = sorted(match.seats.all(), key=lambda seat: seat.number)
+    return log | {
+        "players": [_player(seat) for seat in seats],
+        "id": match.pk,
+        "sequence": match.sequence,
+        "pair": match.pair_id,
+        "kind": match.kind,
+        "finished": f"{match.finished:%Y-%m-%dT%H:%M:%S.%fZ}",
+    }
+
+
+def outputs_for(match: Match, reader: User | AnonymousUser) -> dict[int, dict[str, Any]]:
+    """For each seat that the reader owns: {"prints": [[step, text], ...], "error": text}."""
+    own = [seat.number for seat in match.seats.all() if seat.version.bot.owner_id == reader.pk]
+    kept = {output.seat: unpack(output.data) for output in match.outputs.filter(seat__in=own)}
+    return {seat: kept.get(seat, {"prints": [], "error": ""}) for seat in sorted(own)}
+
+
+def _player(seat: Seat) -> dict[str, object]:
+    version = seat.version
+    return {
+        "name": version.bot.name,
+        "version": version.number,
+        "sha256": version.sha256,
+        "owner": version.bot.owner.username,
+        "version_id": version.pk,
+    }

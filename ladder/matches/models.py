@@ -1,0 +1,233 @@
+from django.db import models
+from django.db.models import Count, Q, Sum
+
+from bots.limits import Clock, Limits
+from engine.log import FORFEITS
+from ladder.roster.models import Bot, Version
+
+
+class Kind(models.TextChoices):
+    LADDER = "ladder"
+    CHALLENGE = "challenge"
+    TOURNAMENT = "tournament"
+    CHECK = "check"  # a pair that tries out an upload; it leaves no matches
+
+
+class Status(models.TextChoices):
+    QUEUED = "queued"
+    RUNNING = "running"
+    FINISHED = "finished"
+    CANCELLED = "cancelled"
+    FAILED = "failed"
+
+
+OPEN = (Status.QUEUED, Status.RUNNING)
+
+
+class SeriesQuerySet(models.QuerySet["Series"]):
+    def with_score(self) -> "SeriesQuerySet":
+        """Adds the first version's results, in matches, and the state of the pairs."""
+        return self.annotate(
+            wins=Sum("pairs__wins", default=0),
+            draws=Sum("pairs__draws", default=0),
+            losses=Sum("pairs__losses", default=0),
+            finished_pairs=Count("pairs", filter=Q(pairs__status=Status.FINISHED)),
+            open_pairs=Count("pairs", filter=Q(pairs__status__in=OPEN)),
+            failed_pairs=Count("pairs", filter=Q(pairs__status=Status.FAILED)),
+        )
+
+
+class Series(models.Model):
+    """Several pairs between the same two versions, for a challenge or a tournament."""
+
+    first = models.ForeignKey(Version, models.PROTECT, related_name="+")
+    second = models.ForeignKey(Version, models.PROTECT, related_name="+")
+
+    objects = SeriesQuerySet.as_manager()
+
+    # Set by with_score().
+    wins: int
+    draws: int
+    losses: int
+    finished_pairs: int
+    open_pairs: int
+    failed_pairs: int
+
+    class Meta:
+        verbose_name_plural = "series"
+
+    def __str__(self) -> str:
+        return f"series {self.pk}"
+
+
+class PairQuerySet(models.QuerySet["Pair"]):
+    def queued(self) -> "PairQuerySet":
+        return self.filter(status=Status.QUEUED)
+
+    def running(self) -> "PairQuerySet":
+        return self.filter(status=Status.RUNNING)
+
+    def open(self) -> "PairQuerySet":
+        return self.filter(status__in=OPEN)
+
+    def most_deserving_first(self) -> "PairQuerySet":
+        return self.order_by("lane", "turn", "id")
+
+
+class Pair(models.Model):
+    """Two matches with one seed and the seats swapped: the unit of work."""
+
+    class Lane(models.IntegerChoices):
+        CHECKS = 0
+        MATCHES = 1
+
+    kind = models.CharField(max_length=10, choices=Kind)
+    first = models.ForeignKey(Version, models.PROTECT, related_name="+")
+    second = models.ForeignKey(Version, models.PROTECT, related_name="+")
+    series = models.ForeignKey(Series, models.PROTECT, null=True, related_name="pairs")
+
+    # The terms, fixed when it is queued so that every worker plays it alike.
+    game = models.CharField(max_length=40)
+    rules = models.PositiveSmallIntegerField()
+    seed = models.CharField(max_length=32)
+    load = models.FloatField()
+    bank = models.FloatField()
+    increment = models.FloatField()
+    memory_mb = models.PositiveIntegerField()
+    output_kb = models.PositiveIntegerField()
+
+    # Its place in the queue: see queue.py.
+    lane = models.PositiveSmallIntegerField(choices=Lane)
+    flow = models.CharField(max_length=40)
+    turn = models.FloatField()
+    cost = models.FloatField()
+
+    status = models.CharField(max_length=10, choices=Status, default=Status.QUEUED)
+    lease = models.UUIDField(null=True)
+    lease_expires = models.DateTimeField(null=True)
+    faults = models.PositiveSmallIntegerField(default=0, help_text="Attempts that we spoiled.")
+    last_fault = models.TextField(blank=True)
+    created = models.DateTimeField(auto_now_add=True)
+
+    # The result: the first version's matches, and the time that each version took over both.
+    wins = models.PositiveSmallIntegerField(default=0)
+    draws = models.PositiveSmallIntegerField(default=0)
+    losses = models.PositiveSmallIntegerField(default=0)
+    first_seconds = models.FloatField(default=0)
+    second_seconds = models.FloatField(default=0)
+
+    objects = PairQuerySet.as_manager()
+
+    class Meta:
+        indexes = [models.Index(fields=["status", "lane", "turn"], name="pair_queue")]
+
+    def __str__(self) -> str:
+        return f"pair {self.pk}"
+
+    @property
+    def limits(self) -> Limits:
+        clock = Clock(load=self.load, bank=self.bank, increment=self.increment)
+        return Limits(clock=clock, memory_mb=self.memory_mb, output_kb=self.output_kb)
+
+    def seating(self, leg: int) -> tuple[Version, Version]:
+        """Who takes seats 0 and 1 in the first match (leg 0) or the second (leg 1)."""
+        return (self.second, self.first) if leg else (self.first, self.second)
+
+
+class MatchQuerySet(models.QuerySet["Match"]):
+    def finished(self) -> "MatchQuerySet":
+        return self.filter(status=Status.FINISHED)
+
+    def with_players(self) -> "MatchQuerySet":
+        """Loads `match.seats.all()`, in seat order with version, bot and owner, in one query."""
+        seats = Seat.objects.select_related("version__bot__owner").defer("version__message")
+        return self.prefetch_related(models.Prefetch("seats", seats.order_by("match_id", "number")))
+
+
+class Match(models.Model):
+    """One play of a game. It repeats its pair's game, kind and status, for lists to filter on."""
+
+    pair = models.ForeignKey(Pair, models.CASCADE, related_name="matches")
+    leg = models.PositiveSmallIntegerField()
+    game = models.CharField(max_length=40)
+    kind = models.CharField(max_length=10, choices=Kind)
+    status = models.CharField(max_length=10, choices=Status, default=Status.QUEUED)
+
+    sequence = models.BigIntegerField(null=True, unique=True)
+    finished = models.DateTimeField(null=True)
+    winner = models.PositiveSmallIntegerField(null=True)
+    reason = models.CharField(max_length=20, blank=True)
+    detail = models.TextField(blank=True)
+    steps = models.PositiveIntegerField(default=0)
+    first_mover = models.PositiveSmallIntegerField(null=True)
+
+    objects = MatchQuerySet.as_manager()
+
+    class Meta:
+        verbose_name_plural = "matches"
+        indexes = [
+            models.Index(fields=["game", "id"], name="match_by_game"),
+            models.Index(fields=["status", "id"], name="match_by_status"),
+            models.Index(fields=["kind", "id"], name="match_by_kind"),
+        ]
+
+    def __str__(self) -> str:
+        return f"match {self.pk}"
+
+    def get_absolute_url(self) -> str:
+        return f"/matches/{self.pk}/"
+
+    @property
+    def forfeited(self) -> bool:
+        return self.reason in FORFEITS
+
+
+class Seat(models.Model):
+    """Who sat where. The indexes give a bot's or a version's matches in order of id."""
+
+    match = models.ForeignKey(Match, models.CASCADE, related_name="seats", db_index=False)
+    number = models.PositiveSmallIntegerField()
+    version = models.ForeignKey(Version, models.PROTECT, related_name="seats", db_index=False)
+    bot = models.ForeignKey(Bot, models.PROTECT, related_name="seats", db_index=False)
+
+    class Meta:
+        constraints = [models.UniqueConstraint(fields=["match", "number"], name="one_bot_a_seat")]
+        indexes = [
+            models.Index(fields=["bot", "match"], name="seat_by_bot"),
+            models.Index(fields=["version", "match"], name="seat_by_version"),
+        ]
+
+    def __str__(self) -> str:
+        return f"seat {self.number} of match {self.match_id}"
+
+
+class StoredLog(models.Model):
+    """A finished match's log, as packing.py writes it."""
+
+    match = models.OneToOneField(Match, models.CASCADE, primary_key=True, related_name="stored_log")
+    data = models.BinaryField()
+
+    def __str__(self) -> str:
+        return f"log of match {self.pk}"
+
+
+class Output(models.Model):
+    """What one seat printed, and why it forfeited. A quiet seat has no row."""
+
+    match = models.ForeignKey(Match, models.CASCADE, related_name="outputs")
+    seat = models.PositiveSmallIntegerField()
+    version = models.ForeignKey(Version, models.PROTECT, related_name="+")
+    data = models.BinaryField()
+
+    def __str__(self) -> str:
+        return f"output of seat {self.seat} in match {self.match_id}"
+
+
+class Counter(models.Model):
+    """A number that only grows, shared by all processes."""
+
+    name = models.CharField(max_length=40, primary_key=True)
+    value = models.BigIntegerField(default=0)
+
+    def __str__(self) -> str:
+        return f"{self.name}: {self.value}"

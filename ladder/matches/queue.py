@@ -1,0 +1,108 @@
+"""Putting pairs in the queue, in a fair order, and taking them out again.
+
+The order is start-time fair queueing. Each pair belongs to a *flow*: the ladder, a tournament, or
+one user's challenges. Its `turn` is the moment at which it would start if its flow had a worker
+to itself, so a flow of slow pairs gets no more worker time than a flow of quick ones, and a new
+flow starts at the front. Checks have a lane of their own, ahead of all that.
+"""
+
+import secrets
+from collections.abc import Iterable
+from typing import NamedTuple
+
+from django.conf import settings
+from django.db import transaction
+from django.db.models import F, Max, Min, Q
+
+from engine import load_game
+from ladder.matches.models import Kind, Match, Pair, PairQuerySet, Seat, Series, Status
+from ladder.roster.models import Version
+
+# The ladder's time counts this many times over, so it gives way to a challenge and still moves.
+LADDER_HANDICAP = 4
+UNKNOWN_SECONDS = 1.0
+OVERHEAD_SECONDS = 0.03
+
+
+class Meeting(NamedTuple):
+    """One pair to be played. Load the versions with their bots."""
+
+    first: Version
+    second: Version
+    series: Series | None = None
+
+
+@transaction.atomic
+def enqueue(kind: Kind, meetings: Iterable[Meeting], *, flow: str = "ladder") -> list[Pair]:
+    """Queue a pair for each meeting. The scheduler wakes the workers."""
+    pairs = [_new_pair(kind, meeting, flow) for meeting in meetings]
+    if not pairs:
+        return []
+    turn = _next_turn(pairs[0].lane, flow)
+    for pair in pairs:
+        pair.turn = turn
+        turn += pair.cost
+    Pair.objects.bulk_create(pairs)
+    if kind != Kind.CHECK:
+        matches = Match.objects.bulk_create(
+            Match(pair=pair, leg=leg, game=pair.game, kind=kind) for pair in pairs for leg in (0, 1)
+        )
+        Seat.objects.bulk_create(
+            Seat(match_id=match.pk, number=number, version_id=version.pk, bot_id=version.bot_id)
+            for match in matches
+            for number, version in enumerate(match.pair.seating(match.leg))
+        )
+    return pairs
+
+
+def cancel(pairs: PairQuerySet) -> int:
+    """Call off those that are unfinished. A worker that is playing one drops it."""
+    return move(pairs.exclude(status__in=[Status.FINISHED, Status.CANCELLED]), Status.CANCELLED)
+
+
+def retry(pairs: PairQuerySet) -> int:
+    """Give those that failed on our side a new set of attempts."""
+    return move(pairs.filter(status=Status.FAILED), Status.QUEUED, faults=0)
+
+
+@transaction.atomic
+def move(pairs: PairQuerySet, status: Status, **changes: object) -> int:
+    """Change the status of pairs and of their matches together, ending any lease."""
+    locked = pairs.select_for_update(of=["self"], no_key=True).order_by("id")
+    ids = list(locked.values_list("id", flat=True))
+    Pair.objects.filter(id__in=ids).update(status=status, lease=None, lease_expires=None, **changes)
+    Match.objects.filter(pair_id__in=ids).update(status=status)
+    return len(ids)
+
+
+def _new_pair(kind: Kind, meeting: Meeting, flow: str) -> Pair:
+    first, second, series = meeting
+    limits = settings.MATCH_LIMITS
+    a_match = sum(UNKNOWN_SECONDS if each.seconds is None else each.seconds for each in meeting[:2])
+    return Pair(
+        kind=kind,
+        first=first,
+        second=second,
+        series=series,
+        game=first.bot.game,
+        rules=load_game(first.bot.game).rules,
+        seed=secrets.token_hex(16),
+        load=limits.clock.load,
+        bank=limits.clock.bank,
+        increment=limits.clock.increment,
+        memory_mb=limits.memory_mb,
+        output_kb=limits.output_kb,
+        lane=Pair.Lane.CHECKS if kind == Kind.CHECK else Pair.Lane.MATCHES,
+        flow=flow,
+        cost=2 * (a_match + OVERHEAD_SECONDS) * (LADDER_HANDICAP if kind == Kind.LADDER else 1),
+    )
+
+
+def _next_turn(lane: int, flow: str) -> float:
+    """Behind this flow's own pairs, or else at the front of the lane."""
+    turns = (
+        Pair.objects.open()
+        .filter(lane=lane)
+        .aggregate(front=Min("turn"), own=Max(F("turn") + F("cost"), filter=Q(flow=flow)))
+    )
+    return float(turns["own"] or turns["front"] or 0)

@@ -1,0 +1,1 @@
+"""What an operator needs: starting the service, watching it, and keeping its data."""

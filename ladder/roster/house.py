@@ -1,0 +1,40 @@
+"""Putting the house bots on the site."""
+
+from django.contrib.auth.hashers import make_password
+from django.db import transaction
+
+from bots.house import HOUSE_BOTS, house_bundle
+from engine import GAMES
+from ladder.accounts.models import HOUSE, User
+from ladder.roster import quotas, versions
+from ladder.roster.models import Bot, Version
+
+
+def install() -> None:
+    """Safe to repeat: a house bot gets a new version only when its code has changed."""
+    for game in GAMES:
+        for name in HOUSE_BOTS:
+            house_version(game, name)
+
+
+@transaction.atomic
+def house_version(game: str, name: str) -> Version:
+    bundle = house_bundle(game, name)
+    known = Version.objects.select_related("bot").filter(
+        bot__owner__username=HOUSE, bot__game=game, bot__name=name, sha256=bundle.sha256
+    )
+    if version := known.first():
+        return version
+    house, _ = User.objects.get_or_create(
+        username=HOUSE, defaults={"password": make_password(None)}
+    )
+    quotas.hold(house)
+    if version := known.first():
+        return version
+    bot, _ = Bot.objects.get_or_create(owner=house, game=game, name=name)
+    version = versions.add(bot, bundle.sha256, bundle.pack())
+    version.status, version.published = Version.Status.STANDBY, True
+    version.save()
+    if not bot.disabled:
+        versions.make_active(version)
+    return version

@@ -1,0 +1,93 @@
+from django.conf import settings
+from django.db import models
+
+from bots.bundle import Bundle
+
+NAME_LENGTH = 40
+
+
+class Code(models.Model):
+    """A bundle, kept apart from the rows that lists read. Equal uploads share one."""
+
+    sha256 = models.CharField(max_length=64, primary_key=True)
+    archive = models.BinaryField()
+
+    def __str__(self) -> str:
+        return self.sha256
+
+    def bundle(self) -> Bundle:
+        return Bundle.unpack(bytes(self.archive))
+
+
+class Bot(models.Model):
+    """A name with an owner and a game."""
+
+    owner = models.ForeignKey(settings.AUTH_USER_MODEL, models.PROTECT, related_name="bots")
+    game = models.CharField(max_length=40, db_index=True)
+    name = models.CharField(max_length=NAME_LENGTH)
+    disabled = models.BooleanField(default=False)
+    created = models.DateTimeField(auto_now_add=True)
+
+    class Meta:
+        constraints = [
+            models.UniqueConstraint(fields=["owner", "game", "name"], name="one_bot_a_name")
+        ]
+
+    def __str__(self) -> str:
+        return self.name
+
+    def get_absolute_url(self) -> str:
+        return f"/bots/{self.pk}/"
+
+
+class VersionQuerySet(models.QuerySet["Version"]):
+    def active(self) -> "VersionQuerySet":
+        return self.filter(status=Version.Status.ACTIVE)
+
+    def playable(self) -> "VersionQuerySet":
+        """Versions that passed their check, and whose bot is not disabled."""
+        return self.filter(status__in=Version.PASSED, bot__disabled=False)
+
+
+class Version(models.Model):
+    """One upload of a bot. Its code never changes."""
+
+    class Status(models.TextChoices):
+        CHECKING = "checking"
+        ACTIVE = "active"
+        STANDBY = "standby"
+        REJECTED = "rejected"
+
+    PASSED = (Status.ACTIVE, Status.STANDBY)
+
+    bot = models.ForeignKey(Bot, models.PROTECT, related_name="versions")
+    number = models.PositiveIntegerField()
+    sha256 = models.CharField(max_length=64)
+    status = models.CharField(max_length=10, choices=Status, default=Status.CHECKING, db_index=True)
+    activate_on_pass = models.BooleanField(default=False)
+    published = models.BooleanField(default=False, help_text="Anyone may read the code.")
+    message = models.TextField(blank=True, help_text="For the owner alone.")
+    seconds = models.FloatField(null=True, blank=True, help_text="Its own time in one match.")
+    created = models.DateTimeField(auto_now_add=True)
+
+    objects = VersionQuerySet.as_manager()
+
+    class Meta:
+        constraints = [
+            models.UniqueConstraint(fields=["bot", "number"], name="one_version_a_number"),
+            models.UniqueConstraint(fields=["bot", "sha256"], name="one_version_a_bundle"),
+            models.UniqueConstraint(
+                fields=["bot"], condition=models.Q(status="active"), name="one_active_version"
+            ),
+        ]
+
+    def __str__(self) -> str:
+        return f"{self.bot.name} v{self.number}"
+
+    @property
+    def playable(self) -> bool:
+        return self.status in self.PASSED and not self.bot.disabled
+
+    def code(self) -> Code | None:
+        """None once its owner has deleted their account."""
+        return Code.objects.filter(pk=self.sha256).first()

@@ -1,0 +1,48 @@
+"""Each user's quotas, counted in the database. Staff have none."""
+
+from datetime import timedelta
+
+from django.conf import settings
+from django.db.models import Q
+from django.utils import timezone
+
+from ladder.accounts.models import User
+from ladder.errors import Refused
+from ladder.roster.models import Bot, Version
+
+DAY = timedelta(days=1)
+
+
+def hold(user: User) -> None:
+    """Make this user's other changes wait for this transaction, so two cannot take one place."""
+    User.objects.select_for_update(no_key=True).filter(pk=user.pk).values("pk").get()
+
+
+def check_uploads(owner: User) -> None:
+    limit = settings.QUOTA_UPLOADS_A_DAY
+    today = Version.objects.filter(bot__owner=owner, created__gt=timezone.now() - DAY)
+    if not owner.is_staff and (blocking := today.order_by("-created")[limit - 1 :].first()):
+        free = blocking.created + DAY
+        raise Refused(
+            f"The limit is {limit} uploads a day. You can upload again at {free:%H:%M} UTC.",
+            code="quota",
+            retry_after=int((free - timezone.now()).total_seconds()) + 1,
+        )
+
+
+def check_active_bots(bot: Bot) -> None:
+    """A bot that will become active once its check passes has its place already."""
+    limit = settings.QUOTA_ACTIVE_BOTS
+    placed = set(
+        Version.objects.filter(
+            Q(status=Version.Status.ACTIVE)
+            | Q(status=Version.Status.CHECKING, activate_on_pass=True),
+            bot__owner=bot.owner,
+            bot__game=bot.game,
+        ).values_list("bot_id", flat=True)
+    )
+    if not bot.owner.is_staff and bot.pk not in placed and len(placed) >= limit:
+        raise Refused(
+            f"The limit is {limit} active bots in a game. Withdraw one, or upload to standby.",
+            code="quota",
+        )

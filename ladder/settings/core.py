@@ -1,0 +1,101 @@
+"""The apps, the address of the site, its mail and its logging."""
+
+import secrets
+from urllib.parse import urlsplit
+
+import environ
+from django.core.exceptions import ImproperlyConfigured
+
+from ladder.settings import variables
+from ladder.settings.storage import SECRET_KEY_FILE
+
+INSTALLED_APPS = [
+    "ladder.pages",
+    "ladder.viewer",
+    "ladder.accounts",
+    "ladder.roster",
+    "ladder.matches",
+    "ladder.ratings",
+    "ladder.challenges",
+    "ladder.tournaments",
+    "ladder.api",
+    "ladder.work",
+    "ladder.ops",
+    "django.contrib.admin",
+    "django.contrib.auth",
+    "django.contrib.contenttypes",
+    "django.contrib.humanize",
+    "django.contrib.messages",
+    "django.contrib.sessions",
+    "django.contrib.staticfiles",
+    "allauth",
+    "allauth.account",
+    "csp",
+    "django_filters",
+    "django_htmx",
+    "drf_spectacular",
+    "drf_spectacular_sidecar",
+    "knox",
+    "rest_framework",
+]
+AUTH_USER_MODEL = "accounts.User"
+ROOT_URLCONF = "ladder.urls"
+TIME_ZONE = "UTC"
+USE_I18N = False
+
+# `escalera up` writes the key file. A worker signs nothing, so any key does for it.
+SECRET_KEY = variables.text("ESCALERA_SECRET_KEY") or (
+    SECRET_KEY_FILE.read_text() if SECRET_KEY_FILE.is_file() else secrets.token_urlsafe(50)
+)
+
+SITE_URL = variables.url(
+    "ESCALERA_SITE_URL", "https", "http", example="https://ladder.example.org"
+).rstrip("/")
+ALLOWED_HOSTS = ["localhost", "127.0.0.1", "[::1]"]
+ALLOWED_HOSTS += variables.text("ESCALERA_HOSTS").replace(",", " ").split()
+if SITE_URL:
+    if urlsplit(SITE_URL).path or not urlsplit(SITE_URL).hostname:
+        raise ImproperlyConfigured("ESCALERA_SITE_URL must name a host, with no path after it.")
+    ALLOWED_HOSTS.append(str(urlsplit(SITE_URL).hostname))
+    CSRF_TRUSTED_ORIGINS = [SITE_URL]
+
+HTTPS = SITE_URL.startswith("https:")
+PROXIES = variables.whole("ESCALERA_PROXIES", 1 if HTTPS else 0, least=0)
+SECURE_PROXY_SSL_HEADER = ("HTTP_X_FORWARDED_PROTO", "https") if PROXIES else None
+SECURE_SSL_REDIRECT = SESSION_COOKIE_SECURE = CSRF_COOKIE_SECURE = HTTPS
+SECURE_HSTS_INCLUDE_SUBDOMAINS = SECURE_HSTS_PRELOAD = HTTPS
+SECURE_HSTS_SECONDS = 365 * 24 * 3600 if HTTPS else 0
+SECURE_REDIRECT_EXEMPT = ["^healthz$", "^metrics$"]
+
+METRICS_TOKEN = variables.text("ESCALERA_METRICS_TOKEN")
+
+MAIL_URL = variables.url(
+    "ESCALERA_MAIL_URL",
+    *("smtp", "smtp+tls", "smtp+ssl"),
+    example="smtp+tls://user:password@mail.example.org:587",
+)
+if MAIL_URL:
+    if not SITE_URL:
+        raise ImproperlyConfigured("ESCALERA_MAIL_URL needs ESCALERA_SITE_URL, for links in mail.")
+    globals().update(environ.Env.email_url_config(MAIL_URL))
+else:
+    EMAIL_BACKEND = "django.core.mail.backends.dummy.EmailBackend"
+EMAIL_TIMEOUT = 10
+DEFAULT_FROM_EMAIL = variables.text("ESCALERA_MAIL_FROM", f"escalera@{ALLOWED_HOSTS[-1]}")
+
+# Static files are served from the packages themselves, so there is no collecting step.
+STATIC_URL = "/static/"
+WHITENOISE_USE_FINDERS = True
+
+LOGGING = {
+    "version": 1,
+    "disable_existing_loggers": False,
+    "formatters": {"plain": {"format": "%(asctime)s %(levelname)s %(name)s: %(message)s"}},
+    "handlers": {"stderr": {"class": "logging.StreamHandler", "formatter": "plain"}},
+    "root": {"handlers": ["stderr"], "level": "WARNING"},
+    "loggers": {
+        "ladder": {"level": variables.choice("ESCALERA_LOG_LEVEL", "warning", "info").upper()},
+        # Django's warnings quote the path of each refused request, and some paths are secrets.
+        "django": {"handlers": [], "level": "ERROR"},
+    },
+}

@@ -1,0 +1,38 @@
+"""The limits and quotas of this site."""
+
+from functools import partial
+
+from bots.limits import Clock, Limits
+from bots.uploads import UploadLimits
+from ladder.settings import variables
+
+MATCH_LIMITS = Limits(
+    clock=variables.parsed(
+        "ESCALERA_CLOCK",
+        str(Clock()),
+        partial(Clock.parse, load=variables.seconds("ESCALERA_LOAD_SECONDS", Clock().load)),
+        "a bank and an increment in seconds, such as 10+0.05",
+    ),
+    memory_mb=variables.whole("ESCALERA_MEMORY_MB", Limits().memory_mb, least=256),
+    output_kb=variables.whole("ESCALERA_OUTPUT_KB", Limits().output_kb),
+)
+UPLOAD_LIMITS = UploadLimits(
+    upload_mb=variables.whole("ESCALERA_UPLOAD_MB", UploadLimits().upload_mb),
+    unpacked_mb=variables.whole("ESCALERA_UNPACKED_MB", UploadLimits().unpacked_mb),
+    files=variables.whole("ESCALERA_UPLOAD_FILES", UploadLimits().files),
+)
+# Room for the largest upload and the rest of its form. Larger requests are refused unread.
+FILE_UPLOAD_MAX_MEMORY_SIZE = (UPLOAD_LIMITS.upload_mb + 1) * 2**20
+
+_sandbox = variables.choice("ESCALERA_SANDBOX", "auto", "landlock", "bubblewrap")
+SANDBOX = None if _sandbox == "auto" else _sandbox
+
+QUOTA_UPLOADS_A_DAY = variables.whole("ESCALERA_UPLOADS_A_DAY", 50)
+QUOTA_ACTIVE_BOTS = variables.whole("ESCALERA_ACTIVE_BOTS", 5)
+QUOTA_OPEN_CHALLENGES = variables.whole("ESCALERA_OPEN_CHALLENGES", 3, least=0)
+QUOTA_CHALLENGE_PAIRS = variables.whole("ESCALERA_CHALLENGE_PAIRS", 500)
+
+LADDER_REST_INTERVAL = variables.whole("ESCALERA_REST_INTERVAL", 25, least=0)
+
+KEEP_OUTPUT_DAYS = variables.whole("ESCALERA_KEEP_OUTPUT_DAYS", 14, least=0)
+KEEP_LADDER_LOG_DAYS = variables.whole("ESCALERA_KEEP_LADDER_LOG_DAYS", 0, least=0)

@@ -1,0 +1,1 @@
+"""Round robins, Swiss tournaments and knock-outs."""

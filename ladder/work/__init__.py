@@ -1,0 +1,1 @@
+"""What runs in the background: the workers that play, and the scheduler that feeds them."""

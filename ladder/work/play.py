@@ -1,0 +1,64 @@
+"""Playing one claimed pair, and storing all that follows from it."""
+
+import logging
+from collections.abc import Sequence
+from functools import lru_cache
+
+from bots.arena import Arena, Played
+from django.db import transaction
+
+from bots.bundle import Bundle
+from engine import load_game
+from ladder.matches import results
+from ladder.matches.models import Kind, Pair
+from ladder.ratings.services import count_pair
+from ladder.roster import checks, conduct
+from ladder.roster.models import Code, Version
+
+SMALL_BUNDLE = 256 * 1024
+
+logger = logging.getLogger(__name__)
+
+
+def play(arena: Arena, pair: Pair) -> list[Played]:
+    game = load_game(pair.game, rules=pair.rules)
+    bundles = [_bundle(pair.first), _bundle(pair.second)]
+    return [arena.play(game, seated, pair.seed, pair.limits) for seated in (bundles, bundles[::-1])]
+
+
+def store(pair: Pair, legs: Sequence[Played]) -> None:
+    """One transaction, which counts only while the lease is still this worker's."""
+    with transaction.atomic():
+        if not results.finish(pair, legs):
+            logger.info("pair=%s is no longer ours, so its result is dropped", pair.pk)
+            return
+        if pair.kind == Kind.CHECK:
+            checks.conclude(pair, legs)
+            return
+        if pair.kind == Kind.LADDER:
+            winners = [_winner(pair, leg, played) for leg, played in enumerate(legs)]
+            count_pair(game=pair.game, versions=(pair.first_id, pair.second_id), winners=winners)
+        results.store_matches(pair, legs)
+
+    conduct.note_speed(pair.first, pair.first_seconds / len(legs))
+    conduct.note_speed(pair.second, pair.second_seconds / len(legs))
+    if pair.kind == Kind.LADDER:
+        for version, report in zip(pair.seating(1), legs[1].reports, strict=True):
+            if report.error:
+                conduct.bench_if_broken(version)
+
+
+def _winner(pair: Pair, leg: int, played: Played) -> int | None:
+    seat: int | None = played.log["result"]["winner"]
+    return None if seat is None else pair.seating(leg)[seat].pk
+
+
+def _bundle(version: Version) -> Bundle:
+    return _small_bundle(version.sha256) or Code.objects.get(pk=version.sha256).bundle()
+
+
+@lru_cache(maxsize=128)
+def _small_bundle(sha256: str) -> Bundle | None:
+    """Most bots are a few kilobytes and stay in memory. A large one is fetched for each pair."""
+    bundle = Code.objects.get(pk=sha256).bundle()
+    return bundle if sum(map(len, bundle.files.values())) <= SMALL_BUNDLE else None

@@ -1,0 +1,81 @@
+"""A shift: one slot of a worker plays pairs until the queue is empty."""
+
+import logging
+import threading
+import time
+from collections.abc import Callable
+
+from bots.arena import Arena, SandboxFault
+from django.db import Error as DatabaseError
+from django.db import connection
+
+from engine.games import UnknownGame
+from ladder.matches import leases
+from ladder.matches.models import Pair
+from ladder.roster.models import Code
+from ladder.work.play import play, store
+
+RENEW_SECONDS = 3
+GRACE_SECONDS = 2
+
+logger = logging.getLogger(__name__)
+
+
+class Shift:
+    def __init__(self, arena: Arena, stopping: Callable[[], bool] = lambda: False) -> None:
+        self.arena = arena
+        self.stopping = stopping
+        self.pair: Pair | None = None
+        self.over = threading.Event()
+
+    def work(self, *, checks_only: bool = False) -> None:
+        keeper = threading.Thread(target=self._keep_lease, name="lease")
+        keeper.start()
+        try:
+            while not self.stopping() and (pair := leases.claim(checks_only=checks_only)):
+                # After a fault the shift ends, so a broken worker cannot race through the queue.
+                if not self._attempt(pair):
+                    break
+        finally:
+            self.over.set()
+            keeper.join()
+
+    def _attempt(self, pair: Pair) -> bool:
+        self.pair = pair
+        try:
+            store(pair, play(self.arena, pair))
+        except (SandboxFault, UnknownGame, Code.DoesNotExist) as fault:
+            if self.stopping():
+                leases.hand_back(pair)
+            else:
+                leases.report_fault(pair, str(fault))
+            return False
+        finally:
+            self.pair = None
+        return True
+
+    def _keep_lease(self) -> None:
+        """Renew the lease of the pair in play, and cut it short if it is lost or we must stop."""
+        stop_by = None
+        renewed = time.monotonic()
+        while not self.over.wait(0.5):
+            now, pair = time.monotonic(), self.pair
+            if self.stopping():
+                stop_by = stop_by or now + GRACE_SECONDS
+                if now > stop_by:
+                    self.arena.abort()
+            if pair and now > renewed + RENEW_SECONDS:
+                renewed = now
+                # A pair that has just been stored has no lease either, and needs no abort.
+                if not self._renew(pair) and self.pair is pair:
+                    self.arena.abort()
+        connection.close()
+
+    def _renew(self, pair: Pair) -> bool:
+        try:
+            return leases.renew(pair)
+        except DatabaseError as error:
+            # Play on: the database may be back before the lease runs out.
+            logger.warning("pair=%s: its lease could not be renewed: %s", pair.pk, error)
+            connection.close()
+            return True

@@ -1,0 +1,46 @@
+import pytest
+from bots.arena import Arena
+
+from tests.support import servers
+from tests.support.site import Site
+
+
+@pytest.fixture(scope="session")
+def worker_arena():
+    with Arena() as arena:
+        yield arena
+
+
+@pytest.fixture
+def work(db, worker_arena):
+    """Call it to have the worker's own code play the queue out, in the real sandbox.
+
+    Challenges and tournaments run to their ends and the ratings are fitted. The matchmaker adds
+    no pairs.
+    """
+    from ladder.ratings.services import refit
+
+    from ladder.challenges import services as challenges
+    from ladder.matches import leases
+    from ladder.matches.models import Pair
+    from ladder.tournaments import services as tournaments
+    from ladder.work.play import play, store
+
+    def work():
+        while True:
+            while pair := leases.claim():
+                store(pair, play(worker_arena, pair))
+            challenges.advance_all()
+            tournaments.advance_all()
+            if not Pair.objects.queued().exists():
+                return refit()
+
+    return work
+
+
+@pytest.fixture(scope="module")
+def live_site(tmp_path_factory):
+    """A real `escalera up`, on PostgreSQL and Redis if the suite runs on them."""
+    folder = tmp_path_factory.mktemp("site")
+    with servers.like_the_suite(folder) as urls, Site(folder, **urls).up() as site:
+        yield site

@@ -1,0 +1,107 @@
+"""A real site, run by the real `escalera` command and reached over HTTP."""
+
+import json
+import os
+import re
+import signal
+import subprocess
+import sys
+from contextlib import contextmanager
+from itertools import count
+from pathlib import Path
+
+import httpx
+
+from tests.support.processes import family, send, wait_for
+
+ESCALERA = str(Path(sys.executable).with_name("escalera"))
+PASSWORD = "a long enough password"
+INHERITED = ("DATABASE_URL", "REDIS_URL", "DJANGO_", "ESCALERA_")
+
+
+class Site:
+    def __init__(self, folder, *, command=ESCALERA, **variables):
+        self.folder, self.command = Path(folder), command
+        self.env = {k: v for k, v in os.environ.items() if not k.startswith(INHERITED)}
+        # A wide resting interval, so that the house bots soon leave the cores to the test.
+        self.env |= {"ESCALERA_DATA": f"{folder}/data", "ESCALERA_REST_INTERVAL": "150"}
+        self.env |= variables
+        self.log_file = self.folder / "service.log"
+        self._names = count(1)
+
+    def run(self, *arguments, check=True, **variables):
+        """One command on this site's settings."""
+        done = subprocess.run(
+            [self.command, *map(str, arguments)],
+            env=self.env | variables,
+            cwd=self.folder,
+            capture_output=True,
+            text=True,
+        )
+        assert not check or done.returncode == 0, done.stdout + done.stderr
+        return done
+
+    def python(self, code):
+        """Run code with Django loaded, and return the JSON that it prints, if any."""
+        printed = self.run("manage", "shell", "-v", "0", "-c", f"import json\n{code}").stdout
+        return json.loads(printed) if printed.strip() else None
+
+    @contextmanager
+    def running(self, *arguments):
+        """A long-running command, stopped at the end with all that it started."""
+        with self.log_file.open("a") as log:
+            process = subprocess.Popen(
+                [self.command, *map(str, arguments)],
+                env=self.env,
+                cwd=self.folder,
+                stdout=log,
+                stderr=log,
+            )
+        try:
+            yield process
+        except BaseException:
+            print(self.log())
+            raise
+        finally:
+            if process.poll() is None:
+                started = family(process.pid)
+                send(started, signal.SIGCONT)
+                process.terminate()
+                try:
+                    process.wait(30)
+                except subprocess.TimeoutExpired:
+                    send(started, signal.SIGKILL)
+                    raise
+
+    @contextmanager
+    def up(self, workers=1):
+        already = len(self.log())
+
+        def address():
+            assert self.process.poll() is None, self.log()
+            return re.search(r"up at (http://[\d.:]+)/", self.log()[already:])
+
+        with self.running("up", "--port", 0, "--workers", workers) as self.process:
+            self.url = wait_for(address, "the site's address")[1]
+            with self.client() as self.api:
+                yield self
+
+    def log(self):
+        return self.log_file.read_text() if self.log_file.exists() else ""
+
+    def client(self, token=None):
+        """An HTTP client whose paths start at /api/v1/."""
+        headers = {"Authorization": f"Bearer {token}"} if token else {}
+        return httpx.Client(
+            base_url=f"{self.url}/api/v1/", headers=headers, timeout=60, trust_env=False
+        )
+
+    def add_user(self, username=None, *, staff=False):
+        """Make an account whose password is PASSWORD, and return an API token for it."""
+        username = username or f"user{next(self._names)}"
+        self.python(
+            f"User.objects.create_user({username!r}, password={PASSWORD!r},"
+            f" is_staff={staff}, is_superuser={staff})"
+        )
+        answer = self.api.post("tokens/", json={"username": username, "password": PASSWORD})
+        return answer.raise_for_status().json()["token"]
