@@ -15,6 +15,7 @@ from typing import Any
 
 _SECONDS = 2
 _MEMORY = 400 << 20
+_OUTPUT = 1 << 20
 _SCOPES = (ast.FunctionDef, ast.AsyncFunctionDef, ast.ClassDef, ast.Lambda)
 _CAN_DEFINE_ANYTHING = {"exec", "globals", "locals", "vars", "setattr", "__getattr__", "modules"}
 _CAN_IMPORT_ANYTHING = {"sys.path", "sys.modules", "sys.meta_path", "site.addsitedir"}
@@ -92,9 +93,13 @@ def main() -> None:
         for kind, most in {**limits, resource.RLIMIT_CORE: 0}.items():
             with suppress(ValueError):  # the limit is lower already
                 resource.setrlimit(kind, (most, most))
+    room = _OUTPUT
     for name, source in marshal.loads(sys.stdin.buffer.read()):
         with suppress(MemoryError, RecursionError):
-            print(json.dumps([name, outline(source)]), flush=True)
+            line = json.dumps([name, outline(source)])
+            if len(line) <= room:
+                room -= len(line)
+                print(line, flush=True)
 
 
 if __name__ == "__main__":

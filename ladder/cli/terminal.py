@@ -1,6 +1,8 @@
 """How commands fail, and how they print text that someone else wrote."""
 
 import re
+import shlex
+import subprocess
 import sys
 
 INTERRUPTED = 130  # the exit status that shells give to Ctrl-C
@@ -39,3 +41,12 @@ def warn(text: str) -> None:
 def counted(number: int, noun: str, plural: str = "") -> str:
     """`1 log`, `2,000 logs`."""
     return f"{number:,} {noun if number == 1 else plural or noun + 's'}"
+
+
+def quoted(argument: str) -> str:
+    """An argument as it must be typed in this system's shell."""
+    return subprocess.list2cmdline([argument]) if sys.platform == "win32" else shlex.quote(argument)
+
+
+def command_line(*arguments: str) -> str:
+    return " ".join(["escalera", *map(quoted, arguments)])

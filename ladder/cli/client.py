@@ -1,0 +1,99 @@
+"""A site's REST API, with every way that a request can fail put in one line."""
+
+import time
+from collections.abc import Iterator
+from contextlib import contextmanager
+from typing import Any
+
+import httpx
+
+from ladder.cli.credentials import is_this_machine
+from ladder.cli.terminal import Failure
+
+_TIMEOUT_SECONDS = 60
+_LONGEST_PAUSE = 60
+_PAUSES = 5
+
+
+class Site:
+    """Redirects are never followed, so a token or a password goes to this address alone."""
+
+    def __init__(self, address: str, token: str | None = None) -> None:
+        self.address = address
+        self._has_token = token is not None
+        self._http = httpx.Client(
+            base_url=f"{address}/api/v1/",
+            headers={"Authorization": f"Bearer {token}"} if token else {},
+            timeout=_TIMEOUT_SECONDS,
+            trust_env=not is_this_machine(address),  # a proxy has its own localhost
+        )
+
+    def close(self) -> None:
+        self._http.close()
+
+    def ask(self, method: str, route: str, *needed: str, **request: Any) -> dict[str, Any]:
+        """The JSON object that a route answers with, which must have the `needed` keys."""
+        with self._answer(method, route, **request) as response:
+            answer = _json_object(response)
+        if not answer.keys() >= set(needed):
+            raise self.not_a_site()
+        return answer
+
+    def lines(self, route: str, query: dict[str, Any]) -> Iterator[bytes]:
+        """Each whole line of an answer as it arrives."""
+        with self._answer("GET", route, params=query) as response:
+            rest = b""
+            for chunk in response.iter_bytes():
+                *lines, rest = (rest + chunk).split(b"\n")
+                yield from lines
+        if rest:
+            raise Failure(f"The answer from {self.address} broke off. Try again.")
+
+    def not_a_site(self) -> Failure:
+        return Failure(f"{self.address} does not answer like an Escalera site. Check the address.")
+
+    @contextmanager
+    def _answer(self, method: str, route: str, **request: Any) -> Iterator[httpx.Response]:
+        try:
+            for pauses_left in reversed(range(_PAUSES + 1)):
+                with self._http.stream(method, route, **request) as response:
+                    if response.is_success:
+                        yield response
+                        return
+                    pause = response.headers.get("Retry-After", "")
+                    is_brief = pause.isdecimal() and int(pause) <= _LONGEST_PAUSE
+                    if not (method == "GET" and is_brief and pauses_left):
+                        raise self._refusal(response)
+                time.sleep(int(pause))
+        except httpx.HTTPError as error:
+            raise Failure(f"The connection to {self.address} failed: {error}") from error
+
+    def _refusal(self, response: httpx.Response) -> Failure:
+        if response.has_redirect_location:
+            moved = response.headers["Location"].partition("/api/")[0]
+            return Failure(
+                f"{self.address} redirects to {moved}. Log in at the site's own address."
+            )
+        if response.status_code == 401 and not response.url.path.endswith("/tokens/"):
+            problem = "did not accept your token" if self._has_token else "needs an account"
+            return Failure(f"{self.address} {problem}. Run: escalera login {self.address}")
+        try:
+            messages = [_worded(error) for error in _json_object(response)["errors"]]
+        except (KeyError, TypeError):
+            if response.status_code in (404, 405):
+                return self.not_a_site()
+            messages = [f"{self.address} answered {response.status_code} {response.reason_phrase}."]
+        return Failure(" ".join(messages))
+
+
+def _worded(error: dict[str, Any]) -> str:
+    return f"{error['field']}: {error['message']}" if error["field"] else str(error["message"])
+
+
+def _json_object(response: httpx.Response) -> dict[str, Any]:
+    response.read()
+    try:
+        answer = response.json()
+    except ValueError:
+        return {}
+    return answer if isinstance(answer, dict) else {}

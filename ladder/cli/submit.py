@@ -1,0 +1,66 @@
+"""`escalera submit`."""
+
+import time
+from contextlib import closing
+from pathlib import Path
+from typing import Annotated, Any
+
+import typer
+
+from ladder.cli import arguments
+from ladder.cli.client import Site
+from ladder.cli.credentials import current_login
+from ladder.cli.progress import progress
+from ladder.cli.terminal import Failure, Unusable, command_line, printable, quoted, say
+
+_FIELDS = ("id", "bot_id", "number", "status", "message")
+_PATIENCE_SECONDS = 15 * 60
+_LONGEST_PAUSE = 3
+
+
+def submit(
+    game: arguments.GameName,
+    path: Annotated[Path, typer.Argument(metavar="PATH", help="A .py file, a zip or a folder.")],
+    name: Annotated[
+        str | None,
+        typer.Option(
+            metavar="TEXT",
+            help="The bot's name on the site. One of yours gets a new version.",
+            show_default="the name of PATH",
+        ),
+    ] = None,
+    standby: Annotated[
+        bool, typer.Option("--standby", help="Check it, but leave the active version playing.")
+    ] = False,
+) -> None:
+    """Upload a bot, wait for its check, and print the verdict."""
+    arguments.read_game(game)
+    bundle = arguments.read_bundle(path)
+    name = arguments.name_of(path) if name is None else name
+    address, token = current_login()
+    if not token:
+        raise Unusable(f"You are not logged in. Run: {command_line('login', address)}")
+    form = {"game": game, "name": printable(name)} | ({"standby": "true"} if standby else {})
+    with closing(Site(address, token)) as site:
+        upload = {"file": ("bot.zip", bundle.pack())}
+        version = site.ask("POST", "versions/", *_FIELDS, data=form, files=upload)
+        page = f"{address}/bots/{version['bot_id']}/"
+        version = _wait_for_check(site, version, page)
+    label = f"{name} v{version['number']}"
+    if version["status"] == "rejected":
+        say(version["message"].replace("YOUR_BOT", quoted(str(path))))
+        raise Failure(f"{label} was rejected. Any earlier version plays on: {page}")
+    where = "active on the ladder" if version["status"] == "active" else "on standby"
+    say(f"{label} passed its check and is {where}: {page}")
+
+
+def _wait_for_check(site: Site, version: dict[str, Any], page: str) -> dict[str, Any]:
+    deadline, pause = time.monotonic() + _PATIENCE_SECONDS, 0.2
+    with progress("Uploaded. Waiting for the check."):
+        while version["status"] == "checking":
+            if time.monotonic() > deadline:
+                raise Failure(f"The site has not checked it yet. The verdict will be at {page}")
+            time.sleep(pause)
+            pause = min(pause * 1.3, _LONGEST_PAUSE)
+            version = site.ask("GET", f"versions/{version['id']}/", *_FIELDS)
+    return version
