@@ -94,8 +94,38 @@ def migrate(data: Data = None) -> None:
         say("The database is up to date.")
 
 
+def doctor(data: Data = None) -> None:
+    """Check the sandbox, the database and the broker, and say how to mend each."""
+    with django_loaded(data):
+        from ladder.ops.doctor import examine
+
+        findings = list(examine())
+    for finding in findings:
+        say(f"{'ok' if finding.ok else 'FAIL':5}{finding.part:10}{finding.words}")
+    if not all(finding.ok for finding in findings):
+        raise typer.Exit(1)
+
+
+def backup(file: Path, data: Data = None) -> None:
+    """Copy the whole site into one new file. The site can keep running."""
+    with django_loaded(data):
+        from ladder.ops.backup import back_up
+
+        back_up(file)
+        say(f"Backed up to {file}. It holds everyone's code, so keep it private.")
+
+
+def restore(file: Path, data: Data = None) -> None:
+    """Fill a new data folder or database from a backup, of either kind of database."""
+    with django_loaded(data):
+        from ladder.ops import backup
+
+        backup.restore(file)
+        say(f"Restored {file}.")
+
+
 def _cores() -> int:
     return len(os.sched_getaffinity(0))
 
 
-COMMANDS = [up, manage, web, worker, scheduler, migrate]
+COMMANDS = [up, manage, doctor, backup, restore, migrate, web, worker, scheduler]

@@ -89,6 +89,16 @@ def disable(bot: Bot) -> None:
 
 
 @transaction.atomic
+def enable(bot: Bot) -> None:
+    """Owners then choose a version themselves. The house cannot, so its newest is activated."""
+    quotas.hold(bot.owner)
+    bot.disabled = False
+    bot.save(update_fields=["disabled"])
+    if bot.owner.is_house:
+        versions.make_active(bot.versions.latest("number"))
+
+
+@transaction.atomic
 def erase_bots(owner: User) -> None:
     """For a deleted account: its code and output go, while its matches stay for its rivals."""
     for bot in owner.bots.all():

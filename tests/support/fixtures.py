@@ -18,11 +18,10 @@ def work(db, worker_arena):
     Challenges and tournaments run to their ends and the ratings are fitted. The matchmaker adds
     no pairs.
     """
-    from ladder.ratings.services import refit
-
     from ladder.challenges import services as challenges
     from ladder.matches import leases
     from ladder.matches.models import Pair
+    from ladder.ratings.services import refit
     from ladder.tournaments import services as tournaments
     from ladder.work.play import play, store
 

@@ -1,0 +1,46 @@
+"""/healthz and /metrics."""
+
+from django.conf import settings
+from django.db import Error as DatabaseError
+from django.http import HttpRequest, HttpResponse, JsonResponse
+from django.utils.crypto import constant_time_compare
+from django.views.decorators.cache import never_cache
+from django.views.decorators.http import require_safe
+from prometheus_client import CONTENT_TYPE_LATEST, CollectorRegistry, generate_latest
+
+from ladder.ops.metrics import LadderCollector
+from ladder.work.models import Heartbeat
+
+
+@require_safe
+@never_cache
+def healthz(request: HttpRequest) -> HttpResponse:
+    """200 while the site can serve pages. Restarting it would not bring a worker back."""
+    try:
+        alive = list(Heartbeat.objects.alive())
+    except DatabaseError:
+        return JsonResponse({"status": "down", "database": False}, status=503)
+    parts = {
+        "workers": any(beat.slots for beat in alive),
+        "scheduler": any(beat.role == Heartbeat.Role.SCHEDULER for beat in alive),
+    }
+    status = "ok" if all(parts.values()) else "degraded"
+    return JsonResponse({"status": status, "database": True, **parts})
+
+
+@require_safe
+@never_cache
+def metrics(request: HttpRequest) -> HttpResponse:
+    token = settings.METRICS_TOKEN
+    offered = request.headers.get("Authorization", "")
+    if not request.user.is_staff and not (
+        token and constant_time_compare(offered, f"Bearer {token}")
+    ):
+        return HttpResponse(
+            "The metrics are for staff, or for the bearer of ESCALERA_METRICS_TOKEN.\n",
+            status=403,
+            content_type="text/plain",
+        )
+    registry = CollectorRegistry()
+    registry.register(LadderCollector())
+    return HttpResponse(generate_latest(registry), content_type=CONTENT_TYPE_LATEST)
