@@ -8,7 +8,7 @@ from engine.dice import Dice
 from engine.game import Game
 from engine.log import FORMAT, Log
 from engine.state import CHANCE
-from engine.turn import Event, Turn
+from engine.turn import Event, Turn, View
 
 Player = Callable[[Turn], object]
 
@@ -78,7 +78,7 @@ class Referee:
             raise Forfeit("illegal")
         return action
 
-    def _view(self, seat: int, steps_played: int) -> dict[str, Any]:
+    def _view(self, seat: int, steps_played: int) -> View:
         if steps_played == len(self.steps):
             return self._state.view(seat)
         # Replaying for the rare bot that looks back spares a copy at every decision of the rest.

@@ -2,13 +2,14 @@
 
 import math
 import random
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
 from typing import Any, cast
 
 from engine.game import Game
 from engine.state import State
 
 Event = tuple[int, str]
+View = Mapping[str, Any]
 
 
 class Turn:
@@ -24,7 +25,7 @@ class Turn:
         seat: int,
         actions: list[str],
         events: list[Event],
-        get_view: Callable[[], dict[str, Any]],
+        get_view: Callable[[], View],
         time_left: float = math.inf,
     ) -> None:
         self.game = game.name
@@ -34,10 +35,10 @@ class Turn:
         self.time_left = time_left
         self._rules = game
         self._get_view = get_view
-        self._view: dict[str, Any] | None = None
+        self._view: View | None = None
 
     @property
-    def view(self) -> dict[str, Any]:
+    def view(self) -> View:
         """What this seat may know, as plain JSON data. It is built when first read."""
         if self._view is None:
             self._view = self._get_view()

@@ -1,0 +1,95 @@
+"""Loads a bot's code into this process and asks it for actions."""
+
+import os
+import random
+import sys
+from contextlib import suppress
+from importlib import import_module
+from pathlib import Path
+from types import FrameType, ModuleType
+
+import numpy.random
+
+from bots.runner import blame
+from engine.referee import Forfeit, chosen_action
+from engine.turn import Turn
+
+_LIBRARIES = sys.stdlib_module_names | {"engine", "numpy"}
+
+
+class Bot:
+    """The bot whose entry file is `path`. Whatever its code does wrong is raised as a Forfeit."""
+
+    def __init__(self, path: Path) -> None:
+        self._path = path
+        self._module = ModuleType("bot")
+
+    def load(self, seed: int) -> None:
+        """Run the entry file much as `python bot.py` would, but under its own name."""
+        random.seed(seed)
+        # Shifted, since the two generators are one algorithm and would draw the same numbers.
+        numpy.random.seed([seed >> 32, seed & 0xFFFFFFFF, 1])
+        self._enter_folder()
+        try:
+            code = compile(self._path.read_bytes(), self._path, "exec", dont_inherit=True)
+            exec(code, vars(self._module))
+        except BaseException as error:
+            raise self._forfeit(error) from error
+        if not callable(getattr(self._module, "act", None)):
+            raise Forfeit("crash", f"{self._path.name} must define a function act(turn).")
+
+    def __call__(self, turn: Turn) -> str:
+        actions = tuple(turn.actions)
+        try:
+            answer = self._module.act(turn)
+        except BaseException as error:
+            raise self._forfeit(error) from error
+        action = chosen_action(answer, actions)
+        if action is None:
+            raise Forfeit("illegal", blame.for_answer(answer, actions, self._source))
+        return action
+
+    def whereabouts(self, frame: FrameType | None) -> str:
+        """The owner's account of a bot that was at `frame` when its time ran out."""
+        return blame.for_timeout(frame, self._source)
+
+    @property
+    def _source(self) -> blame.Source:
+        return blame.Source(self._path, vars(self._module).get("act"))
+
+    def _forfeit(self, error: BaseException) -> Forfeit:
+        reason = blame.reason_for(error)
+        return Forfeit(reason, blame.for_error(error, self._source))
+
+    def _enter_folder(self) -> None:
+        folder, name = self._path.parent, self._path.stem
+        if name in _LIBRARIES:
+            # An entry called random.py that imports random means the library, not itself.
+            with suppress(ImportError):
+                import_module(name)
+            name = "bot"
+        for own in _module_names(folder) - {self._path.stem, *sys.builtin_module_names}:
+            forget(own)
+        os.chdir(folder)
+        sys.path.insert(0, str(folder))
+        sys.argv = [self._path.name]
+        self._module.__name__, self._module.__file__ = name, str(self._path)
+        # A pickle made by `python bot.py` looks for its classes in __main__.
+        sys.modules[name] = sys.modules["__main__"] = self._module
+
+
+def forget(package: str) -> None:
+    """Make the next import of a package look for it afresh. Code that has it keeps working."""
+    if package in sys.modules:
+        for name in [name for name in sys.modules if name.partition(".")[0] == package]:
+            del sys.modules[name]
+
+
+def _module_names(folder: Path) -> set[str]:
+    return {
+        path.stem
+        for path in folder.iterdir()
+        if path.suffix == ".py"
+        or (path / "__init__.py").is_file()
+        or (path.name == "engine" and any(path.glob("*.py")))
+    }

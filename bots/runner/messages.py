@@ -1,0 +1,60 @@
+"""What the referee and a bot's process say to each other: one line of JSON a message.
+
+referee: Cell       process: an empty line, once it is confined
+referee: Load       process: null, or a Failure
+referee: Ask        process: an action, or a Failure
+                    process: the number of one of its decisions, to which the referee
+                             answers with the view of that decision
+"""
+
+from typing import Literal
+
+from msgspec import Struct, json
+
+from engine.turn import Event, View
+
+READY = b"\n"
+LONGEST_REPLY = 64 * 1024
+
+
+class Cell(Struct):
+    """What a process must know to confine itself."""
+
+    folder: str
+    memory_mb: int
+    processor_seconds: int
+
+
+class Load(Struct):
+    game: str
+    rules: int
+    seat: int
+    entry: str
+    seed: int
+
+
+class Ask(Struct, array_like=True):
+    """`view` is sent unasked to a bot that has asked for one before."""
+
+    actions: list[str]
+    events: list[Event]
+    time_left: float
+    view: View | None
+
+
+class Failure(Struct):
+    reason: Literal["illegal", "timeout", "crash", "memory"]
+    error: str
+
+
+Reply = str | int | Failure | None
+
+CELL = json.Decoder(Cell)
+LOAD = json.Decoder(Load)
+ASK = json.Decoder(Ask)
+VIEW: json.Decoder[View] = json.Decoder(View)
+REPLY: json.Decoder[Reply] = json.Decoder(Reply)
+
+
+def line(message: object) -> bytes:
+    return json.encode(message) + b"\n"

@@ -1,0 +1,47 @@
+"""The fallback for kernels without Landlock: a new interpreter in namespaces of its own."""
+
+import os
+from pathlib import Path
+from typing import NoReturn
+
+import msgspec
+
+import bots
+from bots.runner import messages
+from bots.runner.loop import Runner
+from bots.sandbox import confine, interpreter
+from bots.sandbox.readable import Readable
+
+_ISOLATION = ["--unshare-all", "--as-pid-1", "--die-with-parent", "--cap-drop", "ALL"]
+
+
+class Bubblewrapped:
+    def __init__(self, readable: Readable, bwrap: str, footprint: int, program: bytes) -> None:
+        ours = Path(bots.__file__).parent
+        runner = [ours / name for name in ("__init__.py", "runner", "sandbox")]
+        shown = [*readable.paths, *runner, Path(msgspec.__file__).parent, Path(interpreter.PYTHON)]
+        mounts = [(path, ["--ro-bind", str(path), str(path)]) for path in shown]
+        mounts += [(path, ["--tmpfs", str(path)]) for path in readable.hidden]
+        self._bwrap = [bwrap, *_ISOLATION]
+        # Outer paths first, since numpy may lie inside a hidden folder inside the library.
+        for _, mount in sorted(mounts):
+            self._bwrap += mount
+        self._read_only = [
+            word for path in (*readable.hidden, "/") for word in ("--remount-ro", str(path))
+        ]
+        self._arguments = footprint, program
+
+    def run_bot(self) -> NoReturn:
+        """In a new child: wait to be given a cell, and become bubblewrap around it."""
+        cell = os.fdopen(confine.ORDERS, "rb", closefd=False).readline()
+        folder = messages.CELL.decode(cell).folder
+        python = interpreter.command(__name__, cell, *self._arguments)
+        command = [*self._bwrap, "--ro-bind", folder, folder, *self._read_only, "--", *python]
+        os.execve(command[0], command, interpreter.environment())
+
+
+def main(cell: bytes, footprint: int, program: bytes) -> NoReturn:
+    """Inside the namespaces."""
+    confine.prepare_confined_interpreter()
+    confine.lock_down(messages.CELL.decode(cell), footprint, program)
+    Runner(os.fdopen(confine.ORDERS, "rb"), confine.REPLIES).run()

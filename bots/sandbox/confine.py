@@ -1,0 +1,108 @@
+"""What a process does to itself before it loads a bot, under either kind of sandbox."""
+
+import _thread
+import ctypes
+import fcntl
+import os
+import resource
+import signal
+import struct
+import subprocess
+import threading
+from collections.abc import Callable
+from typing import NoReturn
+
+from bots.runner.loop import prepare_interpreter
+from bots.runner.messages import Cell
+
+ORDERS, REPLIES = 3, 4
+
+_MB = 1 << 20
+_STACK = 120 * _MB
+_OPEN_FILES = 64
+
+_PR_SET_PDEATHSIG = 1
+_PR_SET_DUMPABLE = 4
+_PR_SET_SECCOMP = 22
+_PR_SET_CHILD_SUBREAPER = 36
+_PR_SET_NO_NEW_PRIVS = 38
+_SECCOMP_MODE_FILTER = 2
+_CAPABILITY_VERSION_3 = 0x20080522
+
+_libc = ctypes.CDLL(None, use_errno=True)
+_libc.prctl.argtypes = [ctypes.c_int, *[ctypes.c_ulong] * 4]
+_libc.capset.argtypes = [ctypes.c_char_p, ctypes.c_char_p]
+
+
+def prepare_confined_interpreter() -> None:
+    """Empty the environment, and give words to the refusals that Python would leave obscure."""
+    prepare_interpreter()
+    os.environ.clear()
+    no_threads = _refusal(RuntimeError, "A bot cannot start threads: it has one core and one clock")
+    no_processes = _refusal(PermissionError, "A bot cannot start another process")
+    for owner, name, refusal in (
+        (threading.Thread, "start", no_threads),
+        (_thread, "start_new_thread", no_threads),
+        (subprocess.Popen, "__init__", no_processes),
+        (os, "fork", no_processes),
+        (os, "system", no_processes),
+    ):
+        setattr(owner, name, refusal)
+
+
+def adopt_orphans() -> None:
+    _prctl(_PR_SET_CHILD_SUBREAPER, 1)
+
+
+def die_with(parent: int) -> None:
+    _prctl(_PR_SET_PDEATHSIG, signal.SIGKILL)
+    if os.getppid() != parent:
+        os._exit(1)
+
+
+def lock_down(cell: Cell, footprint: int, program: bytes) -> None:
+    """Set the limits, give up every privilege and load the seccomp `program`, all for good.
+
+    `footprint` is the address space that Python and numpy take, which is not held against the bot.
+    """
+    os.chdir(cell.folder)
+    # The referee reads this back as our process id, translated out of any namespace.
+    fcntl.fcntl(1, fcntl.F_SETOWN, os.getpid())
+    os.closerange(REPLIES + 1, 2**31 - 1)
+    _limit(resource.RLIMIT_AS, footprint + cell.memory_mb * _MB)
+    _limit(resource.RLIMIT_CPU, cell.processor_seconds)
+    _limit(resource.RLIMIT_NOFILE, _OPEN_FILES)
+    for forbidden in (resource.RLIMIT_CORE, resource.RLIMIT_FSIZE, resource.RLIMIT_NPROC):
+        _limit(forbidden, 0)
+    _limit(resource.RLIMIT_STACK, _STACK, may_rise=True)
+    _check(_libc.capset(struct.pack("Ii", _CAPABILITY_VERSION_3, 0), bytes(24)), "capset")
+    # The limit on cores does not stop the kernel from piping a dump to a crash reporter.
+    _prctl(_PR_SET_DUMPABLE, 0)
+    _prctl(_PR_SET_NO_NEW_PRIVS, 1)
+    instructions = ctypes.create_string_buffer(program)
+    header = struct.pack("HP", len(program) // 8, ctypes.addressof(instructions))
+    filter_ = ctypes.create_string_buffer(header)
+    _prctl(_PR_SET_SECCOMP, _SECCOMP_MODE_FILTER, ctypes.addressof(filter_))
+
+
+def _limit(kind: int, value: int, *, may_rise: bool = False) -> None:
+    _, ceiling = resource.getrlimit(kind)
+    if ceiling != resource.RLIM_INFINITY:
+        value = min(value, ceiling)
+    resource.setrlimit(kind, (value, ceiling if may_rise else value))
+
+
+def _prctl(option: int, first: int, second: int = 0) -> None:
+    _check(_libc.prctl(option, first, second, 0, 0), f"prctl({option})")
+
+
+def _check(status: int, call: str) -> None:
+    if status != 0:
+        raise OSError(ctypes.get_errno(), f"{call}: {os.strerror(ctypes.get_errno())}")
+
+
+def _refusal(error: type[Exception], why: str) -> Callable[..., NoReturn]:
+    def refuse(*_arguments: object, **_keywords: object) -> NoReturn:
+        raise error(why)
+
+    return refuse

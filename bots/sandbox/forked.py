@@ -1,0 +1,162 @@
+"""The referee's hold on a fork server and on the confined processes that come from it."""
+
+import fcntl
+import os
+import select
+import socket
+import subprocess
+from collections import deque
+from collections.abc import Sequence
+from contextlib import closing, suppress
+from itertools import count
+
+from bots.bundle import Bundle
+from bots.runner.messages import Cell, line
+from bots.sandbox import interpreter
+from bots.sandbox.faults import NoSandbox, SandboxFault
+from bots.sandbox.process import READ_SECONDS, FailedStart, last_line, wait_until_ready
+from bots.sandbox.shelf import Shelf
+
+_PIPE_BYTES = 64 * 1024
+_ANSWER_SECONDS = 60
+_EXIT_SECONDS = 2
+
+
+class ForkServer:
+    """Confines with Landlock, or with the bubblewrap at `bwrap`. Making one puts it to the test."""
+
+    def __init__(self, program: bytes, bwrap: str | None) -> None:
+        self.bwrap = bwrap
+        self.shelf = Shelf()
+        self._tickets = count()
+        self._spares: deque[ForkedProcess] = deque()
+        self._control, theirs = socket.socketpair(type=socket.SOCK_SEQPACKET)
+        self._control.settimeout(_ANSWER_SECONDS)
+        arguments = os.getpid(), str(self.shelf.root), program, bwrap
+        with theirs:
+            self._server = subprocess.Popen(
+                interpreter.command("bots.sandbox.server", *arguments),
+                env=interpreter.environment(),
+                cwd="/",
+                stdin=theirs.fileno(),
+                stdout=subprocess.DEVNULL,
+                stderr=subprocess.PIPE,
+                start_new_session=True,
+            )
+        try:
+            self._confine_an_empty_bot()
+        except BaseException:
+            self.close()
+            raise
+
+    @property
+    def alive(self) -> bool:
+        return self._server.poll() is None
+
+    def start(self, cell: Cell) -> "ForkedProcess":
+        """Take a process that was forked ahead, and order one for the next match."""
+        while len(self._spares) < 3:
+            self._spares.append(ForkedProcess(self, next(self._tickets)))
+        process = self._spares.popleft()
+        process.send(line(cell))
+        return process
+
+    def close(self) -> None:
+        while self._spares:
+            self._spares.pop().close()
+        with self._control, suppress(OSError):
+            self._control.shutdown(socket.SHUT_RDWR)
+        with self._server, suppress(subprocess.TimeoutExpired):
+            try:
+                self._server.wait(_EXIT_SECONDS)
+            finally:
+                self._server.kill()
+        self.shelf.close()
+
+    def tell(self, request: str, pipes: Sequence[int] = ()) -> None:
+        try:
+            socket.send_fds(self._control, [request.encode()], pipes)
+        except OSError as error:
+            raise self._lost() from error
+
+    def status_of(self, ticket: int) -> int | None:
+        self.tell(f"status {ticket}")
+        try:
+            answer = self._control.recv(64)
+            return None if answer == b"None" else int(answer)
+        except (OSError, ValueError) as error:
+            raise self._lost() from error
+
+    def _lost(self) -> SandboxFault:
+        try:
+            _, complaints = self._server.communicate(timeout=_EXIT_SECONDS)
+        except subprocess.TimeoutExpired:
+            return SandboxFault("The fork server does not answer.")
+        return SandboxFault(f"The fork server has died: {last_line(complaints)}")
+
+    def _confine_an_empty_bot(self) -> None:
+        cell = Cell(str(self.shelf.folder_of(Bundle({}))), memory_mb=64, processor_seconds=60)
+        with closing(self.start(cell)) as process:
+            try:
+                wait_until_ready(process)
+            except FailedStart as failure:
+                raise NoSandbox(str(failure)) from None
+
+
+class ForkedProcess:
+    """A child of the fork server, and three pipes to it."""
+
+    def __init__(self, server: ForkServer, ticket: int) -> None:
+        self.status: int | None = None
+        self._server = server
+        self._ticket = ticket
+        self._unsent = b""
+        self._hung_up = False
+        their_orders, self._orders = os.pipe()
+        self._replies, their_replies = os.pipe()
+        self._prints, self._their_prints = os.pipe()
+        # Two of its ends stay open here too, so those pipes never break whatever it does.
+        self._open = [their_orders, self._orders, self._replies, self._prints, self._their_prints]
+        os.set_blocking(self._orders, False)
+        self._poll = select.poll()
+        # In this order, prints made before a reply are found no later than the reply.
+        self._poll.register(self._replies, select.POLLIN)
+        self._poll.register(self._prints, select.POLLIN)
+        try:
+            server.tell(f"fork {ticket}", [their_orders, their_replies, self._their_prints])
+        except SandboxFault:
+            self.close()
+            raise
+        finally:
+            os.close(their_replies)
+
+    @property
+    def pid(self) -> int:
+        return fcntl.fcntl(self._their_prints, fcntl.F_GETOWN)
+
+    def send(self, data: bytes) -> None:
+        self._unsent += data
+        with suppress(BlockingIOError):
+            self._unsent = self._unsent[os.write(self._orders, self._unsent) :]
+
+    def read(self) -> tuple[bytes, bytes]:
+        if self._unsent:
+            self.send(b"")
+        if self._hung_up:
+            # It is dying, or has only closed its pipe and stays on the clock.
+            self.status = self._server.status_of(self._ticket)
+        said = printed = b""
+        for pipe, _ in self._poll.poll(1 if self._hung_up else READ_SECONDS * 1000):
+            if pipe == self._prints:
+                printed = os.read(pipe, _PIPE_BYTES)
+            elif not (said := os.read(pipe, _PIPE_BYTES)):
+                self._poll.unregister(pipe)
+                self._hung_up = True
+        return said, printed
+
+    def close(self) -> None:
+        # A fork server that is gone has taken its children with it.
+        with suppress(SandboxFault):
+            self._server.tell(f"end {self._ticket}")
+        while self._open:
+            os.close(self._open.pop())

@@ -1,0 +1,166 @@
+"""The referee's side of the pipe: a player that believes nothing its process says."""
+
+import os
+import signal
+import sys
+import time
+from collections.abc import Callable
+from contextlib import suppress
+
+import msgspec
+
+from bots.limits import Limits
+from bots.runner import messages
+from bots.runner.messages import Failure, Reply
+from bots.sandbox.faults import SandboxFault
+from bots.sandbox.prints import Prints, storable
+from bots.sandbox.process import BWRAP_KILLED, Process
+from bots.sandbox.stopwatch import Stopwatch
+from engine.referee import Forfeit
+from engine.turn import Turn
+
+_LAST_WORDS_SECONDS = 1.0
+_KILLED = (-9, BWRAP_KILLED)
+
+
+class ProcessPlayer:
+    """A bot in a process that is ready. Each call ends in an action, a Forfeit or a SandboxFault.
+
+    `step` gives the index of the step in play. `check` may raise to stop the match.
+    """
+
+    def __init__(
+        self, process: Process, limits: Limits, step: Callable[[], int], check: Callable[[], None]
+    ) -> None:
+        self.prints = Prints(limits.output_kb * 1024)
+        self.error = ""
+        self.times: list[float] = []
+        """The seconds charged for loading, and then for each decision."""
+        self._process = process
+        self._pid = process.pid
+        self._limits = limits
+        self._step = step
+        self._check = check
+        self._stopwatch = Stopwatch(self._pid)
+        self._bank = limits.clock.bank
+        self._entry = ""
+        self._heard = b""
+        self._reads_views = False
+        self._views_owed: dict[int, Turn] = {}
+
+    def load(self, load: messages.Load) -> None:
+        self._entry = load.entry
+        if self._exchange(load, self._limits.clock.load) is not None:
+            raise self._forfeit("crash", self._garbled())
+
+    def __call__(self, turn: Turn) -> str:
+        self._bank += self._limits.clock.increment
+        view = turn.view if self._reads_views else None
+        if view is None:
+            self._views_owed[len(self.times) - 1] = turn
+        reply = self._exchange(
+            messages.Ask(turn.actions, turn.events, self._bank, view), self._bank
+        )
+        if not isinstance(reply, str) or reply not in turn.actions:
+            raise self._forfeit("illegal", self._garbled())
+        self._bank -= self.times[-1]
+        return reply
+
+    def close(self) -> None:
+        self._stopwatch.close()
+
+    def _exchange(self, message: object, allowance: float) -> Reply:
+        self._stopwatch.start()
+        self._process.send(messages.line(message))
+        try:
+            reply = self._await_reply(allowance)
+        finally:
+            self.times.append(self._stopwatch.stop())
+        if self.times[-1] > allowance:
+            raise self._timeout(allowance, reply)
+        if isinstance(reply, Failure):
+            raise self._failure(reply)
+        return reply
+
+    def _await_reply(self, allowance: float) -> Reply:
+        while True:
+            if self._has_spoken():
+                reply = self._next_reply()
+                if not isinstance(reply, int) or reply not in self._views_owed:
+                    return reply
+                self._reads_views = True
+                self._process.send(messages.line(self._views_owed.pop(reply).view))
+            elif self._process.status is not None:
+                raise self._death(self._process.status)
+            elif self._stopwatch.has_passed(allowance):
+                raise self._timeout(allowance)
+
+    def _has_spoken(self) -> bool:
+        """Whether a line is waiting, or more than any line may be. If not, listen once."""
+        self._check()
+        if b"\n" not in self._heard:
+            said, printed = self._process.read()
+            self._heard += said
+            if printed:
+                self.prints.add(self._step(), printed)
+        return b"\n" in self._heard or len(self._heard) > messages.LONGEST_REPLY
+
+    def _next_reply(self) -> Reply:
+        line, _, self._heard = self._heard.partition(b"\n")
+        if len(line) <= messages.LONGEST_REPLY:
+            with suppress(msgspec.DecodeError, RecursionError, UnicodeDecodeError):
+                return messages.REPLY.decode(line)
+        return Failure("illegal", self._garbled())
+
+    def _failure(self, failure: Failure) -> Forfeit:
+        if failure.reason == "memory":
+            limit = f"The limit is {self._limits.memory_mb} MB."
+            return self._forfeit("memory", _after_first_line(failure.error, limit))
+        # No action can be illegal before one has been asked for.
+        loading = len(self.times) == 1
+        return self._forfeit("crash" if loading else failure.reason, failure.error)
+
+    def _timeout(self, allowance: float, reply: Reply = None) -> Forfeit:
+        last_words = reply if isinstance(reply, Failure) else self._ask_where_it_is()
+        error = f"{self._entry}: the bot ran out of time."
+        if isinstance(last_words, Failure) and last_words.reason == "timeout":
+            error = last_words.error
+        clock = self._limits.clock
+        had = f"It had {allowance:.3g} s " + (
+            f"left of its clock, {clock}." if self._views_owed or self._reads_views else "to load."
+        )
+        return self._forfeit("timeout", _after_first_line(error, had))
+
+    def _ask_where_it_is(self) -> Reply:
+        if sys.platform == "win32":
+            return None
+        with suppress(ProcessLookupError):
+            os.kill(self._pid, signal.SIGXCPU)
+        deadline = time.monotonic() + _LAST_WORDS_SECONDS
+        while self._process.status is None and time.monotonic() < deadline:
+            if self._has_spoken() and isinstance(reply := self._next_reply(), Failure):
+                return reply
+        return None
+
+    def _death(self, status: int) -> Exception:
+        # A bot can send no signal, so this came from an operator or a machine short of memory.
+        if status in _KILLED:
+            return SandboxFault("A bot's process was killed from outside.")
+        how = f"with status {status}"
+        if status < 0 or status - 128 in signal.valid_signals():
+            how = f"by a signal ({signal.strsignal(abs(status) % 128)})"
+        return self._forfeit(
+            "crash", f"{self._entry}: the bot's process was ended {how}. Its prints may say why."
+        )
+
+    def _garbled(self) -> str:
+        return f"{self._entry}: the bot wrote to the referee's pipe. Return the action from act()."
+
+    def _forfeit(self, reason: str, error: str) -> Forfeit:
+        self.error = storable(error) or f"{self._entry}: the bot gave up."
+        return Forfeit(reason)
+
+
+def _after_first_line(error: str, sentence: str) -> str:
+    first, newline, rest = error.partition("\n")
+    return f"{first} {sentence}{newline}{rest}"

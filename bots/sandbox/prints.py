@@ -1,0 +1,41 @@
+"""What a bot printed, by step: the first and the last of it, in bounded memory."""
+
+from collections import deque
+from itertools import groupby
+from operator import itemgetter
+
+
+class Prints:
+    def __init__(self, bytes_at_each_end: int) -> None:
+        self._room = bytes_at_each_end
+        self._first: list[tuple[int, bytes]] = []
+        self._last: deque[tuple[int, bytes]] = deque()
+        self._first_size = self._last_size = self._left_out = 0
+        self._gap_step = 0
+
+    def add(self, step: int, printed: bytes) -> None:
+        if head := printed[: self._room - self._first_size]:
+            self._first.append((step, head))
+            self._first_size += len(head)
+        if rest := printed[len(head) :]:
+            self._last.append((step, rest))
+            self._last_size += len(rest)
+        while (excess := self._last_size - self._room) > 0:
+            self._gap_step, oldest = self._last.popleft()
+            if len(oldest) > excess:
+                self._last.appendleft((self._gap_step, oldest[excess:]))
+            self._last_size -= min(excess, len(oldest))
+            self._left_out += min(excess, len(oldest))
+
+    def by_step(self) -> list[tuple[int, str]]:
+        note = f"\n[… {self._left_out:,} bytes left out …]\n".encode()
+        gap = [(self._gap_step, note)] if self._left_out else []
+        return [
+            (step, storable(b"".join(piece for _, piece in pieces).decode(errors="replace")))
+            for step, pieces in groupby([*self._first, *gap, *self._last], itemgetter(0))
+        ]
+
+
+def storable(text: str) -> str:
+    """PostgreSQL takes no NUL."""
+    return text.replace("\0", "\N{REPLACEMENT CHARACTER}")

@@ -1,0 +1,53 @@
+"""What the referee needs of a bot's process, however that was started."""
+
+import time
+from collections.abc import Callable
+from typing import Protocol
+
+from bots.sandbox.faults import SandboxFault
+
+READ_SECONDS = 0.025
+# Bubblewrap reports a death by signal as a shell does, as 128 and the signal's number.
+BWRAP_KILLED = 128 + 9
+
+_START_SECONDS = 120
+
+
+class Process(Protocol):
+    status: int | None
+    """None until `read` finds that it has ended. Then its exit status, or minus a signal."""
+
+    @property
+    def pid(self) -> int:
+        """Known once the process is ready."""
+
+    def send(self, data: bytes) -> None:
+        """Never waits."""
+
+    def read(self) -> tuple[bytes, bytes]:
+        """What it has said to the referee, and what it has printed. Waits up to READ_SECONDS."""
+
+    def close(self) -> None:
+        """End it."""
+
+
+class FailedStart(SandboxFault):
+    """A process gave up before it was ready for a bot."""
+
+
+def wait_until_ready(process: Process, check: Callable[[], None] = lambda: None) -> None:
+    """No bot's code has run yet, so whatever goes wrong here is our fault."""
+    complaints, deadline = b"", time.monotonic() + _START_SECONDS
+    while process.status is None and time.monotonic() < deadline:
+        check()
+        said, printed = process.read()
+        if said:
+            return
+        complaints += printed
+    if process.status is None or process.status < 0:
+        raise SandboxFault("A process for a bot hung or was killed as it started.")
+    raise FailedStart(f"A process for a bot could not start: {last_line(complaints)}")
+
+
+def last_line(complaints: bytes) -> str:
+    return complaints.decode(errors="replace").strip().rpartition("\n")[2] or "it gave no reason"

@@ -1,0 +1,124 @@
+"""The fork server: an interpreter with numpy and the engine loaded, from which bots start.
+
+It is told only "fork", "status" and "end", each with a ticket that stands for one child. A child
+hears of its bot over pipes of its own, so nothing of a match is in the memory that others inherit.
+"""
+
+import fcntl
+import gc
+import os
+import resource
+import shutil
+import signal
+import socket
+import traceback
+from collections.abc import Callable
+from contextlib import suppress
+from os import fork  # by this name, since os.fork becomes a refusal for the bots' sake
+from pathlib import Path
+from typing import NoReturn
+
+from bots.sandbox import confine
+from bots.sandbox.bubblewrap import Bubblewrapped
+from bots.sandbox.landlocked import Landlocked
+from bots.sandbox.readable import Readable
+
+_PARENT_CHECK_SECONDS = 1.0
+
+
+def main(parent: int, shelf: str, program: bytes, bwrap: str | None) -> NoReturn:
+    """Serve the socket that is the standard input, until it closes or `parent` dies."""
+    control = socket.socket(fileno=os.dup(0))
+    os.dup2(os.open(os.devnull, os.O_RDONLY), 0)
+    footprint = int(Path("/proc/self/statm").read_text().split()[0]) * resource.getpagesize()
+    readable = Readable.survey()
+    sandbox = (
+        Bubblewrapped(readable, bwrap, footprint, program)
+        if bwrap
+        else Landlocked(readable, Path(shelf), footprint, program)
+    )
+    confine.adopt_orphans()
+    # Or each child's first collection would copy every page that holds an object.
+    gc.freeze()
+    children = Children(sandbox.run_bot)
+    try:
+        _serve(control, parent, children)
+    finally:
+        children.end_all()
+        shutil.rmtree(shelf, ignore_errors=True)
+    os._exit(0)
+
+
+class Children:
+    """Each is the leader of a process group, and keeps its id until it is ended."""
+
+    def __init__(self, run_bot: Callable[[], NoReturn]) -> None:
+        self._run_bot = run_bot
+        self._pids: dict[bytes, int] = {}
+
+    def fork(self, ticket: bytes, pipes: list[int]) -> None:
+        server = os.getpid()
+        pid = fork()
+        if pid == 0:
+            try:
+                confine.die_with(server)
+                os.setpgid(0, 0)
+                _keep_only(*pipes)
+                self._run_bot()
+            except BaseException:  # noqa: BLE001 (a child must never return to the server's loop)
+                traceback.print_exc()
+            finally:
+                os._exit(1)
+        self._pids[ticket] = pid
+        # Done on both sides, so that the group exists whichever of us runs first.
+        with suppress(PermissionError):
+            os.setpgid(pid, pid)
+        for pipe in pipes:
+            os.close(pipe)
+
+    def status(self, ticket: bytes) -> int | None:
+        ended = os.waitid(os.P_PID, self._pids[ticket], os.WEXITED | os.WNOHANG | os.WNOWAIT)
+        if ended is None:
+            return None
+        return ended.si_status if ended.si_code == os.CLD_EXITED else -ended.si_status
+
+    def end(self, ticket: bytes) -> None:
+        group = self._pids.pop(ticket)
+        os.killpg(group, signal.SIGKILL)
+        with suppress(ChildProcessError):
+            while True:
+                os.waitpid(-group, 0)
+
+    def end_all(self) -> None:
+        for ticket in list(self._pids):
+            self.end(ticket)
+
+
+def _serve(control: socket.socket, parent: int, children: Children) -> None:
+    # A process that the parent forked may hold the socket open, so its closing is not enough.
+    control.settimeout(_PARENT_CHECK_SECONDS)
+    while os.getppid() == parent:
+        try:
+            request, pipes, _, _ = socket.recv_fds(control, 64, 3)
+        except TimeoutError:
+            continue
+        match request.split():
+            case [b"fork", ticket]:
+                children.fork(ticket, pipes)
+            case [b"status", ticket]:
+                control.send(str(children.status(ticket)).encode())
+            case [b"end", ticket]:
+                children.end(ticket)
+            case _:
+                return
+
+
+def _keep_only(orders: int, replies: int, prints: int) -> None:
+    places = {1: prints, 2: prints, confine.ORDERS: orders, confine.REPLIES: replies}
+    spare = confine.REPLIES + 1
+    clear_of_places = {
+        place: fcntl.fcntl(pipe, fcntl.F_DUPFD, spare) for place, pipe in places.items()
+    }
+    for place, pipe in clear_of_places.items():
+        os.dup2(pipe, place)
+    os.closerange(spare, 2**31 - 1)

@@ -1,0 +1,100 @@
+"""Measures the time that a bot is charged.
+
+That is the more of two figures: the processor time that it used since its last answer, and the
+time that the referee waited for it, less what either of them spent queuing for a core.
+"""
+
+import os
+import sys
+import time
+from contextlib import suppress
+from pathlib import Path
+
+from bots.sandbox.process import READ_SECONDS
+
+# The referee looks at the clock after each read. A much longer gap means that it was frozen.
+_FROZEN_SECONDS = 3 * READ_SECONDS
+_ASLEEP, _STOPPED_OR_ON_DISK = b"S", (b"T", b"t", b"D")
+
+
+class Stopwatch:
+    """For one process, from the thread that referees it. Without Linux it knows only wall time."""
+
+    def __init__(self, pid: int) -> None:
+        self._pid = pid
+        self._their_queue = _Queue(f"/proc/{pid}/schedstat")
+        self._our_queue = _Queue("/proc/thread-self/schedstat")
+        self._processor = self._wall = self._mark = self._we_queued = 0.0
+        self._processor_before = self._read_processor()
+        self._they_queued_before = self._their_queue.seconds()
+
+    def start(self) -> None:
+        self._wall = 0.0
+        self._we_queued = self._our_queue.seconds()
+        self._mark = time.perf_counter()
+
+    def has_passed(self, allowance: float) -> bool:
+        """Whether a bot that has not answered yet is certain to be over its allowance."""
+        stretch, state = self._stretch(), self._state()
+        if state not in _STOPPED_OR_ON_DISK:
+            self._wall += stretch
+        if self._read_processor() - self._processor_before > allowance:
+            return True
+        # The kernel counts a wait for a core only when it is over, so only a sleeper's is all in.
+        queued = self._their_queue.seconds() - self._they_queued_before
+        return state == _ASLEEP and self._wall - queued > allowance
+
+    def stop(self) -> float:
+        """The seconds to charge."""
+        wall = self._wall + self._stretch()
+        processor, they_queued = self._read_processor(), self._their_queue.seconds()
+        charge = max(
+            processor - self._processor_before, wall - (they_queued - self._they_queued_before)
+        )
+        self._processor_before, self._they_queued_before = processor, they_queued
+        return charge
+
+    def close(self) -> None:
+        self._their_queue.close()
+        self._our_queue.close()
+
+    def _stretch(self) -> float:
+        """The time since the last look in which the referee was neither queuing nor frozen."""
+        now, we_queued = time.perf_counter(), self._our_queue.seconds()
+        stretch = (now - self._mark) - (we_queued - self._we_queued)
+        self._mark, self._we_queued = now, we_queued
+        return stretch if stretch < _FROZEN_SECONDS else 0.0
+
+    def _read_processor(self) -> float:
+        if sys.platform == "linux":
+            # The id that clock_getcpuclockid(3) makes. A process that has gone keeps its last time.
+            with suppress(OSError):
+                self._processor = time.clock_gettime(~self._pid << 3 | 2)
+        return self._processor
+
+    def _state(self) -> bytes:
+        try:
+            return Path(f"/proc/{self._pid}/stat").read_bytes().rpartition(b") ")[2][:1]
+        except OSError:
+            return _ASLEEP
+
+
+class _Queue:
+    """How long a task has queued for a core in all, where the kernel says."""
+
+    def __init__(self, schedstat: str) -> None:
+        self._seconds = 0.0
+        try:
+            self._file: int | None = os.open(schedstat, os.O_RDONLY)
+        except (FileNotFoundError, PermissionError):
+            self._file = None
+
+    def seconds(self) -> float:
+        if self._file is not None:
+            with suppress(ProcessLookupError):
+                self._seconds = int(os.pread(self._file, 80, 0).split()[1]) / 1e9
+        return self._seconds
+
+    def close(self) -> None:
+        if self._file is not None:
+            os.close(self._file)
