@@ -7,6 +7,10 @@ from typing import NamedTuple
 ELO_PER_LOGIT = 400 / math.log(10)
 # Standard errors on each side of a 95% interval.
 Z95 = 1.959964
+# Where the house bot `greedy` stands.
+PIN_ELO = 1500.0
+# Before its first match, a version is taken to be average, with this standard deviation.
+PRIOR_ELO = 600.0
 
 
 class Estimate(NamedTuple):

@@ -1,0 +1,87 @@
+"""What pages and the API show of the ratings, each in one query."""
+
+from dataclasses import dataclass
+
+from ladder.ratings.elo import PIN_ELO, PRIOR_ELO, Z95
+from ladder.ratings.models import Tally
+from ladder.roster.models import Version
+
+# A version that became active since the last fit.
+_UNRATED = (PIN_ELO, PIN_ELO - Z95 * PRIOR_ELO, PIN_ELO + Z95 * PRIOR_ELO, 0, True)
+
+
+@dataclass(slots=True)
+class Row:
+    version_id: int
+    version_number: int
+    bot_id: int
+    name: str
+    owner: str
+    elo: float
+    elo_low: float
+    elo_high: float
+    matches: int
+    provisional: bool
+    rank: int | None = None
+
+
+def leaderboard(game: str, search: str = "") -> list[Row]:
+    """A row for each active version: the ranked ones by Elo, then the provisional ones.
+
+    A search keeps the rows whose name or owner holds it, with their ranks on the whole board.
+    It is done here because SQLite and PostgreSQL disagree on letter case outside ASCII.
+    """
+    found = (
+        Version.objects.active()
+        .filter(bot__game=game)
+        .values_list(
+            *("id", "number", "bot_id", "bot__name", "bot__owner__username"),
+            *("rating__elo", "rating__elo_low", "rating__elo_high"),
+            *("rating__matches", "rating__provisional"),
+        )
+    )
+    rows = [Row(*each[:5], *(_UNRATED if each[5] is None else each[5:])) for each in found]
+    rows.sort(key=lambda row: (row.provisional, -row.elo, row.version_id))
+    for place, row in enumerate(rows, start=1):
+        row.rank = None if row.provisional else place
+    wanted = search.strip().casefold()
+    return [row for row in rows if wanted in row.name.casefold() or wanted in row.owner.casefold()]
+
+
+@dataclass(frozen=True, slots=True)
+class Rival:
+    """Another version, and the results of ours against it."""
+
+    version_id: int
+    version_number: int
+    bot_id: int
+    name: str
+    owner: str
+    elo: float | None
+    wins: int
+    draws: int
+    losses: int
+
+    @property
+    def matches(self) -> int:
+        return self.wins + self.draws + self.losses
+
+    @property
+    def score(self) -> float:
+        """Our share of the points, from 0 to 1."""
+        return (self.wins + self.draws / 2) / self.matches
+
+
+def rivals(version_id: int) -> list[Rival]:
+    """Every version that this one has met in rated matches, the most played first."""
+
+    def columns(rival: str, *results: str) -> list[str]:
+        about = ("id", "number", "bot_id", "bot__name", "bot__owner__username", "rating__elo")
+        return [*(f"{rival}__{column}" for column in about), *results]
+
+    as_first = Tally.objects.filter(first=version_id)
+    as_second = Tally.objects.filter(second=version_id)
+    found = as_first.values_list(*columns("second", "wins", "draws", "losses")).union(
+        as_second.values_list(*columns("first", "losses", "draws", "wins")), all=True
+    )
+    return sorted((Rival(*each) for each in found), key=lambda r: (-r.matches, r.version_id))

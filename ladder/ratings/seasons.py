@@ -1,0 +1,48 @@
+"""Closing a season."""
+
+from django.db import transaction
+
+from engine import GAMES
+from ladder.accounts.models import HOUSE
+from ladder.errors import Refused
+from ladder.ratings.leaderboard import leaderboard
+from ladder.ratings.models import SEASON_NAME_LENGTH, Season, Standing
+from ladder.roster import quotas, versions
+from ladder.roster.models import Bot
+
+
+@transaction.atomic
+def close_season(*, game: str, name: str, standby: bool = False) -> Season:
+    """Keep a copy of the leaderboard. With `standby`, only the house's bots stay active."""
+    if game not in GAMES:
+        raise Refused(f"There is no such game. Choose {' or '.join(GAMES)}.", field="game")
+    season, created = Season.objects.get_or_create(game=game, name=clean_name(name))
+    if not created:
+        raise Refused("This game already has a season of that name.", code="conflict", field="name")
+    Standing.objects.bulk_create(
+        Standing(
+            season=season,
+            version_id=row.version_id,
+            rank=row.rank,
+            elo=row.elo,
+            elo_low=row.elo_low,
+            elo_high=row.elo_high,
+            matches=row.matches,
+            provisional=row.provisional,
+        )
+        for row in leaderboard(game)
+    )
+    if standby:
+        bots = Bot.objects.filter(game=game).exclude(owner__username=HOUSE)
+        for bot in bots.select_related("owner").order_by("owner_id"):
+            quotas.hold(bot.owner)
+            versions.retire(bot)
+    return season
+
+
+def clean_name(name: str) -> str:
+    name = " ".join(name.split())
+    if not 1 <= len(name) <= SEASON_NAME_LENGTH or not name.isprintable():
+        message = f"A season's name has from 1 to {SEASON_NAME_LENGTH} visible characters."
+        raise Refused(message, field="name")
+    return name
