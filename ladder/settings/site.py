@@ -5,6 +5,8 @@ from ladder.settings import variables
 SIGNUP = variables.choice("ESCALERA_SIGNUP", "open", "invite", "closed")
 PRIVATE = variables.switch("ESCALERA_PRIVATE")
 
+LOGIN_URL = "/accounts/login/"
+
 MIDDLEWARE = [
     "django.middleware.security.SecurityMiddleware",
     "django.middleware.gzip.GZipMiddleware",
@@ -28,6 +30,7 @@ TEMPLATES = [
                 "django.template.context_processors.request",
                 "django.contrib.auth.context_processors.auth",
                 "django.contrib.messages.context_processors.messages",
+                "ladder.pages.context.frame",
             ]
         },
     }
