@@ -1,0 +1,163 @@
+from django.conf import settings
+from django.contrib.auth.models import AnonymousUser
+from django.db import models
+from django.db.models import Exists, OuterRef, Q
+
+from engine import load_game
+from ladder.accounts.models import User
+from ladder.matches.models import Pair, PairQuerySet, Series
+from ladder.matches.models import Status as PairStatus
+from ladder.roster.models import Version
+
+NAME_LENGTH = 80
+MOST_PAIRS = 100
+MOST_ENTRIES = 512
+# Its series grow with the square of the field, and one page shows them all.
+MOST_IN_ROUND_ROBIN = 64
+
+STALLED = (PairStatus.FAILED, PairStatus.CANCELLED)
+
+
+def may_organise(user: User | AnonymousUser) -> bool:
+    return user.is_staff or user.has_perm("tournaments.add_tournament")
+
+
+class Tournament(models.Model):
+    class Format(models.TextChoices):
+        ROUND_ROBIN = "round-robin", "Round robin"
+        SWISS = "swiss", "Swiss"
+        SINGLE_ELIMINATION = "single-elimination", "Single elimination"
+        DOUBLE_ELIMINATION = "double-elimination", "Double elimination"
+
+    class Status(models.TextChoices):
+        OPEN = "open"
+        RUNNING = "running"
+        FINISHED = "finished"
+        CANCELLED = "cancelled"
+
+    organiser = models.ForeignKey(settings.AUTH_USER_MODEL, models.PROTECT, related_name="+")
+    name = models.CharField(max_length=NAME_LENGTH)
+    game = models.CharField(max_length=40)
+    format = models.CharField(max_length=20, choices=Format)
+    pairs = models.PositiveSmallIntegerField(default=5, help_text="In each series.")
+    rounds = models.PositiveSmallIntegerField(null=True, blank=True, help_text="Swiss only.")
+    entries_per_user = models.PositiveSmallIntegerField(default=1)
+    starts_at = models.DateTimeField(null=True, blank=True)
+
+    status = models.CharField(max_length=10, choices=Status, default=Status.OPEN, db_index=True)
+    start_problem = models.TextField(blank=True, help_text="Why it did not start at its time.")
+    round = models.PositiveSmallIntegerField(default=0, help_text="The latest one drawn.")
+    created = models.DateTimeField(auto_now_add=True)
+    started = models.DateTimeField(null=True, blank=True)
+    ended = models.DateTimeField(null=True, blank=True)
+
+    def __str__(self) -> str:
+        return self.name
+
+    def get_absolute_url(self) -> str:
+        return f"/tournaments/{self.pk}/"
+
+    @property
+    def game_title(self) -> str:
+        return load_game(self.game).title
+
+    @property
+    def lives(self) -> int | None:
+        """The lost series that put a bot out, or None in a format where none does."""
+        knock_outs = {self.Format.SINGLE_ELIMINATION.value: 1, self.Format.DOUBLE_ELIMINATION: 2}
+        return knock_outs.get(self.format)
+
+    @property
+    def most_entries(self) -> int:
+        return MOST_IN_ROUND_ROBIN if self.format == self.Format.ROUND_ROBIN else MOST_ENTRIES
+
+    def is_run_by(self, user: User | AnonymousUser) -> bool:
+        """Staff run every tournament, and other organisers their own."""
+        return user.is_staff or (user.pk == self.organiser_id and may_organise(user))
+
+    def stalled_pairs(self) -> PairQuerySet:
+        """The pairs that hold the round up until they are retried."""
+        undecided = self.fixtures.undecided().values("series")
+        return Pair.objects.filter(series__in=undecided, status__in=STALLED)
+
+
+class EntryQuerySet(models.QuerySet["Entry"]):
+    def with_bots(self) -> "EntryQuerySet":
+        """With version, bot and owner; by seed, or in order of entry before the start."""
+        entries = self.select_related("version__bot__owner").defer("version__message")
+        return entries.order_by("seed", "id")
+
+
+class Entry(models.Model):
+    """A version's place in a tournament."""
+
+    tournament = models.ForeignKey(Tournament, models.CASCADE, related_name="entries")
+    version = models.ForeignKey(Version, models.PROTECT, related_name="entries")
+    seed = models.PositiveSmallIntegerField(default=0, help_text="From 1, once it has started.")
+    champion = models.BooleanField(default=False)
+
+    objects = EntryQuerySet.as_manager()
+
+    class Meta:
+        verbose_name_plural = "entries"
+        constraints = [
+            models.UniqueConstraint(fields=["tournament", "version"], name="one_entry_a_version")
+        ]
+
+    def __str__(self) -> str:
+        return f"entry {self.pk}"
+
+
+class FixtureQuerySet(models.QuerySet["Fixture"]):
+    def undecided(self) -> "FixtureQuerySet":
+        return self.filter(decided_by="")
+
+    def ripe(self) -> "FixtureQuerySet":
+        """Those that wait for a decision or for pairs, rather than for a worker or a retry."""
+        unfinished = Pair.objects.filter(series=OuterRef("series")).exclude(
+            status=PairStatus.FINISHED
+        )
+        return self.undecided().filter(
+            ~Exists(unfinished)
+            | Q(first__version__bot__disabled=True)
+            | Q(second__version__bot__disabled=True)
+        )
+
+
+class Fixture(models.Model):
+    """A series in its round, or a bye. The score is the first entry's, kept once it is decided."""
+
+    class DecidedBy(models.TextChoices):
+        PLAY = "play"
+        SEED = "seed"
+        FORFEIT = "forfeit"
+        BYE = "bye"
+
+    tournament = models.ForeignKey(Tournament, models.CASCADE, related_name="fixtures")
+    round = models.PositiveSmallIntegerField()
+    position = models.PositiveSmallIntegerField(help_text="Within its round, from 0.")
+    first = models.ForeignKey(Entry, models.PROTECT, related_name="+")
+    second = models.ForeignKey(Entry, models.PROTECT, null=True, related_name="+")
+    series = models.OneToOneField(Series, models.PROTECT, null=True, related_name="fixture")
+
+    decided_by = models.CharField(max_length=10, choices=DecidedBy, blank=True)
+    winner = models.ForeignKey(Entry, models.PROTECT, null=True, related_name="+")
+    wins = models.PositiveSmallIntegerField(default=0)
+    draws = models.PositiveSmallIntegerField(default=0)
+    losses = models.PositiveSmallIntegerField(default=0)
+
+    objects = FixtureQuerySet.as_manager()
+
+    class Meta:
+        constraints = [
+            models.UniqueConstraint(
+                fields=["tournament", "round", "position"], name="one_fixture_a_position"
+            )
+        ]
+        indexes = [models.Index(fields=["tournament", "decided_by"], name="fixture_undecided")]
+
+    def __str__(self) -> str:
+        return f"fixture {self.pk}"
+
+    def get_absolute_url(self) -> str:
+        return f"/tournaments/{self.tournament_id}/series/{self.pk}/"
