@@ -1,6 +1,7 @@
 """A battle's dice. A roll is kept as its ascending digits: `dice 2 2 5` is "225"."""
 
 import re
+from functools import lru_cache
 from itertools import combinations_with_replacement
 from math import factorial, prod
 
@@ -8,8 +9,9 @@ _FACES = "123456"
 _ASCENDING = re.compile("dice" + "".join(f"(?: {face})*" for face in _FACES))
 
 
+@lru_cache(maxsize=1 << 12)
 def throw(dice: int, number: int) -> str:
-    """The step in which the dice show the last digits of `number` in base 6."""
+    """The step in which the dice show the digits of `number` in base 6."""
     faces = []
     for _ in range(dice):
         number, digit = divmod(number, 6)
@@ -30,13 +32,14 @@ def _orderings(faces: tuple[str, ...]) -> int:
     return factorial(len(faces)) // prod(factorial(faces.count(face)) for face in _FACES)
 
 
-def read(step: object, dice: int) -> str | None:
+def read(step: str, dice: int) -> str | None:
     """The digits of a step, if it is a roll of so many dice."""
-    if isinstance(step, str) and len(step) == len("dice") + 2 * dice and _ASCENDING.fullmatch(step):
+    if len(step) == len("dice") + 2 * dice and _ASCENDING.fullmatch(step):
         return step[len("dice ") :: 2]
     return None
 
 
+@lru_cache(maxsize=1 << 12)
 def losses(first: str, second: str) -> tuple[int, int]:
     """The units that each side loses: highest die against highest, and so on down."""
     lost_first = lost_second = 0

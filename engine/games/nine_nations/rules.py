@@ -1,7 +1,9 @@
 """The course of a match: set-up, rounds, conflicts and the end."""
 
+from functools import cache
+
 from engine.games.nine_nations import battle
-from engine.games.nine_nations.cards import Cards, without
+from engine.games.nine_nations.cards import UNDEALT, without
 from engine.games.nine_nations.facts import (
     COUNTRIES,
     DECK,
@@ -20,6 +22,14 @@ from engine.state import CHANCE, FIRST, Result, State
 PLACE = {country: f"place {country}" for country in COUNTRIES}
 _DRAW = {card: f"draw {card}" for card in DECK}
 _CONFLICT = {country: f"conflict {country}" for country in COUNTRIES}
+_PLACED, _DRAWN, _CONTESTED = (
+    {step: name for name, step in steps.items()} for steps in (PLACE, _DRAW, _CONFLICT)
+)
+
+
+@cache
+def _placements(open_countries: tuple[str, ...]) -> list[str]:
+    return [PLACE[country] for country in open_countries]
 
 
 class Rules(State):
@@ -47,8 +57,8 @@ class Rules(State):
         self._leader = self._mover = self._round = 0
         self._units: tuple[Units, Units] = (dict.fromkeys(COUNTRIES, 0),) * 2
         self._claims: dict[str, int] = {}  # country: the seat that claimed it
-        self._cards = Cards()
-        self._conflicts = COUNTRIES  # the conflict pile
+        self._cards = UNDEALT
+        self._conflicts = [*COUNTRIES]  # the conflict pile
         self._conflict = ""  # where the battle is
         self._dice = ""  # seat 0's roll, until seat 1 has rolled
 
@@ -58,17 +68,16 @@ class Rules(State):
     def chances(self) -> dict[str, float]:
         if self._phase == "battle":
             return battle.chances(self._dice_due())
-        lots = [self.outcome(number) for number in range(self._lots())]
+        pile = self._cards.pile
+        sizes = {"first": 2, "deal": len(pile), "draw": len(pile), "conflict": len(self._conflicts)}
+        lots = [self.outcome(number) for number in range(sizes.get(self._phase, 0))]
         return {step: lots.count(step) / len(lots) for step in lots}
-
-    def _lots(self) -> int:
-        piles = {"first": FIRST, "deal": self._cards.pile, "draw": self._cards.pile}
-        return len(self._conflicts if self._phase == "conflict" else piles.get(self._phase, ()))
 
     def outcome(self, number: int) -> str:
         phase = self._phase
         if phase == "battle":
-            return battle.throw(self._dice_due(), number)
+            dice = self._dice_due()
+            return battle.throw(dice, number % 6**dice)
         if phase == "draw" or phase == "deal":
             pile = self._cards.pile
             return _DRAW[pile[number % len(pile)]]
@@ -79,21 +88,20 @@ class Rules(State):
         raise self._no_chance()
 
     def apply(self, step: str) -> None:
+        phase = self._phase
         if not isinstance(step, str):
             raise self._illegal(step)
-        phase = self._phase
-        verb, _, name = step.partition(" ")
         if step in self._legal:
             if phase == "play":
                 self._play(step)
             else:
-                self._place(name)
+                self._place(_PLACED[step])
+        elif phase in ("draw", "deal") and _DRAWN.get(step) in self._cards.pile:
+            self._draw(_DRAWN[step])
         elif phase == "battle" and (dice := battle.read(step, self._dice_due())):
             self._roll(dice)
-        elif phase in ("draw", "deal") and verb == "draw" and name in self._cards.pile:
-            self._draw(name)
-        elif phase == "conflict" and verb == "conflict" and name in self._conflicts:
-            self._open_conflict(name)
+        elif phase == "conflict" and _CONTESTED.get(step) in self._conflicts:
+            self._open_conflict(_CONTESTED[step])
         elif phase == "first" and step in FIRST:
             self._leader = FIRST[step]
             self._ask("setup", self._leader)
@@ -109,7 +117,7 @@ class Rules(State):
         elif phase == "setup":
             self._legal = [PLACE[country] for country in mine if not mine[country] + enemy[country]]
         else:
-            self._legal = [PLACE[country] for country in mine]
+            self._legal = _placements(tuple(mine))
 
     def _await_chance(self, phase: Phase) -> None:
         self._phase, self.actor, self._legal = phase, CHANCE, []
@@ -186,7 +194,7 @@ class Rules(State):
             del first[country], second[country]
             self._claims = {**self._claims, country: seat}
         if not self._conflicts:
-            self._conflicts = tuple(self._units[0])
+            self._conflicts = [*self._units[0]]
         if not claimed:
             self._next_round()
         elif self._countries(seat) == TO_WIN:

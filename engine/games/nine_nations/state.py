@@ -3,7 +3,7 @@
 from random import Random
 from typing import Literal, Self
 
-from engine.games.nine_nations.cards import Cards
+from engine.games.nine_nations.cards import cards_from_view
 from engine.games.nine_nations.facts import COUNTRIES
 from engine.games.nine_nations.rules import Rules
 from engine.games.nine_nations.tactics import supply
@@ -78,8 +78,8 @@ class NineNationsState(Rules):
         state._units, state._claims = (enemy, mine) if seat else (mine, enemy), claims
         state._leader, state._mover = view["leader"] or 0, view["mover"] or 0
         state._round = view["round"]
-        state._cards = Cards.from_view(view, rng)
-        state._conflicts, state._conflict = tuple(view["conflict_pile"]), view["conflict"] or ""
+        state._cards = cards_from_view(view, rng)
+        state._conflicts, state._conflict = [*view["conflict_pile"]], view["conflict"] or ""
         state._dice = "".join(map(str, view["dice"] or ()))
         if phase == "over":
             state._finish()

@@ -1,6 +1,6 @@
 """The six tactic cards: where each may be played, and what it does there."""
 
-from collections.abc import Callable
+from collections.abc import Sequence
 from functools import cache
 from typing import NamedTuple
 
@@ -22,18 +22,16 @@ class Play(NamedTuple):
 
 
 def _step(play: Play) -> str:
-    if play.effect == "discard":
-        return f"discard {play.card}"
     return " ".join(str(word) for word in play[1:] if word)
 
 
 def _every_play(card: str, country: str) -> list[Play]:
     near = NEIGHBOURS[country]
     if card == "march":
-        return [Play(card, card, country, to, n) for to in near for n in range(1, UNITS + 1)]
+        return [Play(card, card, country, to, n) for n in range(1, UNITS + 1) for to in near]
     if card == "airlift":
         far = [to for to in COUNTRIES if to != country]
-        return [Play(card, card, country, to, n) for to in far for n in range(1, _AIRLIFT_LOAD + 1)]
+        return [Play(card, card, country, to, n) for n in range(1, _AIRLIFT_LOAD + 1) for to in far]
     if card == "repel":
         return [Play(card, card, country, to) for to in near]
     return [Play(card, card, country)]
@@ -44,59 +42,53 @@ _FROM = {
     for card in DECK
     for country in COUNTRIES
 }
-PLAYS = {step: play for plays in _FROM.values() for step, play in plays.items()}
-PLAYS |= {f"discard {card}": Play(card, "discard") for card in DECK}
+_DISCARDS = {f"discard {card}": Play(card, "discard") for card in DECK}
+PLAYS = {step: play for plays in (*_FROM.values(), _DISCARDS) for step, play in plays.items()}
 
 
 @cache
-def _steps(card: str, country: str, units: int, claimed: frozenset[str]) -> tuple[str, ...]:
-    """The card's plays from one country that move at most `units` and enter no claimed one."""
-    plays = _FROM[card, country].items()
-    return tuple(step for step, play in plays if play.units <= units and play.to not in claimed)
+def _routes(card: str, open_countries: tuple[str, ...]) -> dict[str, tuple[list[str], int]]:
+    """For each open country, the card's plays there, and how many of them move just one unit.
+
+    They come by the number of units moved, so those that a seat can afford are the first few.
+    """
+    routes, allowed = {}, {"", *open_countries}
+    for country in open_countries:
+        steps = [step for step, play in _FROM[card, country].items() if play.to in allowed]
+        routes[country] = steps, sum(PLAYS[step].units == 1 for step in steps)
+    return routes
 
 
-def legal_plays(hand: tuple[str, ...], mine: Units, enemy: Units) -> list[str]:
+def legal_plays(hand: Sequence[str], mine: Units, enemy: Units) -> list[str]:
     """Every play of a card in hand, or else its discards."""
-    claimed = frozenset(NEIGHBOURS.keys() - mine.keys())
+    open_countries, held = tuple(mine), [country for country in mine if mine[country]]
     steps: list[str] = []
-    for card in dict.fromkeys(hand):
-        for country in _TARGETS[card](mine, enemy):
-            steps += _steps(card, country, mine[country], claimed)
-    return steps or [f"discard {card}" for card in dict.fromkeys(hand)]
+    for card in DECK:
+        if card not in hand or (card in ("reinforce", "subvert") and not supply(mine)):
+            continue
+        routes = _routes(card, open_countries)
+        if card in ("march", "airlift"):
+            for country in held:
+                plays, destinations = routes[country]
+                steps += plays[: destinations * mine[country]]
+        elif card == "reinforce":
+            for country in held:
+                steps += routes[country][0]
+        else:
+            for country in _in_reach(tuple(held)):
+                enemies = enemy.get(country)
+                if enemies and (enemies == 1 or card != "subvert"):
+                    steps += routes[country][0]
+    return steps or [step for step, play in _DISCARDS.items() if play.card in hand]
+
+
+@cache
+def _in_reach(held: tuple[str, ...]) -> list[str]:
+    return sorted({*held, *(near for country in held for near in NEIGHBOURS[country])})
 
 
 def supply(units: Units) -> int:
     return UNITS - sum(units.values())
-
-
-def _held(mine: Units, enemy: Units) -> list[str]:
-    return [country for country, units in mine.items() if units]
-
-
-def _enemies_in_reach(mine: Units, enemy: Units) -> list[str]:
-    return [
-        country
-        for country, units in enemy.items()
-        if units and (mine[country] or any(map(mine.get, NEIGHBOURS[country])))
-    ]
-
-
-def _held_with_supply(mine: Units, enemy: Units) -> list[str]:
-    return _held(mine, enemy) if supply(mine) else []
-
-
-def _lone_enemies_with_supply(mine: Units, enemy: Units) -> list[str]:
-    return [c for c in _enemies_in_reach(mine, enemy) if enemy[c] == 1] if supply(mine) else []
-
-
-_TARGETS: dict[str, Callable[[Units, Units], list[str]]] = {
-    "airlift": _held,
-    "march": _held,
-    "reinforce": _held_with_supply,
-    "repel": _enemies_in_reach,
-    "strike": _enemies_in_reach,
-    "subvert": _lone_enemies_with_supply,
-}
 
 
 def carry_out(play: Play, mine: Units, enemy: Units) -> tuple[Units, Units]:

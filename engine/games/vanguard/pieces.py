@@ -1,5 +1,6 @@
 """What happens in one column: marching, duels and arrival."""
 
+from functools import cache
 from typing import Literal, NamedTuple
 
 from engine.games.vanguard.facts import POWERS
@@ -23,16 +24,14 @@ Lane = tuple[Piece, ...]
 def march(lane: Lane, length: int, seat: int, gain: int) -> Lane:
     """The column after that seat stops with its marker `gain` spaces ahead."""
     one, other = lane
-    if one.owner != other.owner and one.status == other.status == "marching":
-        mover, enemy = lane[seat], lane[1 - seat]
-        if mover.progress + gain + enemy.progress == length + 1:
-            mover = mover._replace(progress=mover.progress + gain)
-            return _duel(enemy, mover, length) if seat else _duel(mover, enemy, length)
-    if one.owner == seat and one.status == "marching":
-        one = _forward(one, gain, length)
-    if other.owner == seat and other.status == "marching":
-        other = _forward(other, gain, length)
-    return one, other
+    if one.owner == other.owner:  # a captor and its traitor march together
+        return _forward(one, gain, length), _forward(other, gain, length)
+    meet = one.progress + other.progress + gain == length + 1
+    if meet and one.status == other.status == "marching":
+        if seat:
+            return _duel(one, other._replace(progress=other.progress + gain), length)
+        return _duel(one._replace(progress=one.progress + gain), other, length)
+    return (one, _forward(other, gain, length)) if seat else (_forward(one, gain, length), other)
 
 
 def room(lane: Lane, length: int, seat: int) -> int:
@@ -44,13 +43,14 @@ def room(lane: Lane, length: int, seat: int) -> int:
     return length - rear
 
 
+@cache
 def _forward(piece: Piece, spaces: int, length: int) -> Piece:
-    owner, rank, progress, _, revealed, turned = piece
-    if progress + spaces >= length:
-        return Piece(owner, rank, length, "arrived", revealed, turned)
-    return Piece(owner, rank, progress + spaces, "marching", revealed, turned)
+    if piece.progress + spaces >= length:
+        return piece._replace(progress=length, status="arrived")
+    return piece._replace(progress=piece.progress + spaces)
 
 
+@cache
 def _duel(one: Piece, other: Piece, length: int) -> Lane:
     one, other = one._replace(revealed=True), other._replace(revealed=True)
     lead = POWERS[one.rank] - POWERS[other.rank]

@@ -142,7 +142,8 @@ class VanguardState(State):
     def _end_turn(self, busts: int) -> None:
         self._markers, self._busts = {}, busts
         self._turn += 1
-        if all(self._board.bits) and self._turn < MAX_TURNS and busts < MAX_BUSTS:
+        first_marches, second_marches = self._board.bits
+        if first_marches and second_marches and self._turn < MAX_TURNS and busts < MAX_BUSTS:
             self._start_turn(1 - self._mover)
         else:
             self._finish()
