@@ -53,7 +53,11 @@ def main() -> int:
 
 def _app(command: str) -> typer.Typer:
     """The app with only what this command needs imported, so that it starts quickly."""
-    app = typer.Typer(add_completion=False, pretty_exceptions_enable=False)
+    app = typer.Typer(
+        add_completion=False,
+        pretty_exceptions_enable=False,
+        context_settings={"help_option_names": ["--help", "-h"]},
+    )
     app.callback()(_escalera)
     if command == "--version":
         return app

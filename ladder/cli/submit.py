@@ -13,7 +13,7 @@ from ladder.cli.credentials import current_login
 from ladder.cli.progress import progress
 from ladder.cli.terminal import Failure, Unusable, command_line, printable, quoted, say
 
-_FIELDS = ("id", "bot_id", "number", "status", "message")
+_FIELDS = ("id", "name", "number", "status", "url")
 _PATIENCE_SECONDS = 15 * 60
 _LONGEST_PAUSE = 3
 
@@ -44,9 +44,8 @@ def submit(
     with closing(Site(address, token)) as site:
         upload = {"file": ("bot.zip", bundle.pack())}
         version = site.ask("POST", "versions/", *_FIELDS, data=form, files=upload)
-        page = f"{address}/bots/{version['bot_id']}/"
-        version = _wait_for_check(site, version, page)
-    label = f"{name} v{version['number']}"
+        version = _wait_for_check(site, version)
+    label, page = f"{version['name']} v{version['number']}", version["url"]
     if version["status"] == "rejected":
         say(version["message"].replace("YOUR_BOT", quoted(str(path))))
         raise Failure(f"{label} was rejected. Any earlier version plays on: {page}")
@@ -54,12 +53,13 @@ def submit(
     say(f"{label} passed its check and is {where}: {page}")
 
 
-def _wait_for_check(site: Site, version: dict[str, Any], page: str) -> dict[str, Any]:
+def _wait_for_check(site: Site, version: dict[str, Any]) -> dict[str, Any]:
     deadline, pause = time.monotonic() + _PATIENCE_SECONDS, 0.2
-    with progress("Uploaded. Waiting for the check."):
+    with progress("Uploaded.") as show:
         while version["status"] == "checking":
+            show(0, f"Uploaded. {version['progress']}")
             if time.monotonic() > deadline:
-                raise Failure(f"The site has not checked it yet. The verdict will be at {page}")
+                raise Failure(f"The site has not checked it yet. See {version['url']}")
             time.sleep(pause)
             pause = min(pause * 1.3, _LONGEST_PAUSE)
             version = site.ask("GET", f"versions/{version['id']}/", *_FIELDS)

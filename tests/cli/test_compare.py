@@ -1,0 +1,102 @@
+import json
+import os
+import pty
+import shlex
+import signal
+import subprocess
+from contextlib import contextmanager
+from pathlib import Path
+
+import pytest
+
+from ladder.cli.pool import Outcome
+from ladder.cli.score import Score
+from tests.support.processes import family, is_alive, send, wait_for
+from tests.support.site import ESCALERA
+
+
+def test_an_odd_number_of_matches_is_honoured_and_jobs_do_not_change_the_result(escalera):
+    command = [
+        "compare",
+        "nine-nations",
+        "random",
+        "random",
+        "--matches",
+        7,
+        "--seed",
+        "s",
+        "--json",
+    ]
+    one, three = (json.loads(escalera(*command, "--jobs", jobs).out) for jobs in (1, 3))
+    assert one == three
+    assert one["matches"] == one["wins"] + one["draws"] + one["losses"] == 7
+    assert one["elo_low"] < one["elo"] < one["elo_high"]
+    assert one["verdict"] is None
+
+
+def test_it_stops_by_itself_once_the_starter_has_clearly_beaten_random(escalera):
+    escalera("new", "vanguard")
+    done = escalera("compare", "vanguard", "bot.py", "random", "--seed", "s", "--json")
+    result = json.loads(done.out)
+    assert (done.status, done.err, result["verdict"]) == (0, "", "stronger")
+    assert result["matches"] in range(2, 200, 2)
+    assert result["elo_low"] > 0
+
+
+def test_forfeits_are_counted_apart_and_each_kind_of_loss_can_be_played_again(escalera):
+    Path("mine.py").write_text("def act(turn):\n    return None if turn.seat else turn.actions[0]")
+    out = escalera(
+        "compare", "nine-nations", "mine.py", "greedy", "--matches", 8, "--seed", "s"
+    ).out
+    assert "mine.py lost 4 of these by forfeit (illegal 4)" in out
+    loss, forfeit = (shlex.split(part.split("\n")[0]) for part in out.split(": escalera ")[1:])
+    assert "Result: greedy wins (countries)" in escalera(*loss).out
+    assert "Result: greedy wins (illegal)" in escalera(*forfeit).out
+
+
+def test_a_match_left_over_counts_towards_the_estimate():
+    won, lost = Score(), Score()
+    won.add(Outcome(0, 1, "points", ""))
+    lost.add(Outcome(0, 0, "points", ""))
+    assert won.estimate().elo == pytest.approx(-lost.estimate().elo)
+    assert won.estimate().elo > 0
+
+
+@contextmanager
+def comparison_under_way():
+    """A long comparison on a terminal, once its bar shows a score. No process may outlive it."""
+    screen, terminal = pty.openpty()
+    command = [ESCALERA, "compare", "vanguard", "random", "random", "--matches", "100000"]
+    process = subprocess.Popen(
+        [*command, "--jobs", "2"],
+        stdout=subprocess.PIPE,
+        stderr=terminal,
+        text=True,
+        start_new_session=True,
+        env=os.environ | {"TERM": "xterm", "COLUMNS": "100"},
+    )
+    os.close(terminal)
+    started = [process.pid]
+    with process, os.fdopen(screen, "rb", buffering=0) as shown:
+        try:
+            bar = b""
+            while b"95% interval" not in bar:
+                bar += shown.read(4096)
+            started = family(process.pid)
+            yield process
+            wait_for(lambda: not any(map(is_alive, started)), "its processes to end")
+        finally:
+            send(filter(is_alive, started), signal.SIGKILL)
+
+
+def test_ctrl_c_prints_the_score_so_far_and_leaves_no_process():
+    with comparison_under_way() as process:
+        os.killpg(process.pid, signal.SIGINT)
+        assert process.wait(60) == 130
+        assert "random against random" in process.stdout.read()
+
+
+def test_killing_it_leaves_no_process():
+    with comparison_under_way() as process:
+        assert len(family(process.pid)) > 3
+        process.kill()

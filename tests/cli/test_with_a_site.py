@@ -1,0 +1,111 @@
+"""The client commands and the bot guide, against a real site."""
+
+import json
+import re
+import shlex
+import shutil
+import stat
+from pathlib import Path
+
+import pytest
+
+from tests.support.processes import wait_for
+from tests.support.site import PASSWORD
+
+GUIDE = (Path(__file__).parents[2] / "docs" / "bots.md").read_text()
+
+
+def blocks(language):
+    return re.findall(rf"(?ms)^```{language}\n(.*?)^```", GUIDE)
+
+
+@pytest.fixture(scope="module")
+def token(live_site):
+    return live_site.add_user("ana")
+
+
+@pytest.fixture
+def logged_in(live_site, token, monkeypatch):
+    monkeypatch.setenv("ESCALERA_URL", live_site.url)
+    monkeypatch.setenv("ESCALERA_TOKEN", token)
+
+
+@pytest.mark.parametrize("source", blocks("python"), ids=lambda source: str(len(source)))
+def test_each_bot_in_the_guide_plays_a_whole_match(escalera, source):
+    Path("bot.py").write_text(source)
+    out = escalera("play", "nine-nations", "bot.py", "random", "--clock", "1+0.01").out
+    assert "wins (countries)" in out
+
+
+def test_the_guide_leads_from_an_empty_folder_to_the_leaderboard(escalera, live_site, token):
+    script = "".join(blocks("sh")).replace("http://127.0.0.1:8000", live_site.url)
+    for line in script.replace("--matches 200", "--matches 2").splitlines():
+        program, *arguments = shlex.split(line)
+        if program == "cp":
+            shutil.copy(*arguments)
+        else:
+            done = escalera(*arguments, stdin=f"ana\n{PASSWORD}\n")
+            assert (program, done.status, done.err) == ("escalera", 0, ""), line
+
+    def rated():
+        rows = live_site.api.get("games/vanguard/leaderboard/").json()["results"]
+        return any(row["name"] == "scout" and row["matches"] for row in rows)
+
+    wait_for(rated, "scout's first rated matches")
+    assert stat.S_IMODE(Path("config/escalera/tokens.json").stat().st_mode) == 0o600
+
+
+def test_a_wrong_password_fails_and_saves_nothing(escalera, live_site, token):
+    done = escalera("login", live_site.url, "--username", "ana", stdin="wrong\n")
+    assert "password" in done.failed_with(1)
+    assert not Path("config").exists()
+
+
+def test_a_wrong_token_says_to_log_in(escalera, logged_in, monkeypatch):
+    monkeypatch.setenv("ESCALERA_TOKEN", "wrong")
+    assert "escalera login" in escalera("logs").failed_with(1)
+
+
+def test_a_rejected_bot_gets_a_command_that_repeats_its_failure(escalera, logged_in):
+    Path("my bot.py").write_text(
+        "import random\ndef act(turn):\n"
+        "    assert random.random() < 0.8, random.random()\n    return turn.actions[0]\n"
+    )
+    done = escalera("submit", "vanguard", "my bot.py")
+    assert "my bot v1 was rejected" in done.failed_with(1)
+    cause = re.search(r"line 3: AssertionError: 0\.\d+", done.out)[0]
+    assert cause in escalera(*shlex.split(done.out.rpartition("escalera ")[2])).out
+
+
+def test_a_folder_goes_to_standby_and_the_same_code_makes_no_new_version(escalera, logged_in):
+    escalera("new", "nine-nations", "ace")
+    first, again = (escalera("submit", "nine-nations", "ace", "--standby") for _ in range(2))
+    assert re.fullmatch(r"ace v1 passed its check and is on standby: http.*/bots/\d+/\n", first.out)
+    assert again == first
+
+
+def test_the_sites_refusal_is_passed_on(escalera, logged_in):
+    escalera("new", "vanguard")
+    assert "name" in escalera("submit", "vanguard", "bot.py", "--name", "x" * 99).failed_with(1)
+    assert "game" in escalera("logs", "--game", "chess").failed_with(1)
+
+
+@pytest.mark.parametrize("lost", [0, 1, 100], ids=["whole", "no newline", "cut off"])
+def test_logs_brings_a_file_up_to_date_with_each_match_once(escalera, live_site, logged_in, lost):
+    wait_for(lambda: live_site.api.get("logs/?limit=4").text.count("\n") == 4, "four matches")
+    lines = escalera("logs").out.splitlines(keepends=True)
+    begun = "".join(lines[:2])
+    Path("logs.jsonl").write_text(begun[: len(begun) - lost])
+
+    assert escalera("logs", "-o", "logs.jsonl").status == 0
+    kept = Path("logs.jsonl").read_text().splitlines(keepends=True)
+    assert kept[: len(lines)] == lines
+    sequences = [json.loads(line)["sequence"] for line in kept]
+    assert sequences == sorted(set(sequences))
+
+
+@pytest.mark.parametrize("content", ["notes", "def act(turn):\n    pass\n", '{"format": 1}'])
+def test_logs_leaves_a_file_of_another_kind_alone(escalera, logged_in, content):
+    Path("mine").write_text(content)
+    assert "Name another file" in escalera("logs", "-o", "mine").failed_with(2)
+    assert Path("mine").read_text() == content
