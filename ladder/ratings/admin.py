@@ -14,7 +14,7 @@ from ladder.ratings.seasons import clean_name, close_season
 
 @admin.register(Ladder)
 class LadderAdmin(admin.ModelAdmin):  # type: ignore[type-arg]
-    list_display = fields = ["game", "paused", "resting", "pin_doubt", "fitted_at"]
+    fields = list_display = ("game", "paused", "resting", "pin_doubt", "fitted_at")
     list_editable = ["paused"]
     readonly_fields = ["game", "resting", "pin_doubt", "fitted_at"]
 

@@ -99,7 +99,7 @@ def _seekers(ladder: Prospects) -> list[_Seeker]:
     slow = np.array([_is_slow(entrant) for entrant in ladder.entrants])
     return [
         _Seeker(ladder.entrants[row], ladder.matches[row], ladder.entrants, slow, own, own @ costs)
-        for row, own, costs in zip(rows, odds, cost, strict=True)
+        for row, own, costs in zip(rows.tolist(), odds, cost, strict=True)
     ]
 
 
@@ -108,7 +108,7 @@ def _time_shares(seekers: Sequence[_Seeker]) -> Floats:
         """The same for each owner, split between that owner's versions."""
         owners = [seeker.entrant.owner for seeker in seekers]
         versions = Counter(owner for owner, counts in zip(owners, among, strict=True) if counts)
-        parts = np.array([versions[owner] * len(versions) for owner in owners])
+        parts: Floats = np.array([versions[owner] * len(versions) for owner in owners])
         return np.array(among, dtype=np.float64) / np.maximum(parts, 1)
 
     new = evenly([seeker.is_new for seeker in seekers])
@@ -142,7 +142,7 @@ class _Backlog:
 
     def free_rivals(self, seeker: _Seeker) -> Flags:
         free = ~seeker.slow_rivals
-        for index in np.flatnonzero(seeker.slow_rivals):
+        for index in np.flatnonzero(seeker.slow_rivals).tolist():
             free[index] = self._may_be_slow(seeker.rivals[index])
         return free
 

@@ -139,12 +139,6 @@ class Standing(Figures):
 
     objects = StandingManager()
 
-    # Set by the manager.
-    bot_id: int
-    name: str
-    owner: str
-    version_number: int
-
     class Meta:
         ordering = [F("rank").asc(nulls_last=True), "id"]
 

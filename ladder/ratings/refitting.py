@@ -18,8 +18,8 @@ from ladder.ratings.survey import Survey, fields, survey
 
 # If a scheduler dies during a fit, another takes over after this long.
 LEASE = timedelta(seconds=15)
-# A ladder so large that its fit takes this much processor time waits a little between fits.
-COSTLY_SECONDS = 0.25
+# A ladder of this many versions takes a while to fit, so its fits start further apart.
+LARGE = 200
 BREATHER = timedelta(seconds=2)
 # Every result moves every rating a little. Moves below these, in Elo, are not worth a write.
 ACTIVE_TOLERANCE = 0.05
@@ -55,7 +55,7 @@ def _claim(game: str) -> bool:
 
 
 def _refit(game: str, *, exactly: bool) -> None:
-    started, now = time.thread_time(), timezone.now()
+    now = timezone.now()
     # Read before the tallies, so that a result which lands meanwhile leads to another fit.
     ladder = Ladder.objects.get(game=game)
     entrants, resting, pin_doubt = [], True, None
@@ -65,11 +65,10 @@ def _refit(game: str, *, exactly: bool) -> None:
         needs = prospects(found.fit, entrants, rest_margin=settings.LADDER_REST_INTERVAL)
         resting = not needs.needy.any()
         pin_doubt = None if found.pin is None else float(found.fit.margin[found.pin])
-    costly = time.thread_time() - started > COSTLY_SECONDS
     Ladder.objects.filter(game=game).update(
         fitted=_fingerprint(ladder, entrants),
         fitted_at=now,
-        busy_until=now + BREATHER if costly else None,
+        busy_until=now + BREATHER if found and len(found.ids) >= LARGE else None,
         resting=resting,
         pin_doubt=pin_doubt,
     )

@@ -13,7 +13,7 @@ from ladder.ratings.elo import ELO_PER_LOGIT, Z95, Estimate, expected_score
 __all__ = ["GAIN", "MAX_PAIRS", "Estimate", "PairCounts", "elo_difference", "verdict"]
 
 # The pairs in which the first bot scored 0, 0.5, 1, 1.5 and 2 points.
-PairCounts = Sequence[int]
+PairCounts = Sequence[float]
 
 # The test decides between "equal" and "ahead by GAIN Elo", and errs either way this often.
 GAIN = 40

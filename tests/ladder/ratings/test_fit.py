@@ -1,0 +1,112 @@
+import choix
+import numpy as np
+import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
+
+from bench.simulated_ladder import SimulatedLadder, long_history, normal_field
+from ladder.ratings import fit as fitting
+from ladder.ratings.elo import ELO_PER_LOGIT
+from ladder.ratings.fit import PRIOR_PRECISION, Results, fit
+
+
+def rate(*rows, size=None, retired=(), pin=0):
+    """Each row is (first, second, matches, the first one's points)."""
+    first, second, matches, points = np.array(rows, dtype=float).reshape(-1, 4).T
+    size = size or int(max(first.max(), second.max())) + 1
+    results = Results(first.astype(int), second.astype(int), matches, points)
+    return fit(results, is_active=~np.isin(np.arange(size), retired), pin=pin)
+
+
+def test_the_ratings_agree_with_choix():
+    ladder = SimulatedLadder(normal_field(12, spread=200, seed=1), seed=1)
+    ladder.play_random_round(1000)
+    outcomes = [duel for duel, count in np.ndenumerate(ladder.wins) for _ in range(int(count))]
+    ours = ladder.fit().elo - 1500
+
+    same_prior = choix.opt_pairwise(12, outcomes, alpha=PRIOR_PRECISION / 2, tol=1e-8)
+    assert ours == pytest.approx(ELO_PER_LOGIT * (same_prior - same_prior[0]), abs=0.05)
+    no_prior = choix.ilsr_pairwise(12, outcomes)
+    assert ours == pytest.approx(ELO_PER_LOGIT * (no_prior - no_prior[0]), abs=6)
+
+
+def test_ten_wins_to_one_are_400_elo_and_the_pin_stands_at_1500():
+    assert rate((0, 1, 110_000, 10_000)).elo == pytest.approx([1500, 1900], abs=0.1)
+
+
+def test_without_a_pin_the_field_is_centred_on_1500():
+    assert rate((0, 1, 110_000, 10_000), pin=None).elo == pytest.approx([1300, 1700], abs=0.1)
+
+
+def test_a_retired_version_still_links_those_that_it_met():
+    fitted = rate((0, 1, 11_000, 1000), (1, 2, 11_000, 1000), retired=[1])
+    assert fitted.elo[2] == pytest.approx(2300, abs=1)
+    assert not fitted.provisional.any()
+
+
+def test_a_perfect_score_is_finite_and_is_ranked_after_many_matches():
+    few, many = rate((0, 1, 40, 0)), rate((0, 1, 400, 0))
+    assert 2000 < few.elo[1] < many.elo[1] < 3000
+    assert few.provisional.all()
+    assert not many.provisional.any()
+
+
+def test_a_newcomer_or_a_hopeless_bot_does_not_widen_the_others_intervals():
+    trio = [(0, 1, 400, 200), (0, 2, 400, 200), (1, 2, 400, 200)]
+    crowded = rate(*trio, (0, 3, 400, 400), size=5)
+    assert crowded.margin[:3] == pytest.approx(rate(*trio).margin, abs=3)
+    assert crowded.provisional.tolist() == [False, False, False, False, True]
+
+
+def test_doubt_about_the_pin_widens_only_its_own_interval():
+    fitted = rate((1, 2, 400, 200), (1, 3, 400, 200), (2, 3, 400, 200), (0, 1, 4, 2))
+    assert fitted.margin[0] > 250
+    assert fitted.margin[1:].max() < 25
+
+
+def test_a_group_that_has_not_met_the_field_stays_provisional_however_much_it_plays():
+    fitted = rate((0, 1, 1000, 500), (1, 2, 1000, 500), (3, 4, 1000, 500))
+    assert fitted.provisional.tolist() == [False, False, False, True, True]
+    assert fitted.margin[3] > 500
+
+
+def test_a_lone_bot_is_not_certain_of_itself():
+    fitted = rate(size=1)
+    assert (fitted.elo[0], fitted.provisional[0]) == (1500, True)
+    assert fitted.margin[0] > 1000
+
+
+@settings(derandomize=True, database=None, deadline=None, max_examples=60)
+@given(
+    st.dictionaries(
+        st.tuples(st.integers(0, 3), st.integers(4, 7)),
+        st.tuples(st.sampled_from([2, 50, 10**6]), st.sampled_from([0, 0.01, 0.5, 1])),
+    )
+)
+def test_any_results_give_finite_ratings_whatever_their_order(table):
+    rows = [(*who, matches, matches * share) for who, (matches, share) in table.items()]
+    fitted = rate(*rows, size=8)
+    assert np.isfinite(fitted.margin).all()
+    assert fitted.elo == pytest.approx(rate(*rows[::-1], size=8).elo, abs=0.1)
+
+
+def test_the_shortcut_for_a_long_history_errs_a_little_on_the_wide_side(monkeypatch):
+    results, is_active = long_history(versions=600, active=60, seed=1)
+    exact = fit(results, is_active=is_active, pin=0).margin[is_active]
+    monkeypatch.setattr(fitting, "EXACT_VERSIONS", 72)
+    quick = fit(results, is_active=is_active, pin=0).margin[is_active]
+    assert 1 < np.median(quick / exact) < 1.1
+    assert (quick / exact).min() > 0.99
+
+
+@pytest.mark.parametrize("spread", [100, 200, 400])
+def test_intervals_cover_the_truth_under_the_real_matchmaker(spread):
+    early, late = [], []
+    for seed in range(8):
+        ladder = SimulatedLadder(normal_field(50, spread=spread, seed=seed), seed=seed)
+        for covered, matches, room in ((early, 2500, 150), (late, 10_000, 750)):
+            while ladder.matches < matches:
+                ladder.play_round(room)
+            covered.append(ladder.covered())
+    assert 0.92 <= np.mean(early) <= 0.98
+    assert 0.92 <= np.mean(late) <= 0.98

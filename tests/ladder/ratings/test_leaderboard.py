@@ -1,0 +1,91 @@
+import pytest
+
+from ladder.ratings.leaderboard import leaderboard, rivals
+from ladder.ratings.models import Ladder
+from ladder.ratings.services import refit
+from ladder.roster import services as roster
+from tests.ladder.ratings.scores import house, score, statements
+from tests.support import make
+
+pytestmark = pytest.mark.django_db
+
+
+@pytest.fixture
+def trio():
+    greedy, strong, weak = house(), make.version(name="Ñandú"), make.version(name="50%_off")
+    score(strong, greedy, wins=300, losses=100)
+    score(greedy, weak, wins=250, draws=100, losses=50)
+    refit()
+    return greedy, strong, weak
+
+
+def test_rows_are_ranked_by_elo_and_a_draw_is_half_a_win(trio):
+    rows = leaderboard("vanguard")
+    assert [(row.rank, row.name, row.matches) for row in rows] == [
+        (1, "Ñandú", 400),
+        (2, "greedy", 800),
+        (3, "50%_off", 400),
+    ]
+    assert [row.elo for row in rows] == pytest.approx([1691, 1500, 1309], abs=0.5)
+    assert all(row.elo_low < row.elo < row.elo_high for row in rows)
+    assert Ladder.objects.of("vanguard").pin_doubt == pytest.approx(rows[1].elo_high - 1500)
+
+
+def test_a_new_version_takes_its_bots_row_at_once_without_a_rank(trio):
+    bot = trio[1].bot
+    newer = make.version(bot.owner, bot.name)
+    rows = leaderboard("vanguard")
+    assert [(row.rank, row.provisional) for row in rows] == [(1, False), (2, False), (None, True)]
+    assert (rows[2].version_id, rows[2].version_number, rows[2].matches) == (newer.pk, 2, 0)
+
+
+def test_a_withdrawn_bot_leaves_no_gap_and_returns_with_its_rating(trio):
+    strong = trio[1]
+    roster.withdraw(user=strong.bot.owner, bot=strong.bot)
+    assert [row.rank for row in leaderboard("vanguard")] == [1, 2]
+    refit()
+    roster.activate(user=strong.bot.owner, version=strong)
+    assert leaderboard("vanguard")[0].version_id == strong.pk
+
+
+def test_a_lucky_start_is_listed_after_the_ranked_bots(trio):
+    score(make.version(name="lucky"), trio[1], wins=4)
+    refit()
+    last = leaderboard("vanguard")[-1]
+    assert (last.name, last.rank) == ("lucky", None)
+    assert last.elo > 1800
+
+
+def test_equal_ratings_keep_the_order_of_their_versions():
+    made = [make.version().pk for _ in range(5)]
+    refit()
+    assert [row.version_id for row in leaderboard("vanguard")] == made
+
+
+@pytest.mark.parametrize(
+    ("search", "ranks"),
+    [(" ñANDÚ ", [1]), ("HOUSE", [2]), ("%_", [3]), ("\0", []), ("", [1, 2, 3])],
+)
+def test_a_search_keeps_the_ranks_of_the_whole_board(trio, search, ranks):
+    assert [row.rank for row in leaderboard("vanguard", search)] == ranks
+
+
+def test_each_game_has_its_own_board(trio):
+    other = make.version(game="nine-nations")
+    assert [row.version_id for row in leaderboard("nine-nations")] == [other.pk]
+    assert len(leaderboard("vanguard")) == 3
+
+
+def test_results_against_rivals_are_seen_from_the_version_asked_about(trio):
+    greedy, strong, weak = trio
+    score(weak, strong, wins=1, losses=3)
+    assert [(r.version_id, r.wins, r.draws, r.losses, r.score) for r in rivals(strong.pk)] == [
+        (greedy.pk, 300, 0, 100, 0.75),
+        (weak.pk, 3, 0, 1, 0.75),
+    ]
+    assert (rivals(weak.pk)[0].owner, rivals(weak.pk)[0].elo) == ("house", 1500)
+
+
+def test_the_board_and_the_rivals_take_one_query_each(trio):
+    assert statements(lambda: leaderboard("vanguard")) == ["SELECT"]
+    assert len(statements(lambda: rivals(trio[0].pk))) == 1

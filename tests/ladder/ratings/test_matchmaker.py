@@ -1,0 +1,171 @@
+from collections import Counter
+from itertools import combinations
+
+import numpy as np
+import pytest
+
+from bench.simulated_ladder import SimulatedLadder, normal_field
+from ladder.ratings.matchmaker import OpenPair, choose_pairs
+
+
+def established(strengths, *, pairs=60, newcomers=0, **options):
+    """A ladder on which all but the last few have played each other."""
+    ladder = SimulatedLadder(strengths, seed=1, **options)
+    for first, second in combinations(range(len(strengths) - newcomers), 2):
+        ladder.play(first, second, pairs=pairs)
+    return ladder
+
+
+def draw_often(ladder, rounds, room=40):
+    """Many draws on an unchanging ladder."""
+    prospects = [ladder.prospects()]
+    draws = (choose_pairs(prospects, [], room=room, rng=ladder.rng) for _ in range(rounds))
+    return [pairing for chosen in draws for pairing in chosen]
+
+
+def ids(pairing):
+    return {entrant.id for entrant in pairing}
+
+
+def seconds(pairing):
+    return 2 * sum(entrant.seconds for entrant in pairing) + 0.04
+
+
+def play_to_rest(ladder, rounds=200):
+    assert any(not ladder.play_round(100) for _ in range(rounds)), "it never came to rest"
+    return ladder.fit()
+
+
+def test_a_newcomer_comes_first_and_meets_rivals_above_and_below():
+    ladder = established([*range(-200, 201, 20), 10], pairs=6, newcomers=1)
+    chosen = [pairing for _ in range(10) for pairing in ladder.play_round(8)]
+    rivals = [ladder.strengths[min(ids(pairing))] for pairing in chosen if 21 in ids(pairing)]
+    assert len(rivals) > 0.7 * len(chosen)
+    assert 0.25 < np.mean(np.array(rivals) > 10) < 0.75
+
+
+def test_an_unmeasured_version_is_not_booked_far_ahead():
+    ladder = established([0, 0, 0, 0], pairs=500, newcomers=1)
+    assert len(ladder.choose(100)) == 8
+
+
+def test_rivals_of_like_strength_meet_most():
+    ladder = established([0, 0, 0, 0, 500, 500, 500, 500], rest_margin=0)
+    chosen = draw_often(ladder, 20)
+    assert np.mean([(first.id < 4) == (second.id < 4) for first, second in chosen]) > 0.6
+
+
+def test_no_bot_is_ranked_on_one_rival_even_if_only_that_one_is_close():
+    ladder = SimulatedLadder([0, 50, 100, 150, 450, 460], seed=1)
+    fitted = play_to_rest(ladder)
+    assert (ladder.met.max(axis=1) / fitted.matches).max() < 0.5
+
+
+@pytest.mark.parametrize(("owners", "siblings_meet"), [(4, True), (5, False)])
+def test_an_owners_bots_stop_meeting_once_there_are_five_owners(owners, siblings_meet):
+    ladder = established([0] * 10, owners=[bot % owners for bot in range(10)], rest_margin=0)
+    chosen = draw_often(ladder, 20)
+    assert any(first.owner == second.owner for first, second in chosen) == siblings_meet
+
+
+def test_an_owner_with_five_bots_gets_no_more_pairs_than_an_owner_with_one():
+    ladder = established([0] * 9, owners=[0] * 5 + [1, 2, 3, 4], rest_margin=0)
+    drawn = Counter(first.owner for first, _ in draw_often(ladder, 100))
+    assert [drawn[owner] / drawn.total() for owner in range(5)] == pytest.approx(
+        [0.2] * 5, abs=0.03
+    )
+
+
+@pytest.mark.parametrize("slow", [0.2, 2])
+def test_a_slower_bot_gets_its_share_of_time_and_no_more(slow):
+    ladder = established([0] * 5, seconds=[0.01] * 4 + [slow], rest_margin=0)
+    chosen = draw_often(ladder, 600)
+    share = sum(seconds(each) for each in chosen if 4 in ids(each)) / sum(map(seconds, chosen))
+    assert 0.15 < share < 0.25
+
+
+def test_a_slow_bot_is_new_for_fewer_matches():
+    ladder = established([0] * 5, seconds=[0.01] * 4 + [2], newcomers=1, rest_margin=0)
+    for rival in range(4):
+        ladder.play(4, rival, pairs=3)
+    chosen = draw_often(ladder, 300)
+    assert sum(seconds(each) for each in chosen if 4 in ids(each)) < 0.4 * sum(map(seconds, chosen))
+
+
+@pytest.mark.parametrize("speed", [3, None])
+def test_an_owner_has_one_slow_or_untimed_pair_open_at_most(speed):
+    ladder = SimulatedLadder([0] * 4, seed=1, owners=[0] * 4, seconds=[speed] * 4)
+    (pairing,) = ladder.choose(100)
+    assert ladder.choose(100, [OpenPair(pairing, running=True)]) == []
+
+
+def test_quick_bots_play_on_beside_a_slow_pair():
+    ladder = established([0] * 4, owners=[0] * 4, seconds=[0.01, 0.01, 0.01, 3], rest_margin=0)
+    chosen = ladder.choose(39, [OpenPair(ladder.entrants[2:], running=True)])
+    assert len(chosen) == 39
+    assert not any(3 in ids(pairing) for pairing in chosen)
+
+
+def test_slow_pairs_of_many_owners_do_not_pile_up_in_the_queue():
+    ladder = SimulatedLadder([0] * 10, seed=1, seconds=[30] * 10)
+    (pairing,) = ladder.choose(100)
+    assert ladder.choose(99, [OpenPair(pairing, running=False)]) == []
+    assert len(ladder.choose(99, [OpenPair(pairing, running=True)])) == 1
+
+
+def test_middling_pairs_take_more_of_the_room():
+    ladder = established([0] * 4, seconds=[0.24] * 4, rest_margin=0)
+    chosen = ladder.choose(35)
+    assert len(chosen) == 4
+    assert ladder.choose(31, [OpenPair(pairing, running=False) for pairing in chosen]) == []
+
+
+def test_a_ladder_rests_once_every_interval_is_narrow_and_no_later():
+    fitted = play_to_rest(SimulatedLadder(normal_field(10, spread=100, seed=1), seed=1))
+    assert 20 < fitted.margin.min() < fitted.margin.max() <= 25
+
+
+@pytest.mark.parametrize(
+    "strengths",
+    [[0, 5000], [0, -5000, 100, 200], [0, 10, 20, 5000, 5010, 5020]],
+    ids=["a perfect score", "a hopeless bot", "two classes"],
+)
+def test_a_ladder_rests_with_everyone_ranked_though_some_intervals_cannot_narrow(strengths):
+    fitted = play_to_rest(SimulatedLadder(strengths, seed=1))
+    assert fitted.margin.max() > 100
+    assert fitted.matches.max() < 3000
+    assert not fitted.provisional.any()
+
+
+def test_a_lone_bot_rests():
+    assert SimulatedLadder([0], seed=1, rest_margin=0).choose(10) == []
+
+
+def test_groups_that_have_not_met_are_brought_together_before_they_rest():
+    ladder = SimulatedLadder([0, 0, 0, 200, 200], seed=1)
+    for first, second in ((0, 1), (1, 2), (3, 4)):
+        ladder.play(first, second, pairs=5000)
+    fitted = play_to_rest(ladder)
+    assert fitted.margin.max() <= 25
+    assert fitted.elo[3] == pytest.approx(1700, abs=60)
+
+
+def test_a_wide_resting_interval_still_ranks_everyone():
+    ladder = SimulatedLadder([0, 100, 200], seed=1, rest_margin=1000)
+    assert not play_to_rest(ladder).provisional.any()
+
+
+def test_a_resting_interval_of_zero_never_rests():
+    assert len(established([0, 0], pairs=10**6, rest_margin=0).choose(10)) == 10
+
+
+def test_it_orders_a_wide_field_better_than_random_pairing_does():
+    disorder = Counter()
+    for seed in range(6):
+        for play in (SimulatedLadder.play_round, SimulatedLadder.play_random_round):
+            ladder = SimulatedLadder(normal_field(50, spread=400, seed=seed), seed=seed)
+            while ladder.matches < 6000:
+                play(ladder, 200)
+            disorder[play] += 1 - ladder.ordered()
+    chosen, at_random = disorder.values()
+    assert chosen < 0.9 * at_random
