@@ -1,0 +1,137 @@
+"""Turns a log into frames: the board after each step, the step in words, and the odds.
+
+A seat's frames are made from that seat's views and from the steps as it saw them, so they hold
+nothing that it did not know: not even the other seat's clock.
+"""
+
+import re
+from collections.abc import Iterator
+from importlib import import_module
+from itertools import groupby
+from typing import NamedTuple, cast
+
+from engine import CHANCE, Game, Result, load_game
+from engine.log import FORFEITS, Log
+from engine.telling import NAMES, Board, Odds, Story, Telling
+
+_FORFEITS = {
+    "illegal": "answered with something that was not a legal action",
+    "timeout": "ran out of time",
+    "crash": "crashed",
+    "memory": "ran out of memory",
+}
+
+
+class Frame(NamedTuple):
+    """One moment of a match. `ms` is what the step cost, `clock` the seconds then left."""
+
+    chapter: str
+    telling: Telling
+    board: Board
+    odds: Odds | None
+    lead: float
+    actor: int | None = None
+    step: str | None = None
+    ms: float | None = None
+    clock: float | None = None
+
+
+def story_of(game: Game) -> Story:
+    """The `story` module in the game's package."""
+    package = game.new_state.__module__.rpartition(".")[0]
+    return cast(Story, import_module(f"{package}.story"))
+
+
+def frames(log: Log, seat: int | None = None) -> Iterator[Frame]:
+    """The opening frame, one for each step, and the ending: for one seat, or the whole table.
+
+    The log must pass `engine.log.verify`. That leaves names and times unchecked, so those are
+    left out wherever they are missing or malformed.
+    """
+    game = load_game(log["game"], rules=log["rules"])
+    story, state = story_of(game), game.new_state()
+    seats = (0, 1) if seat is None else (seat,)
+    clocks = Clocks(log)
+
+    board = story.board([state.view(each) for each in seats], None)
+    opening = Telling(f"{NAMES[0]} plays {NAMES[1]} at {game.title}.", "goal")
+    yield Frame(story.chapter(board), opening, board, None, story.lead(board))
+
+    for entry in log["steps"]:
+        actor, action = entry["actor"], entry["action"]
+        step = action if seat is None else state.seen_by(seat, action)
+        state.apply(action)
+        before, board = board, story.board([state.view(each) for each in seats], board)
+        ms = _number(entry.get("ms")) if actor in seats else None
+        yield Frame(
+            story.chapter(before),
+            story.tell(before, step, board),
+            board,
+            story.odds(board),
+            story.lead(board),
+            None if actor == CHANCE else actor,
+            step,
+            ms,
+            None if ms is None else clocks.charge(actor, ms),
+        )
+
+    yield _last_frame(story, board, log["result"])
+
+
+def player_names(log: Log) -> list[str]:
+    """A name for each seat: with its version if it has one, and never the same for both."""
+    names = []
+    players = log.get("players")
+    for seat in (0, 1):
+        player = _object(players[seat] if isinstance(players, list) and players[seat:] else None)
+        name = str(player.get("name") or f"Seat {seat}")
+        names.append(f"{name} v{player['version']}" if player.get("version") else name)
+    if names[0] == names[1]:
+        return [f"{name} (seat {seat})" for seat, name in enumerate(names)]
+    return names
+
+
+def narrate(log: Log) -> list[str]:
+    """The whole match in words: a line for each turn, and last why it ended."""
+    names = player_names(log)
+    lines = (
+        f"{chapter}: {' '.join(frame.telling.words for frame in told)}"
+        for chapter, told in groupby(frames(log), key=lambda frame: frame.chapter)
+    )
+    return [re.sub(r"\{([01])\}", lambda found: names[int(found[1])], line) for line in lines]
+
+
+class Clocks:
+    """Each seat's bank, worked out again from the time of each decision."""
+
+    def __init__(self, log: Log) -> None:
+        clock = _object(log.get("clock"))
+        self.bank = _number(clock.get("bank"))
+        self._increment = _number(clock.get("increment")) or 0
+        self._gained = [0.0, 0.0]
+
+    def charge(self, seat: int, ms: float) -> float | None:
+        """The seconds left after a decision that took so long."""
+        if self.bank is None:
+            return None
+        self._gained[seat] += self._increment - ms / 1000
+        return max(0, round(self.bank + self._gained[seat], 3))
+
+
+def _object(value: object) -> Log:
+    return value if isinstance(value, dict) else {}
+
+
+def _number(value: object) -> float | None:
+    return float(value) if isinstance(value, int | float) and 0 <= value < 1e12 else None
+
+
+def _last_frame(story: Story, board: Board, logged: Log) -> Frame:
+    result = Result(logged["winner"], logged["reason"], logged.get("detail"))
+    if result.reason in FORFEITS and result.winner is not None:
+        winner, loser = NAMES[result.winner], NAMES[1 - result.winner]
+        words = f"{winner} wins by forfeit: {loser} {_FORFEITS[result.reason]}."
+    else:
+        words = story.ending(board, result)
+    telling = Telling(f"{words} {result.detail}" if result.detail else words, "end")
+    return Frame("The end", telling, board, None, {0: 1, 1: -1, None: 0}[result.winner])

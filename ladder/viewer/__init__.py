@@ -1,0 +1,1 @@
+"""The replay viewer: its data, its page parts and its drawings."""

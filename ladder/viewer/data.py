@@ -1,0 +1,76 @@
+"""A replay as the JSON that the viewer draws. Needs no Django."""
+
+from collections.abc import Mapping
+from typing import Any
+
+from engine import load_game
+from engine.frames import Clocks, Frame, frames, player_names, story_of
+from engine.log import Log
+from engine.telling import percent
+
+Json = dict[str, Any]
+
+
+def replay_data(
+    log: Log, reports: Mapping[int, Mapping[str, Any]] | None = None, *, seat: int | None = None
+) -> Json:
+    """The replay of a true log, for the whole table or as one seat knew it.
+
+    `reports` has `prints`, a list of (step index, text), and `error` for each seat that the
+    reader owns. A seat's replay leaves out the other seat's report, which may tell its secrets.
+    """
+    game = load_game(log["game"], log["rules"])
+    story = story_of(game)
+    told = list(frames(log, seat))
+    return {
+        "title": game.title,
+        "names": player_names(log),
+        "seat": seat,
+        "winner": log["result"]["winner"],
+        "bank": Clocks(log).bank,
+        "facts": story.FACTS,
+        "lessons": story.LESSONS,
+        "marks": story.MARKS,
+        "lead": story.LEAD,
+        "frames": [_packed(*pair) for pair in zip([None, *told], told, strict=False)],
+        "reports": [
+            {
+                "seat": owned,
+                # Frame 0 is the opening, and what a bot printed as it failed goes with the ending.
+                "prints": [[min(step + 1, len(told) - 1), text] for step, text in report["prints"]],
+                "error": report["error"],
+            }
+            for owned, report in sorted((reports or {}).items())
+            if seat in (None, owned)
+        ],
+    }
+
+
+def _packed(before: Frame | None, frame: Frame) -> Json:
+    """A frame without what is empty, and with only what has changed of its chapter and board."""
+    packed = {
+        **frame.telling._asdict(),
+        "chapter": None if before and before.chapter == frame.chapter else frame.chapter,
+        "board": _changes(before.board._asdict() if before else {}, frame.board._asdict()),
+        "odds": frame.odds and [frame.odds.question, *map(_rounded, frame.odds.outcomes)],
+        "lead": round(frame.lead, 2),
+        "actor": frame.actor,
+        "step": frame.step,
+        "ms": frame.ms,
+        "clock": frame.clock,
+    }
+    return {key: value for key, value in packed.items() if value or value == 0}
+
+
+def _rounded(outcome: tuple[str, float, int | None]) -> tuple[str, str, float, int | None]:
+    label, probability, seat = outcome
+    return label, percent(probability), round(probability, 3), seat
+
+
+def _changes(before: Json, after: Json) -> Json:
+    """What to lay over `before` to get `after`, given that no key ever goes away."""
+    return {
+        key: _changes(before.get(key, {}), value) if isinstance(value, dict) else value
+        for key, value in after.items()
+        if key not in before or value != before[key]
+    }

@@ -1,0 +1,157 @@
+// <escalera-replay drawing src download>: the whole viewer.
+//
+// `src` is the replay for the whole table. A seat's is at `src-0` or `src-1` where those are
+// given, and otherwise at `src` with `?seat=`. The address ends in `#step=12&seat=0`.
+
+import { controls, keyAction } from "./controls.js";
+import { html, refill } from "./dom.js";
+import { loadMatch } from "./match.js";
+import { reducedMotion } from "./motion.js";
+import { Playhead } from "./playhead.js";
+import { seatPanel } from "./seats.js";
+import { caption, stage } from "./stage.js";
+import { failures, stepList } from "./steps.js";
+import { timeline } from "./timeline.js";
+import { toolbar, VIEWS } from "./toolbar.js";
+
+const ADDRESS_DELAY = 250; // browsers refuse a page that rewrites its address too often
+
+function linked() {
+  const fragment = new URLSearchParams(location.hash.slice(1));
+  const step = Number.parseInt(fragment.get("step"), 10);
+  return { step: Number.isNaN(step) ? null : step, seat: VIEWS.find((seat) => `${seat}` === fragment.get("seat")) ?? null };
+}
+
+class Replay extends HTMLElement {
+  #matches = new Map();
+  #connection;
+  #drawing;
+  #playhead;
+  #toolbar;
+  #controls;
+  #parts; // all that is made anew for each point of view
+  #match;
+  #wanted;
+  #drawn;
+  #addressTimer;
+
+  async connectedCallback() {
+    this.#connection = new AbortController();
+    refill(this, html("p.rv-message", { role: "status" }, "Loading the replay…"));
+    const { step, seat } = linked();
+    try {
+      [this.#drawing, this.#match] = await Promise.all([import(this.getAttribute("drawing")), this.#load(seat)]);
+    } catch (error) {
+      refill(this, html("p.rv-message", { role: "alert" }, `The replay could not be loaded: ${error.message}. Reload the page to try again.`));
+      return;
+    }
+
+    this.#playhead = new Playhead(this.#match.frames, (duration) => this.#show(duration));
+    this.#controls = controls(this.#playhead);
+    this.#toolbar = toolbar(this.#match, {
+      chooseView: (chosen) => this.#chooseView(chosen),
+      link: () => this.#writeAddress(),
+      download: { href: this.getAttribute("download"), download: this.getAttribute("filename") ?? "" },
+    });
+    this.#wanted = seat;
+    this.#build();
+    if (step !== null) this.#playhead.go(step);
+    else if (!reducedMotion.matches) this.#playhead.toggle();
+
+    const { signal } = this.#connection;
+    document.addEventListener("keydown", (event) => this.#pressed(event), { signal });
+    window.addEventListener("hashchange", () => this.#followLink(), { signal });
+  }
+
+  disconnectedCallback() {
+    this.#connection.abort();
+    this.#playhead?.go(this.#playhead.index);
+    clearTimeout(this.#addressTimer);
+  }
+
+  async #load(seat) {
+    if (!this.#matches.has(seat)) {
+      const url = new URL(this.getAttribute("src"), location.href);
+      if (seat !== null) url.searchParams.set("seat", seat);
+      this.#matches.set(seat, await loadMatch(this.getAttribute(`src-${seat}`) ?? url));
+    }
+    return this.#matches.get(seat);
+  }
+
+  async #chooseView(seat) {
+    this.#wanted = seat;
+    try {
+      const match = await this.#load(seat);
+      if (this.#wanted !== seat || match === this.#match) return;
+      this.#match = match;
+    } catch (error) {
+      this.#toolbar.say(`That point of view could not be loaded: ${error.message}.`);
+      return;
+    }
+    this.#playhead.frames = this.#match.frames;
+    this.#build();
+  }
+
+  #build() {
+    const [match, drawing, playhead] = [this.#match, this.#drawing, this.#playhead];
+    const parts = {
+      far: seatPanel(match, drawing, 1),
+      stage: stage(match, drawing),
+      near: seatPanel(match, drawing, 0),
+      caption: caption(match),
+      timeline: timeline(match, playhead),
+      steps: stepList(match, playhead),
+      failures: { node: failures(match) },
+    };
+    if (this.#parts) {
+      // The toolbar and the controls stay where they are, so that they keep the focus.
+      for (const [name, { node }] of Object.entries(parts)) this.#parts[name].node.replaceWith(node);
+    } else {
+      const { far, near, ...rest } = parts;
+      const order = [this.#toolbar, far, rest.stage, near, this.#controls, rest.caption, rest.timeline, rest.steps];
+      refill(this, parts.failures.node, html("div.rv-layout", {}, order.map((part) => part.node)));
+    }
+    this.#parts = parts;
+    this.#show(0);
+  }
+
+  #show(duration) {
+    const { frame, playing } = this.#playhead;
+    this.#controls.show();
+    this.#parts.caption.show(frame, playing);
+    if (frame !== this.#drawn) {
+      for (const name of ["far", "near", "stage", "timeline", "steps"]) this.#parts[name].show(frame, duration);
+      this.#toolbar.show(this.#match.seat);
+      this.#drawn = frame;
+    }
+    clearTimeout(this.#addressTimer);
+    if (!playing && (frame.index || linked().step !== null || this.#match.seat !== null)) {
+      this.#addressTimer = setTimeout(() => this.#writeAddress(), ADDRESS_DELAY);
+    }
+  }
+
+  #writeAddress() {
+    const { seat } = this.#match;
+    history.replaceState(history.state, "", `#step=${this.#playhead.index}${seat === null ? "" : `&seat=${seat}`}`);
+    return location.href;
+  }
+
+  #followLink() {
+    const { step, seat } = linked();
+    if (step === null) return;
+    this.#playhead.go(step);
+    this.#chooseView(seat);
+  }
+
+  #pressed(event) {
+    if (!this.contains(event.target) && !event.target.contains(this)) return;
+    const nextView = () => this.#chooseView(VIEWS[(VIEWS.indexOf(this.#wanted) + 1) % VIEWS.length]);
+    const action = keyAction(event, this.#playhead, nextView);
+    if (!action) return;
+    event.preventDefault();
+    action();
+    this.#controls.show();
+  }
+}
+
+customElements.define("escalera-replay", Replay);

@@ -1,0 +1,60 @@
+// The board, drawn by the game's own module, and the caption that goes with it.
+//
+// A drawing is games/NAME.js with games/NAME.css. Its module exports:
+//   VIEW_BOX                            the size of the board
+//   scenery(facts)                      SVG nodes that never change
+//   draw(frame, before, motion, facts)  SVG nodes for one frame; `before` is the frame before it
+//   tray(frame, seat, facts)            HTML nodes: what a seat has off the board
+//   describe(frame, facts)              the position as sentences, for a screen reader
+
+import { html, refill, svg } from "./dom.js";
+import { named, plain } from "./match.js";
+import { Motion } from "./motion.js";
+
+export function stage(match, drawing) {
+  const layer = svg("g");
+  const board = svg("svg.rv-board", { viewBox: drawing.VIEW_BOX, role: "img" }, drawing.scenery(match.facts), layer);
+  return {
+    node: html("div.rv-stage", {}, board),
+    show(frame, duration) {
+      const before = match.frames[frame.index - 1] ?? frame;
+      refill(layer, drawing.draw(frame, before, new Motion(duration), match.facts));
+      const position = drawing.describe(frame, match.facts).join(" ");
+      board.setAttribute("aria-label", plain(match, `The board of ${match.title}. ${position}`));
+    },
+  };
+}
+
+export function caption(match) {
+  const heading = html("p.rv-chapter");
+  const words = html("p.rv-words", { "aria-atomic": "true" });
+  const lesson = html("p.rv-lesson");
+  const stakes = html("div.rv-odds");
+  return {
+    node: html("div.rv-caption", {}, heading, words, lesson, stakes),
+    show(frame, playing) {
+      // A step a second is too much to have read aloud.
+      words.setAttribute("aria-live", playing ? "off" : "polite");
+      const steps = match.frames.length - 2;
+      const cost = frame.ms === undefined ? "" : ` · ${frame.ms.toFixed(1)} ms`;
+      refill(heading, html("b", {}, frame.chapter), frame.step && `Step ${frame.index} of ${steps}${cost}`);
+      refill(words, named(match, frame.words));
+      refill(lesson, match.lessons[frame.lesson]);
+      refill(stakes, frame.odds && odds(match, frame.odds));
+    },
+  };
+}
+
+function odds(match, [question, ...outcomes]) {
+  const possible = outcomes.filter(([, percent]) => percent !== "0%");
+  const shares = possible.map(([, , probability, seat]) => {
+    const share = html(`span.rv-seat-${seat ?? "none"}`);
+    share.style.flexGrow = probability * 100;
+    return share;
+  });
+  return [
+    html("p", {}, named(match, question)),
+    html("div.rv-odds-bar", {}, shares),
+    html("ul", {}, possible.map(([label, percent]) => html("li", {}, html("b", {}, percent), " ", named(match, label)))),
+  ];
+}
