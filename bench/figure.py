@@ -1,6 +1,6 @@
 """One measured number, and the target that it is held against."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 
 @dataclass(frozen=True)
@@ -10,6 +10,9 @@ class Figure:
     unit: str
     at_least: float | None = None
     at_most: float | None = None
+
+    def of(self, subject: str) -> "Figure":
+        return replace(self, name=f"{subject}: {self.name}")
 
     @property
     def target(self) -> str:

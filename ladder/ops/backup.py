@@ -60,7 +60,8 @@ def restore(path: Path) -> None:
             " Restore into a new data folder or a new database."
         )
     with tempfile.TemporaryDirectory(prefix="escalera-restore-") as folder:
-        with _opened(Path(shutil.copyfile(path, Path(folder) / "copy"))):
+        copy = Path(shutil.copyfile(path, Path(folder) / "copy"))
+        with _opened(copy):
             _copy(source=FILE, target=DEFAULT_DB_ALIAS)
 
 

@@ -7,11 +7,11 @@ from dataclasses import dataclass
 from pathlib import Path
 
 import redis
-from bots.sandbox import probe
 from django.conf import settings
 from django.db import Error as DatabaseError
 from django.db import connection
 
+from bots.sandbox import probe
 from ladder.ops import schema
 from ladder.work.models import Heartbeat
 

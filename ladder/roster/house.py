@@ -9,6 +9,9 @@ from ladder.accounts.models import HOUSE, User
 from ladder.roster import quotas, versions
 from ladder.roster.models import Bot, Version
 
+# They skip the check, which would have timed them. Their first matches correct these guesses.
+ROUGH_SECONDS = {"random": 0.01, "greedy": 0.02, "expert": 0.1, "search": 2.0}
+
 
 def install() -> None:
     """Safe to repeat: a house bot gets a new version only when its code has changed."""
@@ -34,6 +37,7 @@ def house_version(game: str, name: str) -> Version:
     bot, _ = Bot.objects.get_or_create(owner=house, game=game, name=name)
     version = versions.add(bot, bundle.sha256, bundle.pack())
     version.status, version.published = Version.Status.STANDBY, True
+    version.seconds = ROUGH_SECONDS[name]
     version.save()
     if not bot.disabled:
         versions.make_active(version)

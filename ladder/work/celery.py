@@ -5,13 +5,16 @@ So a message may be lost or come twice, and the broker may be emptied, at no cos
 
 import logging
 import mmap
+import socket
 import sqlite3
+import warnings
 from contextlib import closing
 from functools import cache
 from typing import Any
 
 from bots.arena import Arena
 from celery import Celery, signals
+from celery.exceptions import SecurityWarning
 from django.conf import settings
 from django.db import Error as DatabaseError
 from django.db import connection
@@ -57,8 +60,10 @@ def play(checks_only: bool = False) -> None:
 def run_worker(queue: str, slots: int) -> None:
     """Checks have a worker of their own, so that they never wait behind matches."""
     _stop_flag()  # made before the pool forks, so that its processes share it
+    # Its warning about root points at an option that we lack, and bots drop all privileges anyway.
+    warnings.simplefilter("ignore", SecurityWarning)
     app.Worker(
-        hostname=f"{queue}@%h",
+        hostname=f"{queue}@{socket.gethostname()}",
         queues=[queue],
         pool_cls="solo" if queue == CHECKS else "prefork",
         concurrency=slots,

@@ -1,6 +1,6 @@
 import pytest
-from bots.arena import Arena
 
+from bots.arena import Arena
 from tests.support import servers
 from tests.support.site import Site
 

@@ -51,7 +51,8 @@ class Redis:
 
 
 class Postgres:
-    def __init__(self):
+    def __init__(self, *, durable=False):
+        self.fsync = "on" if durable else "off"
         found = shutil.which("initdb") or max(
             Path("/usr/lib/postgresql").glob("*/bin/initdb"), default=None
         )
@@ -62,7 +63,7 @@ class Postgres:
         self.user = "nobody" if os.geteuid() == 0 else None  # it refuses to run as root
 
     def start(self):
-        options = f"-p {self.port} -h 127.0.0.1 -k '' -c fsync=off"
+        options = f"-p {self.port} -h 127.0.0.1 -k '' -c fsync={self.fsync}"
         self._run("pg_ctl", "start", "--wait", "-l", f"{self.folder}/log", "-o", options)
 
     def stop(self):

@@ -1,0 +1,41 @@
+PYTHON ?= python3
+BIN = .venv/bin
+INSTALL = $(BIN)/python -m pip install --quiet --disable-pip-version-check -c constraints.txt
+
+.PHONY: run install test lint bench
+
+run: .venv/installed  ## the whole service; pass options as ARGS="--port 8001"
+	@exec $(BIN)/escalera up $(ARGS)
+
+install: .venv/installed
+
+test: .venv/installed-dev  ## on PostgreSQL and Redis when DATABASE_URL is set
+	$(BIN)/pytest -n auto --maxprocesses 4 --dist loadfile $(ARGS)
+
+lint: .venv/installed-dev
+	$(BIN)/ruff check .
+	$(BIN)/ruff format --check .
+	$(BIN)/mypy
+	$(BIN)/lint-imports --no-cache
+
+bench: .venv/installed-dev .venv/peers/installed  ## one of them: ARGS=playouts
+	$(BIN)/python -m bench $(ARGS)
+
+$(BIN)/python:
+	@$(PYTHON) -c 'import sys; sys.exit(sys.version_info < (3, 11) and "Escalera needs Python 3.11 or later: make PYTHON=python3.12")'
+	$(PYTHON) -m venv .venv || { rm -rf .venv; exit 1; }
+
+.venv/installed: pyproject.toml constraints.txt | $(BIN)/python
+	$(INSTALL) -e .
+	@touch $@
+
+.venv/installed-dev: pyproject.toml constraints.txt | $(BIN)/python
+	$(INSTALL) -e '.[dev]'
+	@touch $@ .venv/installed
+
+# Other people's engines, for the benchmark. Kaggle's own dependencies are large and not needed.
+.venv/peers/installed: | $(BIN)/python
+	$(PYTHON) -m venv .venv/peers
+	.venv/peers/bin/pip install --quiet --no-deps kaggle-environments==1.33.2
+	.venv/peers/bin/pip install --quiet --no-warn-conflicts jsonschema requests open_spiel==2.0.2 msgspec
+	@touch $@

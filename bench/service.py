@@ -1,0 +1,129 @@
+"""Matches a second through the whole service, beside `escalera compare` on the same cores."""
+
+import time
+from concurrent.futures import ThreadPoolExecutor
+from statistics import median
+
+import httpx
+
+from bench.figure import Figure
+from bench.sites import DATABASES, megabytes, new_site
+from tests.support.site import Site
+
+ROUNDS = 3
+WINDOW_SECONDS = 15
+READERS = 20
+
+# Eight copies of `random` take the house's place, and the real matchmaker never rests.
+FIELD = """
+from bots.house import house_bundle
+from ladder.roster import versions
+Version.objects.update(status="standby")
+bundle = house_bundle("vanguard", "random")
+for number in range(8):
+    owner = User.objects.create_user(f"owner{number}")
+    bot = Bot.objects.create(owner=owner, game="vanguard", name="copy")
+    versions.make_active(versions.add(bot, bundle.sha256, bundle.pack()))
+"""
+
+BYTES_A_MATCH = """
+from django.db import connection
+cursor = connection.cursor()
+if connection.vendor == "sqlite":
+    cursor.execute("SELECT page_count * page_size FROM pragma_page_count, pragma_page_size")
+else:
+    cursor.execute("SELECT pg_database_size(current_database())")
+print(json.dumps([cursor.fetchone()[0], Match.objects.finished().count()]))
+"""
+
+
+def measure() -> list[Figure]:
+    return [figure for database in DATABASES for figure in _measure(database)]
+
+
+def _measure(database: str) -> list[Figure]:
+    with new_site(database, ESCALERA_REST_INTERVAL="0", ESCALERA_METRICS_TOKEN="bench") as site:
+        site.python(FIELD)
+        empty, _ = site.python(BYTES_A_MATCH)
+        # The three are taken in turn, so that a slow minute of the machine hits them alike.
+        rounds = [(_compare_rate(site), _rate(site, 1), _rate(site, 2)) for _ in range(ROUNDS)]
+        compare, one, two = map(median, zip(*rounds, strict=True))
+        with site.up(workers=2):
+            errors, requests = _read_while_busy(site)
+            growth = _growth(site)
+        size, matches = site.python(BYTES_A_MATCH)
+    figures = [
+        Figure("escalera compare, two jobs", compare, "matches/s"),
+        Figure("stored and rated, one worker", one, "matches/s"),
+        Figure("stored and rated, two workers", two, "matches/s"),
+        Figure("two workers against compare", 100 * two / compare, "%", at_least=70),
+        Figure("two workers against one", two / one, "×", at_least=1.7),
+        Figure(f"errors in {requests:,} requests of {READERS} readers", errors, "", at_most=0),
+        Figure("growth in memory over 10,000 matches", growth, "MB"),
+        Figure("a stored Vanguard match", (size - empty) / matches / 1024, "KB", at_most=4),
+    ]
+    return [figure.of(database) for figure in figures]
+
+
+def _compare_rate(site: Site) -> float:
+    """The difference between a long run and a short one leaves the start-up out."""
+
+    def seconds(matches: int) -> float:
+        started = time.perf_counter()
+        site.run("compare", "vanguard", "random", "random", "--matches", matches, "--jobs", 2)
+        return time.perf_counter() - started
+
+    return 1000 / (seconds(1040) - seconds(40))
+
+
+def _rate(site: Site, workers: int) -> float:
+    with site.up(workers=workers):
+        _play(site, 300)
+        before, started = _finished(site), time.perf_counter()
+        time.sleep(WINDOW_SECONDS)
+        return (_finished(site) - before) / (time.perf_counter() - started)
+
+
+def _read_while_busy(site: Site) -> tuple[int, int]:
+    match = site.api.get("matches/", params={"status": "finished"}).json()["results"][0]["id"]
+    paths = ["/", "/games/vanguard/", "/bots/10/", "/matches/", f"/matches/{match}/"]
+    paths += ["/api/v1/matches/", f"/api/v1/matches/{match}/log/"]
+    until = time.monotonic() + WINDOW_SECONDS
+
+    def read(_: int) -> list[bool]:
+        answers = []
+        with httpx.Client(base_url=site.url, timeout=30, trust_env=False) as client:
+            while time.monotonic() < until:
+                try:
+                    answers += [client.get(path).is_success for path in paths]
+                except httpx.TransportError:
+                    answers.append(False)
+        return answers
+
+    with ThreadPoolExecutor(READERS) as readers:
+        answers = [answer for each in readers.map(read, range(READERS)) for answer in each]
+    return answers.count(False), len(answers)
+
+
+def _growth(site: Site) -> float:
+    def after(matches: int) -> float:
+        _play(site, matches)
+        samples = []
+        for _ in range(9):  # bots come and go, so one sample would be noise
+            samples.append(megabytes(site))
+            time.sleep(0.2)
+        return median(samples)
+
+    warm = after(2_000)
+    return after(10_000) - warm
+
+
+def _play(site: Site, matches: int) -> None:
+    goal = _finished(site) + matches
+    while _finished(site) < goal:
+        time.sleep(1)
+
+
+def _finished(site: Site) -> int:
+    metrics = site.api.get(f"{site.url}/metrics", headers={"Authorization": "Bearer bench"}).text
+    return int(float(metrics.split("\nescalera_matches_total ")[1].split()[0]))

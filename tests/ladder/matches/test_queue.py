@@ -1,0 +1,76 @@
+from collections import Counter
+
+import pytest
+
+from bots.limits import Clock, Limits
+from ladder.matches import leases, queue
+from ladder.matches.models import Kind, Match, Pair, Status
+from ladder.matches.queue import Meeting, enqueue
+from tests.support import make
+
+pytestmark = pytest.mark.django_db
+
+
+def meetings(count, *, seconds=0.01):
+    first, second = make.version(), make.version()
+    first.seconds = seconds
+    return [Meeting(first, second)] * count
+
+
+def claimed(count):
+    return [leases.claim() for _ in range(count)]
+
+
+def test_a_pair_is_two_matches_with_the_seats_swapped():
+    a, b = make.version(), make.version()
+    make.pairs(a, b)
+    seats = [
+        [s.version for s in m.seats.all()] for m in Match.objects.with_players().order_by("id")
+    ]
+    assert seats == [[a, b], [b, a]]
+
+
+def test_a_pair_keeps_the_limits_that_it_was_queued_with(settings):
+    settings.MATCH_LIMITS = then = Limits(Clock(load=2, bank=3, increment=0.5), memory_mb=300)
+    enqueue(Kind.LADDER, meetings(1))
+    settings.MATCH_LIMITS = Limits()
+    assert leases.claim().limits == then
+
+
+def test_checks_go_before_everything_that_is_waiting():
+    enqueue(Kind.LADDER, meetings(3))
+    enqueue(Kind.CHALLENGE, meetings(3), flow="user 1")
+    enqueue(Kind.CHECK, meetings(1), flow="user 2")
+    assert leases.claim().kind == Kind.CHECK
+    assert leases.claim(checks_only=True) is None
+
+
+def test_one_users_many_checks_do_not_hold_up_anothers():
+    enqueue(Kind.CHECK, meetings(10), flow="user 1")
+    enqueue(Kind.CHECK, meetings(1), flow="user 2")
+    assert "user 2" in [pair.flow for pair in claimed(2)]
+
+
+def test_a_challenge_overtakes_the_ladder_without_starving_it():
+    enqueue(Kind.LADDER, meetings(50))
+    enqueue(Kind.CHALLENGE, meetings(50), flow="user 1")
+    assert Counter(pair.kind for pair in claimed(25)) == {"challenge": 20, "ladder": 5}
+
+
+def test_a_slow_bots_owner_gets_the_same_time_as_a_quick_ones():
+    enqueue(Kind.CHALLENGE, meetings(50, seconds=0.96), flow="slow")  # twenty times the cost
+    enqueue(Kind.CHALLENGE, meetings(50), flow="quick")
+    assert Counter(pair.flow for pair in claimed(40)) == {"slow": 2, "quick": 38}
+
+
+def test_cancelling_spares_what_has_finished(work):
+    enqueue(Kind.LADDER, meetings(1))
+    work()
+    enqueue(Kind.LADDER, meetings(2))
+    running = leases.claim()
+    assert queue.cancel(Pair.objects.all()) == 2
+    assert not leases.renew(running)
+    assert Counter(Match.objects.values_list("status", flat=True)) == {
+        Status.FINISHED: 2,
+        Status.CANCELLED: 4,
+    }

@@ -1,0 +1,86 @@
+import pytest
+
+from bots.house import HOUSE_BOTS
+from engine import GAMES
+from engine.log import verify
+from ladder.errors import Refused
+from ladder.matches.logs import log_of
+from ladder.matches.models import Match, Output, Pair, Status
+from ladder.roster import conduct, house, services
+from ladder.roster.models import Version
+from tests.support import make
+
+pytestmark = pytest.mark.django_db
+
+
+def active(bot):
+    return list(bot.versions.filter(status="active"))
+
+
+def test_an_owner_activates_any_version_that_passed_and_can_withdraw():
+    old = make.version(name="mine")
+    owner, bot = old.bot.owner, old.bot
+    make.version(owner, "mine")
+    services.activate(user=owner, version=old)
+    assert active(bot) == [old]
+    with pytest.raises(Refused, match="rejected"):
+        services.activate(user=owner, version=make.version(owner, "mine", status="rejected"))
+    services.withdraw(user=owner, bot=bot)
+    assert active(bot) == []
+
+
+def test_only_its_owner_changes_a_bot():
+    version, staff = make.version(), make.user(is_staff=True)
+    for change, subject in [
+        (services.activate, {"version": version}),
+        (services.publish, {"version": version}),
+        (services.withdraw, {"bot": version.bot}),
+    ]:
+        with pytest.raises(Refused, match="Only its owner"):
+            change(user=staff, **subject)
+
+
+def test_a_disabled_bot_leaves_the_queue_and_cannot_come_back():
+    version = make.version()
+    make.pairs(version, make.version())
+    services.disable(version.bot)
+    assert Pair.objects.get().status == Status.CANCELLED
+    with pytest.raises(Refused, match="disabled"):
+        services.activate(user=version.bot.owner, version=version)
+
+
+def test_a_version_that_keeps_forfeiting_goes_to_standby_and_its_owner_is_told(work, mailoutbox):
+    broken = make.version(make.user(email="owner@example.org"), source=make.FORFEITS)
+    rival = make.version()
+    make.pairs(broken, rival, conduct.FORFEITS_IN_A_ROW // 2 - 1)
+    work()
+    assert active(broken.bot) == [broken]
+    make.pairs(rival, broken, 2)
+    work()
+    broken.refresh_from_db()
+    assert (broken.status, active(rival.bot)) == ("standby", [rival])
+    assert [(mail.to, mail.body) for mail in mailoutbox] == [
+        (["owner@example.org"], broken.message)
+    ]
+    assert "10 ladder matches in a row" in broken.message
+
+
+def test_erasing_an_owner_removes_code_and_output_but_not_rivals_matches(work):
+    leaver, rival = make.version(source="print('private')\n" + make.RANDOM), make.version()
+    shared = make.version(leaver.bot.owner)
+    rival.bot.versions.create(number=2, sha256=shared.sha256, status="standby")
+    make.pairs(leaver, rival)
+    work()
+    assert Output.objects.exists()
+    services.erase_bots(leaver.bot.owner)
+    assert leaver.code() is None
+    assert shared.code() is not None
+    assert not Output.objects.exists()
+    verify(log_of(Match.objects.first()))
+
+
+def test_installing_the_house_bots_twice_adds_them_once():
+    house.install()
+    house.install()
+    assert Version.objects.count() == Version.objects.active().count()
+    assert Version.objects.count() == len(GAMES) * len(HOUSE_BOTS)

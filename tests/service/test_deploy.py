@@ -1,0 +1,116 @@
+"""The files in deploy/: each passes its own tool, and the commands in them run a real site."""
+
+import json
+import re
+import shutil
+import ssl
+import subprocess
+from contextlib import ExitStack
+from pathlib import Path
+
+import httpx
+import pytest
+import yaml
+
+from tests.support import servers
+from tests.support.processes import free_port, wait_for
+from tests.support.site import ESCALERA, Site
+
+DEPLOY = Path(__file__).parents[2] / "deploy"
+PARTS = ("migrate", "web", "worker", "scheduler")
+
+
+def tool(name):
+    return shutil.which(name) or pytest.skip(f"{name} is not installed")
+
+
+def compose_services():
+    return yaml.safe_load((DEPLOY / "compose.yaml").read_text())["services"]
+
+
+def unit_command(part):
+    unit = (DEPLOY / f"systemd/escalera-{part}.service").read_text()
+    return re.search(r"^ExecStart=/opt/escalera/bin/(.*)", unit, re.MULTILINE)[1].split()
+
+
+def test_compose_accepts_its_file_once_the_example_is_filled_in(tmp_path):
+    folder = shutil.copytree(DEPLOY, tmp_path / "deploy")
+
+    def config(env):
+        (folder / ".env").write_text(env)
+        command = [tool("docker-compose"), "-f", "compose.yaml", "config"]
+        return subprocess.run(command, cwd=folder, capture_output=True, text=True)
+
+    example = (DEPLOY / "env.example").read_text()
+    assert "set it in .env" in config(example).stderr
+    services = yaml.safe_load(config(example.replace("=\n", "=filled\n")).stdout)["services"]
+    for part in PARTS:
+        assert services[part]["cap_drop"] == ["ALL"]
+        assert services[part]["environment"]["DATABASE_URL"].endswith("filled@postgres/escalera")
+
+
+def test_systemd_accepts_the_units(tmp_path):
+    folder = shutil.copytree(DEPLOY / "systemd", tmp_path / "units")
+    units = sorted(folder.glob("*.service"))
+    for unit in units:
+        unit.write_text(unit.read_text().replace("/opt/escalera/bin/escalera", ESCALERA))
+    done = subprocess.run([tool("systemd-analyze"), "verify", *units], capture_output=True)
+    assert done.returncode == 0
+    assert b"escalera" not in done.stderr
+
+
+def test_the_image_the_units_and_compose_run_the_same_commands():
+    in_compose = {part: compose_services()[part]["command"] for part in PARTS}
+    image = json.loads(re.search(r"^CMD (.*)", (DEPLOY / "Dockerfile").read_text(), re.M)[1])
+    assert image == in_compose["web"][:4]
+    del in_compose["web"][2:4]  # only a container listens on every address
+    assert in_compose == {part: unit_command(part) for part in PARTS}
+
+
+def test_those_commands_run_a_ladder_behind_the_proxy(tmp_path):
+    caddy, web_port, tls_port = tool("caddy"), str(free_port()), free_port()
+    address = f"https://localhost:{tls_port}"
+    services = compose_services()
+
+    def on_our_port(words):
+        return [word.replace("8000", web_port).replace("0.0.0.0", "127.0.0.1") for word in words]
+
+    with ExitStack() as stack:
+        urls = {
+            "DATABASE_URL": stack.enter_context(servers.Postgres()).url,
+            "REDIS_URL": stack.enter_context(servers.Redis(tmp_path)).url,
+        }
+        site = Site(tmp_path, ESCALERA_SITE_URL=address, ESCALERA_SECRET_KEY="k" * 64, **urls)
+        site.run(*services["migrate"]["command"][1:])
+        stack.enter_context(site.running(*on_our_port(services["web"]["command"][1:])))
+        for part in ("scheduler", "worker"):  # these get the two addresses and nothing else
+            stack.enter_context(Site(tmp_path, **urls).running(*services[part]["command"][1:]))
+
+        local = "{\nadmin off\nskip_install_trust\nauto_https disable_redirects\n"
+        local += "default_bind 127.0.0.1\n}\n"
+        (tmp_path / "Caddyfile").write_text(local + (DEPLOY / "Caddyfile").read_text())
+        homes = dict.fromkeys(["HOME", "XDG_DATA_HOME", "XDG_CONFIG_HOME"], str(tmp_path))
+        upstream = {"ESCALERA_UPSTREAM": f"127.0.0.1:{web_port}", "ESCALERA_SITE_URL": address}
+        stack.enter_context(Site(tmp_path, command=caddy, **upstream, **homes).running("run"))
+
+        authority = tmp_path / "caddy/pki/authorities/local/root.crt"
+        wait_for(lambda: authority.exists() and authority.read_text(), "Caddy's certificate")
+        trust = ssl.create_default_context(cafile=authority)
+        client = stack.enter_context(httpx.Client(base_url=address, verify=trust, trust_env=False))
+
+        def rated():
+            try:
+                answer = client.get("/api/v1/games/vanguard/leaderboard/")
+            except httpx.TransportError:
+                return False
+            return answer.is_success and any(row["matches"] for row in answer.json()["results"])
+
+        wait_for(rated, "a rated match")
+        home = client.get("/")
+        assert "max-age" in home.headers["Strict-Transport-Security"]
+        assert client.get(re.search(r'href="(/static/[^"]+\.css)"', home.text)[1]).is_success
+        python = str(Path(ESCALERA).with_name("python"))
+        Site(tmp_path, command=python).run(*on_our_port(services["web"]["healthcheck"]["test"][2:]))
+        site.run(*services["worker"]["healthcheck"]["test"][2:])
+    assert not (tmp_path / "data").exists()
+    assert "Traceback" not in site.log()

@@ -1,0 +1,113 @@
+"""`escalera up`, as someone with a laptop meets it."""
+
+import signal
+import socket
+import stat
+
+import httpx
+import pytest
+
+from tests.support import make, scripts, servers
+from tests.support.processes import family, is_alive, send, wait_for
+from tests.support.site import Site
+
+SLEEPS = "import time\ndef act(turn):\n    time.sleep(0.04)\n    return turn.actions[-1]\n"
+
+
+def submit(client, source, name="mine"):
+    form = {"game": "vanguard", "name": name}
+    answer = client.post("versions/", data=form, files={"file": ("bot.py", source.encode())})
+    assert answer.status_code == 201, answer.text
+    return answer.json()["id"]
+
+
+def count(site, status):
+    return len(site.api.get("matches/", params={"status": status}).json()["results"])
+
+
+def test_an_upload_is_checked_played_and_ranked_and_its_log_verifies(live_site, tmp_path):
+    with live_site.client(live_site.add_user()) as client:
+        version = submit(client, make.RANDOM)
+
+        def rated():
+            rows = client.get("games/vanguard/leaderboard/").json()["results"]
+            return any(row["version_id"] == version and row["matches"] for row in rows)
+
+        wait_for(rated, "the upload to be rated")
+        played = client.get("matches/", params={"version": version, "status": "finished"}).json()
+        log = client.get(f"matches/{played['results'][0]['id']}/log/")
+    (tmp_path / "log.json").write_bytes(log.content)
+    live_site.run("verify", tmp_path / "log.json")
+    assert version in [player["version_id"] for player in log.json()["players"]]
+
+
+def test_the_site_has_a_private_key_no_debug_pages_and_no_account_to_sign_in_to(live_site):
+    key = live_site.folder / "data/secret-key"
+    assert stat.S_IMODE(key.stat().st_mode) == 0o600
+    facts = "settings.SECRET_KEY, settings.DEBUG, User.objects.get(pk=1).has_usable_password()"
+    told = live_site.python(f"from django.conf import settings\nprint(json.dumps([{facts}]))")
+    assert told == [key.read_text(), False, False]
+
+
+def test_health_and_the_doctor_find_all_well(live_site):
+    def healthy():
+        return httpx.get(f"{live_site.url}/healthz", trust_env=False).json()["status"] == "ok"
+
+    wait_for(healthy, "/healthz")
+    report = live_site.run("doctor").stdout
+    assert "seccomp" in report
+    assert "workers running: 1" in report
+
+
+def test_a_second_up_on_the_same_data_is_told_so(live_site):
+    second = live_site.run("up", "--port", 0, check=False)
+    assert second.returncode == 1
+    assert "already running" in second.stderr
+    assert second.stderr.count("\n") == 1
+
+
+def test_a_taken_port_is_named(tmp_path):
+    with socket.create_server(("127.0.0.1", 0)) as taken:
+        port = taken.getsockname()[1]
+        refused = Site(tmp_path).run("up", "--port", port, check=False)
+    assert refused.returncode == 1
+    assert f"Port {port} is taken" in refused.stderr
+
+
+@pytest.mark.parametrize("stop", [signal.SIGINT, signal.SIGTERM])
+def test_stopping_in_mid_match_leaves_no_process_and_hands_the_match_back(tmp_path, stop):
+    with servers.like_the_suite(tmp_path) as urls:
+        site = Site(tmp_path, **urls)
+        site.run("migrate")
+        site.python(
+            f"{scripts.PAUSE}\n"
+            "from ladder.matches.queue import Meeting, enqueue\n"
+            "from ladder.roster.services import upload\n"
+            "slow, _ = upload(owner=User.objects.create_user('owner'), game='vanguard',"
+            f" name='slow', filename='bot.py', data={SLEEPS.encode()!r})\n"
+            "enqueue('ladder', [Meeting(slow, slow)])"
+        )
+        with site.up():
+            wait_for(lambda: count(site, "running"), "the slow match")
+            started = family(site.process.pid)
+            site.process.send_signal(stop)
+            assert site.process.wait(60) == 0
+        wait_for(lambda: not any(map(is_alive, started)), "every process to end", seconds=10)
+        pairs = "Pair.objects.filter(kind='ladder').values_list('status', 'faults')"
+        assert site.python(f"print(json.dumps(list({pairs})))") == [["queued", 0]]
+        assert "Traceback" not in site.log()
+
+
+def test_nothing_is_lost_when_everything_is_killed(tmp_path):
+    site = Site(tmp_path)
+    site.run("migrate")
+    site.python(scripts.PAUSE + scripts.HOUSE_PAIRS.format(pairs=30))
+    with site.up():
+        wait_for(lambda: count(site, "finished") and count(site, "running"), "matches")
+        started = family(site.process.pid)
+        send(started, signal.SIGKILL)
+        site.process.wait()
+    wait_for(lambda: not any(map(is_alive, started)), "every process to end")
+    with site.up():
+        wait_for(lambda: not count(site, "queued") + count(site, "running"), "the queue to empty")
+    assert site.python(scripts.AUDIT) == scripts.clean_audit(120)
