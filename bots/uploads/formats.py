@@ -36,5 +36,5 @@ def check_is_text(filename: str, source: bytes) -> None:
     """Refuse a lone file that has no code in it, once its encoding is undone."""
     if not source.strip():
         raise BadUpload(f"{shown(filename)} is empty. Send a .py file that defines act(turn).")
-    if b"\0" in source:
+    if b"\0" in source and b"def " not in source:  # a stray NUL in code is named by its line
         raise BadUpload(f"{shown(filename)} is neither Python source nor a zip. {_ZIP_IT}")

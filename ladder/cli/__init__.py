@@ -2,6 +2,7 @@
 
 import io
 import sys
+from collections.abc import Callable
 from importlib import import_module
 from typing import Annotated
 
@@ -10,16 +11,7 @@ import typer
 from ladder.cli.terminal import INTERRUPTED, Failure, Unusable, warn
 
 # Each of these is the function of that name in the module of that name.
-_PANELS = {
-    "new": "Write a bot",
-    "play": "Write a bot",
-    "compare": "Write a bot",
-    "verify": "Read logs",
-    "view": "Read logs",
-    "login": "Use a site",
-    "submit": "Use a site",
-    "logs": "Use a site",
-}
+_FOR_AUTHORS = ("new", "play", "compare", "verify", "view", "login", "submit", "logs")
 # Whatever follows `manage` is for Django to read, `--help` too.
 _PASS_ON = {"allow_extra_args": True, "ignore_unknown_options": True, "help_option_names": []}
 
@@ -45,6 +37,9 @@ def main() -> int:
         return Failure.status
     except KeyboardInterrupt:
         return INTERRUPTED
+    except UnicodeError as error:
+        warn(f"Some of the input is not valid text: {error}.")
+        return Unusable.status
     except OSError as error:
         warn(f"{error.filename}: {error.strerror}." if error.filename else f"{error}.")
         return Unusable.status
@@ -56,19 +51,26 @@ def _app(command: str) -> typer.Typer:
     app = typer.Typer(
         add_completion=False,
         pretty_exceptions_enable=False,
+        rich_markup_mode=None,  # plain help is as clean in a pipe, and much quicker to start
         context_settings={"help_option_names": ["--help", "-h"]},
     )
     app.callback()(_escalera)
-    if command == "--version":
-        return app
-    for name in [command] if command in _PANELS else _PANELS:
-        module = import_module(f"ladder.cli.{name}")
-        app.command(rich_help_panel=_PANELS[name])(getattr(module, name))
-    if command not in _PANELS:
-        for function in import_module("ladder.cli.service").COMMANDS:
-            settings = _PASS_ON if function.__name__ == "manage" else None
-            app.command(rich_help_panel="Run a site", context_settings=settings)(function)
+    for function in _functions(command):
+        summary = (function.__doc__ or "").partition("\n")[0]
+        settings = _PASS_ON if function.__name__ == "manage" else None
+        app.command(short_help=summary, context_settings=settings)(function)
     return app
+
+
+def _functions(command: str) -> list[Callable[..., None]]:
+    if command == "--version":
+        return []
+    if command in _FOR_AUTHORS:
+        return [getattr(import_module(f"ladder.cli.{command}"), command)]
+    service = import_module("ladder.cli.service").COMMANDS
+    if named := [function for function in service if function.__name__ == command]:
+        return named
+    return [*(function for name in _FOR_AUTHORS for function in _functions(name)), *service]
 
 
 def _print_version(wanted: bool) -> None:

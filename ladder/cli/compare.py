@@ -11,7 +11,7 @@ import typer
 
 from engine import load_game
 from ladder.cli import arguments
-from ladder.cli.local import error_of, repeat_command, should_confine
+from ladder.cli.local import error_of, repeat_command, should_confine, terminated_like_ctrl_c
 from ladder.cli.pool import Outcome, Run, outcomes
 from ladder.cli.progress import progress
 from ladder.cli.score import Score
@@ -71,6 +71,7 @@ def _cores() -> int:
 
 def _play(run: Run, score: Score, matches: int | None, jobs: int) -> None:
     with (
+        terminated_like_ctrl_c(),
         progress("Starting", matches) as show,
         closing(outcomes(run, matches or 2 * MAX_PAIRS, jobs)) as results,
     ):

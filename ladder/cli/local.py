@@ -1,9 +1,10 @@
 """Playing a match on the author's machine, as a site would."""
 
 import re
+import signal
 import sys
-from collections.abc import Sequence
-from contextlib import suppress
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager, suppress
 
 from bots.arena import Arena, NoSandbox, Played, SandboxFault
 from bots.limits import Limits
@@ -21,6 +22,16 @@ def should_confine(*, unconfined: bool) -> bool:
         why = "as you asked" if unconfined else "since the sandbox needs Linux"
         warn(f"These bots run unconfined, {why}. Play only code that you trust.")
     return confined
+
+
+@contextmanager
+def terminated_like_ctrl_c() -> Iterator[None]:
+    """So that SIGTERM too ends the bots and removes their unpacked files."""
+    before = signal.signal(signal.SIGTERM, signal.default_int_handler)
+    try:
+        yield
+    finally:
+        signal.signal(signal.SIGTERM, before)
 
 
 def play_match(

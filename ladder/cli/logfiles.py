@@ -16,7 +16,15 @@ from ladder.cli.terminal import Unusable
 _CHUNK = 1 << 16
 _LONGEST_LOG = 1 << 26
 _BETWEEN_LOGS = re.compile(r"[\s,\ufeff]*")
-_DECODER = json.JSONDecoder()
+
+
+def _number(text: str) -> float:
+    """pandas writes a column of seats as 0.0 and 1.0 once it holds a draw's null."""
+    number = float(text)
+    return int(number) if number.is_integer() else number
+
+
+_DECODER = json.JSONDecoder(parse_float=_number)
 
 
 class DamagedFile(Unusable):
@@ -64,9 +72,12 @@ class _Scanner:
                 in_array = not in_array
                 self._skip(1)
             elif found:
-                raise self._damage(0, "this is not the start of a log")
+                raise self._damage(0, f"a log begins with {{, not with {self._excerpt()}")
             else:
-                raise Unusable(f"{self._path} is not a log: a log is a JSON object.")
+                raise Unusable(
+                    f"{self._path} is not a log, which is a JSON object: "
+                    f"line {self._line} has {self._excerpt()}."
+                )
         if in_array:
             raise self._damage(0, "the file is cut off before the end of its array")
         if not found:
@@ -85,10 +96,9 @@ class _Scanner:
                 value, end = _DECODER.raw_decode(self._unread)
             except json.JSONDecodeError as error:
                 # No JSON token spans lines, so more text can only mend a fault in the last one.
-                if "\n" in self._unread[error.pos :].rstrip():
-                    raise self._damage(error.pos, "the log is cut off or is not JSON") from error
-                if not self._read_more():
-                    raise self._damage(error.pos, "the log is cut off or is not JSON") from error
+                if "\n" in self._unread[error.pos :].rstrip() or not self._read_more():
+                    fault = f"the log is cut off or is not JSON ({error.msg}: column {error.colno})"
+                    raise self._damage(error.pos, fault) from error
             except (ValueError, RecursionError) as error:
                 raise self._damage(0, "no log has such long numbers or deep nesting") from error
             else:
@@ -105,6 +115,9 @@ class _Scanner:
     def _skip(self, length: int) -> None:
         self._line += self._unread.count("\n", 0, length)
         self._unread = self._unread[length:]
+
+    def _excerpt(self) -> str:
+        return repr(self._unread[:30].partition("\n")[0])
 
     def _damage(self, position: int, problem: str) -> DamagedFile:
         line = self._line + self._unread.count("\n", 0, position)

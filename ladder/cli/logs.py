@@ -1,17 +1,17 @@
 """`escalera logs`."""
 
 import json
-import mmap
 import sys
 from collections.abc import Iterator
 from contextlib import closing
 from pathlib import Path
-from typing import Annotated, Any, BinaryIO
+from typing import Annotated, Any
 
 import typer
 
 from ladder.cli.client import Site
 from ladder.cli.credentials import current_login
+from ladder.cli.mirror import open_mirror, site_log
 from ladder.cli.progress import progress
 from ladder.cli.terminal import Unusable, counted, say
 
@@ -46,16 +46,35 @@ def logs(
     ids = {"bot": bot, "version": version, "tournament": tournament, "challenge": challenge}
     filters = {key: value for key, value in {"game": game, **ids}.items() if value is not None}
     with closing(Site(*current_login())) as site:
-        if output is None:
+        if output:
+            _update(output, site, filters, after)
+        else:
             sys.stdout.buffer.writelines(_download(site, filters, after))
-            return
-        with output.open("a+b") as file, progress("Asking for new logs") as show:
-            added = 0
-            for line in _download(site, filters, max(after, _resume(file, output))):
-                file.write(line)
-                added += 1
-                show(added, counted(added, "new log"))
-    say(f"{output} is up to date, with {counted(added, 'new log')}.")
+            sys.stdout.buffer.flush()
+
+
+def _update(path: Path, site: Site, filters: dict[str, Any], after: int) -> None:
+    with open_mirror(path) as (file, last), progress("Asking for new logs") as show:
+        if last and last["sequence"] > after:
+            _check_goes_on_from(last, site, filters)
+            after = last["sequence"]
+        added = 0
+        for added, line in enumerate(_download(site, filters, after), start=1):
+            file.write(line)
+            show(added, counted(added, "new log"))
+    say(f"{path} is up to date, with {counted(added, 'new log')}.")
+
+
+def _check_goes_on_from(last: dict[str, Any], site: Site, filters: dict[str, Any]) -> None:
+    """Going on from the log of another site or filter would silently skip the earlier ones."""
+    sequence = last["sequence"]
+    lines = site.lines("logs/", filters | {"after": sequence - 1, "limit": 1})
+    found = [(log["sequence"], log.get("seed")) for log in map(site_log, lines) if log]
+    if found != [(sequence, last.get("seed"))]:
+        raise Unusable(
+            "The file's last log is not among those that this site gives for these filters. "
+            f"Name another file, or add --after {sequence} to go on from there all the same."
+        )
 
 
 def _download(site: Site, filters: dict[str, Any], after: int) -> Iterator[bytes]:
@@ -64,45 +83,9 @@ def _download(site: Site, filters: dict[str, Any], after: int) -> Iterator[bytes
     while after != asked_after:
         asked_after = after
         for line in site.lines("logs/", filters | {"after": after}):
-            log = _site_log(line)
+            log = site_log(line)
             if log is None or log["sequence"] <= after:
                 raise site.not_a_site()
             after = log["sequence"]
             # Written again in ASCII, in which no name can drive a terminal or split a line.
             yield json.dumps(log, separators=(",", ":")).encode() + b"\n"
-
-
-def _site_log(line: bytes) -> dict[str, Any] | None:
-    try:
-        log = json.loads(line)
-    except (ValueError, RecursionError):
-        return None
-    return log if isinstance(log, dict) and type(log.get("sequence")) is int else None
-
-
-def _resume(file: BinaryIO, path: Path) -> int:
-    """The sequence of the file's last log, once a line that was cut off after it is removed."""
-    if not path.stat().st_size:
-        return 0
-    with mmap.mmap(file.fileno(), 0, access=mmap.ACCESS_READ) as content:
-        whole = end = content.rfind(b"\n") + 1
-        tail = content[whole:]
-        while end and content[end - 1] in b"\r\n":
-            end -= 1
-        last_line = content[content.rfind(b"\n", 0, end) + 1 : end]
-    if log := _site_log(tail):
-        file.write(b"\n")
-        return int(log["sequence"])
-    log = _site_log(last_line)
-    if (last_line and not log) or (tail and not _is_cut_off(tail)):
-        raise Unusable(f"{path} is not a file that `escalera logs` wrote. Name another file.")
-    file.truncate(whole)
-    return log["sequence"] if log else 0
-
-
-def _is_cut_off(line: bytes) -> bool:
-    try:
-        json.loads(line)
-    except (ValueError, RecursionError):
-        return line == b"{" or line.startswith(b'{"')
-    return False

@@ -18,7 +18,13 @@ from engine import Game
 from engine.frames import frames, narrate, player_names
 from ladder.cli import arguments
 from ladder.cli.arguments import Entrant
-from ladder.cli.local import error_of, play_match, repeat_command, should_confine
+from ladder.cli.local import (
+    error_of,
+    play_match,
+    repeat_command,
+    should_confine,
+    terminated_like_ctrl_c,
+)
 from ladder.cli.terminal import Failure, Unusable, say
 
 
@@ -50,7 +56,7 @@ def play(
     seed = arguments.read_seed(seed)
     if log:
         _check_can_save(log, seats)
-    with Arena(confined=should_confine(unconfined=unconfined)) as arena:
+    with terminated_like_ctrl_c(), Arena(confined=should_confine(unconfined=unconfined)) as arena:
         played = (_debug if debug else play_match)(arena, rules, seats, seed, limits)
     for player, entrant in zip(played.log["players"], seats, strict=True):
         player["name"] = entrant.name

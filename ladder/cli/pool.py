@@ -6,7 +6,6 @@ another, and the bots would be charged for the wait.
 
 import multiprocessing
 import signal
-import sys
 from collections.abc import Generator
 from contextlib import contextmanager, suppress
 from dataclasses import dataclass
@@ -17,7 +16,7 @@ from bots.arena import Arena
 from bots.limits import Limits
 from engine import load_game
 from ladder.cli.arguments import Entrant
-from ladder.cli.local import play_match
+from ladder.cli.local import play_match, terminated_like_ctrl_c
 from ladder.cli.terminal import Failure
 
 
@@ -105,8 +104,7 @@ def _workers(count: int) -> Generator[list[Connection], None, None]:
 
 def _work(pipe: Connection) -> None:
     signal.signal(signal.SIGINT, signal.SIG_IGN)
-    signal.signal(signal.SIGTERM, lambda *_: sys.exit())  # so that the arena is closed
-    with suppress(EOFError, ConnectionError):
+    with suppress(EOFError, ConnectionError, KeyboardInterrupt), terminated_like_ctrl_c():
         run: Run = pipe.recv()
         with Arena(confined=run.confined) as arena:
             while True:

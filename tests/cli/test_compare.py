@@ -89,11 +89,14 @@ def comparison_under_way():
             send(filter(is_alive, started), signal.SIGKILL)
 
 
-def test_ctrl_c_prints_the_score_so_far_and_leaves_no_process():
+@pytest.mark.parametrize(("kill", "stop"), [(os.killpg, signal.SIGINT), (os.kill, signal.SIGTERM)])
+def test_stopping_it_prints_the_score_so_far_and_leaves_nothing(tmp_path, monkeypatch, kill, stop):
+    monkeypatch.setenv("TMPDIR", str(tmp_path))
     with comparison_under_way() as process:
-        os.killpg(process.pid, signal.SIGINT)
+        kill(process.pid, stop)
         assert process.wait(60) == 130
         assert "random against random" in process.stdout.read()
+    assert not list(tmp_path.iterdir())
 
 
 def test_killing_it_leaves_no_process():

@@ -73,6 +73,11 @@ def test_true_logs_are_counted(escalera):
     assert "The dice of 1 with no seed were not checked" in done.out
 
 
+def test_whole_numbers_may_be_saved_with_a_point(escalera):
+    FILE.write_text(json.dumps(json.loads(json.dumps(LOGS), parse_int=float)))
+    assert escalera("verify", FILE).status == 0
+
+
 def test_a_changed_die_is_named_by_its_log_and_step(escalera):
     log = copy.deepcopy(LOGS[0]) | {"id": 17}
     index = next(n for n, step in enumerate(log["steps"]) if step["action"].startswith("dice"))

@@ -109,3 +109,9 @@ def test_logs_leaves_a_file_of_another_kind_alone(escalera, logged_in, content):
     Path("mine").write_text(content)
     assert "Name another file" in escalera("logs", "-o", "mine").failed_with(2)
     assert Path("mine").read_text() == content
+
+
+def test_logs_does_not_go_on_from_a_log_of_another_site(escalera, logged_in):
+    Path("mine").write_text('{"sequence": 1, "seed": "elsewhere"}\n')
+    assert "add --after 1" in escalera("logs", "-o", "mine").failed_with(2)
+    assert escalera("logs", "-o", "mine", "--after", 1).status == 0

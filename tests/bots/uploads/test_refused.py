@@ -80,6 +80,7 @@ def test_a_name_outside_the_zip_is_refused(name):
         ("x = 1\n", "mine.py does not define act()"),
         ("class Bot:\n    def act(self, turn): ...\n", "mine.py, line 2: act() is inside a class"),
         ("\r\n\r\ndef act(turn)\r\n    pass", "mine.py, line 3: SyntaxError"),
+        (CLEAN + "\0", "mine.py, line 6: SyntaxError"),
         (CLEAN + "return 1\n", "mine.py, line 6: SyntaxError"),
         ("import os\nimport torch.nn\n" + CLEAN, "mine.py, line 2: there is no module torch"),
     ],
@@ -107,7 +108,6 @@ def test_a_missing_library_gets_the_list_of_those_that_we_have():
             {"bot.py": "import b\n" + CLEAN, "b.py": "import jax"},
             "b.py, line 1: there is no module",
         ),
-        ({"bot.py": CLEAN + "\0"}, "bot.py, line 6: SyntaxError"),
     ],
 )
 def test_a_zip_is_refused_in_the_names_of_its_own_files(files, words):
