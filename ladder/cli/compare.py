@@ -1,8 +1,6 @@
 """`escalera compare`."""
 
 import json
-import os
-import sys
 import textwrap
 from contextlib import closing
 from typing import Annotated
@@ -11,6 +9,7 @@ import typer
 
 from engine import load_game
 from ladder.cli import arguments
+from ladder.cli.cores import usable_cores
 from ladder.cli.local import error_of, repeat_command, should_confine, terminated_like_ctrl_c
 from ladder.cli.pool import Outcome, Run, outcomes
 from ladder.cli.progress import progress
@@ -54,7 +53,7 @@ def compare(
     run = Run(game, entrants, arguments.read_seed(seed), limits, confined)
     score, status = Score(), 0
     try:
-        _play(run, score, matches, jobs or _cores())
+        _play(run, score, matches, jobs or usable_cores())
     except KeyboardInterrupt:
         status = INTERRUPTED
     verdict = None if matches else score.verdict() or "undecided"
@@ -63,10 +62,6 @@ def compare(
     else:
         _report(run, score, verdict)
     raise typer.Exit(status)
-
-
-def _cores() -> int:
-    return len(os.sched_getaffinity(0)) if sys.platform == "linux" else os.cpu_count() or 1
 
 
 def _play(run: Run, score: Score, matches: int | None, jobs: int) -> None:
