@@ -3,5 +3,7 @@ from django.urls import include, path
 
 urlpatterns = [
     path("admin/", admin.site.urls),
+    path("tournaments/", include("ladder.tournaments.urls")),
+    path("api/", include("ladder.api.urls")),
     path("", include("ladder.ops.urls")),
 ]

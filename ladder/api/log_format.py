@@ -1,0 +1,73 @@
+"""A log, described for the schema. The logs themselves come from ladder.matches.logs."""
+
+from rest_framework import serializers
+
+from engine import GAMES
+from engine.log import FORMAT
+from ladder.api.inputs import GameName, OneOf
+from ladder.api.matches import KINDS
+from ladder.api.outputs import Output
+from ladder.api.versions import VersionSerializer
+
+
+class ClockSerializer(Output):
+    load = serializers.FloatField()
+    bank = serializers.FloatField()
+    increment = serializers.FloatField()
+
+
+class LogPlayerSerializer(Output):
+    name = serializers.CharField()
+    version = serializers.IntegerField(help_text="The version's number.")
+    sha256 = serializers.CharField()
+    owner = serializers.CharField()
+    version_id = serializers.IntegerField()
+
+
+class StepSerializer(Output):
+    actor = serializers.IntegerField(help_text="A seat, or -1 for chance.")
+    action = serializers.CharField()
+    ms = serializers.FloatField(required=False, help_text="The time that the bot took.")
+
+
+class ResultSerializer(Output):
+    winner = serializers.IntegerField(allow_null=True, help_text="A seat, or null for a draw.")
+    reason = serializers.CharField()
+    detail = serializers.CharField(required=False)
+
+
+class LogSerializer(Output):
+    format = serializers.IntegerField()
+    game = GameName()
+    rules = serializers.IntegerField()
+    seed = serializers.CharField()
+    clock = ClockSerializer(help_text="In seconds.")
+    players = LogPlayerSerializer(many=True)
+    steps = StepSerializer(many=True)
+    result = ResultSerializer()
+    id = serializers.IntegerField()
+    sequence = serializers.IntegerField()
+    pair = serializers.IntegerField()
+    kind = OneOf(KINDS)
+    finished = serializers.DateTimeField()
+
+    example = {
+        "format": FORMAT,
+        "game": GAMES[0],
+        "rules": 1,
+        "seed": "5f0c2d6e8a414b7f9c3e1a0b7d2f4c68",
+        "clock": {"load": 5.0, "bank": 10.0, "increment": 0.05},
+        "players": [
+            {"name": "climber", "version": 3, "owner": "author", "version_id": 12}
+            | {"sha256": VersionSerializer.example["sha256"]},
+            {"name": "greedy", "version": 1, "owner": "house", "version_id": 2}
+            | {"sha256": "4e07408562bedb8b60ce05c1decfe3ad" * 2},
+        ],
+        "steps": [{"actor": 0, "action": "place 2 soldier", "ms": 0.4}],
+        "result": {"winner": 0, "reason": "timeout", "detail": "Seat 1 ran out of time."},
+        "id": 501,
+        "sequence": 497,
+        "pair": 260,
+        "kind": "ladder",
+        "finished": "2026-12-01T09:30:12.500000Z",
+    }

@@ -1,0 +1,71 @@
+"""The limit on requests in each minute of the clock, for a user or else for an address.
+
+The count is shared through the cache, which is a table. So that reads do not queue for SQLite's
+write lock, a process adds to it only once for each twentieth of the limit: a light caller never
+causes a write, and a heavy one can overshoot by that much in each further process.
+"""
+
+import hashlib
+import threading
+from collections import Counter
+from time import time
+
+from django.conf import settings
+from django.core.cache import cache
+from django.db import transaction
+from rest_framework.request import Request
+from rest_framework.throttling import BaseThrottle
+
+from ladder.api.errors import Problem
+
+REPORTS = 20
+
+
+class Meter:
+    """One process's part of the count."""
+
+    def __init__(self) -> None:
+        self._lock = threading.Lock()
+        self._minute = 0
+        self._shared: dict[str, int] = {}
+        self._unreported = Counter[str]()
+
+    def admit(self, caller: str, minute: int, limit: int) -> bool:
+        with self._lock:
+            if minute > self._minute:
+                self._minute, self._shared, self._unreported = minute, {}, Counter()
+            shared = self._shared
+            if shared.get(caller, 0) + self._unreported[caller] >= limit:
+                return False
+            self._unreported[caller] += 1
+            if self._unreported[caller] < limit // REPORTS:
+                return True
+            requests = self._unreported.pop(caller)
+        key = f"api {minute} {caller}"
+        shared[caller] = _add(hashlib.sha256(key.encode()).hexdigest(), requests)
+        return True
+
+
+@transaction.atomic
+def _add(key: str, requests: int) -> int:
+    total: int = cache.get(key, 0) + requests
+    cache.set(key, total, timeout=120)
+    return total
+
+
+_meter = Meter()
+
+
+def count(request: Request) -> None:
+    """Count this request, or refuse it."""
+    limit, user = settings.API_REQUESTS_A_MINUTE, request.user
+    if not limit or user.is_staff:
+        return
+    caller = f"user {user.pk}" if user.pk else f"address {BaseThrottle().get_ident(request)}"
+    minute, second = divmod(int(time()), 60)
+    if not _meter.admit(caller, minute, limit):
+        raise Problem(
+            "throttled",
+            f"The limit is {limit:,} requests a minute. Try again in {60 - second} s.",
+            retry_after=60 - second,
+        )

@@ -1,0 +1,40 @@
+"""Long downloads, of which a web process sends few at once so that its other threads stay free."""
+
+import threading
+from collections.abc import Iterator
+
+from django.http import StreamingHttpResponse
+from rest_framework.request import Request
+
+from ladder.api.errors import Problem
+
+AT_ONCE = 2
+STALLED_SECONDS = 60
+
+_places = threading.BoundedSemaphore(AT_ONCE)
+
+
+def long_download(
+    request: Request, chunks: Iterator[bytes], content_type: str, headers: dict[str, str]
+) -> StreamingHttpResponse:
+    if not _places.acquire(blocking=False):
+        raise Problem(
+            "throttled", "The site is busy with other exports. Try again shortly.", retry_after=2
+        )
+    # Otherwise a client that stopped reading would keep its place for good.
+    if client := request.META.get("gunicorn.socket"):
+        client.settimeout(STALLED_SECONDS)
+    return StreamingHttpResponse(_Holding(chunks), content_type=content_type, headers=headers)
+
+
+class _Holding:
+    """Gives its place back when Django closes it. A generator never started could not."""
+
+    def __init__(self, chunks: Iterator[bytes]) -> None:
+        self._chunks = chunks
+
+    def __iter__(self) -> Iterator[bytes]:
+        return self._chunks
+
+    def close(self) -> None:
+        _places.release()

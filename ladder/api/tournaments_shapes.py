@@ -1,0 +1,177 @@
+"""What the tournament routes take and give."""
+
+from typing import Any
+
+from rest_framework import serializers
+
+from engine import GAMES
+from ladder.api.inputs import GameName, Id, Input, OneOf, PageQuery, Whole
+from ladder.api.matches import PlayerSerializer
+from ladder.api.outputs import Output, PageURL, WordOrNull
+from ladder.api.versions import VERSIONS
+from ladder.tournaments.models import (
+    MOST_ENTRIES,
+    MOST_PAIRS,
+    MOST_ROUNDS,
+    NAME_LENGTH,
+    USUAL_PAIRS,
+    Entry,
+    Tournament,
+)
+from ladder.tournaments.overview import Line, Overview, Row
+
+
+class TermsSerializer(Input):
+    name = serializers.CharField(max_length=NAME_LENGTH, required=False)
+    game = GameName(required=False)
+    format = OneOf(Tournament.Format.values, required=False)
+    pairs = Whole(1, MOST_PAIRS, required=False, help_text=f"In a series; at first {USUAL_PAIRS}.")
+    rounds = Whole(
+        1,
+        MOST_ROUNDS,
+        required=False,
+        allow_null=True,
+        help_text="Swiss only; null fits the field.",
+    )
+    entries_per_user = Whole(1, MOST_ENTRIES, required=False, help_text="At first 1.")
+    starts_at = serializers.DateTimeField(
+        required=False, allow_null=True, help_text="UTC unless it has an offset; null: by hand."
+    )
+
+    example: dict[str, object] = {"pairs": 10}
+
+
+class NewTournamentSerializer(TermsSerializer):
+    name = serializers.CharField(max_length=NAME_LENGTH)
+    game = GameName()
+    format = OneOf(Tournament.Format.values)
+
+    example = {"name": "Spring cup", "game": GAMES[0], "format": "swiss", "pairs": 5, "rounds": 3}
+
+
+class TournamentQuery(PageQuery):
+    game = GameName(required=False)
+    status = OneOf(Tournament.Status.values, required=False)
+
+
+class NewEntrySerializer(Input):
+    version = Id(VERSIONS, help_text="Active or on standby, and yours unless you organise.")
+
+    example = {"version": 12}
+
+
+class ActiveBotsSerializer(Input):
+    house = serializers.BooleanField(default=False, help_text="Enter the house's bots too.")
+
+    example = {"house": False}
+
+
+class EntrySerializer(PlayerSerializer):
+    id = serializers.IntegerField()
+    seed = serializers.IntegerField(allow_null=True, help_text="From 1; null before the start.")
+    champion = serializers.BooleanField()
+
+    example = PlayerSerializer.example | {"id": 31, "seed": 1, "champion": False}
+
+    def to_representation(self, instance: Entry) -> dict[str, Any]:
+        own = {"id": instance.pk, "seed": instance.seed or None, "champion": instance.champion}
+        return PlayerSerializer(instance.version).data | own
+
+
+class TournamentStandingSerializer(Output):
+    rank = serializers.IntegerField(help_text="Shared by those whom nothing separates.")
+    name = serializers.CharField()
+    owner = serializers.CharField()
+    bot_id = serializers.IntegerField()
+    version_id = serializers.IntegerField()
+    version_number = serializers.IntegerField()
+    seed = serializers.IntegerField()
+    points = serializers.FloatField(help_text="1 for a won series or a Swiss bye; 0.5 if level.")
+    won = serializers.IntegerField(help_text="Series, without byes.")
+    drawn = serializers.IntegerField()
+    lost = serializers.IntegerField()
+    byes = serializers.IntegerField()
+    buchholz = serializers.FloatField(allow_null=True, help_text="Swiss only.")
+    sonneborn_berger = serializers.FloatField(allow_null=True, help_text="Not in an elimination.")
+    match_score = serializers.FloatField(
+        allow_null=True, help_text="From 0 to 1, over the matches of its decided series."
+    )
+    out_in_round = serializers.IntegerField(allow_null=True, help_text="In an elimination.")
+
+    example = PlayerSerializer.example | {"rank": 1, "seed": 1, "points": 2.5}
+    example |= {"won": 2, "drawn": 1, "lost": 0, "byes": 0, "buchholz": 4.5}
+    example |= {"sonneborn_berger": 3.5, "match_score": 0.7, "out_in_round": None}
+
+    def to_representation(self, instance: Row) -> dict[str, Any]:
+        player = PlayerSerializer(instance.entry.version).data
+        return super().to_representation(player | vars(instance.standing))
+
+
+class TournamentSeriesSerializer(Output):
+    round = serializers.IntegerField()
+    versions = serializers.ListField(
+        child=serializers.IntegerField(), help_text="Two ids, or one for a bye."
+    )
+    status = OneOf(
+        ["running", "held", "finished", "cancelled"], help_text="`held` waits for a retry."
+    )
+    wins = serializers.IntegerField(help_text="The first version's matches.")
+    draws = serializers.IntegerField()
+    losses = serializers.IntegerField()
+    winner = serializers.IntegerField(allow_null=True, help_text="A version, if there is one.")
+    decided_by = WordOrNull(help_text="Once finished: `play`, `seed`, `forfeit` or `bye`.")
+
+    example = {"round": 1, "versions": [12, 2], "status": "finished"}
+    example |= {"wins": 7, "draws": 0, "losses": 3, "winner": 12, "decided_by": "play"}
+
+    def to_representation(self, instance: Line) -> dict[str, Any]:
+        fixture = instance.fixture
+        derived = {
+            "versions": [entry.version_id for entry in (fixture.first, fixture.second) if entry],
+            "status": instance.status,
+            "winner": fixture.winner.version_id if fixture.winner else None,
+        }
+        return super().to_representation(vars(fixture) | derived)
+
+
+class TournamentSummarySerializer(Output):
+    id = serializers.IntegerField()
+    name = serializers.CharField()
+    game = GameName()
+    format = OneOf(Tournament.Format.values)
+    status = OneOf(Tournament.Status.values)
+    organiser = serializers.CharField(source="organiser.username")
+    pairs = serializers.IntegerField(help_text="In a series.")
+    rounds = serializers.IntegerField(allow_null=True, help_text="Swiss only.")
+    round = serializers.IntegerField(help_text="The latest one drawn; 0 before the start.")
+    entries_per_user = serializers.IntegerField()
+    starts_at = serializers.DateTimeField(allow_null=True)
+    start_problem = WordOrNull(help_text="Why it did not start at that time.")
+    started = serializers.DateTimeField(allow_null=True)
+    ended = serializers.DateTimeField(allow_null=True)
+    url = PageURL()
+
+    example = NewTournamentSerializer.example | {"id": 4, "status": "running", "round": 2}
+    example |= {"organiser": "teacher", "entries_per_user": 1, "starts_at": None}
+    example |= {"start_problem": None, "started": "2026-12-01T10:00:00Z", "ended": None}
+    example |= {"url": "https://ladder.example.org/tournaments/4/"}
+
+
+class TournamentSerializer(TournamentSummarySerializer):
+    entries = EntrySerializer(many=True)
+    standings = TournamentStandingSerializer(many=True, help_text="Empty before the start.")
+    series = TournamentSeriesSerializer(many=True, help_text="Those drawn so far.")
+
+    example = TournamentSummarySerializer.example | {
+        "entries": [EntrySerializer.example],
+        "standings": [TournamentStandingSerializer.example],
+        "series": [TournamentSeriesSerializer.example],
+    }
+
+    def to_representation(self, instance: Tournament) -> dict[str, Any]:
+        overview = Overview(instance)
+        return TournamentSummarySerializer(instance, context=self.context).data | {
+            "entries": EntrySerializer(overview.entries, many=True).data,
+            "standings": TournamentStandingSerializer(overview.standings, many=True).data,
+            "series": TournamentSeriesSerializer(overview.lines, many=True).data,
+        }

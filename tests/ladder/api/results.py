@@ -1,0 +1,32 @@
+"""Many results quickly: one real match, stored through the worker's own code for any pair."""
+
+from functools import cache
+
+from bots.arena import Arena
+from bots.bundle import Bundle
+from engine import load_game
+from ladder.matches import leases
+from ladder.work.play import store
+from tests.support import make
+
+
+@cache
+def short_match():
+    with Arena() as arena:
+        bundles = [Bundle({"bot.py": source.encode()}) for source in (make.FORFEITS, make.RANDOM)]
+        return arena.play(load_game("vanguard"), bundles, "seed")
+
+
+def claim_all():
+    return list(iter(leases.claim, None))
+
+
+def finish(*claimed):
+    for pair in claimed:
+        store(pair, [short_match()] * 2)
+
+
+def finished_pairs(first, second, count=1):
+    pairs = make.pairs(first, second, count)
+    finish(*claim_all())
+    return pairs
