@@ -61,8 +61,11 @@ class Source:
         return f"{self.entry.parent}{os.sep}"
 
 
-def reason_for(error: BaseException) -> str:
+def free_the_reserve() -> None:
     _RESERVE.close()
+
+
+def reason_for(error: BaseException) -> str:
     no_memory = isinstance(error, OSError) and error.errno == errno.ENOMEM
     return "memory" if no_memory or isinstance(error, MemoryError) else "crash"
 

@@ -58,8 +58,8 @@ class Bot:
         return blame.Source(self._path, vars(self._module).get("act"))
 
     def _forfeit(self, error: BaseException) -> Forfeit:
-        reason = blame.reason_for(error)
-        return Forfeit(reason, blame.for_error(error, self._source))
+        blame.free_the_reserve()
+        return Forfeit(blame.reason_for(error), blame.for_error(error, self._source))
 
     def _enter_folder(self) -> None:
         folder, name = self._path.parent, self._path.stem

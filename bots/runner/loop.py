@@ -30,6 +30,8 @@ def prepare_interpreter() -> None:
         1, "w", buffering=1, encoding="utf-8", errors="backslashreplace", closefd=False
     )
     faulthandler.enable(2, all_threads=False)
+    # An operator's interrupt must not look like an exception in the bot.
+    signal.signal(signal.SIGINT, signal.SIG_DFL)
     for ours in ("bots", "landlock", "msgspec"):
         forget(ours)
 

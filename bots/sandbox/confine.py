@@ -60,6 +60,11 @@ def die_with(parent: int) -> None:
         os._exit(1)
 
 
+def close_all_but_the_pipes() -> None:
+    # Our interpreters start with three descriptors and open only a few more.
+    os.closerange(REPLIES + 1, 1024)
+
+
 def lock_down(cell: Cell, footprint: int, program: bytes) -> None:
     """Set the limits, give up every privilege and load the seccomp `program`, all for good.
 
@@ -68,7 +73,7 @@ def lock_down(cell: Cell, footprint: int, program: bytes) -> None:
     os.chdir(cell.folder)
     # The referee reads this back as our process id, translated out of any namespace.
     fcntl.fcntl(1, fcntl.F_SETOWN, os.getpid())
-    os.closerange(REPLIES + 1, 2**31 - 1)
+    close_all_but_the_pipes()
     _limit(resource.RLIMIT_AS, footprint + cell.memory_mb * _MB)
     _limit(resource.RLIMIT_CPU, cell.processor_seconds)
     _limit(resource.RLIMIT_NOFILE, _OPEN_FILES)

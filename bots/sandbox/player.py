@@ -20,7 +20,8 @@ from engine.referee import Forfeit
 from engine.turn import Turn
 
 _LAST_WORDS_SECONDS = 1.0
-_KILLED = (-9, BWRAP_KILLED)
+# SIGHUP, SIGINT, SIGQUIT, SIGKILL and SIGTERM, which a confined bot has no way to send itself.
+_KILLED = (-1, -2, -3, -9, -15, BWRAP_KILLED)
 
 
 class ProcessPlayer:
@@ -143,7 +144,6 @@ class ProcessPlayer:
         return None
 
     def _death(self, status: int) -> Exception:
-        # A bot can send no signal, so this came from an operator or a machine short of memory.
         if status in _KILLED:
             return SandboxFault("A bot's process was killed from outside.")
         how = f"with status {status}"

@@ -121,4 +121,4 @@ def _keep_only(orders: int, replies: int, prints: int) -> None:
     }
     for place, pipe in clear_of_places.items():
         os.dup2(pipe, place)
-    os.closerange(spare, 2**31 - 1)
+    confine.close_all_but_the_pipes()

@@ -26,7 +26,8 @@ class Shelf:
 
     def folder_of(self, bundle: Bundle) -> Path:
         """Where its files are, under a name that another bot cannot work out."""
-        folder, size = self._folders.pop(bundle.sha256, None) or self._unpack(bundle)
+        kept = self._folders.pop(bundle.sha256, None)
+        folder, size = kept or self._unpack(bundle)
         self._folders[bundle.sha256] = folder, size
         while len(self._folders) > 2 and self._is_overfull():
             oldest, _ = self._folders.pop(next(iter(self._folders)))

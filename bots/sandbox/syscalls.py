@@ -24,7 +24,7 @@ _HARMLESS = {
     "folders": "getdents64 getcwd chdir",
     "memory": "brk munmap mremap mprotect",
     "time": "clock_gettime clock_getres gettimeofday time times getrusage",
-    "waiting": "nanosleep clock_nanosleep select pselect6 poll ppoll pause sched_yield",
+    "waiting": "nanosleep clock_nanosleep select pselect6 poll ppoll pause",
     "own signals": "rt_sigaction rt_sigprocmask rt_sigreturn sigaltstack restart_syscall",
     "alarms": "alarm getitimer setitimer",
     "facts": "getpid gettid getuid geteuid getgid getegid getrlimit uname sysinfo getrandom",

@@ -1,0 +1,11 @@
+import pytest
+
+from bots.arena import Arena
+from tests.bots.sandbox.playing import require
+
+
+@pytest.fixture(scope="module")
+def arena():
+    require()
+    with Arena() as arena:
+        yield arena

@@ -1,0 +1,86 @@
+"""What is used, or said, on machines that lack something."""
+
+import json
+import os
+import subprocess
+import sys
+
+import pytest
+
+from bots.arena import Arena
+from bots.sandbox import probe
+from tests.bots.sandbox.playing import KINDS, require
+
+NO_LANDLOCK = """
+import errno, pyseccomp
+kernel = pyseccomp.SyscallFilter(pyseccomp.ALLOW)
+kernel.add_rule(pyseccomp.ERRNO(errno.ENOSYS), "landlock_create_ruleset")
+kernel.load()
+"""
+NO_LIBSECCOMP = "import ctypes.util; ctypes.util.find_library = lambda name: None"
+PROBE_AND_PLAY = """
+import json
+from bots.arena import Arena, NoSandbox
+from bots.house import house_bundle
+from bots.sandbox import probe
+from engine import load_game
+
+try:
+    with Arena() as arena:
+        bundles = [house_bundle("nine-nations", "random")] * 2
+        outcome = arena.play(load_game("nine-nations"), bundles, "s").log["result"]["reason"]
+except NoSandbox as refusal:
+    outcome = str(refusal)
+print(json.dumps(vars(probe()) | {"outcome": outcome}))
+"""
+
+
+def on_a_machine(lack, path=os.environ["PATH"]):
+    command = [sys.executable, "-c", lack + PROBE_AND_PLAY]
+    return json.loads(subprocess.check_output(command, env=os.environ | {"PATH": str(path)}))
+
+
+@pytest.mark.parametrize("kind", KINDS)
+def test_the_probe_names_the_layers_in_force(kind):
+    require(kind)
+    found = probe(kind)
+    assert (found.kind, found.problem) == (kind, "")
+    assert found.layers[0].lower().startswith(kind)
+    assert "seccomp allow-list" in found.layers
+
+
+def test_without_landlock_bubblewrap_takes_over():
+    require("bubblewrap")
+    found = on_a_machine(NO_LANDLOCK)
+    assert (found["kind"], found["outcome"]) == ("bubblewrap", "countries")
+
+
+@pytest.mark.parametrize(
+    ("lack", "bwrap", "cure"),
+    [
+        (NO_LANDLOCK, None, "install the package `bubblewrap`"),
+        (NO_LANDLOCK, "echo 'bwrap: No permissions' >&2; exit 1", "bwrap: No permissions"),
+        (NO_LIBSECCOMP, None, "install the package `libseccomp2`"),
+    ],
+    ids=["neither", "bubblewrap blocked", "no libseccomp"],
+)
+def test_with_no_sandbox_no_bot_runs_and_the_cure_is_named(tmp_path, lack, bwrap, cure):
+    require()
+    if bwrap:
+        (tmp_path / "bwrap").write_text(f"#!/bin/sh\n{bwrap}")
+        (tmp_path / "bwrap").chmod(0o755)
+    found = on_a_machine(lack, path=tmp_path)
+    assert (found["kind"], found["layers"]) == (None, [])
+    assert cure in found["problem"]
+    assert found["outcome"] == found["problem"]
+
+
+def test_an_unknown_kind_is_refused():
+    with pytest.raises(ValueError, match="The kinds are: landlock, bubblewrap"):
+        Arena(kind="docker")
+
+
+def test_importing_the_arena_loads_nothing_heavy_or_only_for_linux():
+    code = "import sys, bots.arena; print(*sys.modules)"
+    loaded = set(subprocess.check_output([sys.executable, "-c", code], text=True).split())
+    assert not loaded & {"numpy", "ctypes", "landlock", "pyseccomp", "resource", "termios"}

@@ -1,0 +1,161 @@
+"""Whatever happens to our own processes, no bot loses by it and nothing is left behind."""
+
+import os
+import signal
+import subprocess
+import sys
+import tempfile
+from concurrent.futures import ThreadPoolExecutor
+from pathlib import Path
+
+import pytest
+
+from bots.arena import Arena, SandboxFault
+from bots.limits import Clock
+from bots.sandbox.cores import Core
+from bots.sandbox.shelf import Shelf
+from tests.bots.sandbox.playing import (
+    KINDS,
+    RANDOM,
+    WAITS,
+    WORKER,
+    bot,
+    loads,
+    output_of,
+    play,
+    require,
+    waiting_bot,
+    worker,
+)
+from tests.support.processes import family, is_alive, send, title, wait_for
+
+
+@pytest.fixture
+def temporary(tmp_path, monkeypatch):
+    monkeypatch.setattr(tempfile, "tempdir", str(tmp_path))
+    monkeypatch.setenv("TMPDIR", str(tmp_path))
+    return tmp_path
+
+
+def fork_server(temporary):
+    return next(pid for pid in family(os.getpid()) if str(temporary) in title(pid))
+
+
+def wait_until_gone(pids):
+    wait_for(lambda: not any(map(is_alive, pids)), "the processes to end")
+
+
+@pytest.mark.parametrize(
+    ("kind", "mishap", "words"),
+    [
+        *((kind, "kill the bot", "killed from outside") for kind in KINDS),
+        *((kind, "kill the server", "fork server has died") for kind in KINDS),
+        (None, "stop the bot politely", "killed from outside"),
+        (None, "abort", "aborted"),
+    ],
+)
+def test_a_mishap_in_mid_match_is_our_fault_and_the_next_match_plays(
+    temporary, kind, mishap, words
+):
+    require(kind)
+    with Arena(kind=kind) as arena, ThreadPoolExecutor() as threads:
+        match = threads.submit(play, arena, bot(WAITS), clock=Clock(bank=100))
+        the_bot, server = waiting_bot(os.getpid()), fork_server(temporary)
+        started = family(server)
+        {
+            "kill the bot": lambda: os.kill(the_bot, signal.SIGKILL),
+            "kill the server": lambda: os.kill(server, signal.SIGKILL),
+            "stop the bot politely": lambda: os.kill(the_bot, signal.SIGTERM),
+            "abort": arena.abort,
+        }[mishap]()
+        with pytest.raises(SandboxFault, match=words):
+            match.result()
+        wait_until_gone(started)
+        output_of(arena, RANDOM)
+
+
+def test_a_fork_server_that_died_between_matches_is_replaced(temporary):
+    require()
+    with Arena() as arena:
+        output_of(arena, RANDOM)
+        server = fork_server(temporary)
+        os.kill(server, signal.SIGKILL)
+        wait_until_gone([server])
+        arena.abort()
+        output_of(arena, RANDOM)
+
+
+@pytest.mark.parametrize("kind", KINDS)
+def test_no_bot_outlives_its_match_and_closing_leaves_nothing(temporary, kind):
+    require(kind)
+    descriptors = len(list(Path("/proc/self/fd").iterdir()))
+    with Arena(kind=kind) as arena, ThreadPoolExecutor() as threads:
+        match = threads.submit(output_of, arena, bot(WAITS), clock=Clock(bank=100))
+        the_bot = waiting_bot(os.getpid())
+        os.kill(the_bot, signal.SIGUSR1)
+        match.result()
+        wait_for(lambda: not Path(f"/proc/{the_bot}").exists(), "the bot to be reaped")
+        started = family(fork_server(temporary))
+    assert not any(Path(f"/proc/{pid}").exists() for pid in started)
+    assert list(temporary.iterdir()) == []
+    assert len(list(Path("/proc/self/fd").iterdir())) <= descriptors
+
+
+@pytest.mark.parametrize("kind", KINDS)
+def test_a_killed_worker_leaves_no_process_and_no_file(temporary, kind):
+    require(kind)
+    with worker(WAITS, kind) as process:
+        waiting_bot(process.pid)
+        started = family(process.pid)
+        assert list(temporary.iterdir())
+        process.kill()
+        wait_until_gone(started)
+    assert list(temporary.iterdir()) == []
+
+
+def test_an_unconfined_bot_ends_with_its_parent_and_the_next_arena_clears_its_files(temporary):
+    with worker(WAITS, "unconfined") as process:
+        waiting_bot(process.pid)
+        started = family(process.pid)
+        Shelf().close()
+        assert list(temporary.iterdir())
+        send([process.pid], signal.SIGKILL)
+        wait_until_gone(started)
+    Shelf().close()
+    assert list(temporary.iterdir()) == []
+
+
+def test_a_full_temporary_disk_is_our_fault(temporary):
+    require("bubblewrap")
+    small_disk = ["bwrap", "--dev-bind", "/", "/", "--size", "65536", "--tmpfs", temporary]
+    big_bot = "#" * 100_000
+    command = [*small_disk, sys.executable, "-c", WORKER, "", "10", big_bot, big_bot]
+    error = subprocess.run(command, capture_output=True, text=True).stderr.splitlines()[-1]
+    assert "SandboxFault: The machine could not run the match: [Errno 28] No space" in error
+
+
+def test_a_bundle_is_unpacked_once_and_only_so_many_are_kept(temporary):
+    shelf = Shelf()
+    favourite = shelf.folder_of(RANDOM)
+    for number in range(100):
+        shelf.folder_of(loads(f"{number}"))
+        assert shelf.folder_of(RANDOM) == favourite
+    assert len(list(shelf.root.iterdir())) == 64
+    shelf.close()
+
+
+def test_two_matches_never_claim_one_core_and_each_gives_its_core_back():
+    require()
+    allowed = os.sched_getaffinity(0)
+    with subprocess.Popen(["cat"], stdin=subprocess.PIPE) as process, ThreadPoolExecutor() as pool:
+        pool.submit(int).result()
+        first, second = Core(), Core()
+        first.claim([process.pid])
+        mine = os.sched_getaffinity(0)
+        assert os.sched_getaffinity(process.pid) == mine
+        theirs = pool.submit(lambda: second.claim([]) or os.sched_getaffinity(0)).result()
+        # Another arena on this machine may hold a core, and then a match stays unpinned.
+        assert allowed in (mine, theirs) or not mine & theirs
+        pool.submit(second.release).result()
+        first.release()
+        assert os.sched_getaffinity(0) == os.sched_getaffinity(process.pid) == allowed
