@@ -8,9 +8,12 @@ from ladder.accounts.models import User
 from ladder.matches.models import Pair, PairQuerySet, Series
 from ladder.matches.models import Status as PairStatus
 from ladder.roster.models import Version
+from ladder.tournaments.rules.results import Result
 
 NAME_LENGTH = 80
+USUAL_PAIRS = 5
 MOST_PAIRS = 100
+MOST_ROUNDS = 50
 MOST_ENTRIES = 512
 # Its series grow with the square of the field, and one page shows them all.
 MOST_IN_ROUND_ROBIN = 64
@@ -39,7 +42,7 @@ class Tournament(models.Model):
     name = models.CharField(max_length=NAME_LENGTH)
     game = models.CharField(max_length=40)
     format = models.CharField(max_length=20, choices=Format)
-    pairs = models.PositiveSmallIntegerField(default=5, help_text="In each series.")
+    pairs = models.PositiveSmallIntegerField(default=USUAL_PAIRS, help_text="In each series.")
     rounds = models.PositiveSmallIntegerField(null=True, blank=True, help_text="Swiss only.")
     entries_per_user = models.PositiveSmallIntegerField(default=1)
     starts_at = models.DateTimeField(null=True, blank=True)
@@ -74,6 +77,10 @@ class Tournament(models.Model):
     def is_run_by(self, user: User | AnonymousUser) -> bool:
         """Staff run every tournament, and other organisers their own."""
         return user.is_staff or (user.pk == self.organiser_id and may_organise(user))
+
+    def lock(self) -> None:
+        """Read it afresh, and keep other writers out until the transaction ends."""
+        self.refresh_from_db(from_queryset=Tournament.objects.select_for_update(no_key=True))
 
     def stalled_pairs(self) -> PairQuerySet:
         """The pairs that hold the round up until they are retried."""
@@ -112,15 +119,13 @@ class FixtureQuerySet(models.QuerySet["Fixture"]):
     def undecided(self) -> "FixtureQuerySet":
         return self.filter(decided_by="")
 
-    def ripe(self) -> "FixtureQuerySet":
+    def ripe(self, *, disabled: "EntryQuerySet | set[int]") -> "FixtureQuerySet":
         """Those that wait for a decision or for pairs, rather than for a worker or a retry."""
-        unfinished = Pair.objects.filter(series=OuterRef("series")).exclude(
-            status=PairStatus.FINISHED
-        )
+        pairs = Pair.objects.filter(series=OuterRef("series"))
         return self.undecided().filter(
-            ~Exists(unfinished)
-            | Q(first__version__bot__disabled=True)
-            | Q(second__version__bot__disabled=True)
+            ~Exists(pairs.exclude(status=PairStatus.FINISHED))
+            | Q(first__in=disabled)
+            | Q(second__in=disabled)
         )
 
 
@@ -161,3 +166,21 @@ class Fixture(models.Model):
 
     def get_absolute_url(self) -> str:
         return f"/tournaments/{self.tournament_id}/series/{self.pk}/"
+
+    def take_score(self, series: Series) -> None:
+        """From its series, loaded `with_score()`."""
+        self.wins, self.draws, self.losses = series.wins, series.draws, series.losses
+
+    def result(self) -> Result:
+        """A decided fixture as the rules take it. Load it with its entries."""
+        return Result(
+            round=self.round,
+            position=self.position,
+            first=self.first.seed,
+            second=self.second.seed if self.second else None,
+            winner=self.winner.seed if self.winner else None,
+            wins=self.wins,
+            draws=self.draws,
+            losses=self.losses,
+            decided_by=self.decided_by,
+        )

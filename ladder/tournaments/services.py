@@ -1,5 +1,164 @@
-"""Running tournaments."""
+"""What an organiser can do with a tournament, and the scheduler's part in it."""
+
+import logging
+import unicodedata
+from typing import Any
+
+from django.db import transaction
+from django.db.models import Exists, OuterRef, Q
+from django.utils import timezone
+
+from engine import GAMES
+from ladder.accounts.models import User
+from ladder.errors import Refused
+from ladder.matches import queue
+from ladder.matches.models import Pair, Status
+from ladder.tournaments import running
+from ladder.tournaments.guards import check_organiser, lock_open
+from ladder.tournaments.models import (
+    MOST_ENTRIES,
+    MOST_PAIRS,
+    MOST_ROUNDS,
+    NAME_LENGTH,
+    Entry,
+    Fixture,
+    Tournament,
+    may_organise,
+)
+
+logger = logging.getLogger(__name__)
+
+
+def create(*, organiser: User, **terms: Any) -> Tournament:
+    """The terms: name, game, format, and any of pairs, rounds, entries_per_user, starts_at."""
+    check_may_create(organiser)
+    tournament = Tournament(organiser=organiser, **terms)
+    _check_terms(tournament)
+    _check_time(tournament)
+    tournament.save()
+    return tournament
+
+
+def check_may_create(user: User) -> None:
+    if not may_organise(user):
+        raise Refused(
+            "Only organisers can create a tournament. Ask staff for the permission.",
+            code="forbidden",
+        )
+
+
+@transaction.atomic
+def amend(*, user: User, tournament: Tournament, **terms: Any) -> None:
+    """Change any of the terms before the start."""
+    check_organiser(user, tournament)
+    lock_open(tournament)
+    changes = {name: value for name, value in terms.items() if getattr(tournament, name) != value}
+    if "format" in changes and "rounds" not in terms:
+        changes["rounds"] = None
+    for name, value in changes.items():
+        setattr(tournament, name, value)
+    _check_terms(tournament)
+    if "starts_at" in changes:
+        _check_time(tournament)
+        tournament.start_problem = ""
+    entries = tournament.entries.count()
+    if entries and "game" in changes:
+        raise Refused("The game cannot change once there are entries.", field="game")
+    if entries > tournament.most_entries:
+        raise Refused(
+            f"That format takes up to {tournament.most_entries} entries, and there are {entries}.",
+            field="format",
+        )
+    tournament.save()
+
+
+@transaction.atomic
+def start(*, user: User, tournament: Tournament) -> None:
+    """Close the entries, seed them, and queue the first round."""
+    check_organiser(user, tournament)
+    lock_open(tournament)
+    running.begin(tournament)
+
+
+@transaction.atomic
+def cancel(*, user: User, tournament: Tournament) -> None:
+    """Call it off. The matches that it has played stay, and nobody wins it."""
+    check_organiser(user, tournament)
+    tournament.lock()
+    if tournament.status == Tournament.Status.FINISHED:
+        raise Refused("This tournament has already finished.", code="conflict")
+    tournament.status = Tournament.Status.CANCELLED
+    tournament.ended = tournament.ended or timezone.now()
+    tournament.save()
+    queue.cancel(Pair.objects.filter(series__in=tournament.fixtures.undecided().values("series")))
+
+
+@transaction.atomic
+def retry(*, user: User, tournament: Tournament) -> int:
+    """Queue again the pairs that failed on our side or that staff cancelled. Returns how many."""
+    check_organiser(user, tournament)
+    tournament.lock()
+    if tournament.status != Tournament.Status.RUNNING:
+        raise Refused(
+            f"This tournament is {tournament.status}, so there is nothing to retry.",
+            code="conflict",
+        )
+    return queue.move(tournament.stalled_pairs(), Status.QUEUED, faults=0)
 
 
 def advance_all() -> None:
-    """Start the tournaments that are due, and move the running ones on."""
+    """Start the tournaments that are due, and move the running ones on. One read if none can."""
+    fixtures = Fixture.objects.filter(tournament=OuterRef("pk"))
+    disabled = Entry.objects.filter(version__bot__disabled=True)
+    due = Tournament.objects.filter(
+        Q(status=Tournament.Status.OPEN, starts_at__lte=timezone.now(), start_problem="")
+        | Q(Exists(fixtures.ripe(disabled=disabled)), status=Tournament.Status.RUNNING)
+    )
+    for pk in due.order_by("pk").values_list("pk", flat=True):
+        try:
+            with transaction.atomic():
+                # Whoever holds the lock is moving it on, and the next call catches what they miss.
+                mine = due.select_for_update(of=["self"], no_key=True, skip_locked=True)
+                if tournament := mine.filter(pk=pk).first():
+                    _advance(tournament)
+        except Exception:
+            # One tournament's trouble must not hold up the others.
+            logger.exception("tournament=%s could not advance", pk)
+
+
+def _advance(tournament: Tournament) -> None:
+    if tournament.status == Tournament.Status.RUNNING:
+        running.advance(tournament)
+        return
+    try:
+        running.begin(tournament)
+    except Refused as refusal:
+        # It now waits for its organiser: to start with the next entry would shut out the rest.
+        tournament.start_problem = refusal.message
+        tournament.save(update_fields=["start_problem"])
+
+
+def _check_terms(tournament: Tournament) -> None:
+    name = tournament.name = unicodedata.normalize("NFC", " ".join(tournament.name.split()))
+    if not 1 <= len(name) <= NAME_LENGTH:
+        raise Refused(f"A tournament's name has from 1 to {NAME_LENGTH} characters.", field="name")
+    if not name.isprintable():
+        raise Refused("A name cannot hold control or invisible characters.", field="name")
+    for field, choices in {"game": GAMES, "format": Tournament.Format.values}.items():
+        if getattr(tournament, field) not in choices:
+            raise Refused(f"There is no such {field}. Choose {' or '.join(choices)}.", field=field)
+    if tournament.rounds is not None and tournament.format != Tournament.Format.SWISS:
+        raise Refused("Only a Swiss takes a number of rounds. Leave it out.", field="rounds")
+    limits = {"pairs": MOST_PAIRS, "rounds": MOST_ROUNDS, "entries_per_user": MOST_ENTRIES}
+    for field, most in limits.items():
+        number = getattr(tournament, field)
+        if number is not None and not 1 <= number <= most:
+            raise Refused(f"Choose from 1 to {most} {field.replace('_', ' ')}.", field=field)
+
+
+def _check_time(tournament: Tournament) -> None:
+    now = timezone.now()
+    if tournament.starts_at and tournament.starts_at <= now:
+        raise Refused(
+            f"That time has passed: it is now {now:%-d %B %Y, %H:%M} UTC.", field="starts_at"
+        )

@@ -2,9 +2,11 @@ from django import template
 from django.db.models import QuerySet
 
 from ladder.roster.models import Bot
+from ladder.tournaments.drawing import halves
 from ladder.tournaments.models import Entry
 
 register = template.Library()
+register.filter(halves)
 
 
 @register.simple_tag

@@ -1,0 +1,162 @@
+"""The pages and buttons that change a tournament."""
+
+from collections.abc import Callable
+from functools import wraps
+from typing import Any, cast
+
+from django.contrib import messages
+from django.contrib.auth.decorators import login_required
+from django.db.models import Q
+from django.forms import model_to_dict
+from django.http import HttpRequest, HttpResponse
+from django.shortcuts import get_object_or_404, redirect, render
+from django.template.defaultfilters import pluralize
+from django.views.decorators.http import require_http_methods, require_POST, require_safe
+
+from ladder.accounts.models import User
+from ladder.errors import Refused
+from ladder.roster.models import Version
+from ladder.tournaments import entries, services
+from ladder.tournaments.forms import TermsForm, VersionForm
+from ladder.tournaments.guards import check_open, check_organiser
+from ladder.tournaments.models import Tournament
+from ladder.tournaments.views import page_of
+
+
+def button(act: Callable[..., str]) -> Callable[..., HttpResponse]:
+    """A view that acts, then shows the tournament with the news or the reason for a refusal."""
+
+    @login_required
+    @require_POST
+    @wraps(act)
+    def view(request: HttpRequest, pk: int, **ids: int) -> HttpResponse:
+        tournament = get_object_or_404(Tournament, pk=pk)
+        try:
+            messages.success(request, act(request, tournament, **ids))
+        except Refused as refusal:
+            if refusal.code == "forbidden":
+                raise
+            messages.error(request, refusal.message)
+        return redirect(tournament)
+
+    return view
+
+
+@login_required
+@require_http_methods(["GET", "POST"])
+def new(request: HttpRequest) -> HttpResponse:
+    services.check_may_create(_user(request))
+    return _terms(request, None, lambda terms: services.create(organiser=_user(request), **terms))
+
+
+@login_required
+@require_http_methods(["GET", "POST"])
+def edit(request: HttpRequest, pk: int) -> HttpResponse:
+    tournament = _own_open_tournament(request, pk)
+
+    def save(terms: dict[str, Any]) -> Tournament:
+        services.amend(user=_user(request), tournament=tournament, **terms)
+        return tournament
+
+    return _terms(request, tournament, save)
+
+
+@login_required
+@require_safe
+def candidates(request: HttpRequest, pk: int) -> HttpResponse:
+    """Where an organiser picks from all the versions that could be entered."""
+    tournament = _own_open_tournament(request, pk)
+    search = request.GET.get("search", "").strip()
+    versions = (
+        Version.objects.playable()
+        .filter(Q(bot__name__icontains=search) | Q(bot__owner__username__icontains=search))
+        .filter(bot__game=tournament.game)
+        .exclude(entries__tournament=tournament)
+        .select_related("bot__owner")
+        .order_by("status", "bot__name", "bot_id", "-number")
+    )
+    context = {"tournament": tournament, "search": search, "page": page_of(request, versions)}
+    return render(request, "tournaments/candidates.html", context)
+
+
+@button
+def enter(request: HttpRequest, tournament: Tournament) -> str:
+    entry = entries.enter(user=_user(request), tournament=tournament, version=_version(request))
+    return f"{entry.version} is entered."
+
+
+@button
+def enter_active_bots(request: HttpRequest, tournament: Tournament) -> str:
+    house = "house" in request.POST
+    added = entries.enter_active_bots(user=_user(request), tournament=tournament, house=house)
+    if not added:
+        raise Refused(f"There is no active {tournament.game_title} bot left to enter.")
+    return f"Entered {added} bot{pluralize(added)}."
+
+
+@button
+def change(request: HttpRequest, tournament: Tournament, entry: int) -> str:
+    version = _version(request)
+    found = get_object_or_404(tournament.entries.all(), pk=entry)
+    entries.change(user=_user(request), entry=found, version=version)
+    return f"{version} is entered instead."
+
+
+@button
+def withdraw(request: HttpRequest, tournament: Tournament, entry: int) -> str:
+    found = get_object_or_404(tournament.entries.all(), pk=entry)
+    entries.withdraw(user=_user(request), entry=found)
+    return f"{found.version} is withdrawn."
+
+
+@button
+def start(request: HttpRequest, tournament: Tournament) -> str:
+    services.start(user=_user(request), tournament=tournament)
+    return "It has started, and runs by itself from here."
+
+
+@button
+def cancel(request: HttpRequest, tournament: Tournament) -> str:
+    services.cancel(user=_user(request), tournament=tournament)
+    return "The tournament is cancelled."
+
+
+@button
+def retry(request: HttpRequest, tournament: Tournament) -> str:
+    pairs = services.retry(user=_user(request), tournament=tournament)
+    return f"Queued {pairs} pair{pluralize(pairs)} again."
+
+
+def _terms(
+    request: HttpRequest,
+    tournament: Tournament | None,
+    save: Callable[[dict[str, Any]], Tournament],
+) -> HttpResponse:
+    form = TermsForm(
+        request.POST if request.method == "POST" else None,
+        initial=model_to_dict(tournament) if tournament else None,
+    )
+    if form.is_valid():
+        try:
+            return redirect(save(form.terms()))
+        except Refused as refusal:
+            form.add_error(refusal.field, refusal.message)
+    return render(request, "tournaments/terms.html", {"form": form, "tournament": tournament})
+
+
+def _own_open_tournament(request: HttpRequest, pk: int) -> Tournament:
+    tournament = get_object_or_404(Tournament, pk=pk)
+    check_organiser(_user(request), tournament)
+    check_open(tournament)
+    return tournament
+
+
+def _version(request: HttpRequest) -> Version:
+    form = VersionForm(request.POST)
+    if not form.is_valid():
+        raise Refused("Choose a version from the list.")
+    return cast(Version, form.cleaned_data["version"])
+
+
+def _user(request: HttpRequest) -> User:
+    return cast(User, request.user)

@@ -1,0 +1,130 @@
+"""The shapes in which a page draws a tournament: the trees of a bracket, and a cross-table."""
+
+from dataclasses import dataclass
+from typing import NamedTuple
+
+from ladder.tournaments.models import Entry, Fixture, Tournament
+from ladder.tournaments.overview import Line, Overview, Row, Side
+from ladder.tournaments.rules import knockout
+from ladder.tournaments.rules.knockout import Outcome, Slot, Source
+
+LAST_STAGES = ("Final", "Semi-finals", "Quarter-finals")
+
+
+@dataclass(frozen=True)
+class Node:
+    """A series of a bracket, with those that lead to it on its left."""
+
+    number: int
+    line: Line | None
+    awaited: list[Entry | str]  # until it is drawn: who will play it, or where they come from
+    feeders: list["Node"]
+
+
+class Tree(NamedTuple):
+    title: str
+    stages: list[str]
+    root: Node
+
+
+class Cell(NamedTuple):
+    """A series of the cross-table, seen from its row."""
+
+    line: Line
+    own: Side
+    other: Side
+
+    @property
+    def text(self) -> str:
+        if self.line.fixture.decided_by == Fixture.DecidedBy.FORFEIT:
+            return self.own.outcome
+        if self.line.status == "held":
+            return "held"
+        if self.own.score is None or self.other.score is None:
+            return "…"
+        return f"{halves(self.own.score)}–{halves(self.other.score)}"
+
+    @property
+    def title(self) -> str:
+        state = ", ".join(filter(None, (self.own.outcome, self.line.note)))
+        return f"{self.own.entry.version} against {self.other.entry.version}: {state}"
+
+
+class Bracket:
+    """Byes are left out: whoever has one first appears in the second round."""
+
+    def __init__(self, overview: Overview, lives: int) -> None:
+        self._overview = overview
+        self._lines = {(line.fixture.round, line.fixture.position): line for line in overview.lines}
+        self._decided = {
+            knockout.Place(result.round, result.position): result for result in overview.results
+        }
+        slots = knockout.bracket(len(overview.entries), lives)
+        self._slots = {slot.place: slot for slot in slots if slot.second}
+        self._numbers = {place: number for number, place in enumerate(self._slots, start=1)}
+        self.byes = len(slots) - len(self._slots)
+
+    def trees(self) -> list[Tree]:
+        *_, last = slots = list(self._slots.values())
+        stages = len({slot.place.round for slot in slots if slot.part == "winners"})
+        if last.part == "winners":
+            names = [*LAST_STAGES, *(f"Round of {2**n}" for n in range(4, stages + 1))]
+            return [Tree("Bracket", names[:stages][::-1], self._node(last))]
+
+        upper = [
+            *(f"Winners' round {n}" for n in range(1, stages)),
+            "Winners' final",
+            "Grand final",
+        ]
+        replayed = last.place in self._lines
+        root = self._node(last if replayed else slots[-2])
+        trees = [Tree("Winners' bracket", upper + ["Grand final, replayed"] * replayed, root)]
+        if losers := [slot for slot in slots if slot.part == "losers"]:
+            stages = len({slot.place.round for slot in losers})
+            lower = [*(f"Losers' round {n}" for n in range(1, stages)), "Losers' final"]
+            trees.append(Tree("Losers' bracket", lower, self._node(losers[-1])))
+        return trees
+
+    def _node(self, slot: Slot) -> Node:
+        sources = [source for source in (slot.first, slot.second) if source]
+        earlier = [
+            self._slots[each.of] for each in sources if isinstance(each, Outcome) and each.won
+        ]
+        # The losers' final leads to the grand final too, but it stands in a tree of its own.
+        feeders = [each for each in earlier if each.part != "losers" or slot.part == "losers"]
+        return Node(
+            number=self._numbers[slot.place],
+            line=self._lines.get(slot.place),
+            awaited=[self._awaited(source) for source in sources],
+            feeders=[self._node(each) for each in feeders],
+        )
+
+    def _awaited(self, source: Source) -> Entry | str:
+        if seed := knockout.occupant(source, self._decided):
+            return self._overview.entry(seed)
+        assert isinstance(source, Outcome)
+        return f"{'Winner' if source.won else 'Loser'} of {self._numbers[source.of]}"
+
+
+def bracket_of(overview: Overview) -> Bracket | None:
+    lives = overview.tournament.lives
+    return Bracket(overview, lives) if lives and overview.lines else None
+
+
+def cross_table(overview: Overview) -> list[tuple[Row, list[Cell | None]]]:
+    """Rows and columns in the order of the standings. Empty unless it is a round robin."""
+    if overview.tournament.format != Tournament.Format.ROUND_ROBIN:
+        return []
+    cells = {
+        (own.entry.pk, other.entry.pk): Cell(line, own, other)
+        for line in overview.lines
+        for own, other in (line.sides, line.sides[::-1])
+    }
+    rows = overview.standings
+    return [(row, [cells.get((row.entry.pk, other.entry.pk)) for other in rows]) for row in rows]
+
+
+def halves(points: float) -> str:
+    """3.5 as 3½, and 0.25 as ¼."""
+    whole, quarters = divmod(round(4 * points), 4)
+    return f"{whole or ''}{['', '¼', '½', '¾'][quarters]}" or "0"

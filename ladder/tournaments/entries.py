@@ -1,0 +1,90 @@
+"""Entering, changing and withdrawing versions, until the start."""
+
+from django.db import transaction
+
+from ladder.accounts.models import HOUSE, User
+from ladder.errors import Refused
+from ladder.roster.models import Version
+from ladder.tournaments.guards import check_organiser, lock_open
+from ladder.tournaments.models import Entry, Tournament
+
+
+@transaction.atomic
+def enter(*, user: User, tournament: Tournament, version: Version) -> Entry:
+    """An author enters versions of their own, up to the limit. An organiser enters any."""
+    lock_open(tournament)
+    _check_version(user, tournament, version)
+    limit = tournament.entries_per_user
+    own = tournament.entries.filter(version__bot__owner=user)
+    if not tournament.is_run_by(user) and own.count() >= limit:
+        raise Refused(
+            f"The limit is {limit} {'entry' if limit == 1 else 'entries'} for each user."
+            " Change or withdraw one of yours.",
+            code="conflict",
+        )
+    _check_room(tournament, 1)
+    return tournament.entries.create(version=version)
+
+
+@transaction.atomic
+def enter_active_bots(*, user: User, tournament: Tournament, house: bool = False) -> int:
+    """Enter the active version of each bot that has no entry yet. Returns how many."""
+    check_organiser(user, tournament)
+    lock_open(tournament)
+    versions = (
+        Version.objects.active()
+        .filter(bot__game=tournament.game, bot__disabled=False)
+        .exclude(bot__in=tournament.entries.values("version__bot"))
+    )
+    if not house:
+        versions = versions.exclude(bot__owner__username=HOUSE)
+    ids = list(versions.order_by("bot_id").values_list("pk", flat=True))
+    _check_room(tournament, len(ids))
+    Entry.objects.bulk_create(Entry(tournament=tournament, version_id=pk) for pk in ids)
+    return len(ids)
+
+
+@transaction.atomic
+def change(*, user: User, entry: Entry, version: Version) -> None:
+    """Put another version in this entry's place."""
+    _take(user, entry)
+    if version != entry.version:
+        _check_version(user, entry.tournament, version)
+        entry.version = version
+        entry.save(update_fields=["version"])
+
+
+@transaction.atomic
+def withdraw(*, user: User, entry: Entry) -> None:
+    _take(user, entry)
+    entry.delete()
+
+
+def _take(user: User, entry: Entry) -> None:
+    tournament = entry.tournament
+    if entry.version.bot.owner_id != user.pk and not tournament.is_run_by(user):
+        raise Refused("Only its author or the organiser can change an entry.", code="forbidden")
+    lock_open(tournament)
+    if not tournament.entries.filter(pk=entry.pk, version=entry.version).exists():
+        raise Refused("That entry has just been changed or withdrawn.", code="conflict")
+
+
+def _check_version(user: User, tournament: Tournament, version: Version) -> None:
+    if version.bot.owner_id != user.pk and not tournament.is_run_by(user):
+        raise Refused("Enter a version of your own.", code="forbidden", field="version")
+    if version.bot.game != tournament.game:
+        raise Refused(f"{version} does not play {tournament.game_title}.", field="version")
+    if not version.playable:
+        state = "disabled" if version.bot.disabled else version.status
+        raise Refused(f"{version} cannot play: it is {state}.", field="version")
+    if tournament.entries.filter(version=version).exists():
+        raise Refused(f"{version} is already entered.", code="conflict", field="version")
+
+
+def _check_room(tournament: Tournament, more: int) -> None:
+    total = tournament.entries.count() + more
+    if total > tournament.most_entries:
+        raise Refused(
+            f"That would make {total} entries, and this format takes {tournament.most_entries}.",
+            code="conflict",
+        )

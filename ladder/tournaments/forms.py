@@ -1,0 +1,67 @@
+"""The forms of the tournament pages. The services check the values."""
+
+from typing import Any
+
+from django import forms
+from django.utils import timezone
+
+from engine import GAMES, load_game
+from ladder.roster.models import Version
+from ladder.tournaments.models import (
+    MOST_ENTRIES,
+    MOST_IN_ROUND_ROBIN,
+    MOST_PAIRS,
+    MOST_ROUNDS,
+    NAME_LENGTH,
+    USUAL_PAIRS,
+    Tournament,
+)
+
+
+class TermsForm(forms.Form):
+    name = forms.CharField(max_length=NAME_LENGTH)
+    game = forms.ChoiceField(choices=[(game, load_game(game).title) for game in GAMES])
+    format = forms.ChoiceField(
+        choices=Tournament.Format.choices,
+        help_text=f"A round robin is the fairest, for up to {MOST_IN_ROUND_ROBIN} bots. A Swiss"
+        " ranks a large field in a few rounds. An elimination is the best to watch.",
+    )
+    pairs = forms.IntegerField(
+        label="Pairs in a series",
+        initial=USUAL_PAIRS,
+        min_value=1,
+        max_value=MOST_PAIRS,
+        help_text="A pair is two matches with the same dice and the seats swapped."
+        " More pairs leave less to luck.",
+    )
+    rounds = forms.IntegerField(
+        label="Rounds of a Swiss",
+        required=False,
+        min_value=1,
+        max_value=MOST_ROUNDS,
+        help_text="Leave it empty to fit the field: 3 for up to 8 bots, 5 for up to 32.",
+    )
+    entries_per_user = forms.IntegerField(
+        label="Entries for each user", initial=1, min_value=1, max_value=MOST_ENTRIES
+    )
+    starts_at = forms.DateTimeField(
+        label="Start time, in UTC",
+        required=False,
+        widget=forms.DateTimeInput({"type": "datetime-local"}, format="%Y-%m-%dT%H:%M"),
+    )
+
+    def __init__(self, *args: Any, **kwargs: Any) -> None:
+        super().__init__(*args, **kwargs)
+        self.fields["starts_at"].help_text = (
+            f"Leave it empty to start by hand. In UTC it is now {timezone.now():%H:%M on %-d %B}."
+        )
+
+    def terms(self) -> dict[str, Any]:
+        """The page hides the rounds of other formats, so whatever is left there is dropped."""
+        if self.cleaned_data["format"] == Tournament.Format.SWISS:
+            return self.cleaned_data
+        return self.cleaned_data | {"rounds": None}
+
+
+class VersionForm(forms.Form):
+    version = forms.ModelChoiceField(Version.objects.select_related("bot"))

@@ -1,0 +1,125 @@
+"""A tournament as the pages and the API show it, read in three queries whatever its size."""
+
+from dataclasses import dataclass
+from functools import cached_property
+from typing import NamedTuple
+
+from django.db.models import Count, Q
+
+from ladder.matches.models import Series
+from ladder.tournaments import formats
+from ladder.tournaments.models import STALLED, Entry, Fixture, Tournament
+from ladder.tournaments.rules.results import Result
+from ladder.tournaments.rules.standings import Standing
+
+
+class Side(NamedTuple):
+    entry: Entry
+    score: float | None  # in matches, once there are any
+    outcome: str  # "won", "lost", "level", or "" until it is decided
+
+
+class Row(NamedTuple):
+    entry: Entry
+    standing: Standing
+
+
+@dataclass
+class Line:
+    """A fixture, with its entries loaded and its score so far."""
+
+    fixture: Fixture
+    tournament: Tournament
+    stalled_pairs: int = 0
+    rematch: bool = False
+
+    @property
+    def pairs_played(self) -> int:
+        return (self.fixture.wins + self.fixture.draws + self.fixture.losses) // 2
+
+    @property
+    def status(self) -> str:
+        if self.fixture.decided_by:
+            return "finished"
+        if self.tournament.status == Tournament.Status.CANCELLED:
+            return "cancelled"
+        return "held" if self.stalled_pairs else "running"
+
+    @property
+    def note(self) -> str:
+        """A few words on how it stands or how it ended, unless it was simply played."""
+        extra = self.pairs_played - self.tournament.pairs
+        if self.status == "running":
+            played = f"{self.pairs_played} of {self.tournament.pairs} pairs"
+            return played if extra < 0 or not self.tournament.lives else "level: playing on"
+        if self.fixture.decided_by == Fixture.DecidedBy.SEED:
+            return "level: to the higher seed"
+        if self.fixture.decided_by != Fixture.DecidedBy.PLAY:
+            return self.fixture.decided_by or self.status
+        return f"after {extra} extra pair{'s' * (extra > 1)}" if extra > 0 else ""
+
+    @cached_property
+    def sides(self) -> list[Side]:
+        fixture = self.fixture
+        return [
+            Side(entry, wins + fixture.draws / 2 if self.pairs_played else None, self._fate(entry))
+            for entry, wins in ((fixture.first, fixture.wins), (fixture.second, fixture.losses))
+            if entry
+        ]
+
+    def _fate(self, entry: Entry) -> str:
+        if not self.fixture.decided_by:
+            return ""
+        return {1: "won", 0.5: "level", 0: "lost"}[self.fixture.result().points(entry.seed)]
+
+
+class Overview:
+    def __init__(self, tournament: Tournament) -> None:
+        self.tournament = tournament
+        self.entries = list(tournament.entries.with_bots())
+        self.lines = self._read_lines() if tournament.started else []
+
+    def entry(self, seed: int) -> Entry:
+        return self.entries[seed - 1]
+
+    @cached_property
+    def results(self) -> list[Result]:
+        return [line.fixture.result() for line in self.lines if line.fixture.decided_by]
+
+    @cached_property
+    def standings(self) -> list[Row]:
+        """Empty until it starts."""
+        if not self.tournament.started:
+            return []
+        ranked = formats.rank(self.tournament, len(self.entries), self.results)
+        return [Row(self.entry(standing.seed), standing) for standing in ranked]
+
+    @property
+    def champions(self) -> list[Entry]:
+        return [entry for entry in self.entries if entry.champion]
+
+    @property
+    def stalled_pairs(self) -> int:
+        return sum(line.stalled_pairs for line in self.lines if line.status == "held")
+
+    def _read_lines(self) -> list[Line]:
+        entries = {entry.pk: entry for entry in self.entries}
+        fixtures = list(self.tournament.fixtures.order_by("round", "position"))
+        in_play = (
+            Series.objects.with_score()
+            .annotate(stalled=Count("pairs", filter=Q(pairs__status__in=STALLED)))
+            .in_bulk([each.series_id for each in fixtures if not each.decided_by])
+        )
+        lines, met = [], set()
+        for fixture in fixtures:
+            fixture.first = entries[fixture.first_id]
+            fixture.second = entries.get(fixture.second_id or 0)
+            fixture.winner = entries.get(fixture.winner_id or 0)
+            meeting = frozenset((fixture.first_id, fixture.second_id))
+            line = Line(fixture, self.tournament, rematch=meeting in met)
+            met.add(meeting)
+            if series := in_play.get(fixture.series_id):
+                fixture.take_score(series)
+                line.stalled_pairs = series.stalled
+            lines.append(line)
+        return lines

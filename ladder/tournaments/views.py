@@ -1,0 +1,110 @@
+"""The pages that show tournaments."""
+
+from typing import Any
+
+from django.core.paginator import Page, Paginator
+from django.db.models import Case, Count, Prefetch, When
+from django.http import Http404, HttpRequest, HttpResponse
+from django.shortcuts import get_object_or_404, render
+from django.views.decorators.http import require_safe
+from django_htmx.http import HttpResponseClientRefresh
+
+from ladder.matches.models import Match, Pair
+from ladder.roster.models import Version
+from ladder.tournaments import drawing, formats
+from ladder.tournaments.models import Entry, Tournament, may_organise
+from ladder.tournaments.overview import Overview
+from ladder.tournaments.rules.series import EXTRA_PAIRS
+
+PAGE_SIZE = 50
+# A page is refreshed a second later for each this many series on it, as it costs more to draw.
+SERIES_A_SECOND = 100
+
+
+@require_safe
+def index(request: HttpRequest) -> HttpResponse:
+    champions = Entry.objects.filter(champion=True).with_bots()
+    tournaments = (
+        Tournament.objects.annotate(players=Count("entries"))
+        .prefetch_related(Prefetch("entries", champions, to_attr="champions"))
+        .order_by(Case(When(ended=None, then=0), default=1), "-id")
+    )
+    context = {"page": page_of(request, tournaments), "may_organise": may_organise(request.user)}
+    return render(request, "tournaments/index.html", context)
+
+
+@require_safe
+def detail(request: HttpRequest, pk: int) -> HttpResponse:
+    tournament = get_object_or_404(Tournament.objects.select_related("organiser"), pk=pk)
+    if request.headers.get("Shown-Status", tournament.status) != tournament.status:
+        # The buttons and forms round the part that refreshes itself are out of date too.
+        return HttpResponseClientRefresh()
+    overview = Overview(tournament)
+    context = {
+        "tournament": tournament,
+        "overview": overview,
+        "organises": tournament.is_run_by(request.user),
+        "extra_pairs": EXTRA_PAIRS,
+        "refresh_seconds": 2 + len(overview.lines) // SERIES_A_SECOND,
+    }
+    if tournament.started:
+        return render(request, "tournaments/played.html", context | _play(request, overview))
+    return render(request, "tournaments/open.html", context | _entering(request, overview))
+
+
+@require_safe
+def series(request: HttpRequest, pk: int, fixture: int) -> HttpResponse:
+    tournament = get_object_or_404(Tournament, pk=pk)
+    lines = Overview(tournament).lines
+    line = next((line for line in lines if line.fixture.pk == fixture), None)
+    if line is None or line.fixture.series_id is None:
+        raise Http404
+    pairs = Pair.objects.filter(series=line.fixture.series_id).order_by("id")
+    pairs = pairs.prefetch_related(Prefetch("matches", Match.objects.order_by("leg")))
+    context = {"tournament": tournament, "line": line, "page": page_of(request, pairs)}
+    return render(request, "tournaments/series.html", context)
+
+
+def page_of(request: HttpRequest, rows: Any) -> "Page[Any]":
+    return Paginator(rows, PAGE_SIZE).get_page(request.GET.get("page"))
+
+
+def _entering(request: HttpRequest, overview: Overview) -> dict[str, Any]:
+    tournament, user_id = overview.tournament, request.user.pk
+    own = [entry for entry in overview.entries if entry.version.bot.owner_id == user_id]
+    versions = (
+        Version.objects.playable()
+        .filter(bot__game=tournament.game, bot__owner_id=user_id or 0)
+        .exclude(entries__tournament=tournament)
+        .select_related("bot")
+        .order_by("status", "bot__name", "-number")
+    )
+    return {
+        "page": page_of(request, overview.entries),
+        "own_entries": own,
+        "own_versions": versions,
+        "may_add": len(own) < tournament.entries_per_user,
+    }
+
+
+def _play(request: HttpRequest, overview: Overview) -> dict[str, Any]:
+    tournament = overview.tournament
+    rounds = range(1, tournament.round + 1)
+    shown = next((n for n in rounds if str(n) == request.GET.get("round")), tournament.round)
+    shown_lines = [line for line in overview.lines if line.fixture.round == shown]
+    current = [
+        line for line in overview.lines if line.fixture.round == tournament.round and line.sides[1:]
+    ]
+    return {
+        "page": page_of(request, overview.standings),
+        "bracket": drawing.bracket_of(overview),
+        "cross_table": drawing.cross_table(overview),
+        "rounds": rounds,
+        "last_round": formats.last_round(tournament, len(overview.entries)),
+        "shown_round": shown,
+        "shown_lines": shown_lines,
+        "has_rematch": any(line.rematch for line in shown_lines),
+        "current": current,
+        "decided": sum(line.status == "finished" for line in current),
+        "held": [line for line in current if line.status == "held"],
+    }
