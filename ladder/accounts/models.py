@@ -1,13 +1,86 @@
+import secrets
+from datetime import datetime, timedelta
+from typing import Any
+
 from django.contrib.auth.models import AbstractUser
+from django.core.exceptions import ValidationError
+from django.core.validators import RegexValidator
 from django.db import models
+from django.db.models.functions import Lower, Now
+from django.utils import timezone
 
 HOUSE = "house"
+DELETED_PREFIX = "deleted-"
+USERNAME_LENGTH = 30
+USERNAME_RULE = f"Up to {USERNAME_LENGTH} letters (a to z), digits, dots, dashes and underscores."
+
+
+def refuse_reserved(username: str) -> None:
+    if username.lower() == HOUSE or username.lower().startswith(DELETED_PREFIX):
+        raise ValidationError("That name is reserved. Choose another.")
 
 
 class User(AbstractUser):
+    # ASCII alone, so that no name can pass for another and both databases agree on letter case.
+    username = models.CharField(
+        max_length=USERNAME_LENGTH,
+        unique=True,
+        help_text=USERNAME_RULE,
+        validators=[
+            RegexValidator(r"\A[A-Za-z0-9_.-]+\Z", "Use only a to z, digits and . - _"),
+            RegexValidator(r"[A-Za-z0-9]", "A name needs a letter or a digit."),
+            refuse_reserved,
+        ],
+    )
     deleted = models.BooleanField(default=False, help_text="Only its matches are left.")
+
+    class Meta:
+        constraints = [
+            models.UniqueConstraint(
+                Lower("username"),
+                name="one_user_a_name",
+                violation_error_message="That name is taken. Choose another.",
+            )
+        ]
+
+    def save(self, *args: Any, **kwargs: Any) -> None:
+        self.email = self.email.lower()  # as a password reset looks it up
+        super().save(*args, **kwargs)
+
+    def get_absolute_url(self) -> str:
+        return f"/users/{self.username}/"
 
     @property
     def is_house(self) -> bool:
         """Whether this is the account that owns the house bots. Nobody can sign in to it."""
         return self.username == HOUSE
+
+
+def new_key() -> str:
+    return secrets.token_urlsafe(16)
+
+
+def in_two_weeks() -> datetime:
+    return timezone.now() + timedelta(weeks=2)
+
+
+class InvitationQuerySet(models.QuerySet["Invitation"]):
+    def usable(self) -> "InvitationQuerySet":
+        return self.filter(places__gt=0, expires__gt=Now())
+
+
+class Invitation(models.Model):
+    """A link that lets some people sign up."""
+
+    key = models.CharField(max_length=40, unique=True, default=new_key, editable=False)
+    note = models.CharField(max_length=100, blank=True, help_text="Who it is for. Staff see this.")
+    places = models.PositiveSmallIntegerField(default=30, help_text="Accounts it can still make.")
+    expires = models.DateTimeField(default=in_two_weeks)
+
+    objects = InvitationQuerySet.as_manager()
+
+    def __str__(self) -> str:
+        return self.note or f"invitation {self.pk}"
+
+    def get_absolute_url(self) -> str:
+        return f"/accounts/join/{self.key}/"

@@ -7,10 +7,8 @@ from engine import GAMES, load_game
 
 
 def frame(request: HttpRequest) -> dict[str, object]:
-    # A request that a middleware refuses early has no user yet.
-    signed_in = hasattr(request, "user") and request.user.is_authenticated
     return {
         "games": [load_game(name) for name in GAMES],
-        "may_read": signed_in or not settings.PRIVATE,
+        "may_read": not settings.PRIVATE or request.user.is_authenticated,
         "signup_is_open": settings.SIGNUP == "open",
     }

@@ -1,14 +1,16 @@
 """Pages and accounts."""
 
 from ladder.settings import variables
+from ladder.settings.rules import FILE_UPLOAD_MAX_MEMORY_SIZE
 
 SIGNUP = variables.choice("ESCALERA_SIGNUP", "open", "invite", "closed")
 PRIVATE = variables.switch("ESCALERA_PRIVATE")
 
-LOGIN_URL = "/accounts/login/"
-
 MIDDLEWARE = [
     "django.middleware.security.SecurityMiddleware",
+    "csp.middleware.CSPMiddleware",
+    "django.middleware.clickjacking.XFrameOptionsMiddleware",
+    "ladder.pages.middleware.RefusalMiddleware",
     "django.middleware.gzip.GZipMiddleware",
     "whitenoise.middleware.WhiteNoiseMiddleware",
     "django.contrib.sessions.middleware.SessionMiddleware",
@@ -16,9 +18,9 @@ MIDDLEWARE = [
     "django.middleware.csrf.CsrfViewMiddleware",
     "django.contrib.auth.middleware.AuthenticationMiddleware",
     "django.contrib.messages.middleware.MessageMiddleware",
-    "django.middleware.clickjacking.XFrameOptionsMiddleware",
     "allauth.account.middleware.AccountMiddleware",
     "django_htmx.middleware.HtmxMiddleware",
+    "ladder.accounts.middleware.private_mode",
 ]
 
 TEMPLATES = [
@@ -35,3 +37,53 @@ TEMPLATES = [
         },
     }
 ]
+
+CONTENT_SECURITY_POLICY = {
+    "DIRECTIVES": {
+        "default-src": ["'none'"],
+        "script-src": ["'self'"],
+        "style-src": ["'self'"],
+        "img-src": ["'self'", "data:"],
+        "connect-src": ["'self'"],
+        "form-action": ["'self'"],
+        "base-uri": ["'none'"],
+        "frame-ancestors": ["'none'"],
+    }
+}
+CSRF_FAILURE_VIEW = "ladder.pages.errors.stale_form"
+
+# Pasted code may be as large as a file.
+DATA_UPLOAD_MAX_MEMORY_SIZE = FILE_UPLOAD_MAX_MEMORY_SIZE
+
+AUTHENTICATION_BACKENDS = ["ladder.accounts.backend.Backend"]
+AUTH_PASSWORD_VALIDATORS = [
+    {"NAME": f"django.contrib.auth.password_validation.{name}Validator"}
+    for name in ("MinimumLength", "CommonPassword", "NumericPassword")
+]
+LOGIN_URL = "/accounts/login/"
+LOGIN_REDIRECT_URL = "/"
+
+ACCOUNT_ADAPTER = "ladder.accounts.adapter.Adapter"
+ACCOUNT_FORMS = {
+    "login": "ladder.accounts.forms.SignInForm",
+    "signup": "ladder.accounts.forms.SignUpForm",
+    "change_password": "ladder.accounts.forms.ChangePasswordForm",
+    "reset_password": "ladder.accounts.forms.AskForResetForm",
+    "reset_password_from_key": "ladder.accounts.forms.ResetPasswordForm",
+}
+ACCOUNT_SIGNUP_FIELDS = ["username*", "email", "password1*", "password2*"]
+ACCOUNT_SIGNUP_REDIRECT_URL = "/upload/"
+ACCOUNT_EMAIL_VERIFICATION = "none"
+ACCOUNT_EMAIL_SUBJECT_PREFIX = ""
+ACCOUNT_EMAIL_UNKNOWN_ACCOUNTS = False
+ACCOUNT_UNIQUE_EMAIL = False
+ACCOUNT_LOGIN_ON_PASSWORD_RESET = True
+
+SIGN_IN_PAUSE_MINUTES = 5
+# A whole class may share one address, so the tight limit is the one on each account.
+ACCOUNT_RATE_LIMITS = {
+    "signup": "200/10m/ip",
+    "login": None,
+    "login_failed": f"100/{SIGN_IN_PAUSE_MINUTES}m/ip,10/{SIGN_IN_PAUSE_MINUTES}m/key",
+    "reset_password": "50/10m/ip,3/10m/key",
+}

@@ -51,3 +51,20 @@ def ago(moment: datetime) -> str:
         f"{moment:%-d %B %Y, %H:%M} UTC",
         words,
     )
+
+
+@register.simple_tag(takes_context=True)
+def site_address(context: template.Context) -> str:
+    return str(settings.SITE_URL or context["request"].build_absolute_uri("/").rstrip("/"))
+
+
+@register.simple_tag
+def refreshing(element: str, seconds: int | None, when: object = True) -> str:
+    """The attributes of an element that keeps itself up to date from the page's own address."""
+    if not (seconds and when):
+        return format_html('id="{}"', element)
+    return format_html(
+        'id="{0}" hx-get="" hx-trigger="every {1}s" hx-select="#{0}" hx-swap="outerHTML"',
+        element,
+        seconds,
+    )

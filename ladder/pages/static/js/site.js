@@ -24,14 +24,20 @@ document.addEventListener("click", ({ target }) => {
 document.addEventListener("keydown", ({ key }) => key === "Escape" && closeMenus(null));
 
 document.addEventListener("submit", (event) => {
-  const question = event.target.dataset.confirm;
+  const question = event.submitter?.dataset.confirm ?? event.target.dataset.confirm;
   if (question && !confirm(question)) event.preventDefault();
 });
 
-// A part that refreshes itself waits while nobody sees it, or while the keyboard is inside it.
-document.addEventListener("htmx:beforeRequest", (event) => {
-  const polling = event.target.getAttribute("hx-trigger")?.startsWith("every");
-  if (polling && (document.hidden || event.target.querySelector(":focus-visible"))) {
-    event.preventDefault();
-  }
-});
+// A part that refreshes itself waits while nobody sees it, and while the reader is using it.
+function isBusy(part) {
+  const selection = getSelection();
+  const selected = !selection.isCollapsed && part.contains(selection.anchorNode);
+  return document.hidden || selected || part.querySelector(":focus-visible, :active");
+}
+
+for (const moment of ["htmx:beforeRequest", "htmx:beforeSwap"]) {
+  document.addEventListener(moment, (event) => {
+    const polling = event.target.getAttribute("hx-trigger")?.startsWith("every");
+    if (polling && isBusy(event.target)) event.preventDefault();
+  });
+}

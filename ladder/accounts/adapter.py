@@ -1,0 +1,54 @@
+"""Where this site departs from allauth's habits."""
+
+import logging
+from typing import Any
+
+from allauth.account.adapter import DefaultAccountAdapter
+from django.conf import settings
+from django.http import HttpRequest, HttpResponse
+
+from ladder.errors import Refused
+
+logger = logging.getLogger(__name__)
+
+DISABLED = "Staff have disabled this account. Ask them to enable it."
+
+
+class Adapter(DefaultAccountAdapter):  # type: ignore[misc]
+    error_messages = DefaultAccountAdapter.error_messages | {
+        "username_taken": "That name is taken. Choose another.",
+        "username_password_mismatch": "The username or the password is wrong.",
+        "enter_current_password": "That is not your password.",
+        "too_many_login_attempts": (
+            f"Too many wrong passwords. Try again in {settings.SIGN_IN_PAUSE_MINUTES} minutes."
+        ),
+    }
+
+    def get_client_ip(self, request: HttpRequest) -> str:
+        """Each trusted proxy adds one address. Those before them are the client's own claims."""
+        forwarded = request.headers.get("X-Forwarded-For", "").replace(",", " ").split()
+        hops = [*forwarded, request.META.get("REMOTE_ADDR", "")]
+        return str(hops[-1 - min(settings.PROXIES, len(forwarded))])[:64]
+
+    def _get_login_attempts_cache_key(self, request: HttpRequest, **credentials: str) -> str:
+        # allauth's key holds the Host header, whose port a guesser could change at each attempt.
+        return credentials.get("username", "").lower()
+
+    def get_reset_password_from_key_url(self, key: str) -> str:
+        return f"{settings.SITE_URL}/accounts/password/reset/key/{key}/"
+
+    def get_password_change_redirect_url(self, request: HttpRequest) -> str:
+        return "/accounts/"
+
+    def respond_user_inactive(self, request: HttpRequest, user: object) -> HttpResponse:
+        raise Refused(DISABLED, code="forbidden")
+
+    def send_mail(self, template_prefix: str, email: str, context: dict[str, Any]) -> None:
+        try:
+            super().send_mail(template_prefix, email, context)
+        except OSError as error:
+            logger.error("Mail could not be sent: %s", error)
+            raise Refused(
+                "This site could not send mail. Try again later, or ask staff for a new password.",
+                code="unavailable",
+            ) from error

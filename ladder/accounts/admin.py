@@ -1,0 +1,97 @@
+from importlib import import_module
+from typing import Any
+
+from allauth.account.decorators import secure_admin_login
+from allauth.account.models import EmailAddress
+from django import forms
+from django.conf import settings
+from django.contrib import admin
+from django.contrib.auth.admin import UserAdmin as DjangoUserAdmin
+from django.contrib.auth.models import Group, Permission
+from django.db.models import QuerySet
+from django.http import HttpRequest
+from django.utils.html import format_html
+from knox.models import AuthToken
+
+from ladder.accounts import services
+from ladder.accounts.models import HOUSE, Invitation, User
+from ladder.accounts.views import member
+
+admin.site.site_header = admin.site.site_title = "Escalera admin"
+admin.site.login = secure_admin_login(admin.site.login)  # type: ignore[method-assign]
+# These are of no use here, and knox's would let staff make a token for anyone.
+for app in ("allauth.account", "knox"):
+    import_module(f"{app}.admin")
+admin.site.unregister([Group, EmailAddress, AuthToken])
+
+
+@admin.register(User)
+class UserAdmin(DjangoUserAdmin):  # type: ignore[type-arg]
+    """Staff look after ordinary users. Only a superuser sees, makes or changes staff."""
+
+    list_display = ["username", "email", "is_active", "is_staff", "date_joined"]
+    list_filter = ["is_active", "is_staff"]
+    search_fields = ["username", "email"]
+    fieldsets = [
+        (None, {"fields": ["username", "password", "email", "is_active"]}),
+        ("Powers", {"fields": ["user_permissions", "is_staff", "is_superuser"]}),
+        ("Dates", {"fields": ["date_joined", "last_login"]}),
+    ]
+    add_fieldsets = [(None, {"fields": ["username", "password1", "password2"]})]
+    actions = ["disable", "enable", "erase"]
+
+    def get_queryset(self, request: HttpRequest) -> QuerySet[User]:
+        people = User.objects.filter(deleted=False).exclude(username=HOUSE).order_by("username")
+        if member(request).is_superuser:
+            return people
+        return people.filter(is_staff=False, is_superuser=False)
+
+    def get_readonly_fields(self, request: HttpRequest, obj: Any = None) -> list[str]:
+        powers = [] if member(request).is_superuser else ["is_staff", "is_superuser"]
+        return ["date_joined", "last_login", *powers]
+
+    def formfield_for_manytomany(self, db_field: Any, request: HttpRequest, **kwargs: Any) -> Any:
+        """Of all permissions, only one means anything to a user who is not staff."""
+        organising = Permission.objects.filter(codename="add_tournament")
+        return forms.ModelMultipleChoiceField(
+            organising, widget=forms.CheckboxSelectMultiple, required=False
+        )
+
+    def has_delete_permission(self, request: HttpRequest, obj: Any = None) -> bool:
+        return False
+
+    def save_model(self, request: HttpRequest, obj: User, form: Any, change: bool) -> None:
+        super().save_model(request, obj, form, change)
+        if "is_active" in form.changed_data:
+            (services.enable if obj.is_active else services.disable)(obj)
+
+    @admin.action(description="Disable, with their bots and tokens")
+    def disable(self, request: HttpRequest, users: QuerySet[User]) -> None:
+        others = list(users.exclude(pk=request.user.pk))
+        for user in others:
+            services.disable(user)
+        self.message_user(request, f"Disabled: {len(others)}.")
+
+    @admin.action(description="Enable, with their bots on standby")
+    def enable(self, request: HttpRequest, users: QuerySet[User]) -> None:
+        disabled = list(users.filter(is_active=False))
+        for user in disabled:
+            services.enable(user)
+        self.message_user(request, f"Enabled: {len(disabled)}.")
+
+    @admin.action(description="Delete for good, if already disabled")
+    def erase(self, request: HttpRequest, users: QuerySet[User]) -> None:
+        disabled = list(users.filter(is_active=False))
+        for user in disabled:
+            services.delete(user)
+        self.message_user(request, f"Deleted: {len(disabled)}. Only disabled users are deleted.")
+
+
+@admin.register(Invitation)
+class InvitationAdmin(admin.ModelAdmin):  # type: ignore[type-arg]
+    list_display = ["__str__", "link", "places", "expires"]
+    view_on_site = False
+
+    def link(self, invitation: Invitation) -> str:
+        address = settings.SITE_URL + invitation.get_absolute_url()
+        return format_html('<a href="{0}">{0}</a>', address)

@@ -1,0 +1,107 @@
+from typing import Any
+
+from allauth.account import forms as allauth
+from allauth.account.adapter import get_adapter
+from django import forms
+from django.conf import settings
+from django.http import HttpRequest
+
+from ladder.accounts import services, tokens
+from ladder.accounts.models import USERNAME_RULE, User
+from ladder.errors import Refused
+
+EMAIL_HELP = "Never shown. It lets you reset your password, and tells you if a bot breaks."
+PASSWORD_HELP = "At least 8 characters, and not a common one."
+
+
+class PlainForm(forms.Form):
+    """Gives allauth's fields our words: a label and a help text for each name."""
+
+    words: dict[str, tuple[str, str]] = {}
+
+    def __init__(self, *args: Any, **kwargs: Any) -> None:
+        super().__init__(*args, **kwargs)
+        for name, (label, help_text) in self.words.items():
+            field = self.fields[name]
+            field.label, field.help_text = label, help_text
+            field.widget.attrs.pop("placeholder", None)
+
+
+class SignInForm(PlainForm, allauth.LoginForm):  # type: ignore[misc]
+    words = {
+        "login": ("Username", ""),
+        "password": ("Password", ""),
+        "remember": ("Stay signed in on this computer", ""),
+    }
+
+
+class SignUpForm(PlainForm, allauth.SignupForm):  # type: ignore[misc]
+    words = {
+        "username": ("Username", f"Shown beside your bots. {USERNAME_RULE}"),
+        "email": ("Email (optional)", EMAIL_HELP),
+        "password1": ("Password", PASSWORD_HELP),
+        "password2": ("Password again", ""),
+    }
+
+    def __init__(self, *, invitation: str | None, **kwargs: Any) -> None:
+        super().__init__(**kwargs)
+        self.invitation = invitation
+        if not settings.MAIL_URL:
+            del self.fields["email"]
+
+    def save(self, request: HttpRequest) -> User:
+        # Hashing the password is slow, so it stays out of the transaction.
+        user: User = get_adapter().save_user(request, User(), self, commit=False)
+        services.join(user, invitation=self.invitation)
+        return user
+
+
+NEW_PASSWORD = {
+    "password1": ("New password", PASSWORD_HELP),
+    "password2": ("New password again", ""),
+}
+
+
+class ChangePasswordForm(PlainForm, allauth.ChangePasswordForm):  # type: ignore[misc]
+    words = {"oldpassword": ("Current password", ""), **NEW_PASSWORD}
+
+
+class AskForResetForm(PlainForm, allauth.ResetPasswordForm):  # type: ignore[misc]
+    words = {"email": ("Email", "The address on your account.")}
+
+
+class ResetPasswordForm(PlainForm, allauth.ResetPasswordKeyForm):  # type: ignore[misc]
+    words = NEW_PASSWORD
+
+
+class ConfirmedForm(forms.Form):
+    """For a change that someone at an unattended computer must not be able to make."""
+
+    password = forms.CharField(
+        label="Your password",
+        strip=False,
+        widget=forms.PasswordInput({"autocomplete": "current-password"}),
+    )
+
+    def __init__(self, request: HttpRequest, **kwargs: Any) -> None:
+        super().__init__(request.POST if request.method == "POST" else None, **kwargs)
+        self.request = request
+
+    def clean_password(self) -> None:
+        username, password = self.request.user.get_username(), self.cleaned_data["password"]
+        try:
+            tokens.sign_in(self.request, username=username, password=password)
+        except Refused as refusal:
+            wrong = refusal.code == "forbidden"
+            raise forms.ValidationError(
+                "That is not your password." if wrong else refusal.message
+            ) from refusal
+
+
+class EmailForm(ConfirmedForm):
+    email = forms.EmailField(required=False, max_length=254, help_text=EMAIL_HELP)
+    field_order = ["email", "password"]
+
+
+class RevokeForm(forms.Form):
+    key = forms.CharField(required=False, empty_value=None)

@@ -1,0 +1,57 @@
+"""What can happen to an account."""
+
+from django.contrib.admin.models import LogEntry
+from django.contrib.contenttypes.models import ContentType
+from django.db import transaction
+from django.db.models import F
+
+from ladder.accounts import tokens
+from ladder.accounts.models import DELETED_PREFIX, Invitation, User
+from ladder.errors import Refused
+from ladder.roster import services as roster
+
+SPENT = "This invitation has expired or has no places left. Ask staff for another."
+
+
+@transaction.atomic
+def join(user: User, *, invitation: str | None) -> None:
+    """Save a new user, who takes a place of the invitation with that key, if one is needed."""
+    # One conditional update: two people cannot both take the last place.
+    places = Invitation.objects.usable().filter(key=invitation)
+    if invitation is not None and not places.update(places=F("places") - 1):
+        raise Refused(SPENT, code="forbidden")
+    user.save()
+
+
+@transaction.atomic
+def disable(user: User) -> None:
+    """End the user's sessions, revoke their tokens and stop their bots."""
+    user.is_active = False
+    user.save(update_fields=["is_active"])
+    tokens.revoke(user=user)
+    for bot in user.bots.all():
+        roster.disable(bot)
+
+
+@transaction.atomic
+def enable(user: User) -> None:
+    """Their bots come back on standby."""
+    user.is_active = True
+    user.save(update_fields=["is_active"])
+    for bot in user.bots.filter(disabled=True):
+        roster.enable(bot)
+
+
+@transaction.atomic
+def delete(user: User) -> None:
+    """Erase the person and their code. A nameless row stays, so that rivals keep their matches."""
+    user.username, user.email = f"{DELETED_PREFIX}{user.pk}", ""
+    user.deleted, user.last_login = True, None
+    user.is_active = user.is_staff = user.is_superuser = False
+    user.set_unusable_password()
+    user.save()
+    tokens.revoke(user=user)
+    roster.erase_bots(user)
+    LogEntry.objects.filter(
+        content_type=ContentType.objects.get_for_model(User), object_id=str(user.pk)
+    ).update(object_repr=user.username)

@@ -1,0 +1,38 @@
+"""API tokens. Only a hash of each is stored, so its secret can be shown just once."""
+
+from allauth.account.adapter import get_adapter
+from django.conf import settings
+from django.core.exceptions import ValidationError
+from django.http import HttpRequest
+from knox.models import AuthToken
+
+from ladder.accounts.adapter import DISABLED
+from ladder.accounts.models import User
+from ladder.errors import Refused
+
+
+def sign_in(request: HttpRequest, *, username: str, password: str) -> User:
+    """Check a password, under the same limit on wrong ones as the sign-in page."""
+    adapter = get_adapter(request)
+    try:
+        user: User | None = adapter.authenticate(request, username=username, password=password)
+    except ValidationError as error:
+        pause = 60 * settings.SIGN_IN_PAUSE_MINUTES
+        raise Refused(error.messages[0], code="quota", retry_after=pause) from error
+    if user is None:
+        raise Refused(adapter.error_messages["username_password_mismatch"], code="forbidden")
+    if not user.is_active:
+        raise Refused(DISABLED, code="forbidden")
+    return user
+
+
+def issue(*, user: User) -> str:
+    """Return the secret of a new token, which works until it is revoked."""
+    _, secret = AuthToken.objects.create(user=user, expiry=None)
+    return str(secret)
+
+
+def revoke(*, user: User, key: str | None = None) -> None:
+    """Revoke the token whose secret starts with that key, or else all of the user's."""
+    own = AuthToken.objects.filter(user=user)
+    (own if key is None else own.filter(token_key=key)).delete()

@@ -1,0 +1,124 @@
+from functools import wraps
+from typing import Any, cast
+
+from allauth.account import views as allauth
+from django.conf import settings
+from django.contrib import auth, messages
+from django.contrib.auth.decorators import login_required
+from django.core.paginator import Paginator
+from django.db import IntegrityError
+from django.http import HttpRequest, HttpResponse
+from django.shortcuts import redirect, render
+from django.views.decorators.cache import never_cache
+from django.views.decorators.http import require_POST
+from knox.models import AuthToken
+
+from ladder.accounts import services, tokens
+from ladder.accounts.forms import ConfirmedForm, EmailForm, RevokeForm, SignInForm, SignUpForm
+from ladder.accounts.middleware import View
+from ladder.accounts.models import Invitation, User
+from ladder.errors import Refused
+
+TOKENS_A_PAGE = 20
+
+
+def member(request: HttpRequest) -> User:
+    """The user of a view that is behind `login_required`."""
+    return cast(User, request.user)
+
+
+class SignIn(allauth.LoginView):  # type: ignore[misc]
+    def form_invalid(self, form: SignInForm) -> HttpResponse:
+        response: HttpResponse = super().form_invalid(form)
+        if form.has_error("__all__", "too_many_login_attempts"):
+            response.status_code = 429
+            response["Retry-After"] = 60 * settings.SIGN_IN_PAUSE_MINUTES
+        return response
+
+    def get_context_data(self, **kwargs: Any) -> dict[str, Any]:
+        extra = {"has_mail": bool(settings.MAIL_URL), "private": settings.PRIVATE}
+        return {**super().get_context_data(**kwargs), **extra}
+
+
+class SignUp(allauth.SignupView):  # type: ignore[misc]
+    def is_open(self) -> bool:
+        if settings.SIGNUP == "closed":
+            raise Refused("Sign-up is closed. Ask staff for an account.", code="forbidden")
+        if settings.SIGNUP == "invite":
+            if "key" not in self.kwargs:
+                raise Refused("Sign-up is by invitation. Ask staff for a link.", code="forbidden")
+            if not Invitation.objects.usable().filter(key=self.kwargs["key"]).exists():
+                raise Refused(services.SPENT, code="forbidden")
+        return True
+
+    def get_form_kwargs(self) -> dict[str, Any]:
+        invitation = self.kwargs["key"] if settings.SIGNUP == "invite" else None
+        return {**super().get_form_kwargs(), "invitation": invitation}
+
+    def form_valid(self, form: SignUpForm) -> HttpResponse:
+        try:
+            return cast(HttpResponse, super().form_valid(form))
+        except IntegrityError:
+            form.add_error("username", "That name was taken a moment ago. Choose another.")
+            return cast(HttpResponse, self.form_invalid(form))
+
+
+def needs_mail(view: View) -> View:
+    @wraps(view)
+    def guarded(request: HttpRequest, **kwargs: str) -> HttpResponse:
+        if not settings.MAIL_URL:
+            raise Refused(
+                "This site sends no mail. If you forget your password, ask staff to set a new one.",
+                code="forbidden",
+            )
+        return view(request, **kwargs)
+
+    return guarded
+
+
+@login_required
+def account(request: HttpRequest) -> HttpResponse:
+    return render(request, "account/account.html", {"has_mail": bool(settings.MAIL_URL)})
+
+
+@needs_mail
+@login_required
+def email(request: HttpRequest) -> HttpResponse:
+    user = member(request)
+    form = EmailForm(request, initial={"email": user.email})
+    if form.is_valid():
+        user.email = form.cleaned_data["email"]
+        user.save(update_fields=["email"])
+        messages.success(request, "Your email address is saved.")
+        return redirect("/accounts/")
+    return render(request, "account/email.html", {"form": form})
+
+
+@login_required
+def delete(request: HttpRequest) -> HttpResponse:
+    form = ConfirmedForm(request)
+    if form.is_valid():
+        services.delete(member(request))
+        auth.logout(request)
+        messages.success(request, "Your account is deleted.")
+        return redirect("/")
+    return render(request, "account/delete.html", {"form": form})
+
+
+@never_cache
+@login_required
+def list_tokens(request: HttpRequest) -> HttpResponse:
+    secret = tokens.issue(user=member(request)) if request.method == "POST" else None
+    own = AuthToken.objects.filter(user=request.user).order_by("-created", "digest")
+    page = Paginator(own, TOKENS_A_PAGE).get_page(request.GET.get("page"))
+    return render(request, "account/tokens.html", {"page": page, "secret": secret})
+
+
+@require_POST
+@login_required
+def revoke_tokens(request: HttpRequest) -> HttpResponse:
+    form = RevokeForm(request.POST)
+    if form.is_valid():
+        tokens.revoke(user=member(request), key=form.cleaned_data["key"])
+        messages.success(request, "Revoked.")
+    return redirect("/accounts/tokens/")
