@@ -53,7 +53,7 @@ def frames(log: Log, seat: int | None = None) -> Iterator[Frame]:
     seats = (0, 1) if seat is None else (seat,)
     clocks = Clocks(log)
 
-    board = story.board([state.view(each) for each in seats], None)
+    board = story.board(map(state.view, seats), None)
     opening = Telling(f"{NAMES[0]} plays {NAMES[1]} at {game.title}.", "goal")
     yield Frame(story.chapter(board), opening, board, None, story.lead(board))
 
@@ -61,7 +61,7 @@ def frames(log: Log, seat: int | None = None) -> Iterator[Frame]:
         actor, action = entry["actor"], entry["action"]
         step = action if seat is None else state.seen_by(seat, action)
         state.apply(action)
-        before, board = board, story.board([state.view(each) for each in seats], board)
+        before, board = board, story.board(map(state.view, seats), board)
         ms = _number(entry.get("ms")) if actor in seats else None
         yield Frame(
             story.chapter(before),

@@ -4,7 +4,8 @@ In a story's words, `{0}` and `{1}` stand for the players, so that a name is nev
 our own text before it reaches whoever shows it.
 """
 
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from functools import lru_cache
 from typing import Any, NamedTuple, Protocol
 
 from engine import Result
@@ -45,8 +46,11 @@ class Story(Protocol):
     MARKS: Mapping[str, str]  # the name of each kind of mark
     LEAD: str  # what `lead` measures
 
-    def board(self, views: Sequence[Any], before: Board | None) -> Board:
-        """The table as far as these views of one moment show it; `before` is the last one."""
+    def board(self, views: Iterator[Any], before: Board | None) -> Board:
+        """The table as far as these views of one moment show it; `before` is the last board.
+
+        There is one view for a seat's replay and two for the whole table, each made when asked for.
+        """
 
     def chapter(self, before: Board) -> str:
         """The title of the turn to which the next step belongs."""
@@ -64,6 +68,7 @@ class Story(Protocol):
         """Why a match that was played out ended as it did."""
 
 
+@lru_cache(maxsize=4096)
 def percent(probability: float) -> str:
     """`23%`, with a decimal wherever rounding would pass the unlikely off as certain."""
     probability = round(probability, 12)  # a sum of chances may miss 0 or 1 by a hair

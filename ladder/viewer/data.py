@@ -72,5 +72,5 @@ def _changes(before: Json, after: Json) -> Json:
     return {
         key: _changes(before.get(key, {}), value) if isinstance(value, dict) else value
         for key, value in after.items()
-        if key not in before or value != before[key]
+        if key not in before or (value is not before[key] and value != before[key])
     }

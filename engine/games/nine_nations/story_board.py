@@ -1,6 +1,6 @@
 """The board that a story of Nine Nations shows, and who is ahead on it."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator
 from math import tanh
 from typing import NamedTuple
 
@@ -34,8 +34,8 @@ class Board(NamedTuple):
         return sum(country.claimed_by == seat for country in self.countries.values())
 
 
-def board(views: Sequence[View], before: Board | None) -> Board:
-    view = views[0]
+def board(views: Iterator[View], before: Board | None) -> Board:
+    view = next(views)
     seat = view["seat"]
 
     def by_seat(mine: int, enemy: int) -> tuple[int, int]:
@@ -48,7 +48,7 @@ def board(views: Sequence[View], before: Board | None) -> Board:
     }
     hidden = [None] * (view["enemy_hand_size"] - len(view["enemy_known"]))
     hands: list[list[str | None]] = [[*view["enemy_known"], *hidden]] * 2
-    for each in views:
+    for each in (view, *views):
         hands[each["seat"]] = [*each["hand"]]
     seen = [*hands[0], *hands[1], *view["tactic_discards"]]
     return Board(

@@ -11,7 +11,7 @@ __all__ = ["board", "chapter", "ending", "lead", "odds", "tell"]
 
 FACTS = {"lengths": LENGTHS, "powers": POWERS}
 MARKS = {"bust": "Bust", "duel": "Duel", "turned": "Traitor turned", "arrival": "Arrival"}
-LEAD = "each piece's worth, by how far it has marched; a general counts extra"
+LEAD = "the power of each living piece, more as it marches, and double for a general"
 LESSONS = {
     "goal": "Two armies march across the board from opposite ends. Get your general across, "
     "and as much power as you can.",

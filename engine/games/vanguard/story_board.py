@@ -1,13 +1,15 @@
 """The board that a story of Vanguard shows, and who is ahead on it."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator
 from math import tanh
 from typing import NamedTuple
 
 from engine.games.vanguard import ARMY, LENGTHS, POWERS, View, bust_chance
 
-_GENERAL_WORTH = 12  # a lone general outweighs any points, but often neither or both arrive
-_CLEAR_LEAD = 14
+# These weights best foretold the winner, among some hundred tried on matches of the house bots.
+_GENERAL_WORTH = 8
+_AT_THE_GATE = 0.7  # the share of its worth that a piece has before it marches
+_CLEAR_LEAD = 4
 
 
 class Piece(NamedTuple):
@@ -47,12 +49,13 @@ class Board(NamedTuple):
     armies: list[Army]
 
 
-def board(views: Sequence[View], before: Board | None) -> Board:
-    view = views[0]
+def board(views: Iterator[View], before: Board | None) -> Board:
+    view = next(views)
     if before and before.turn == view["turn"] and before.phase != "setup":
         pieces, armies = before.pieces, before.armies  # only the end of a turn moves pieces
     else:
-        sides = {1 - view["seat"]: view["enemy"]} | {each["seat"]: each["mine"] for each in views}
+        sides = {view["seat"]: view["mine"], 1 - view["seat"]: view["enemy"]}
+        sides |= {other["seat"]: other["mine"] for other in views}
         pieces = {
             f"{piece['column']}/{seat ^ piece['turned']}": Piece(seat, **piece)
             for seat in (0, 1)
@@ -66,13 +69,15 @@ def board(views: Sequence[View], before: Board | None) -> Board:
 
 def lead(board: Board) -> float:
     """Markers count as if the mover stopped now, so that a bust shows as a fall."""
+    if board.phase == "setup":
+        return 0
     gains = {(board.mover, marker.column): marker.gain for marker in board.markers}
     totals = [0.0, 0.0]
     for seat, column, rank, progress, status, _, turned in board.pieces.values():
         if status != "dead":
             marched = min(1, (progress + gains.get((seat, column), 0)) / LENGTHS[column])
             worth = _worth(rank, turned) if rank else board.armies[seat].hidden_worth
-            totals[seat] += worth * marched * marched
+            totals[seat] += worth * (_AT_THE_GATE + (1 - _AT_THE_GATE) * marched)
     return tanh((totals[0] - totals[1]) / _CLEAR_LEAD)
 
 

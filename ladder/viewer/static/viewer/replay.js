@@ -107,8 +107,7 @@ class Replay extends HTMLElement {
       // The toolbar and the controls stay where they are, so that they keep the focus.
       for (const [name, { node }] of Object.entries(parts)) this.#parts[name].node.replaceWith(node);
     } else {
-      const { far, near, ...rest } = parts;
-      const order = [this.#toolbar, far, rest.stage, near, this.#controls, rest.caption, rest.timeline, rest.steps];
+      const order = [parts.far, parts.stage, parts.near, this.#controls, parts.caption, parts.timeline, this.#toolbar, parts.steps];
       refill(this, parts.failures.node, html("div.rv-layout", {}, order.map((part) => part.node)));
     }
     this.#parts = parts;

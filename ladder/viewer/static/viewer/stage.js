@@ -14,9 +14,11 @@ import { Motion } from "./motion.js";
 export function stage(match, drawing) {
   const layer = svg("g");
   const board = svg("svg.rv-board", { viewBox: drawing.VIEW_BOX, role: "img" }, drawing.scenery(match.facts), layer);
+  const result = html("p.rv-result", {}, named(match, match.winner === null ? "A draw" : `{${match.winner}} wins`));
   return {
-    node: html("div.rv-stage", {}, board),
+    node: html("div.rv-stage", {}, board, result),
     show(frame, duration) {
+      result.hidden = frame !== match.frames.at(-1);
       const before = match.frames[frame.index - 1] ?? frame;
       refill(layer, drawing.draw(frame, before, new Motion(duration), match.facts));
       const position = drawing.describe(frame, match.facts).join(" ");

@@ -43,7 +43,7 @@ export function draw(frame, before, motion, { lengths, powers }) {
     const taken = [...now.values()].some((each) => each.status === "marching" && each.spot.x === to.x && each.spot.y === to.y);
     const rest = taken ? { x: to.x - 22, y: to.y + 4, scale: 0.85 } : to;
     const was = before.board.markers.find(([other]) => other === column)?.[1] ?? progress - gain;
-    const cone = at(rest, marker(gain));
+    const cone = at(rest, marker(gain, mover));
     const trail = svg(`line.vg-trail.rv-seat-${mover}`, { x1: from.x, x2: to.x, y1: from.y, y2: to.y });
     if (was !== progress) motion.travel(cone, [place(was), rest], 0.3, 1);
     if (!scene.lost) return { trail, cone };
@@ -58,7 +58,7 @@ export function draw(frame, before, motion, { lengths, powers }) {
     markers.map(({ trail }) => trail),
     [...fights.values()].map((place) => at(place, motion.pop(clash(), 0.3, 0.5))),
     [...now.values()].filter(({ status }) => status === "dead").map((each) => {
-      const cross = at({ x: each.spot.x + (each.seat ? 6 : -6), y: each.spot.y }, grave(each.seat));
+      const cross = at({ x: each.spot.x + (each.seat ? 23 : -23), y: each.spot.y }, grave(each.seat));
       return fights.has(each.column) ? motion.appear(cross, 0.6, 0.9) : cross;
     }),
     [...now.values()].map((each) => march(each, then.get(each.key), fights.get(each.column), motion, powers)),

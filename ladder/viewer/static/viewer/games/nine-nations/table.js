@@ -1,6 +1,6 @@
 // The strip of sea below the map, where cards are laid and dice are thrown.
 
-import { die } from "../../dice.js";
+import { die, lostSign } from "../../dice.js";
 import { at, svg } from "../../dom.js";
 import { conflictCard, conflictPile, inPileSign, tacticCard } from "./pieces.js";
 
@@ -27,7 +27,7 @@ function dice({ dice: rolls, losers }, motion) {
     roll.map((face, index) => {
       const cube = die(face, seat);
       if (seat === thrower) motion.tumble(cube, index % 2 ? 1 : -1, 0, 0.45);
-      const lost = losers[index] === seat && motion.pop(svg("path.nn-lost", { d: "M-18-18 18 18M18-18-18 18" }), 0.5, 0.7);
+      const lost = losers[index] === seat && at({ x: 18, y: seat ? 17 : -17 }, motion.pop(lostSign(), 0.5, 0.7));
       return at({ x: DICE.left + index * pitch, y: Y + (seat ? 26 : -26), scale: pitch / 50 }, cube, lost);
     }),
   );

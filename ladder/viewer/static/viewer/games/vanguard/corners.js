@@ -1,6 +1,6 @@
 // The corners beside the rhombus: dice, duels and the count of arrivals.
 
-import { die } from "../../dice.js";
+import { die, lostSign } from "../../dice.js";
 import { at, svg } from "../../dom.js";
 import { campCorner, diceCorner } from "./field.js";
 import { piece } from "./pieces.js";
@@ -46,7 +46,7 @@ export function duels(pairs, seat, motion, powers) {
       svg("path.vg-swords", { d: "M-10 10 10-11M10 10-10-11M-10 3l7 7M10 3l-7 7" }),
       pair.map(({ lost, ...fighter }) => {
         const x = fighter.seat ? 38 : -41;
-        const node = at({ x, y: 0 }, piece(fighter, powers), lost && motion.appear(svg("path.vg-lost", { d: "M-18-18 18 18M18-18-18 18" }), 0.55, 0.7));
+        const node = at({ x, y: 0 }, piece(fighter, powers), lost && at({ x: -14, y: -14 }, motion.pop(lostSign(), 0.55, 0.7)));
         return motion.travel(node, [{ x, y: 0 }, { x: x / 2, y: 0 }, { x, y: 0 }], 0.3, 0.6);
       }),
     ),

@@ -13,7 +13,7 @@ export function spot(lengths, column, seat, progress) {
 /** The place of a seat's nth arrived piece, in the corner that it marches towards. */
 export function campSpot(seat, index) {
   const { x, y } = campCorner(seat);
-  return { x: x - 76 + (index % 6) * 30, y: y + 1 + Math.floor(index / 6) * 35, scale: 0.7 };
+  return { x: x - 76 + (index % 6) * 30, y: y + 1 + Math.floor(index / 6) * 35, scale: 0.64 };
 }
 
 export const campCorner = (seat) => (seat ? { x: 99, y: HEIGHT - 70 } : { x: WIDTH - 99, y: 64 });
@@ -33,7 +33,7 @@ export function scenery({ lengths }) {
 }
 
 function tuft({ x, y }) {
-  return at({ x: x + COLUMN / 2, y: y + ROW / 3 }, svg("path.vg-tuft", { d: "M-4 4-6-2M0 4v-9M4 4l2-6" }));
+  return at({ x: x + COLUMN / 2, y: y + ROW / 2 }, svg("path.vg-tuft", { d: "M-4 4-6-2M0 4v-9M4 4l2-6" }));
 }
 
 function lane(lengths, column) {

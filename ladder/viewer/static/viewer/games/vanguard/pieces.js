@@ -51,10 +51,11 @@ export function label({ rank, revealed, turned }) {
   return `${turned ? "turned " : revealed ? "revealed " : ""}${rank ?? "hidden piece"}`;
 }
 
-export function marker(gain) {
+export function marker(gain, seat) {
   return svg(
-    "g.vg-marker",
+    `g.vg-marker.rv-seat-${seat}`,
     {},
+    svg("circle.vg-halo", { r: 20 }),
     svg("path", { d: "M-4.5-15q4.5-7 9 0l9 24q3 1 3 4 0 5-16.5 5t-16.5-5q0-3 3-4z" }),
     svg("text", { y: 6 }, `+${gain}`),
   );
