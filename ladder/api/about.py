@@ -1,5 +1,8 @@
 """The API about itself: its schema, a browser for that, and the answer to an unknown address."""
 
+from functools import cache
+
+from django.conf import settings
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import render
 from django.urls import resolve
@@ -22,7 +25,13 @@ class Schema(Route):
     @Operation("get_schema", query=SchemaQuery, returns=OpenApiTypes.OBJECT)
     def get(self, request: Request) -> Response:
         """This schema, as OpenAPI 3"""
-        return Response(SchemaGenerator().get_schema(public=True))  # type: ignore[no-untyped-call]
+        return Response(_document(private=settings.PRIVATE))
+
+
+@cache
+def _document(*, private: bool) -> object:
+    """Slow to build. Which operations need a token depends on `private`, the cache's key."""
+    return SchemaGenerator().get_schema(public=True)  # type: ignore[no-untyped-call]
 
 
 class Browser(Route):

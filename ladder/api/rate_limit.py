@@ -10,11 +10,11 @@ import threading
 from collections import Counter
 from time import time
 
+from allauth.account.adapter import get_adapter
 from django.conf import settings
 from django.core.cache import cache
 from django.db import transaction
 from rest_framework.request import Request
-from rest_framework.throttling import BaseThrottle
 
 from ladder.api.errors import Problem
 
@@ -61,7 +61,7 @@ def count(request: Request) -> None:
     limit, user = settings.API_REQUESTS_A_MINUTE, request.user
     if not limit or user.is_staff:
         return
-    caller = f"user {user.pk}" if user.pk else f"address {BaseThrottle().get_ident(request)}"
+    caller = f"user {user.pk}" if user.pk else f"address {get_adapter().get_client_ip(request)}"
     minute, second = divmod(int(time()), 60)
     if not _meter.admit(caller, minute, limit):
         raise Problem(

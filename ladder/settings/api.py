@@ -1,7 +1,6 @@
 """The REST API."""
 
 from ladder.settings import variables
-from ladder.settings.core import PROXIES
 
 API_REQUESTS_A_MINUTE = variables.whole("ESCALERA_API_REQUESTS_A_MINUTE", 3000, least=0)
 
@@ -9,7 +8,6 @@ REST_FRAMEWORK = {
     "DEFAULT_RENDERER_CLASSES": ["rest_framework.renderers.JSONRenderer"],
     "DEFAULT_SCHEMA_CLASS": "ladder.api.schema.RouteSchema",
     "EXCEPTION_HANDLER": "ladder.api.errors.answer_exception",
-    "NUM_PROXIES": PROXIES,
 }
 
 SPECTACULAR_SETTINGS = {
