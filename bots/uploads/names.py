@@ -36,7 +36,7 @@ def clean_name(raw: str) -> str | None:
             "Zip the folder again, with relative names only."
         )
     parts = [part for part in name.split("/") if part not in ("", ".")]
-    if not parts or any(map(is_litter, parts)):
+    if not parts or any(map(is_litter, parts[:_DEEPEST])):
         return None
     if _UNWRITABLE.search(name):
         raise BadUpload(f"The name {shown(raw)} has a character that cannot be stored. Rename it.")
@@ -57,7 +57,10 @@ def _check_length(parts: list[str]) -> None:
 
 def outside_environments(names: Collection[str]) -> set[str]:
     """The names that are no part of a virtual environment."""
-    homes = {home for name in names for home, part in _steps(name) if part in ENVIRONMENT_MARKS}
+    marked = (name for name in names if any(mark in name for mark in ENVIRONMENT_MARKS))
+    homes = {home for name in marked for home, part in _steps(name) if part in ENVIRONMENT_MARKS}
+    if not homes:
+        return set(names)
     return {
         name
         for name in names

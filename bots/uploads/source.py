@@ -9,6 +9,8 @@ from contextlib import suppress
 # The first or second line can declare the encoding (PEP 263).
 _DECLARED = re.compile(r"(?a)(?:[ \t\f]*(?:#.*)?\n)??[ \t\f]*#.*?coding[:=][ \t]*([-\w.]+)")
 _HEAD = 1000
+# Decoding takes several times a file's size in memory. Only programs write files this long.
+_LONGEST_BY_HAND = 4 << 20
 # No editor saves in these, and the first two take quadratic time.
 _NOT_FOR_FILES = frozenset({"idna", "punycode", "unicode-escape", "raw-unicode-escape"})
 
@@ -19,6 +21,8 @@ def is_source(name: str) -> bool:
 
 def canonical_source(data: bytes) -> bytes:
     """The same program, with every line where it was."""
+    if len(data) > _LONGEST_BY_HAND:
+        return data
     text = _with_unix_lines(_decoded(data)).lstrip("\ufeff").rstrip("\x1a")
     declared = _DECLARED.match(text, 0, _HEAD)
     if declared and declared[1].lower() != "utf-8":

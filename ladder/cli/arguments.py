@@ -1,6 +1,7 @@
 """The arguments that several commands share, and how they are read."""
 
 import os
+import re
 import secrets
 from dataclasses import dataclass
 from pathlib import Path
@@ -69,6 +70,13 @@ def read_entrant(game: Game, argument: str) -> Entrant:
 
 def name_of(path: Path) -> str:
     return path.resolve().name if path.is_dir() else path.stem
+
+
+def in_own_name(error: str, path: Path | None) -> str:
+    """A lone file plays as bot.py, but its author knows it by the name that they gave it."""
+    if path and path.suffix == ".py" and path.is_file():
+        error = re.sub(r'(?m)(^|File ")bot\.py\b', lambda found: f"{found[1]}{path}", error)
+    return error.rstrip()
 
 
 def read_bundle(path: Path) -> Bundle:

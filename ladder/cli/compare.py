@@ -10,7 +10,7 @@ import typer
 from engine import load_game
 from ladder.cli import arguments
 from ladder.cli.cores import usable_cores
-from ladder.cli.local import error_of, repeat_command, should_confine, terminated_like_ctrl_c
+from ladder.cli.local import repeat_command, should_confine, terminated_like_ctrl_c
 from ladder.cli.pool import Outcome, Run, outcomes
 from ladder.cli.progress import progress
 from ladder.cli.score import Score
@@ -117,7 +117,7 @@ def _report(run: Run, score: Score, verdict: str | None) -> None:
         forfeits = score.forfeits[bot]
         kinds = ", ".join(f"{reason} {count:,}" for reason, count in forfeits.most_common())
         say(f"\n{names[bot]} lost {forfeits.total():,} of these by forfeit ({kinds}). The first:")
-        say(textwrap.indent(error_of(run.entrants[bot], outcome.error), "    "))
+        say(textwrap.indent(arguments.in_own_name(outcome.error, run.entrants[bot].path), "    "))
         say(f"To see it: {_command(run, outcome)}")
 
 

@@ -1,6 +1,5 @@
 """Playing a match on the author's machine, as a site would."""
 
-import re
 import signal
 import sys
 from collections.abc import Iterator, Sequence
@@ -52,13 +51,6 @@ def play_match(
         raise Failure(
             f"The match could not be played, through no fault of a bot: {fault}"
         ) from fault
-
-
-def error_of(entrant: Entrant, error: str) -> str:
-    """A lone file plays as bot.py. Its author's editor knows it by its own name."""
-    if entrant.path and entrant.path.suffix == ".py" and entrant.path.is_file():
-        error = re.sub(r'(?m)(^|File ")bot\.py\b', lambda found: found[1] + entrant.argument, error)
-    return error.rstrip()
 
 
 def repeat_command(game: Game, seats: Sequence[Entrant], seed: str, limits: Limits) -> str:

@@ -19,7 +19,6 @@ from engine.frames import frames, narrate, player_names
 from ladder.cli import arguments
 from ladder.cli.arguments import Entrant
 from ladder.cli.local import (
-    error_of,
     play_match,
     repeat_command,
     should_confine,
@@ -109,7 +108,7 @@ def _tell(played: Played, seats: Sequence[Entrant]) -> None:
     for name, entrant, report in zip(names, seats, played.reports, strict=True):
         if report.error:
             say(f"\n{name} failed at step {len(log['steps']) + 1}:")
-            say(textwrap.indent(error_of(entrant, report.error), "    "))
+            say(textwrap.indent(arguments.in_own_name(report.error, entrant.path), "    "))
     result = log["result"]
     outcome = "a draw" if result["winner"] is None else f"{names[result['winner']]} wins"
     times = (f"{name} {r.seconds:.2f} s" for name, r in zip(names, played.reports, strict=True))

@@ -47,7 +47,7 @@ def submit(
         version = _wait_for_check(site, version)
     label, page = f"{version['name']} v{version['number']}", version["url"]
     if version["status"] == "rejected":
-        say(version["message"].replace("YOUR_BOT", quoted(str(path))))
+        say(arguments.in_own_name(version["message"], path).replace("YOUR_BOT", quoted(str(path))))
         raise Failure(f"{label} was rejected. Any earlier version plays on: {page}")
     where = "active on the ladder" if version["status"] == "active" else "on standby"
     say(f"{label} passed its check and is {where}: {page}")

@@ -4,6 +4,7 @@ from typing import NamedTuple
 
 import pytest
 
+from bots.sandbox import probe
 from ladder.cli import main
 
 
@@ -16,6 +17,12 @@ class Done(NamedTuple):
         """The one line that a failure prints."""
         assert (self.status, len(self.err.splitlines())) == (status, 1), self
         return self.err
+
+
+@pytest.fixture(scope="session")
+def sandbox():
+    if problem := probe().problem:
+        pytest.skip(problem)
 
 
 @pytest.fixture(autouse=True)

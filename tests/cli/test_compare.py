@@ -14,6 +14,8 @@ from ladder.cli.score import Score
 from tests.support.processes import family, is_alive, send, wait_for
 from tests.support.site import ESCALERA
 
+pytestmark = pytest.mark.usefixtures("sandbox")
+
 
 def test_an_odd_number_of_matches_is_honoured_and_jobs_do_not_change_the_result(escalera):
     command = [
@@ -35,8 +37,8 @@ def test_an_odd_number_of_matches_is_honoured_and_jobs_do_not_change_the_result(
 
 
 def test_it_stops_by_itself_once_the_starter_has_clearly_beaten_random(escalera):
-    escalera("new", "vanguard")
-    done = escalera("compare", "vanguard", "bot.py", "random", "--seed", "s", "--json")
+    escalera("new", "nine-nations")
+    done = escalera("compare", "nine-nations", "bot.py", "random", "--seed", "s", "--json")
     result = json.loads(done.out)
     assert (done.status, done.err, result["verdict"]) == (0, "", "stronger")
     assert result["matches"] in range(2, 200, 2)

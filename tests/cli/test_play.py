@@ -4,8 +4,12 @@ import subprocess
 import sys
 from pathlib import Path
 
+import pytest
+
 from engine.log import verify
 from tests.support.site import ESCALERA
+
+pytestmark = pytest.mark.usefixtures("sandbox")
 
 FAILS_LATE = """\
 def act(turn):

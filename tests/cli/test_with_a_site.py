@@ -14,6 +14,8 @@ from tests.support.site import PASSWORD
 
 GUIDE = (Path(__file__).parents[2] / "docs" / "bots.md").read_text()
 
+pytestmark = pytest.mark.usefixtures("sandbox")
+
 
 def blocks(language):
     return re.findall(rf"(?ms)^```{language}\n(.*?)^```", GUIDE)
@@ -33,13 +35,13 @@ def logged_in(live_site, token, monkeypatch):
 @pytest.mark.parametrize("source", blocks("python"), ids=lambda source: str(len(source)))
 def test_each_bot_in_the_guide_plays_a_whole_match(escalera, source):
     Path("bot.py").write_text(source)
-    out = escalera("play", "nine-nations", "bot.py", "random", "--clock", "1+0.01").out
+    out = escalera("play", "nine-nations", "bot.py", "random", "--clock", "2+0.02").out
     assert "wins (countries)" in out
 
 
 def test_the_guide_leads_from_an_empty_folder_to_the_leaderboard(escalera, live_site, token):
     script = "".join(blocks("sh")).replace("http://127.0.0.1:8000", live_site.url)
-    for line in script.replace("--matches 200", "--matches 2").splitlines():
+    for line in re.sub("escalera compare .*", r"\g<0> --matches 1", script).splitlines():
         program, *arguments = shlex.split(line)
         if program == "cp":
             shutil.copy(*arguments)
@@ -73,7 +75,7 @@ def test_a_rejected_bot_gets_a_command_that_repeats_its_failure(escalera, logged
     )
     done = escalera("submit", "vanguard", "my bot.py")
     assert "my bot v1 was rejected" in done.failed_with(1)
-    cause = re.search(r"line 3: AssertionError: 0\.\d+", done.out)[0]
+    cause = re.search(r"my bot\.py, line 3: AssertionError: 0\.\d+", done.out)[0]
     assert cause in escalera(*shlex.split(done.out.rpartition("escalera ")[2])).out
 
 

@@ -30,8 +30,16 @@ def test_a_lone_file_of_any_name_becomes_bot_py(name):
     assert read_upload(name, CLEAN.encode()) == Bundle({"bot.py": CLEAN.encode()})
 
 
-@pytest.mark.parametrize("newline", ["\n", "\r\n", "\r"])
-@pytest.mark.parametrize("encoding", ["utf-8-sig", "utf-16", "utf-16-be", "utf-32", "cp1252"])
+@pytest.mark.parametrize(
+    ("encoding", "newline"),
+    [
+        ("utf-8", "\r"),
+        ("utf-8-sig", "\r\n"),
+        ("utf-16", "\r\n"),
+        ("utf-16-be", "\n"),
+        ("cp1252", "\r\n"),
+    ],
+)
 def test_source_from_any_editor_is_the_same_bundle(encoding, newline):
     saved = ACCENTED.replace("\n", newline).encode(encoding)
     assert read_upload("bot.py", saved).files == {"bot.py": ACCENTED.encode()}

@@ -67,6 +67,15 @@ def test_a_folder_has_the_limits_of_its_zip(tmp_path, limits, words):
         read_path(tmp_path, limits)
 
 
+def test_a_huge_source_takes_little_more_memory_than_its_own_size():
+    data = zipped({"bot.py": CLEAN + "#🎲" + "\r\n" * 5 * MB, "v2/x.py": ""})
+    tracemalloc.start()
+    read_upload("bot.zip", data)
+    peak = tracemalloc.get_traced_memory()[1]
+    tracemalloc.stop()
+    assert peak < 35 * MB
+
+
 def nested_finally(depth):
     """The compiler writes each `finally` block out twice or more, so this doubles at each depth."""
     lines = [f"{' ' * n}try: x = [{'f(),' * 200}]\n{' ' * n}finally:\n" for n in range(depth)]

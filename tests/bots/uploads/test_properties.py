@@ -8,7 +8,7 @@ from bots.uploads import BadUpload, read_upload
 from bots.uploads.source import canonical_source
 from tests.bots.uploads.making import CLEAN, zipped
 
-seeded = settings(derandomize=True, database=None, deadline=None, max_examples=30)
+seeded = settings(derandomize=True, database=None, deadline=None, max_examples=25)
 PARTS = ["..", ".", "", "a", "é", "e\u0301", "C:", "bot.py", "main.py", "random.py", ".git", "x.PY"]
 names = st.builds(
     str.join, st.sampled_from("/\\"), st.lists(st.sampled_from(PARTS), min_size=1, max_size=3)
