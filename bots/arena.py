@@ -60,8 +60,7 @@ class Arena:
 
         with self._launching(bundles) as launcher:
             bundle = bundles[seat]
-            entry = entry_in(source, bundle.entry)
-            entry = entry or launcher.shelf.folder_of(bundle) / bundle.entry
+            entry = entry_in(source, bundle) or launcher.shelf.folder_of(bundle) / bundle.entry
             with closing(InProcessPlayer(entry, limits.clock)) as guest:
                 match = Match(game, bundles, seed, limits, self._aborted)
                 return match.play(launcher, guests={seat: guest})

@@ -71,9 +71,8 @@ class Referee:
         actions = self._state.actions()
         events, self._unseen[seat] = self._unseen[seat], []
         get_view = partial(self._view, seat, len(self.steps))
-        action = chosen_action(
-            player(Turn(self.game, seat, list(actions), events, get_view)), actions
-        )
+        answer = player(Turn(self.game, seat, list(actions), events, get_view))
+        action = chosen_action(answer, actions)
         if action is None:
             raise Forfeit("illegal")
         return action

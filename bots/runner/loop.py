@@ -5,8 +5,8 @@ import os
 import signal
 import site
 import sys
-from contextlib import suppress
 from functools import partial
+from io import TextIOWrapper
 from pathlib import Path
 from types import FrameType
 from typing import BinaryIO, NoReturn
@@ -25,10 +25,12 @@ def prepare_interpreter() -> None:
     """Make this interpreter what a bot expects. A fork server does it once for all its children."""
     site.setquit()
     sys.dont_write_bytecode = True
-    # One stream, so that prints and log lines keep their order.
-    sys.stdout = sys.stderr = open(  # noqa: SIM115
-        1, "w", buffering=1, encoding="utf-8", errors="backslashreplace", closefd=False
-    )
+    for stream in (sys.stdout, sys.stderr):
+        assert isinstance(stream, TextIOWrapper)
+        # By the line, so that what a bot printed is not lost when it is stopped.
+        stream.reconfigure(
+            encoding="utf-8", errors="backslashreplace", newline="\n", line_buffering=True
+        )
     faulthandler.enable(2, all_threads=False)
     # An operator's interrupt must not look like an exception in the bot.
     signal.signal(signal.SIGINT, signal.SIG_DFL)
@@ -42,7 +44,7 @@ class Runner:
     def __init__(self, orders: BinaryIO, replies: int) -> None:
         self._orders = orders
         self._replies = replies
-        self._streams = (sys.stdout, sys.__stdout__, sys.__stderr__)
+        self._prints = sys.stdout
 
     def run(self) -> NoReturn:
         os.write(self._replies, messages.READY)
@@ -83,8 +85,9 @@ class Runner:
 
     def _send(self, reply: object) -> None:
         # Prints go out first, so that the referee files them under this step.
-        for stream in (sys.stdout, *self._streams):
-            # The bot may have closed or replaced a stream, or been interrupted while writing to it.
-            with suppress(AttributeError, OSError, RuntimeError, ValueError):
-                stream.flush()  # type: ignore[union-attr]
+        for stream in (self._prints, sys.stdout, sys.stderr):
+            try:
+                stream.flush()
+            except (AttributeError, OSError, RuntimeError, ValueError):
+                continue  # The bot has closed or replaced it, or was stopped while writing to it.
         os.write(self._replies, messages.line(reply))

@@ -17,6 +17,7 @@ from bots.sandbox.faults import NoSandbox, SandboxFault
 from bots.sandbox.process import READ_SECONDS, FailedStart, last_line, wait_until_ready
 from bots.sandbox.shelf import Shelf
 
+_FORKED_AHEAD = 2
 _PIPE_BYTES = 64 * 1024
 _ANSWER_SECONDS = 60
 _EXIT_SECONDS = 2
@@ -55,7 +56,7 @@ class ForkServer:
 
     def start(self, cell: Cell) -> "ForkedProcess":
         """Take a process that was forked ahead, and order one for the next match."""
-        while len(self._spares) < 3:
+        while len(self._spares) <= _FORKED_AHEAD:
             self._spares.append(ForkedProcess(self, next(self._tickets)))
         process = self._spares.popleft()
         process.send(line(cell))
@@ -117,7 +118,8 @@ class ForkedProcess:
         self._prints, self._their_prints = os.pipe()
         # Two of its ends stay open here too, so those pipes never break whatever it does.
         self._open = [their_orders, self._orders, self._replies, self._prints, self._their_prints]
-        os.set_blocking(self._orders, False)
+        for ours in (self._orders, self._replies, self._prints):
+            os.set_blocking(ours, False)
         self._poll = select.poll()
         # In this order, prints made before a reply are found no later than the reply.
         self._poll.register(self._replies, select.POLLIN)
@@ -135,9 +137,11 @@ class ForkedProcess:
         return fcntl.fcntl(self._their_prints, fcntl.F_GETOWN)
 
     def send(self, data: bytes) -> None:
-        self._unsent += data
-        with suppress(BlockingIOError):
-            self._unsent = self._unsent[os.write(self._orders, self._unsent) :]
+        data = self._unsent + data
+        try:
+            self._unsent = data[os.write(self._orders, data) :]
+        except BlockingIOError:
+            self._unsent = data
 
     def read(self) -> tuple[bytes, bytes]:
         if self._unsent:
@@ -147,9 +151,13 @@ class ForkedProcess:
             self.status = self._server.status_of(self._ticket)
         said = printed = b""
         for pipe, _ in self._poll.poll(1 if self._hung_up else READ_SECONDS * 1000):
+            try:
+                data = os.read(pipe, _PIPE_BYTES)
+            except BlockingIOError:
+                continue  # A bot can open its own pipes through /proc and take back what it wrote.
             if pipe == self._prints:
-                printed = os.read(pipe, _PIPE_BYTES)
-            elif not (said := os.read(pipe, _PIPE_BYTES)):
+                printed = data
+            elif not (said := data):
                 self._poll.unregister(pipe)
                 self._hung_up = True
         return said, printed

@@ -8,10 +8,12 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
 
+from bots.bundle import Bundle
 from bots.limits import Clock
 from bots.runner.bot import Bot
 from bots.runner.messages import Load
 from bots.sandbox.prints import Prints
+from bots.uploads.source import canonical_source
 from engine.referee import Forfeit
 from engine.turn import Turn
 
@@ -64,12 +66,15 @@ class InProcessPlayer:
             self.times.append(time.perf_counter() - started)
 
 
-def entry_in(source: Path | None, entry: str) -> Path | None:
-    """The author's own copy of an entry file, given the file or folder it was read from."""
+def entry_in(source: Path | None, bundle: Bundle) -> Path | None:
+    """The author's own copy of a bundle's entry, which the upload reader may have renamed."""
     if source is None:
         return None
-    if source.is_dir():
-        copies = source.resolve().rglob("*.py")
-        named = (path for path in copies if path.name == entry)
-        return min(named, key=lambda path: len(path.parts), default=None)
-    return source.resolve() if source.suffix == ".py" else None
+    source = source.resolve()
+    copies = [
+        path
+        for path in (source.rglob("*.py") if source.is_dir() else [source])
+        if path.suffix == ".py" and path.is_file()
+        if canonical_source(path.read_bytes()) == bundle.files[bundle.entry]
+    ]
+    return min(copies, key=lambda path: (len(path.parts), path.name != bundle.entry), default=None)

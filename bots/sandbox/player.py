@@ -3,7 +3,6 @@
 import os
 import signal
 import sys
-import time
 from collections.abc import Callable
 from contextlib import suppress
 
@@ -19,7 +18,8 @@ from bots.sandbox.stopwatch import Stopwatch
 from engine.referee import Forfeit
 from engine.turn import Turn
 
-_LAST_WORDS_SECONDS = 1.0
+_LAST_WORDS_SECONDS = 0.3
+_OVERDUE = "not an action: the bot has not answered in time"
 # SIGHUP, SIGINT, SIGQUIT, SIGKILL and SIGTERM, which a confined bot has no way to send itself.
 _KILLED = (-1, -2, -3, -9, -15, BWRAP_KILLED)
 
@@ -45,6 +45,7 @@ class ProcessPlayer:
         self._stopwatch = Stopwatch(self._pid)
         self._bank = limits.clock.bank
         self._entry = ""
+        self._loaded = False
         self._heard = b""
         self._reads_views = False
         self._views_owed: dict[int, Turn] = {}
@@ -53,6 +54,7 @@ class ProcessPlayer:
         self._entry = load.entry
         if self._exchange(load, self._limits.clock.load) is not None:
             raise self._forfeit("crash", self._garbled())
+        self._loaded = True
 
     def __call__(self, turn: Turn) -> str:
         self._bank += self._limits.clock.increment
@@ -77,7 +79,7 @@ class ProcessPlayer:
             reply = self._await_reply(allowance)
         finally:
             self.times.append(self._stopwatch.stop())
-        if self.times[-1] > allowance:
+        if reply is _OVERDUE or self.times[-1] > allowance:
             raise self._timeout(allowance, reply)
         if isinstance(reply, Failure):
             raise self._failure(reply)
@@ -94,7 +96,7 @@ class ProcessPlayer:
             elif self._process.status is not None:
                 raise self._death(self._process.status)
             elif self._stopwatch.has_passed(allowance):
-                raise self._timeout(allowance)
+                return _OVERDUE
 
     def _has_spoken(self) -> bool:
         """Whether a line is waiting, or more than any line may be. If not, listen once."""
@@ -108,28 +110,25 @@ class ProcessPlayer:
 
     def _next_reply(self) -> Reply:
         line, _, self._heard = self._heard.partition(b"\n")
-        if len(line) <= messages.LONGEST_REPLY:
-            with suppress(msgspec.DecodeError, RecursionError, UnicodeDecodeError):
-                return messages.REPLY.decode(line)
-        return Failure("illegal", self._garbled())
+        try:
+            return messages.REPLY.decode(line[: messages.LONGEST_REPLY])
+        except (msgspec.DecodeError, RecursionError, UnicodeDecodeError):
+            return Failure("illegal", self._garbled())
 
     def _failure(self, failure: Failure) -> Forfeit:
         if failure.reason == "memory":
             limit = f"The limit is {self._limits.memory_mb} MB."
             return self._forfeit("memory", _after_first_line(failure.error, limit))
         # No action can be illegal before one has been asked for.
-        loading = len(self.times) == 1
-        return self._forfeit("crash" if loading else failure.reason, failure.error)
+        return self._forfeit(failure.reason if self._loaded else "crash", failure.error)
 
-    def _timeout(self, allowance: float, reply: Reply = None) -> Forfeit:
+    def _timeout(self, allowance: float, reply: Reply) -> Forfeit:
         last_words = reply if isinstance(reply, Failure) else self._ask_where_it_is()
         error = f"{self._entry}: the bot ran out of time."
         if isinstance(last_words, Failure) and last_words.reason == "timeout":
             error = last_words.error
-        clock = self._limits.clock
-        had = f"It had {allowance:.3g} s " + (
-            f"left of its clock, {clock}." if self._views_owed or self._reads_views else "to load."
-        )
+        what = f"left of its clock, {self._limits.clock}" if self._loaded else "to load"
+        had = f"It had {allowance:.3g} s {what}."
         return self._forfeit("timeout", _after_first_line(error, had))
 
     def _ask_where_it_is(self) -> Reply:
@@ -137,8 +136,8 @@ class ProcessPlayer:
             return None
         with suppress(ProcessLookupError):
             os.kill(self._pid, signal.SIGXCPU)
-        deadline = time.monotonic() + _LAST_WORDS_SECONDS
-        while self._process.status is None and time.monotonic() < deadline:
+        self._stopwatch.start()
+        while self._process.status is None and not self._stopwatch.has_passed(_LAST_WORDS_SECONDS):
             if self._has_spoken() and isinstance(reply := self._next_reply(), Failure):
                 return reply
         return None

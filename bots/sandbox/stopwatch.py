@@ -7,7 +7,6 @@ time that the referee waited for it, less what either of them spent queuing for 
 import os
 import sys
 import time
-from contextlib import suppress
 from pathlib import Path
 
 from bots.sandbox.process import READ_SECONDS
@@ -24,7 +23,7 @@ class Stopwatch:
         self._pid = pid
         self._their_queue = _Queue(f"/proc/{pid}/schedstat")
         self._our_queue = _Queue("/proc/thread-self/schedstat")
-        self._processor = self._wall = self._mark = self._we_queued = 0.0
+        self._wall = self._mark = self._we_queued = self._processor_before = 0.0
         self._processor_before = self._read_processor()
         self._they_queued_before = self._their_queue.seconds()
 
@@ -66,11 +65,13 @@ class Stopwatch:
         return stretch if stretch < _FROZEN_SECONDS else 0.0
 
     def _read_processor(self) -> float:
-        if sys.platform == "linux":
-            # The id that clock_getcpuclockid(3) makes. A process that has gone keeps its last time.
-            with suppress(OSError):
-                self._processor = time.clock_gettime(~self._pid << 3 | 2)
-        return self._processor
+        if sys.platform != "linux":
+            return 0.0
+        try:
+            # The id that clock_getcpuclockid(3) makes.
+            return time.clock_gettime(~self._pid << 3 | 2)
+        except OSError:  # It has ended.
+            return self._processor_before
 
     def _state(self) -> bytes:
         try:
@@ -91,10 +92,13 @@ class _Queue:
 
     def seconds(self) -> float:
         if self._file is not None:
-            with suppress(ProcessLookupError):
+            try:
                 self._seconds = int(os.pread(self._file, 80, 0).split()[1]) / 1e9
+            except ProcessLookupError:
+                self.close()
         return self._seconds
 
     def close(self) -> None:
         if self._file is not None:
             os.close(self._file)
+            self._file = None

@@ -19,14 +19,14 @@ kernel.load()
 """
 NO_LIBSECCOMP = "import ctypes.util; ctypes.util.find_library = lambda name: None"
 PROBE_AND_PLAY = """
-import json
+import json, sys
 from bots.arena import Arena, NoSandbox
 from bots.house import house_bundle
 from bots.sandbox import probe
 from engine import load_game
 
 try:
-    with Arena() as arena:
+    with Arena(confined=sys.argv[1] == "True") as arena:
         bundles = [house_bundle("nine-nations", "random")] * 2
         outcome = arena.play(load_game("nine-nations"), bundles, "s").log["result"]["reason"]
 except NoSandbox as refusal:
@@ -35,8 +35,8 @@ print(json.dumps(vars(probe()) | {"outcome": outcome}))
 """
 
 
-def on_a_machine(lack, path=os.environ["PATH"]):
-    command = [sys.executable, "-c", lack + PROBE_AND_PLAY]
+def on_a_machine(lack, path=os.environ["PATH"], confined=True):
+    command = [sys.executable, "-c", lack + PROBE_AND_PLAY, str(confined)]
     return json.loads(subprocess.check_output(command, env=os.environ | {"PATH": str(path)}))
 
 
@@ -73,6 +73,12 @@ def test_with_no_sandbox_no_bot_runs_and_the_cure_is_named(tmp_path, lack, bwrap
     assert (found["kind"], found["layers"]) == (None, [])
     assert cure in found["problem"]
     assert found["outcome"] == found["problem"]
+
+
+def test_on_another_system_there_is_no_sandbox_but_an_authors_own_files_play():
+    elsewhere = "import sys, bots.arena; sys.platform = 'darwin'"
+    assert "needs Linux" in on_a_machine(elsewhere)["outcome"]
+    assert on_a_machine(elsewhere, confined=False)["outcome"] == "countries"
 
 
 def test_an_unknown_kind_is_refused():

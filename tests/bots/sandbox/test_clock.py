@@ -111,22 +111,19 @@ def act(turn):
     assert any(a_wall_clock_would_have_fallen)
 
 
-def test_a_bot_does_not_lose_on_time_because_we_were_frozen():
+def test_a_bot_does_not_lose_on_time_because_the_referee_or_everything_or_it_alone_was_frozen():
     require()
     with ExitStack() as stack:
-        referee, everything, the_bot = (
-            stack.enter_context(worker(WAITS, bank=2)) for _ in range(3)
-        )
-        bots, frozen = [], []
-        for process in (referee, everything, the_bot):
-            bots.append(waiting_bot(process.pid))
-            choices = {referee: [process.pid], everything: family(process.pid), the_bot: bots[-1:]}
-            frozen += choices[process]
+        workers, bots, frozen = [], [], []
+        for choose in (lambda pid: [pid], family, lambda pid: [waiting_bot(pid)]):
+            workers.append(stack.enter_context(worker(WAITS, bank=2)))
+            bots.append(waiting_bot(workers[-1].pid))
+            frozen += choose(workers[-1].pid)
             send(frozen, signal.SIGSTOP)
         time.sleep(2.5)
         send(bots, signal.SIGUSR1)
         send(frozen, signal.SIGCONT)
-        reasons = [process.communicate()[0] for process in (referee, everything, the_bot)]
+        reasons = [process.communicate()[0] for process in workers]
     assert reasons == ["countries\n"] * 3
 
 

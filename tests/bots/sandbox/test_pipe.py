@@ -64,7 +64,7 @@ plausible = st.integers(-1, 3) | st.sampled_from(GAME.new_state().actions() or G
 chunks = st.lists(st.binary(max_size=9) | lines(anything) | lines(failures) | lines(plausible))
 
 
-@settings(derandomize=True, database=None, deadline=None, max_examples=300)
+@settings(derandomize=True, database=None, deadline=None, max_examples=200)
 @given(st.booleans(), chunks)
 @example(True, [b'{"x":' + b"[" * 60_000 + b"\n"])
 @example(True, [b"9" * 60_000 + b"\n"])

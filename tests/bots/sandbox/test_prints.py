@@ -30,13 +30,13 @@ def test_a_talkative_bot_plays_on_and_only_both_ends_are_kept(arena):
     def act(turn):
         print("x" * 2**20)
         os.write(2, b"\0\xff\n")
-        sys.stdout.buffer.write(b'"bytes"\n')
         print("\ud800 goodbye", file=sys.stderr)
+        sys.stdout.buffer.write(b'"bytes"\n')
         return turn.actions[0]
     """
     output = output_of(arena, bot(code), output_kb=2)
     assert output.startswith("hello\nxxx")
-    assert output.endswith('xxx\n\ufffd\ufffd\n"bytes"\n\\ud800 goodbye\n')
+    assert output.endswith('xxx\n\ufffd\ufffd\n\\ud800 goodbye\n"bytes"\n')
     assert "bytes left out" in output
     assert 4096 < len(output) < 4096 + 50
 

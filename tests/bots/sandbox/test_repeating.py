@@ -65,13 +65,13 @@ def test_a_debugger_stops_in_the_authors_own_file_and_the_process_is_put_back(
 ):
     code = "import engine, helper\ndef act(turn):\n    breakpoint()\n    return engine.MINE\n"
     files = {"engine.py": "MINE = 'oops'", "helper.py": ""}
-    for name, text in (files | {"bot.py": code}).items():
+    for name, text in (files | {"main.py": code}).items():
         (tmp_path / name).write_text(text)
     stops = []
     monkeypatch.setattr(sys, "breakpointhook", lambda: stops.append(sys._getframe(1).f_code))
     before = Path.cwd(), sys.path[:], sys.modules["engine"], sys.modules["__main__"]
     played = arena.play_in_process(GAME, [bot(code, files), RANDOM], "s", source=tmp_path)
-    assert [stop.co_filename for stop in stops] == [str(tmp_path / "bot.py")]
-    assert played.reports[0].error.startswith("bot.py, line 4: act() returned 'oops'.")
+    assert [stop.co_filename for stop in stops] == [str(tmp_path / "main.py")]
+    assert played.reports[0].error.startswith("main.py, line 4: act() returned 'oops'.")
     assert before == (Path.cwd(), sys.path, sys.modules["engine"], sys.modules["__main__"])
-    assert not {"bot", "helper"} & sys.modules.keys()
+    assert not {"main", "helper"} & sys.modules.keys()
