@@ -16,11 +16,13 @@ class Figure:
 
     @property
     def target(self) -> str:
+        bounds = {}
         if self.at_least is not None:
-            return f"≥ {self.at_least:g}: {'met' if self.value >= self.at_least else 'MISSED'}"
+            bounds[f"≥ {self.at_least:g}"] = self.value >= self.at_least
         if self.at_most is not None:
-            return f"≤ {self.at_most:g}: {'met' if self.value <= self.at_most else 'MISSED'}"
-        return ""
+            bounds[f"≤ {self.at_most:g}"] = self.value <= self.at_most
+        verdict = "met" if all(bounds.values()) else "MISSED"
+        return f"{' and '.join(bounds)}: {verdict}" if bounds else ""
 
     def __str__(self) -> str:
         value = f"{self.value:,.0f}" if abs(self.value) >= 100 else f"{self.value:.3g}"

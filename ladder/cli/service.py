@@ -1,11 +1,11 @@
 """The commands of whoever runs the site. Each loads Django only once it is called."""
 
-import os
 from pathlib import Path
 from typing import Annotated
 
 import typer
 
+from ladder.cli.cores import usable_cores
 from ladder.cli.site import django_loaded
 from ladder.cli.terminal import say
 
@@ -37,7 +37,9 @@ def up(
         def announce(address: str) -> None:
             say(f"Escalera is up at {address} (Ctrl-C stops it; data in {settings.DATA})")
 
-        parts.run_everything(host=host, port=port, slots=workers or _cores(), announce=announce)
+        parts.run_everything(
+            host=host, port=port, slots=workers or usable_cores(), announce=announce
+        )
 
 
 def manage(ctx: typer.Context) -> None:
@@ -57,7 +59,7 @@ def worker(workers: Workers = None) -> None:
     with django_loaded(needs=URLS):
         from ladder.ops import parts
 
-        slots = workers or _cores()
+        slots = workers or usable_cores()
         parts.run_worker(
             slots=slots, announce=lambda kind: say(f"Playing {slots} at once, under {kind}.")
         )
@@ -82,7 +84,7 @@ def web(
     with django_loaded(needs=("DATABASE_URL", "ESCALERA_SITE_URL", "ESCALERA_SECRET_KEY")):
         from ladder.ops.web import WebServer, listen
 
-        WebServer(listen(host, port), processes or _cores()).run()
+        WebServer(listen(host, port), processes or usable_cores()).run()
 
 
 def migrate(data: Data = None) -> None:
@@ -122,10 +124,6 @@ def restore(file: Path, data: Data = None) -> None:
 
         backup.restore(file)
         say(f"Restored {file}.")
-
-
-def _cores() -> int:
-    return len(os.sched_getaffinity(0))
 
 
 COMMANDS = [up, manage, doctor, backup, restore, migrate, web, worker, scheduler]

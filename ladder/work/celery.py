@@ -5,14 +5,15 @@ So a message may be lost or come twice, and the broker may be emptied, at no cos
 
 import logging
 import mmap
+import os
 import socket
 import sqlite3
+import sys
 import warnings
 from contextlib import closing
 from functools import cache
 from typing import Any
 
-from bots.arena import Arena
 from celery import Celery, signals
 from celery.exceptions import SecurityWarning
 from django.conf import settings
@@ -22,6 +23,7 @@ from kombu.exceptions import KombuError
 from kombu.transport import sqlalchemy
 from sqlalchemy.exc import SQLAlchemyError
 
+from bots.arena import Arena
 from ladder.work.shift import Shift
 
 CHECKS, MATCHES = "checks", "matches"
@@ -62,6 +64,7 @@ def run_worker(queue: str, slots: int) -> None:
     _stop_flag()  # made before the pool forks, so that its processes share it
     # Its warning about root points at an option that we lack, and bots drop all privileges anyway.
     warnings.simplefilter("ignore", SecurityWarning)
+    os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())  # it holds only banners
     app.Worker(
         hostname=f"{queue}@{socket.gethostname()}",
         queues=[queue],

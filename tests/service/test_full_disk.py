@@ -17,7 +17,8 @@ token = tokens.issue(user=User.objects.create_user("owner"))
 connection.cursor().execute("VACUUM")
 connection.cursor().execute("PRAGMA max_page_count = 1")
 source = f"def act(turn): return turn.actions[0]  # {os.urandom(50_000).hex()}"
-answer = Client(HTTP_HOST="localhost", HTTP_AUTHORIZATION=f"Bearer {token}").post(
+headers = {"Host": "localhost", "Authorization": f"Bearer {token}"}
+answer = Client(headers=headers, raise_request_exception=False).post(
     "/api/v1/versions/",
     {"game": "vanguard", "name": "mine", "file": SimpleUploadedFile("bot.py", source.encode())},
 )
