@@ -1,0 +1,57 @@
+"""Seeded random matches, for the tests of every game."""
+
+from functools import cache
+from random import Random
+
+from engine import CHANCE, load_game
+
+
+def play(state, *steps):
+    for step in steps:
+        state.apply(step)
+    return state
+
+
+def random_step(state, rng):
+    return state.sample(rng) if state.actor == CHANCE else rng.choice(state.actions())
+
+
+def play_out(state, rng):
+    while state.actor is not None:
+        state.apply(random_step(state, rng))
+    return state
+
+
+@cache
+def moments(game, matches=6):
+    """(state, next step) all through some matches. The step is None at each end. Shared: copy."""
+    rng, found = Random(game), []
+    for _ in range(matches):
+        state = load_game(game).new_state()
+        while state.actor is not None:
+            step = random_step(state, rng)
+            found.append((state.copy(), step))
+            state.apply(step)
+        found.append((state, None))
+    return found
+
+
+def some_moments(game, each):
+    """So many moments of each phase, spread over the matches."""
+    phases = {}
+    for state, step in moments(game):
+        phases.setdefault(state.view(0)["phase"], []).append((state, step))
+    return [m for found in phases.values() for m in Random(0).sample(found, min(each, len(found)))]
+
+
+def everything(state):
+    """All that can be learnt of a state without changing it."""
+    return state.actor, state.result, state.actions(), state.view(0), state.view(1), str(state)
+
+
+def assert_drawn_as_expected(counts, draws, expected):
+    """Each count is within 4.5 standard deviations of its chance, give or take a rare draw."""
+    assert set(counts) <= set(expected)
+    for key, chance in expected.items():
+        spread = (draws * chance * (1 - chance)) ** 0.5
+        assert abs(counts[key] - draws * chance) <= 4.5 * spread + 2, key
