@@ -145,22 +145,3 @@ def test_however_a_process_ends_itself_the_loss_is_its_own(kind):
 )
 def test_a_bot_that_forges_or_stalls_messages_only_loses(arena, statement, reason):
     assert forfeit(arena, acts(statement), clock=QUICK)[0] == reason
-
-
-def test_a_bot_that_takes_back_what_it_wrote_cannot_leave_the_referee_waiting():
-    require("landlock")
-    teases = bot("""
-        import os, time
-
-        def act(turn):
-            back = os.open("/proc/self/fd/1", os.O_RDONLY | os.O_NONBLOCK)
-            while True:
-                os.write(1, b"x")
-                sum(range(time.perf_counter_ns() % 999))
-                try:
-                    os.read(back, 1)
-                except BlockingIOError:
-                    pass
-    """)
-    with Arena(kind="landlock") as arena:
-        assert forfeit(arena, teases, clock=Clock(bank=0.5))[0] == "timeout"

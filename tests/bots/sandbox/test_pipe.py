@@ -2,17 +2,21 @@
 
 import json
 import os
+from concurrent.futures import ThreadPoolExecutor
 from contextlib import closing
 
 from hypothesis import example, given, settings
 from hypothesis import strategies as st
 
 from bots.limits import Limits
-from bots.runner.messages import Load
+from bots.runner.messages import READY, Cell, Load
+from bots.sandbox.availability import start_fork_server
 from bots.sandbox.player import ProcessPlayer
 from engine import load_game
 from engine.log import verify
 from engine.referee import Forfeit, Referee
+from tests.bots.sandbox.playing import RANDOM, require
+from tests.support.processes import wait_for
 
 GAME = load_game("vanguard")
 SEED = "the-seed-of-the-match"
@@ -92,3 +96,19 @@ def test_a_process_is_sent_neither_the_seed_nor_the_other_seats_secrets():
     placements = [step for step in theirs if step.startswith("place")]
     assert placements
     assert all(step.endswith("?") for step in placements)
+
+
+def test_a_bot_that_takes_back_what_it_wrote_cannot_leave_the_referee_waiting(monkeypatch):
+    require()
+    taken, real_read = [], os.read
+
+    def lose_the_race(pipe, size):
+        taken.append(real_read(pipe, size))
+        return real_read(pipe, size)
+
+    with ThreadPoolExecutor() as threads, closing(start_fork_server(None)) as server:
+        cell = Cell(str(server.shelf.folder_of(RANDOM)), 64, 60)
+        with closing(server.start(cell)) as process, monkeypatch.context() as patch:
+            patch.setattr(os, "read", lose_the_race)
+            wait_for(lambda: threads.submit(process.read).result(30) and taken, "its first line")
+    assert taken == [READY]
