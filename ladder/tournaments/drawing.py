@@ -9,6 +9,7 @@ from ladder.tournaments.rules import knockout
 from ladder.tournaments.rules.knockout import Outcome, Slot, Source
 
 LAST_STAGES = ("Final", "Semi-finals", "Quarter-finals")
+FINALS = {"final": ": grand final", "replay": ": grand final again"}
 
 
 @dataclass(frozen=True)
@@ -66,24 +67,20 @@ class Bracket:
 
     def trees(self) -> list[Tree]:
         *_, last = slots = list(self._slots.values())
-        stages = len({slot.place.round for slot in slots if slot.part == "winners"})
         if last.part == "winners":
-            names = [*LAST_STAGES, *(f"Round of {2**n}" for n in range(4, stages + 1))]
-            return [Tree("Bracket", names[:stages][::-1], self._node(last))]
+            rounds = last.place.round
+            names = [*LAST_STAGES, *(f"Last {2**left}" for left in range(4, rounds + 1))]
+            return [Tree("Bracket", names[:rounds][::-1], self._node(last))]
 
-        upper = [
-            *(f"Winners' round {n}" for n in range(1, stages)),
-            "Winners' final",
-            "Grand final",
+        if last.place not in self._lines:
+            slots.pop()  # the replay shows only once it is needed
+        upper = [slot for slot in slots if slot.part != "losers"]
+        lower = [slot for slot in slots if slot.part == "losers"]
+        return [
+            Tree(title, _stages(part), self._node(part[-1]))
+            for title, part in {"Winners' bracket": upper, "Losers' bracket": lower}.items()
+            if part
         ]
-        replayed = last.place in self._lines
-        root = self._node(last if replayed else slots[-2])
-        trees = [Tree("Winners' bracket", upper + ["Grand final, replayed"] * replayed, root)]
-        if losers := [slot for slot in slots if slot.part == "losers"]:
-            stages = len({slot.place.round for slot in losers})
-            lower = [*(f"Losers' round {n}" for n in range(1, stages)), "Losers' final"]
-            trees.append(Tree("Losers' bracket", lower, self._node(losers[-1])))
-        return trees
 
     def _node(self, slot: Slot) -> Node:
         sources = [source for source in (slot.first, slot.second) if source]
@@ -104,6 +101,11 @@ class Bracket:
             return self._overview.entry(seed)
         assert isinstance(source, Outcome)
         return f"{'Winner' if source.won else 'Loser'} of {self._numbers[source.of]}"
+
+
+def _stages(slots: list[Slot]) -> list[str]:
+    parts = {slot.place.round: slot.part for slot in slots}
+    return [f"Round {round}{FINALS.get(part, '')}" for round, part in parts.items()]
 
 
 def bracket_of(overview: Overview) -> Bracket | None:

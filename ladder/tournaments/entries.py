@@ -20,7 +20,7 @@ def enter(*, user: User, tournament: Tournament, version: Version) -> Entry:
         raise Refused(
             f"The limit is {limit} {'entry' if limit == 1 else 'entries'} for each user."
             " Change or withdraw one of yours.",
-            code="conflict",
+            code="quota",
         )
     _check_room(tournament, 1)
     return tournament.entries.create(version=version)

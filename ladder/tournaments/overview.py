@@ -1,14 +1,13 @@
-"""A tournament as the pages and the API show it, read in three queries whatever its size."""
+"""A tournament as the pages and the API show it, read in four queries whatever its size."""
 
+from collections import Counter
 from dataclasses import dataclass
 from functools import cached_property
 from typing import NamedTuple
 
-from django.db.models import Count, Q
-
 from ladder.matches.models import Series
 from ladder.tournaments import formats
-from ladder.tournaments.models import STALLED, Entry, Fixture, Tournament
+from ladder.tournaments.models import Entry, Fixture, Tournament
 from ladder.tournaments.rules.results import Result
 from ladder.tournaments.rules.standings import Standing
 
@@ -30,8 +29,8 @@ class Line:
 
     fixture: Fixture
     tournament: Tournament
-    stalled_pairs: int = 0
-    rematch: bool = False
+    stalled_pairs: int
+    rematch: bool
 
     @property
     def pairs_played(self) -> int:
@@ -105,21 +104,20 @@ class Overview:
     def _read_lines(self) -> list[Line]:
         entries = {entry.pk: entry for entry in self.entries}
         fixtures = list(self.tournament.fixtures.order_by("round", "position"))
-        in_play = (
-            Series.objects.with_score()
-            .annotate(stalled=Count("pairs", filter=Q(pairs__status__in=STALLED)))
-            .in_bulk([each.series_id for each in fixtures if not each.decided_by])
-        )
+        undecided = [fixture.series_id for fixture in fixtures if not fixture.decided_by]
+        in_play = Series.objects.with_score().in_bulk(undecided)
+        stalled = Counter(self.tournament.stalled_pairs().values_list("series", flat=True))
         lines, met = [], set()
         for fixture in fixtures:
             fixture.first = entries[fixture.first_id]
             fixture.second = entries.get(fixture.second_id or 0)
             fixture.winner = entries.get(fixture.winner_id or 0)
             meeting = frozenset((fixture.first_id, fixture.second_id))
-            line = Line(fixture, self.tournament, rematch=meeting in met)
+            line = Line(
+                fixture, self.tournament, stalled[fixture.series_id], rematch=meeting in met
+            )
             met.add(meeting)
             if series := in_play.get(fixture.series_id):
                 fixture.take_score(series)
-                line.stalled_pairs = series.stalled
             lines.append(line)
         return lines

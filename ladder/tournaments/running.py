@@ -28,9 +28,10 @@ def begin(tournament: Tournament) -> None:
     entries = list(tournament.entries.with_bots())
     _check_field(tournament, len(entries))
     rated = Rating.objects.filter(version__entries__tournament=tournament, matches__gt=0)
-    elo = dict(rated.values_list("version_id", "elo"))
+    ladder = rated.order_by("provisional", "-elo", "version").values_list("version", flat=True)
+    places = {version_id: place for place, version_id in enumerate(ladder)}
     entries.sort(
-        key=lambda entry: (entry.version.bot.disabled, -elo.get(entry.version_id, -math.inf))
+        key=lambda each: (each.version.bot.disabled, places.get(each.version_id, math.inf))
     )
     for seed, entry in enumerate(entries, start=1):
         entry.seed = seed

@@ -17,8 +17,8 @@ from ladder.tournaments.overview import Overview
 from ladder.tournaments.rules.series import EXTRA_PAIRS
 
 PAGE_SIZE = 50
-# A page is refreshed a second later for each this many series on it, as it costs more to draw.
-SERIES_A_SECOND = 100
+# A large page costs more to draw, so each this many entries and series delay its refresh a second.
+ROWS_A_SECOND = 60
 
 
 @require_safe
@@ -45,7 +45,7 @@ def detail(request: HttpRequest, pk: int) -> HttpResponse:
         "overview": overview,
         "organises": tournament.is_run_by(request.user),
         "extra_pairs": EXTRA_PAIRS,
-        "refresh_seconds": 2 + len(overview.lines) // SERIES_A_SECOND,
+        "refresh_seconds": 2 + (len(overview.entries) + len(overview.lines)) // ROWS_A_SECOND,
     }
     if tournament.started:
         return render(request, "tournaments/played.html", context | _play(request, overview))

@@ -47,7 +47,7 @@ def bracket(players: int, lives: int) -> list[Slot]:
     """Every slot in order of play, ending with the replay of the grand final if lives is 2."""
     plan = _Plan()
     upper: Sequence[Source | None] = seeding(players)
-    fallen = []
+    fallen: list[list[Source | None]] = []
     while len(upper) > 1:
         upper, losers = plan.add("winners", len(fallen) + 1, upper[::2], upper[1::2])
         fallen.append(losers)

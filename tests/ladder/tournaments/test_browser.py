@@ -1,0 +1,72 @@
+"""Tournaments in Chromium."""
+
+import csv
+import re
+from pathlib import Path
+
+from playwright.sync_api import expect
+
+from ladder.tournaments import services
+from tests.ladder.tournaments import cups
+from tests.support.site import PASSWORD
+
+MANUAL = Path(__file__).parents[3] / "docs" / "tournaments.md"
+CLASS = """
+from tests.support import make
+make.user("teacher", is_staff=True)
+for name, source in [("a", make.FORFEITS), ("b", make.FORFEITS), ("<i>sound</i>", make.RANDOM)]:
+    make.version(name=name, source=source)
+"""
+
+
+def test_a_teacher_runs_a_class_cup_as_the_manual_says(live_site, page):
+    live_site.python(f"import sys; sys.path.append({str(MANUAL.parents[1])!r})\n{CLASS}")
+    steps = MANUAL.read_text().split("## ")[1]
+    tournaments, new, format, create, enter, start, export = re.findall(r"\*\*(.+?)\*\*", steps)
+
+    page.goto(f"{live_site.url}/accounts/login/?next=/tournaments/")
+    page.get_by_label("Username").fill("teacher")
+    page.get_by_label("Password").fill(PASSWORD)
+    page.get_by_role("button", name="Sign in").click()
+    page.get_by_role("link", name=tournaments, exact=True).click()
+    page.get_by_role("link", name=new).click()
+    page.get_by_label("Name").fill("Class cup")
+    page.get_by_label("Game").select_option(label="Vanguard")
+    page.get_by_label("Format").select_option(label=format)
+    page.get_by_role("button", name=create).click()
+    page.get_by_role("button", name=enter).click()
+    page.get_by_role("heading", name="3 entries").wait_for()
+    page.get_by_role("button", name=start).click()
+
+    # Nothing is clicked here: the page follows the tournament by itself.
+    expect(page.locator(".champion")).to_contain_text("<i>sound</i>", timeout=180_000)
+    with page.expect_download() as download:
+        page.get_by_role("link", name=export).click()
+    rows = csv.DictReader(download.value.path().read_text().splitlines())
+    assert [(row["rank"], row["name"] == "<i>sound</i>") for row in rows] == [
+        ("1", True),
+        ("2", False),
+        ("3", False),
+    ]
+
+    page.get_by_role("link", name="Series 2").click()
+    page.get_by_role("link", name="<i>sound</i> v1 won").first.click()
+    page.wait_for_url(re.compile(r"/matches/\d+/"))
+    page.go_back()
+    page.get_by_role("link", name="<i>sound</i>", exact=True).click()
+    expect(page.get_by_role("list", name="Trophies")).to_contain_text(
+        "Won Class cup", timeout=60_000
+    )
+
+
+def test_a_bracket_stays_scrolled_on_a_phone_as_it_refreshes(page, live_server):
+    cup = cups.started("single-elimination", 8)
+    page.set_viewport_size({"width": 390, "height": 700})
+    page.goto(live_server.url + cup.get_absolute_url())
+    bracket = page.get_by_role("group", name="Bracket")
+    bracket.evaluate("bracket => bracket.scrollLeft = 200")
+    cups.score(cups.pairs_of(cup))
+    services.advance_all()
+    page.get_by_text("Round 2 of 3").wait_for()
+    assert bracket.evaluate("bracket => bracket.scrollLeft") == 200
+    assert page.evaluate("document.documentElement.scrollWidth") == 390
