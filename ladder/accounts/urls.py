@@ -6,6 +6,7 @@ from ladder.accounts.views import needs_mail
 
 # allauth finds its views by these names.
 urlpatterns = [
+    path("", views.account),
     path("login/", views.SignIn.as_view(), name="account_login"),
     path("logout/", allauth.logout, name="account_logout"),
     path("signup/", views.SignUp.as_view(), name="account_signup"),
@@ -16,10 +17,9 @@ urlpatterns = [
     path("password/reset/done/", allauth.password_reset_done, name="account_reset_password_done"),
     re_path(
         r"^password/reset/key/(?P<uidb36>[0-9a-z]{1,12})-(?P<key>.+)/$",
-        needs_mail(allauth.password_reset_from_key),
+        needs_mail(allauth.PasswordResetFromKeyView.as_view(success_url="/")),
         name="account_reset_password_from_key",
     ),
-    path("", views.account, name="account_reset_password_from_key_done"),
     path("tokens/", views.list_tokens),
     path("tokens/revoke/", views.revoke_tokens),
     path("delete/", views.delete),
