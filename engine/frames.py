@@ -128,10 +128,10 @@ def _number(value: object) -> float | None:
 
 def _last_frame(story: Story, board: Board, logged: Log) -> Frame:
     result = Result(logged["winner"], logged["reason"], logged.get("detail"))
+    detail = re.sub(r"[Tt]he bot in seat ([01])", r"{\1}", result.detail or "")
     if result.reason in FORFEITS and result.winner is not None:
-        winner, loser = NAMES[result.winner], NAMES[1 - result.winner]
-        words = f"{winner} wins by forfeit: {loser} {_FORFEITS[result.reason]}."
+        detail = detail or f"{NAMES[1 - result.winner]} {_FORFEITS[result.reason]}."
+        telling = Telling(f"{NAMES[result.winner]} wins by forfeit. {detail}", "")
     else:
-        words = story.ending(board, result)
-    telling = Telling(f"{words} {result.detail}" if result.detail else words, "end")
+        telling = Telling(f"{story.ending(board, result)} {detail}".rstrip(), "end")
     return Frame("The end", telling, board, None, {0: 1, 1: -1, None: 0}[result.winner])

@@ -23,7 +23,7 @@ class Mark(NamedTuple):
 
 
 class Telling(NamedTuple):
-    """One step, told. `lesson` is a key of `Story.LESSONS`; `scene` is for the game's drawing."""
+    """One step, told. `lesson` is empty or a key of `Story.LESSONS`; `scene` is for the drawing."""
 
     words: str
     lesson: str

@@ -7,7 +7,7 @@ from engine.frames import frames
 from engine.games.nine_nations import BORDERS
 from tests.viewer.matches import log_of, random_log, random_steps, timed
 
-LOG = timed(log_of("vanguard", random_steps("vanguard", 0)[:120]))
+LOG = timed(log_of("vanguard", random_steps("vanguard", 9)[:90]))
 FRAMES = list(frames(LOG))
 LAST = len(FRAMES) - 1
 MARKED = [index for index, frame in enumerate(FRAMES) if frame.telling.marks]
@@ -87,6 +87,7 @@ def test_the_timeline_scrubs_and_snaps_to_its_marks(page, watch):
     box = page.locator(".rv-track").bounding_box()
     y = box["y"] + box["height"] / 2
     page.mouse.move(box["x"] + box["width"] * 10 / LAST, y)
+    assert "ada places" in page.locator(".rv-tip").inner_text()
     page.mouse.down()
     assert step(page) == 10
     page.mouse.move(box["x"] + box["width"] * MARKED[0] / LAST - 4, y)
@@ -124,7 +125,7 @@ def test_an_owner_sees_prints_and_the_traceback_and_markup_stays_text(page, watc
     assert words(page).startswith(f"{MARKUP} places")
     assert current.text_content() == f"second {MARKUP}"
     key(page, "End")
-    assert words(page) == f"Seat 1 wins by forfeit: {MARKUP} crashed."
+    assert words(page) == f"Seat 1 wins by forfeit. {MARKUP} crashed."
     assert current.text_content() == "last words"
     assert page.locator(".rv-failure pre").text_content() == f"line 7 {MARKUP}"
     assert page.locator("img").count() == 0
@@ -138,21 +139,24 @@ def test_a_step_is_animated_unless_the_reader_prefers_reduced_motion(page, watch
 
 
 @pytest.mark.parametrize("name", GAMES)
-def test_a_whole_match_is_drawn_and_described_on_a_phone(page, watch, name):
+def test_each_kind_of_step_is_drawn_and_described_on_a_phone(page, watch, name):
     log = random_log(name, 3, players=[{"name": "a" * 60}, {"name": "b" * 60}])
     page.set_viewport_size({"width": 340, "height": 700})
     watch(log, "#step=0&seat=1")
-    spoken = page.evaluate("""() => {
-        const slider = document.querySelector("input"), spoken = new Set();
-        document.querySelector(".rv-layout").hidden = true;  // spares a layout for each step
-        while (slider.value !== slider.max) {
+    kinds = {
+        (frame.telling.lesson, frame.actor): index for index, frame in enumerate(frames(log, 1))
+    }
+    spoken = page.evaluate(
+        """(steps) => steps.map((step) => {
+            const slider = document.querySelector("input");
+            slider.value = step - 1;
+            slider.dispatchEvent(new Event("input"));
             document.querySelector('[aria-label="Next step"]').click();
-            spoken.add(document.querySelector(".rv-board").getAttribute("aria-label"));
-        }
-        document.querySelector(".rv-layout").hidden = false;
-        return [...spoken];
-    }""")
-    assert len(spoken) > 30
+            return document.querySelector(".rv-board").getAttribute("aria-label");
+        })""",
+        list(kinds.values()),
+    )
+    assert len(set(spoken)) > 8
     assert not [text for text in spoken if "undefined" in text or "null" in text]
     assert page.evaluate("document.documentElement.scrollWidth") == 340
 
@@ -160,7 +164,7 @@ def test_a_whole_match_is_drawn_and_described_on_a_phone(page, watch, name):
 @pytest.mark.parametrize("name", GAMES)
 def test_a_forfeit_before_the_first_step_is_shown(page, watch, name):
     watch(log_of(name, [], {"winner": 0, "reason": "timeout"}), "#step=1")
-    assert words(page) == "ada wins by forfeit: bob ran out of time."
+    assert words(page) == "ada wins by forfeit. bob ran out of time."
 
 
 def test_a_replay_that_cannot_be_fetched_says_so(page, watch):

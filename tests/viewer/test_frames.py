@@ -74,10 +74,11 @@ def test_every_lesson_and_mark_is_a_known_one_and_all_odds_add_up(name):
 @every_game
 @pytest.mark.parametrize("reason", FORFEITS)
 def test_a_forfeit_before_the_first_step_is_told(name, reason):
-    result = {"winner": 1, "reason": reason, "detail": "It happened while loading."}
+    result = {"winner": 1, "reason": reason}
     _, ending = narrate(log_of(name, [], result))
-    assert ending.startswith("The end: bob wins by forfeit: ada ")
-    assert ending.endswith(". It happened while loading.")
+    assert ending.startswith("The end: bob wins by forfeit. ada ")
+    _, ending = narrate(log_of(name, [], result | {"detail": "The bot in seat 0 did not load."}))
+    assert ending == "The end: bob wins by forfeit. ada did not load."
 
 
 def test_a_clock_gains_its_increment_and_pays_for_each_decision():

@@ -142,8 +142,8 @@ def _conflict(before: Board, name: str, after: Board) -> Telling:
 def _dice(before: Board, dice: list[int]) -> Telling:
     name = before.conflict or ""
     if before.dice is None:
-        scene = {"conflict": name, "dice": [dice, []], "losers": []}
-        return Telling(f"{NAMES[0]} rolls {listed(dice)}.", "battle", scene=scene)
+        waiting = {"conflict": name, "dice": [dice, []], "losers": []}
+        return Telling(f"{NAMES[0]} rolls {listed(dice)}.", "battle", scene=waiting)
 
     rolls = [before.dice[::-1], dice]
     losers = [None if a == b else int(b < a) for a, b in zip(*rolls, strict=False)]

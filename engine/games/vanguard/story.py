@@ -24,8 +24,8 @@ LESSONS = {
     "bust": "If no pair of dice names a column that can move, the markers come off and "
     "the turn is lost.",
     "stop": "Stopping is safe: the pieces move up to their markers, and the turn passes.",
-    "duel": "Enemies on one space show their ranks. The weaker dies and the stronger gains "
-    "the difference in power. Equals both die.",
+    "duel": "Enemies on one space are revealed (a gold rim). The weaker dies, and the stronger "
+    "advances by the difference. Equals both die.",
     "turned": "A beaten traitor does not die. It marches on for the winner, and is now "
     "worth +1 instead of −1.",
     "arrival": "A piece that reaches the far space has arrived. Only arrived pieces score.",
@@ -58,11 +58,15 @@ def tell(before: Board, step: str, after: Board) -> Telling:
 
 
 def odds(board: Board) -> Odds | None:
-    if board.phase not in ("dice", "decide") or board.mover is None:
+    questions = {
+        "dice": "{}'s next roll",
+        "advance": "The odds of {}'s roll were",
+        "decide": "If {} rolls again",
+    }
+    if board.phase not in questions or board.mover is None:
         return None
-    question = "If {} rolls again" if board.phase == "decide" else "{}'s next roll"
     outcomes = [("moves on", 1 - board.risk, board.mover), ("busts", board.risk, None)]
-    return Odds(question.format(NAMES[board.mover]), outcomes)
+    return Odds(questions[board.phase].format(NAMES[board.mover]), outcomes)
 
 
 def ending(board: Board, result: Result) -> str:

@@ -14,7 +14,12 @@ class Demo extends HTMLElement {
 
   async connectedCallback() {
     try {
-      this.#start(...(await Promise.all([import(this.getAttribute("drawing")), loadMatch(this.getAttribute("src"))])));
+      this.#start(
+        ...(await Promise.all([
+          import(this.getAttribute("drawing")),
+          loadMatch(this.getAttribute("src")),
+        ])),
+      );
     } catch (error) {
       refill(this, html("p.rv-message", {}, `The match could not be loaded: ${error.message}.`));
     }
@@ -32,7 +37,8 @@ class Demo extends HTMLElement {
       words.show(playhead.frame, true);
       button.show();
       clearTimeout(again);
-      if (playhead.index === playhead.last && !reducedMotion.matches) again = setTimeout(() => playhead.toggle(), REST);
+      if (playhead.index === playhead.last && !reducedMotion.matches)
+        again = setTimeout(() => playhead.toggle(), REST);
     });
     const button = playButton(playhead);
     refill(this, board.node, html("div.rv-demo-foot", {}, words.node, button.node));

@@ -15,7 +15,9 @@ export function die(face, seat) {
     { "data-face": face },
     svg("rect.rv-die-edge", { x: -20, y: -17, width: 40, height: 40, rx: 9 }),
     svg("rect.rv-die-face", { x: -20, y: -20, width: 40, height: 40, rx: 9 }),
-    PIPS[face].map((pip) => svg("circle", { cx: ((pip % 3) - 1) * 10.5, cy: (Math.floor(pip / 3) - 1) * 10.5, r: 4 })),
+    PIPS[face].map((pip) =>
+      svg("circle", { cx: ((pip % 3) - 1) * 10.5, cy: (Math.floor(pip / 3) - 1) * 10.5, r: 4 }),
+    ),
     !face && svg("text", {}, "?"),
   );
 }

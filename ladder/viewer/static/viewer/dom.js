@@ -12,7 +12,11 @@ function fill(element, attributes, children) {
 /** `html("p.note", {id: "a", click: listener}, "text", child)`. Empty children are left out. */
 export function html(selector, attributes = {}, ...children) {
   const [tag, ...classes] = selector.split(".");
-  return fill(document.createElement(tag), { class: classes.join(" ") || null, ...attributes }, children);
+  return fill(
+    document.createElement(tag),
+    { class: classes.join(" ") || null, ...attributes },
+    children,
+  );
 }
 
 /** As `html`, for SVG. */

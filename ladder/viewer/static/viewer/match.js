@@ -8,7 +8,10 @@ export async function loadMatch(url) {
   if (!response.ok) throw new Error(`the server answered ${response.status}`);
   const match = await response.json();
 
-  let before = { board: {}, clocks: [0, 1].map((seat) => (knows(match, seat) ? match.bank : null)) };
+  let before = {
+    board: {},
+    clocks: [0, 1].map((seat) => (knows(match, seat) ? match.bank : null)),
+  };
   match.frames = match.frames.map((packed, index) => {
     before = {
       marks: [],
@@ -18,7 +21,9 @@ export async function loadMatch(url) {
       opens: "chapter" in packed,
       chapter: packed.chapter ?? before.chapter,
       board: laidOver(before.board, packed.board ?? {}),
-      clocks: before.clocks.map((clock, seat) => (seat === packed.actor ? (packed.clock ?? clock) : clock)),
+      clocks: before.clocks.map((clock, seat) =>
+        seat === packed.actor ? (packed.clock ?? clock) : clock,
+      ),
     };
     return before;
   });

@@ -16,19 +16,31 @@ export class Motion {
   play(node, keyframes, start = 0, end = 1) {
     if (this.#duration) {
       const [delay, duration] = [start * this.#duration, (end - start) * this.#duration];
-      node.animate(keyframes.map((key) => ({ easing: "ease-in-out", ...key })), { delay, duration, fill: "backwards" });
+      node.animate(
+        keyframes.map((key) => ({ easing: "ease-in-out", ...key })),
+        { delay, duration, fill: "backwards" },
+      );
     }
     return node;
   }
 
   /** Take a group made by `at` through spots, each with an optional `offset` in time. */
   travel(node, spots, start, end) {
-    return this.play(node, spots.map((spot) => ({ transform: place(spot), offset: spot.offset })), start, end);
+    return this.play(
+      node,
+      spots.map((spot) => ({ transform: place(spot), offset: spot.offset })),
+      start,
+      end,
+    );
   }
 
   /** Spring up around the node's own origin. */
   pop(node, start, end) {
-    const grow = [{ transform: "scale(0)", opacity: 0 }, { transform: "scale(1.2)", opacity: 1, offset: 0.7 }, { transform: "scale(1)" }];
+    const grow = [
+      { transform: "scale(0)", opacity: 0 },
+      { transform: "scale(1.2)", opacity: 1, offset: 0.7 },
+      { transform: "scale(1)" },
+    ];
     return this.play(node, grow, start, end);
   }
 
@@ -43,7 +55,11 @@ export class Motion {
   }
 
   tumble(node, turn, start, end) {
-    const thrown = { transform: `translate(${turn * 14}px, -16px) rotate(${turn * 260}deg) scale(0.4)`, opacity: 0, easing: "ease-out" };
+    const thrown = {
+      transform: `translate(${turn * 14}px, -16px) rotate(${turn * 260}deg) scale(0.4)`,
+      opacity: 0,
+      easing: "ease-out",
+    };
     return this.play(node, [thrown, { transform: "none", opacity: 1 }], start, end);
   }
 }

@@ -19,7 +19,10 @@ const ADDRESS_DELAY = 250; // browsers refuse a page that rewrites its address t
 function linked() {
   const fragment = new URLSearchParams(location.hash.slice(1));
   const step = Number.parseInt(fragment.get("step"), 10);
-  return { step: Number.isNaN(step) ? null : step, seat: VIEWS.find((seat) => `${seat}` === fragment.get("seat")) ?? null };
+  return {
+    step: Number.isNaN(step) ? null : step,
+    seat: VIEWS.find((seat) => `${seat}` === fragment.get("seat")) ?? null,
+  };
 }
 
 class Replay extends HTMLElement {
@@ -40,9 +43,19 @@ class Replay extends HTMLElement {
     refill(this, html("p.rv-message", { role: "status" }, "Loading the replay…"));
     const { step, seat } = linked();
     try {
-      [this.#drawing, this.#match] = await Promise.all([import(this.getAttribute("drawing")), this.#load(seat)]);
+      [this.#drawing, this.#match] = await Promise.all([
+        import(this.getAttribute("drawing")),
+        this.#load(seat),
+      ]);
     } catch (error) {
-      refill(this, html("p.rv-message", { role: "alert" }, `The replay could not be loaded: ${error.message}. Reload the page to try again.`));
+      refill(
+        this,
+        html(
+          "p.rv-message",
+          { role: "alert" },
+          `The replay could not be loaded: ${error.message}. Reload the page to try again.`,
+        ),
+      );
       return;
     }
 
@@ -51,7 +64,10 @@ class Replay extends HTMLElement {
     this.#toolbar = toolbar(this.#match, {
       chooseView: (chosen) => this.#chooseView(chosen),
       link: () => this.#writeAddress(),
-      download: { href: this.getAttribute("download"), download: this.getAttribute("filename") ?? "" },
+      download: {
+        href: this.getAttribute("download"),
+        download: this.getAttribute("filename") ?? "",
+      },
     });
     this.#wanted = seat;
     this.#build();
@@ -105,10 +121,28 @@ class Replay extends HTMLElement {
     };
     if (this.#parts) {
       // The toolbar and the controls stay where they are, so that they keep the focus.
-      for (const [name, { node }] of Object.entries(parts)) this.#parts[name].node.replaceWith(node);
+      for (const [name, { node }] of Object.entries(parts))
+        this.#parts[name].node.replaceWith(node);
     } else {
-      const order = [parts.far, parts.stage, parts.near, this.#controls, parts.caption, parts.timeline, this.#toolbar, parts.steps];
-      refill(this, parts.failures.node, html("div.rv-layout", {}, order.map((part) => part.node)));
+      const order = [
+        parts.far,
+        parts.stage,
+        parts.near,
+        this.#controls,
+        parts.caption,
+        parts.timeline,
+        this.#toolbar,
+        parts.steps,
+      ];
+      refill(
+        this,
+        parts.failures.node,
+        html(
+          "div.rv-layout",
+          {},
+          order.map((part) => part.node),
+        ),
+      );
     }
     this.#parts = parts;
     this.#show(0);
@@ -119,7 +153,8 @@ class Replay extends HTMLElement {
     this.#controls.show();
     this.#parts.caption.show(frame, playing);
     if (frame !== this.#drawn) {
-      for (const name of ["far", "near", "stage", "timeline", "steps"]) this.#parts[name].show(frame, duration);
+      for (const name of ["far", "near", "stage", "timeline", "steps"])
+        this.#parts[name].show(frame, duration);
       this.#toolbar.show(this.#match.seat);
       this.#drawn = frame;
     }
@@ -131,7 +166,11 @@ class Replay extends HTMLElement {
 
   #writeAddress() {
     const { seat } = this.#match;
-    history.replaceState(history.state, "", `#step=${this.#playhead.index}${seat === null ? "" : `&seat=${seat}`}`);
+    history.replaceState(
+      history.state,
+      "",
+      `#step=${this.#playhead.index}${seat === null ? "" : `&seat=${seat}`}`,
+    );
     return location.href;
   }
 
@@ -144,7 +183,8 @@ class Replay extends HTMLElement {
 
   #pressed(event) {
     if (!this.contains(event.target) && !event.target.contains(this)) return;
-    const nextView = () => this.#chooseView(VIEWS[(VIEWS.indexOf(this.#wanted) + 1) % VIEWS.length]);
+    const nextView = () =>
+      this.#chooseView(VIEWS[(VIEWS.indexOf(this.#wanted) + 1) % VIEWS.length]);
     const action = keyAction(event, this.#playhead, nextView);
     if (!action) return;
     event.preventDefault();

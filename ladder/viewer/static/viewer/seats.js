@@ -8,13 +8,18 @@ export function seatPanel(match, drawing, seat) {
   const clock = html("span.rv-clock", { title: "Time left on the clock" });
   const tray = html("div.rv-tray");
   const header = html("div.rv-player-head", {}, nameOf(match, seat), status, clock);
-  const node = html(`div.rv-player.rv-seat-${seat}`, { role: "group", "aria-label": `Seat ${seat}` }, header, tray);
+  const node = html(
+    `div.rv-player.rv-seat-${seat}`,
+    { role: "group", "aria-label": `Seat ${seat}` },
+    header,
+    tray,
+  );
   return {
     node,
     show(frame) {
       const over = frame.index === match.frames.length - 1;
       const outcome = match.winner === null ? "Draw" : match.winner === seat ? "Won" : "Lost";
-      const acting = frame.actor === seat;
+      const acting = frame.step !== undefined && frame.words.startsWith(`{${seat}}`); // chance steps too
       node.classList.toggle("rv-active", over ? match.winner === seat : acting);
       refill(status, over && outcome);
       refill(clock, frame.clocks[seat] !== null && `${frame.clocks[seat].toFixed(2)} s`);

@@ -13,8 +13,17 @@ import { Motion } from "./motion.js";
 
 export function stage(match, drawing) {
   const layer = svg("g");
-  const board = svg("svg.rv-board", { viewBox: drawing.VIEW_BOX, role: "img" }, drawing.scenery(match.facts), layer);
-  const result = html("p.rv-result", {}, named(match, match.winner === null ? "A draw" : `{${match.winner}} wins`));
+  const board = svg(
+    "svg.rv-board",
+    { viewBox: drawing.VIEW_BOX, role: "img" },
+    drawing.scenery(match.facts),
+    layer,
+  );
+  const result = html(
+    "p.rv-result",
+    {},
+    named(match, match.winner === null ? "A draw" : `{${match.winner}} wins`),
+  );
   return {
     node: html("div.rv-stage", {}, board, result),
     show(frame, duration) {
@@ -39,7 +48,11 @@ export function caption(match) {
       words.setAttribute("aria-live", playing ? "off" : "polite");
       const steps = match.frames.length - 2;
       const cost = frame.ms === undefined ? "" : ` · ${frame.ms.toFixed(1)} ms`;
-      refill(heading, html("b", {}, frame.chapter), frame.step && `Step ${frame.index} of ${steps}${cost}`);
+      refill(
+        heading,
+        html("b", {}, frame.chapter),
+        frame.step && `Step ${frame.index} of ${steps}${cost}`,
+      );
       refill(words, named(match, frame.words));
       refill(lesson, match.lessons[frame.lesson]);
       refill(stakes, frame.odds && odds(match, frame.odds));
@@ -57,6 +70,12 @@ function odds(match, [question, ...outcomes]) {
   return [
     html("p", {}, named(match, question)),
     html("div.rv-odds-bar", {}, shares),
-    html("ul", {}, possible.map(([label, percent]) => html("li", {}, html("b", {}, percent), " ", named(match, label)))),
+    html(
+      "ul",
+      {},
+      possible.map(([label, percent]) =>
+        html("li", {}, html("b", {}, percent), " ", named(match, label)),
+      ),
+    ),
   ];
 }

@@ -17,7 +17,8 @@ const SNAP_PIXELS = 5;
 export function timeline(match, playhead) {
   const last = match.frames.length - 1;
   const percent = (index) => `${(100 * index) / last}%`;
-  const shape = (kind) => svg("path", { d: SHAPES[Object.keys(match.marks).indexOf(kind) % SHAPES.length] });
+  const shape = (kind) =>
+    svg("path", { d: SHAPES[Object.keys(match.marks).indexOf(kind) % SHAPES.length] });
   const marked = match.frames.filter((frame) => frame.marks.length);
 
   const marks = marked.map((frame) =>
@@ -34,7 +35,10 @@ export function timeline(match, playhead) {
 
   // The slider is there for the keyboard and screen readers. Pointers snap to nearby marks.
   const slider = html("input", {
-    type: "range", min: 0, max: last, "aria-label": "Timeline",
+    type: "range",
+    min: 0,
+    max: last,
+    "aria-label": "Timeline",
     input: () => playhead.go(slider.valueAsNumber),
   });
   function under(event) {
@@ -44,25 +48,45 @@ export function timeline(match, playhead) {
     const near = marked.filter((frame) => distance(frame) <= SNAP_PIXELS);
     return near.sort((a, b) => distance(a) - distance(b))[0] ?? match.frames[Math.round(exact)];
   }
-  const track = html("div.rv-track", {
-    pointerdown(event) {
-      track.setPointerCapture(event.pointerId);
-      playhead.go(under(event).index);
+  const track = html(
+    "div.rv-track",
+    {
+      pointerdown(event) {
+        track.setPointerCapture(event.pointerId);
+        playhead.go(under(event).index);
+      },
+      pointermove(event) {
+        const frame = under(event);
+        if (track.hasPointerCapture(event.pointerId) && frame !== playhead.frame)
+          playhead.go(frame.index);
+        refill(tip, html("b", {}, frame.chapter), " ", named(match, frame.words));
+        tip.style.left = percent(frame.index);
+        tip.style.translate = `-${percent(frame.index)}`;
+        tip.hidden = event.pointerType === "touch";
+      },
+      pointerleave: () => (tip.hidden = true),
     },
-    pointermove(event) {
-      const frame = under(event);
-      if (track.hasPointerCapture(event.pointerId) && frame !== playhead.frame) playhead.go(frame.index);
-      refill(tip, html("b", {}, frame.chapter), " ", named(match, frame.words));
-      tip.style.left = percent(frame.index);
-      tip.style.translate = `-${percent(frame.index)}`;
-      tip.hidden = event.pointerType === "touch";
-    },
-    pointerleave: () => (tip.hidden = true),
-  }, chart, slider, future, tip);
+    chart,
+    slider,
+    future,
+    tip,
+  );
 
-  const legend = html("ul.rv-legend", {},
-    html("li.rv-legend-lead", { title: `An estimate: ${match.lead}` }, "Who is ahead: ", nameOf(match, 0), " above, ", nameOf(match, 1), " below"),
-    Object.entries(match.marks).map(([kind, label]) => html("li", {}, icon("-7 -7 14 14", shape(kind)), label)),
+  const legend = html(
+    "ul.rv-legend",
+    {},
+    html(
+      "li.rv-legend-lead",
+      { title: `An estimate: ${match.lead}` },
+      "Who is ahead: ",
+      nameOf(match, 0),
+      " above, ",
+      nameOf(match, 1),
+      " below",
+    ),
+    Object.entries(match.marks).map(([kind, label]) =>
+      html("li", {}, icon("-7 -7 14 14", shape(kind)), label),
+    ),
   );
 
   return {
@@ -70,7 +94,10 @@ export function timeline(match, playhead) {
     show(frame) {
       const ahead = Math.abs(frame.lead) < 0.05 ? "Level" : `{${frame.lead > 0 ? 0 : 1}} is ahead`;
       slider.value = frame.index;
-      slider.setAttribute("aria-valuetext", plain(match, `Step ${frame.index}, ${frame.chapter}. ${ahead}.`));
+      slider.setAttribute(
+        "aria-valuetext",
+        plain(match, `Step ${frame.index}, ${frame.chapter}. ${ahead}.`),
+      );
       future.style.left = percent(frame.index);
     },
   };

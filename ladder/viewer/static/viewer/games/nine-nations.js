@@ -20,8 +20,14 @@ export function draw(frame, before, motion) {
   const countries = Object.entries(board.countries);
   const focus = scene.conflict ?? scene.to;
   return [
-    countries.map(([name, [, owner]]) => owner !== null && claim(name, owner, before.board.countries[name][1] === null, motion)),
-    focus && svg(scene.conflict ? "path.nn-contested" : `path.nn-target.rv-seat-${scene.seat}`, { d: SHAPES[focus] }),
+    countries.map(
+      ([name, [, owner]]) =>
+        owner !== null && claim(name, owner, before.board.countries[name][1] === null, motion),
+    ),
+    focus &&
+      svg(scene.conflict ? "path.nn-contested" : `path.nn-target.rv-seat-${scene.seat}`, {
+        d: SHAPES[focus],
+      }),
     scene.from && route(scene, motion),
     countries.map(([name, [units, owner]]) => [
       nameplate(name, owner, board.conflict_pile.includes(name)),
@@ -34,7 +40,12 @@ export function draw(frame, before, motion) {
 function claim(name, seat, fresh, motion) {
   const { x, y } = middleOf(name);
   const banner = flag(seat);
-  const land = svg(`g.rv-seat-${seat}`, {}, svg("path.nn-claimed", { d: SHAPES[name] }), svg("path", { d: SHAPES[name], fill: `url(#nn-hatch-${seat})` }));
+  const land = svg(
+    `g.rv-seat-${seat}`,
+    {},
+    svg("path.nn-claimed", { d: SHAPES[name] }),
+    svg("path", { d: SHAPES[name], fill: `url(#nn-hatch-${seat})` }),
+  );
   if (fresh) {
     motion.appear(land, 0.6, 0.9);
     motion.pop(banner, 0.7, 1);
@@ -44,8 +55,13 @@ function claim(name, seat, fresh, motion) {
 
 function nameplate(name, owner, inPile) {
   const { x, y } = middleOf(name);
-  return at({ x, y: y - 34 },
-    svg(owner === null ? "text.nn-name" : `text.nn-name.nn-owned.rv-seat-${owner}`, {}, name.toUpperCase()),
+  return at(
+    { x, y: y - 34 },
+    svg(
+      owner === null ? "text.nn-name" : `text.nn-name.nn-owned.rv-seat-${owner}`,
+      {},
+      name.toUpperCase(),
+    ),
     inPile && at({ x: name.length * 8.5 + 5, y: 0 }, inPileSign()),
   );
 }
@@ -82,14 +98,17 @@ function route({ from, to, side, card }, motion) {
   const length = Math.hypot(b.x - a.x, b.y - a.y);
   const angle = (Math.atan2(b.y - a.y, b.x - a.x) * 180) / Math.PI;
   const [start, end] = [52, length - 62];
-  const arrow = svg(`g.nn-route.rv-seat-${side}`, { transform: `translate(${a.x} ${a.y + 6}) rotate(${angle})` },
+  const arrow = svg(
+    `g.nn-route.rv-seat-${side}`,
+    { transform: `translate(${a.x} ${a.y + 6}) rotate(${angle})` },
     svg(card === "airlift" ? "path.nn-flight" : "path", { d: `M${start} 0H${end - 8}` }),
     svg("polygon", { points: `${end + 6},0 ${end - 16},-13 ${end - 16},13` }),
   );
   return motion.appear(arrow, 0, 0.3);
 }
 
-const claimsOf = (board, seat) => Object.values(board.countries).filter(([, owner]) => owner === seat).length;
+const claimsOf = (board, seat) =>
+  Object.values(board.countries).filter(([, owner]) => owner === seat).length;
 
 export function tray({ board }, seat, facts) {
   const claims = claimsOf(board, seat);
@@ -97,13 +116,27 @@ export function tray({ board }, seat, facts) {
     icon("-13 -18 32 36", index < claims ? flag(seat) : svg("g.nn-unclaimed", {}, flag(seat))),
   );
   return [
-    html("ul.nn-hand", { "aria-label": "Hand" }, board.hands[seat].map((card) =>
-      card
-        ? html("li", {}, icon("0 0 24 24", emblem(card)), titled(card))
-        : html("li.nn-hidden", {}, html("span", { role: "img", "aria-label": "Hidden card" }, "?")),
-    )),
-    html("div.nn-stock", {},
-      html("span", { role: "img", "aria-label": `${claims} of ${facts.to_win} countries claimed` }, flags),
+    html(
+      "ul.nn-hand",
+      { "aria-label": "Hand" },
+      board.hands[seat].map((card) =>
+        card
+          ? html("li", {}, icon("0 0 24 24", emblem(card)), titled(card))
+          : html(
+              "li.nn-hidden",
+              {},
+              html("span", { role: "img", "aria-label": "Hidden card" }, "?"),
+            ),
+      ),
+    ),
+    html(
+      "div.nn-stock",
+      {},
+      html(
+        "span",
+        { role: "img", "aria-label": `${claims} of ${facts.to_win} countries claimed` },
+        flags,
+      ),
       html("span", {}, icon("-12 -16 24 31", unit(seat)), `${board.supply[seat]} in supply`),
     ),
   ];

@@ -9,19 +9,37 @@ export { scenery } from "./vanguard/field.js";
 export const VIEW_BOX = `0 0 ${WIDTH} ${HEIGHT}`;
 
 function piecesOf(board) {
-  return Object.entries(board.pieces).map(([key, [seat, column, rank, progress, status, revealed, turned]]) => (
-    { key, seat, column, rank, progress, status, revealed, turned }
-  ));
+  return Object.entries(board.pieces).map(
+    ([key, [seat, column, rank, progress, status, revealed, turned]]) => ({
+      key,
+      seat,
+      column,
+      rank,
+      progress,
+      status,
+      revealed,
+      turned,
+    }),
+  );
 }
 
 /** Each piece by its key, with the spot where it stands. */
 function standing(board, lengths) {
   const pieces = piecesOf(board).sort((a, b) => a.column - b.column);
   const arrived = [0, 0];
-  return new Map(pieces.map((each) => {
-    const space = spot(lengths, each.column, each.seat, each.progress);
-    return [each.key, { ...each, space, spot: each.status === "arrived" ? campSpot(each.seat, arrived[each.seat]++) : space }];
-  }));
+  return new Map(
+    pieces.map((each) => {
+      const space = spot(lengths, each.column, each.seat, each.progress);
+      return [
+        each.key,
+        {
+          ...each,
+          space,
+          spot: each.status === "arrived" ? campSpot(each.seat, arrived[each.seat]++) : space,
+        },
+      ];
+    }),
+  );
 }
 
 export function draw(frame, before, motion, { lengths, powers }) {
@@ -29,7 +47,9 @@ export function draw(frame, before, motion, { lengths, powers }) {
   const [now, then] = [board, before.board].map((each) => standing(each, lengths));
   // By the time of a stop or a bust, the board already names the next mover.
   const mover = scene.stopped ?? scene.bust ?? board.mover;
-  const fights = new Map(scene.duels?.map(([column, progress]) => [column, spot(lengths, column, mover, progress)]));
+  const fights = new Map(
+    scene.duels?.map(([column, progress]) => [column, spot(lengths, column, mover, progress)]),
+  );
   const fighters = [...fights.keys()].map((column) =>
     [0, 1].map((seat) => {
       const { rank, status, turned } = now.get(`${column}/${seat}`);
@@ -40,14 +60,23 @@ export function draw(frame, before, motion, { lengths, powers }) {
   const markers = (scene.lost ?? board.markers).map(([column, progress, gain]) => {
     const place = (steps) => spot(lengths, column, mover, steps);
     const [from, to] = [place(progress - gain), place(progress)];
-    const taken = [...now.values()].some((each) => each.status === "marching" && each.spot.x === to.x && each.spot.y === to.y);
+    const taken = [...now.values()].some(
+      (each) => each.status === "marching" && each.spot.x === to.x && each.spot.y === to.y,
+    );
     const rest = taken ? { x: to.x - 22, y: to.y + 4, scale: 0.85 } : to;
     const was = before.board.markers.find(([other]) => other === column)?.[1] ?? progress - gain;
     const cone = at(rest, marker(gain, mover));
-    const trail = svg(`line.vg-trail.rv-seat-${mover}`, { x1: from.x, x2: to.x, y1: from.y, y2: to.y });
+    const trail = svg(`line.vg-trail.rv-seat-${mover}`, {
+      x1: from.x,
+      x2: to.x,
+      y1: from.y,
+      y2: to.y,
+    });
     if (was !== progress) motion.travel(cone, [place(was), rest], 0.3, 1);
     if (!scene.lost) return { trail, cone };
-    const [faded, fallen] = [trail, cone].map((node) => motion.play(svg("g.vg-gone", {}, node), [{ opacity: 1 }, {}], 0.6, 1));
+    const [faded, fallen] = [trail, cone].map((node) =>
+      motion.play(svg("g.vg-gone", {}, node), [{ opacity: 1 }, {}], 0.6, 1),
+    );
     return { trail: faded, cone: fallen };
   });
 
@@ -57,11 +86,18 @@ export function draw(frame, before, motion, { lengths, powers }) {
     duels(fighters, mover, motion, powers),
     markers.map(({ trail }) => trail),
     [...fights.values()].map((place) => at(place, motion.pop(clash(), 0.3, 0.5))),
-    [...now.values()].filter(({ status }) => status === "dead").map((each) => {
-      const cross = at({ x: each.spot.x + (each.seat ? 23 : -23), y: each.spot.y }, grave(each.seat));
-      return fights.has(each.column) ? motion.appear(cross, 0.6, 0.9) : cross;
-    }),
-    [...now.values()].map((each) => march(each, then.get(each.key), fights.get(each.column), motion, powers)),
+    [...now.values()]
+      .filter(({ status }) => status === "dead")
+      .map((each) => {
+        const cross = at(
+          { x: each.spot.x + (each.seat ? 23 : -23), y: each.spot.y },
+          grave(each.seat),
+        );
+        return fights.has(each.column) ? motion.appear(cross, 0.6, 0.9) : cross;
+      }),
+    [...now.values()].map((each) =>
+      march(each, then.get(each.key), fights.get(each.column), motion, powers),
+    ),
     markers.map(({ cone }) => cone),
   ];
 }
@@ -90,22 +126,34 @@ function march(now, was, fight, motion, powers) {
 }
 
 export function tray({ board }, seat, { powers }) {
-  const fallen = piecesOf(board).filter((each) => each.seat === seat && each.status === "dead").map(({ rank }) => rank);
+  const fallen = piecesOf(board)
+    .filter((each) => each.seat === seat && each.status === "dead")
+    .map(({ rank }) => rank);
   const group = (title, ranks) =>
-    ranks.length > 0 && html(`div.vg-roster.vg-${title.toLowerCase()}`, {},
+    ranks.length > 0 &&
+    html(
+      `div.vg-roster.vg-${title.toLowerCase()}`,
+      {},
       html("span", {}, title),
-      html("span", { role: "img", "aria-label": ranks.join(", ") }, ranks.map((rank) => icon("-22 -25 51 50", piece({ seat, rank }, powers)))),
+      html(
+        "span",
+        { role: "img", "aria-label": ranks.join(", ") },
+        ranks.map((rank) => icon("-22 -25 51 50", piece({ seat, rank }, powers))),
+      ),
     );
   return [group("Unrevealed", board.armies[seat][1]), group("Fallen", fallen)];
 }
 
 export function describe({ board }, { lengths }) {
-  const where = ({ status, progress, column }) => (status === "marching" ? `at ${progress} of ${lengths[column]}` : status);
+  const where = ({ status, progress, column }) =>
+    status === "marching" ? `at ${progress} of ${lengths[column]}` : status;
   const pieces = piecesOf(board).sort((a, b) => a.column - b.column);
   return [
     ...board.markers.map(([column, progress]) => `A marker is at ${progress} in column ${column}.`),
     ...[0, 1].map((seat) => {
-      const army = pieces.filter((each) => each.seat === seat).map((each) => `column ${each.column}, ${label(each)}, ${where(each)}`);
+      const army = pieces
+        .filter((each) => each.seat === seat)
+        .map((each) => `column ${each.column}, ${label(each)}, ${where(each)}`);
       return `{${seat}}: ${army.join("; ") || "no pieces yet"}.`;
     }),
   ];

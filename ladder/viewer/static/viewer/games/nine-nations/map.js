@@ -14,15 +14,42 @@ const CORNERS = {
 
 // Each country goes clockwise round its corners. The capes and bays of its coast lie between.
 const COUNTRIES = {
-  alba: { middle: [146, 128], round: ["ad", [44, 186], [58, 140], [30, 92], [74, 52], [128, 50], [168, 24], [214, 34], "ab", "abd"] },
-  brava: { middle: [345, 124], round: ["ab", [292, 62], [318, 28], [372, 22], [402, 48], [436, 40], "bc", "bce", "bde", "abd"] },
-  costa: { middle: [552, 142], round: ["bc", [506, 66], [548, 34], [604, 44], [622, 82], [672, 98], [682, 146], [642, 180], "cf", "cef", "bce"] },
-  duna: { middle: [172, 288], round: ["ad", "abd", "bde", "deh", "dgh", "dg", [40, 332], [34, 286], [70, 262]] },
-  estepa: { middle: [384, 288], round: ["bde", "bce", "cef", "efi", "ehi", "deh"] },
-  faro: { middle: [574, 300], round: ["cf", [672, 250], [704, 268], [696, 300], [662, 318], [668, 360], "fi", "efi", "cef"] },
-  granja: { middle: [136, 456], round: ["dg", "dgh", "gh", [196, 552], [138, 540], [86, 556], [44, 518], [52, 474], [28, 428], [62, 400]] },
-  huerta: { middle: [338, 452], round: ["dgh", "deh", "ehi", "hi", [430, 530], [392, 562], [332, 552], [298, 530], [266, 542], "gh"] },
-  isla: { middle: [556, 456], round: ["efi", "fi", [646, 428], [684, 458], [668, 508], [620, 520], [586, 556], [526, 550], [498, 518], "hi", "ehi"] },
+  alba: {
+    middle: [146, 128],
+    round: ["ad", [44, 186], [58, 140], [30, 92], [74, 52], [128, 50], [168, 24], [214, 34], "ab", "abd"],
+  },
+  brava: {
+    middle: [345, 124],
+    round: ["ab", [292, 62], [318, 28], [372, 22], [402, 48], [436, 40], "bc", "bce", "bde", "abd"],
+  },
+  costa: {
+    middle: [552, 142],
+    round: ["bc", [506, 66], [548, 34], [604, 44], [622, 82], [672, 98], [682, 146], [642, 180], "cf", "cef", "bce"],
+  },
+  duna: {
+    middle: [172, 288],
+    round: ["ad", "abd", "bde", "deh", "dgh", "dg", [40, 332], [34, 286], [70, 262]],
+  },
+  estepa: {
+    middle: [384, 288],
+    round: ["bde", "bce", "cef", "efi", "ehi", "deh"],
+  },
+  faro: {
+    middle: [574, 300],
+    round: ["cf", [672, 250], [704, 268], [696, 300], [662, 318], [668, 360], "fi", "efi", "cef"],
+  },
+  granja: {
+    middle: [136, 456],
+    round: ["dg", "dgh", "gh", [196, 552], [138, 540], [86, 556], [44, 518], [52, 474], [28, 428], [62, 400]],
+  },
+  huerta: {
+    middle: [338, 452],
+    round: ["dgh", "deh", "ehi", "hi", [430, 530], [392, 562], [332, 552], [298, 530], [266, 542], "gh"],
+  },
+  isla: {
+    middle: [556, 456],
+    round: ["efi", "fi", [646, 428], [684, 458], [668, 508], [620, 520], [586, 556], [526, 550], [498, 518], "hi", "ehi"],
+  },
 };
 const ISLETS = [[672, 48, 13], [696, 74, 6], [26, 234, 7], [690, 404, 8], [668, 552, 9]];
 // These lie beyond the edges of the board, and show where the page is wider than it.

@@ -21,15 +21,21 @@ const EMBLEMS = {
 export const titled = (name) => name[0].toUpperCase() + name.slice(1);
 export const unit = (seat) => svg(`path.nn-unit.rv-seat-${seat}`, { d: UNITS[seat] });
 export const emblem = (card) => svg("path.nn-emblem", { d: EMBLEMS[card] });
-export const flag = (seat) => svg(`path.nn-flag.rv-seat-${seat}`, { d: seat ? "M-9 16v-32h22l-6 8 6 8H-6.5v16z" : "M-9 16v-32l25 9-22.5 8v15z" });
+export const flag = (seat) =>
+  svg(`path.nn-flag.rv-seat-${seat}`, {
+    d: seat ? "M-9 16v-32h22l-6 8 6 8H-6.5v16z" : "M-9 16v-32l25 9-22.5 8v15z",
+  });
 
 /** The sign beside a country whose conflict card has not been drawn yet. */
 export const inPileSign = () => svg("rect.nn-in-pile", { y: -8, width: 11, height: 15, rx: 2 });
 
-const blank = (kind) => svg(`rect.nn-card${kind}`, { x: -44, y: -50, width: 88, height: 100, rx: 9 });
+const blank = (kind) =>
+  svg(`rect.nn-card${kind}`, { x: -44, y: -50, width: 88, height: 100, rx: 9 });
 
 export function tacticCard(card, seat) {
-  return svg(`g.rv-seat-${seat}`, {},
+  return svg(
+    `g.rv-seat-${seat}`,
+    {},
     blank(".nn-tactic"),
     at({ x: -26.4, y: -39, scale: 2.2 }, emblem(card)),
     svg("text.nn-card-name", { y: 32 }, titled(card)),
@@ -40,16 +46,25 @@ export function tacticCard(card, seat) {
 export function conflictCard(name) {
   const { x, y } = middleOf(name);
   const scale = 0.27;
-  return svg("g", {},
+  return svg(
+    "g",
+    {},
     blank(".nn-conflict"),
-    at({ x: -x * scale, y: -15 - y * scale, scale }, svg(`path.nn-country.nn-${name}`, { d: SHAPES[name] })),
+    at(
+      { x: -x * scale, y: -15 - y * scale, scale },
+      svg(`path.nn-country.nn-${name}`, { d: SHAPES[name] }),
+    ),
     svg("text.nn-card-name", { y: 32 }, titled(name)),
   );
 }
 
 export function conflictPile(size) {
-  return svg("g", {},
-    [4, 2, 0].slice(-Math.max(1, size)).map((lift) => at({ x: -lift, y: lift }, blank(size ? ".nn-back" : ".nn-empty"))),
+  return svg(
+    "g",
+    {},
+    [4, 2, 0]
+      .slice(-Math.max(1, size))
+      .map((lift) => at({ x: -lift, y: lift }, blank(size ? ".nn-back" : ".nn-empty"))),
     svg("text.nn-pile-size", { y: -12 }, size),
     svg("text.nn-pile-name", { y: 28 }, size === 1 ? "conflict" : "conflicts"),
   );

@@ -10,7 +10,8 @@ const DICE = { left: 262, width: 440 };
 
 export function table({ board, scene }, motion) {
   const drawn = scene.conflict && at(CONFLICT, conflictCard(scene.conflict));
-  if (drawn && !scene.dice) motion.travel(drawn, [PILE, { x: 115, y: Y - 24, scale: 1.2 }, CONFLICT], 0, 0.4);
+  if (drawn && !scene.dice)
+    motion.travel(drawn, [PILE, { x: 115, y: Y - 24, scale: 1.2 }, CONFLICT], 0, 0.4);
   return [
     at(PILE, conflictPile(board.conflict_pile.length)),
     drawn || at({ x: 126, y: Y }, inPileSign(), svg("text.nn-key", { x: 19 }, "still in the pile")),
@@ -27,16 +28,27 @@ function dice({ dice: rolls, losers }, motion) {
     roll.map((face, index) => {
       const cube = die(face, seat);
       if (seat === thrower) motion.tumble(cube, index % 2 ? 1 : -1, 0, 0.45);
-      const lost = losers[index] === seat && at({ x: 18, y: seat ? 17 : -17 }, motion.pop(lostSign(), 0.5, 0.7));
-      return at({ x: DICE.left + index * pitch, y: Y + (seat ? 26 : -26), scale: pitch / 50 }, cube, lost);
+      const lost =
+        losers[index] === seat &&
+        at({ x: 18, y: seat ? 17 : -17 }, motion.pop(lostSign(), 0.5, 0.7));
+      return at(
+        { x: DICE.left + index * pitch, y: Y + (seat ? 26 : -26), scale: pitch / 50 },
+        cube,
+        lost,
+      );
     }),
   );
 }
 
 function compass() {
-  return at({ x: 450, y: Y + 4 }, svg("g.nn-compass", {},
-    svg("circle", { r: 24 }),
-    svg("path", { d: "M0-38 6-6 38 0 6 6 0 38-6 6-38 0-6-6z" }),
-    svg("path.nn-compass-shade", { d: "M0 0v-38L6-6zh38L6 6zv38L-6 6zh-38L-6-6z" }),
-  ));
+  return at(
+    { x: 450, y: Y + 4 },
+    svg(
+      "g.nn-compass",
+      {},
+      svg("circle", { r: 24 }),
+      svg("path", { d: "M0-38 6-6 38 0 6 6 0 38-6 6-38 0-6-6z" }),
+      svg("path.nn-compass-shade", { d: "M0 0v-38L6-6zh38L6 6zv38L-6 6zh-38L-6-6z" }),
+    ),
+  );
 }

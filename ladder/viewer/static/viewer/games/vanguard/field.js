@@ -33,14 +33,24 @@ export function scenery({ lengths }) {
 }
 
 function tuft({ x, y }) {
-  return at({ x: x + COLUMN / 2, y: y + ROW / 2 }, svg("path.vg-tuft", { d: "M-4 4-6-2M0 4v-9M4 4l2-6" }));
+  return at(
+    { x: x + COLUMN / 2, y: y + ROW / 2 },
+    svg("path.vg-tuft", { d: "M-4 4-6-2M0 4v-9M4 4l2-6" }),
+  );
 }
 
 function lane(lengths, column) {
   const [bottom, top] = [0, 1].map((seat) => spot(lengths, column, seat, 0));
-  const spaces = Array.from({ length: lengths[column] }, (_, index) => spot(lengths, column, 0, index + 1));
+  const spaces = Array.from({ length: lengths[column] }, (_, index) =>
+    spot(lengths, column, 0, index + 1),
+  );
   return [
-    column < 12 && spaces.filter((_, index) => (index + column * 2) % 3 === 0 && index > 0 && index < spaces.length - 1).map(tuft),
+    column < 12 &&
+      spaces
+        .filter(
+          (_, index) => (index + column * 2) % 3 === 0 && index > 0 && index < spaces.length - 1,
+        )
+        .map(tuft),
     svg("line.vg-road", { x1: top.x, x2: top.x, y1: top.y, y2: bottom.y }),
     spaces.map((space) =>
       space.y === HEIGHT / 2
@@ -48,10 +58,18 @@ function lane(lengths, column) {
         : svg("circle.vg-space", { cx: space.x, cy: space.y, r: 13 }),
     ),
     [bottom, top].map((gate, seat) =>
-      at(gate, svg(`g.vg-gate.rv-seat-${seat}`, {},
-        svg("path", { d: "M-17 17v-32h7.5v5h5.7v-5h7.6v5h5.7v-5H17v32z", transform: seat ? "scale(1 -1)" : null }),
-        svg("text", { y: seat ? -3 : 4 }, column),
-      )),
+      at(
+        gate,
+        svg(
+          `g.vg-gate.rv-seat-${seat}`,
+          {},
+          svg("path", {
+            d: "M-17 17v-32h7.5v5h5.7v-5h7.6v5h5.7v-5H17v32z",
+            transform: seat ? "scale(1 -1)" : null,
+          }),
+          svg("text", { y: seat ? -3 : 4 }, column),
+        ),
+      ),
     ),
   ];
 }

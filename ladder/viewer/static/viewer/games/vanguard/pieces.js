@@ -10,7 +10,10 @@ const HEAD = "M-5-3v3.5a5 5.5 0 0 0 10 0V-3z";
 const FIGURES = {
   general: [
     ["light", HEAD + SHOULDERS],
-    ["gold", "M-16-2.5Q-10-5-7-11 0-21 7-11q3 6 9 8.5Q0-7-16-2.5zM-15 15q0-7.5 8-7.5l1 4zM15 15q0-7.5-8-7.5l-1 4z"],
+    [
+      "gold",
+      "M-16-2.5Q-10-5-7-11 0-21 7-11q3 6 9 8.5Q0-7-16-2.5zM-15 15q0-7.5 8-7.5l1 4zM15 15q0-7.5-8-7.5l-1 4z",
+    ],
     ["cut", "M0-13.5l1 2.3 2.5.2-1.9 1.7.6 2.4L0-8.2l-2.2 1.3.6-2.4-1.9-1.7 2.5-.2z"],
   ],
   captain: [
@@ -21,7 +24,9 @@ const FIGURES = {
     ["light", `${HEAD + SHOULDERS}M-6-4v-2.5l-4-3Q0-16 10-9.5l-4 3V-4z`],
     ["cut", "M-6-8H6v1.5H-6zM-9 10.5l5 2.5 5-2.5v2l-5 2.5-5-2.5zM-9 14l5 2.5L1 14v2l-5 2.5L-9 16z"],
   ],
-  soldier: [["light", `${HEAD + SHOULDERS}M-10.5-4l3.5-2a7 7.5 0 0 1 14 0l3.5 2zM-15.5 18V-4l1-8 1 8v22z`]],
+  soldier: [
+    ["light", `${HEAD + SHOULDERS}M-10.5-4l3.5-2a7 7.5 0 0 1 14 0l3.5 2zM-15.5 18V-4l1-8 1 8v22z`],
+  ],
   traitor: [
     ["dark", "M0-16Q10-9 9.5 2 9 6 6 8q7 2 7 8v2.5h-26V16q0-6 7-8-3-2-3.5-6Q-10-9 0-16z"],
     ["light", "M-6.5-3.5l5 1.8q-3.5 3.5-5-1.8zM6.5-3.5l-5 1.8q3.5 3.5 5-1.8z"],
@@ -36,12 +41,25 @@ export function piece({ seat, rank, revealed, turned }, powers) {
     `g.vg-piece.rv-seat-${seat}${revealed ? ".vg-revealed" : ""}`,
     { "data-rank": rank ?? "hidden" },
     svg("title", {}, label({ rank, revealed, turned })),
-    svg("g", { transform: "translate(0 2.5)" }, svg("path.vg-shadow", { d: SHIELD, transform: flip })),
+    svg(
+      "g",
+      { transform: "translate(0 2.5)" },
+      svg("path.vg-shadow", { d: SHIELD, transform: flip }),
+    ),
     svg("path.vg-shield", { d: SHIELD, transform: flip }),
     rank
       ? [
-          svg("g", { transform: seat ? "translate(0 -2.5) scale(.9)" : null }, FIGURES[rank].map(([paint, d]) => svg(`path.vg-${paint}`, { d }))),
-          svg("g.vg-power", { transform: "translate(17 11)" }, svg("circle", { r: 10 }), svg(power.length > 1 ? "text.vg-long" : "text", {}, power)),
+          svg(
+            "g",
+            { transform: seat ? "translate(0 -2.5) scale(.9)" : null },
+            FIGURES[rank].map(([paint, d]) => svg(`path.vg-${paint}`, { d })),
+          ),
+          svg(
+            "g.vg-power",
+            { transform: "translate(17 11)" },
+            svg("circle", { r: 10 }),
+            svg(power.length > 1 ? "text.vg-long" : "text", {}, power),
+          ),
         ]
       : svg("text.vg-secret", {}, "?"),
   );
