@@ -33,6 +33,7 @@ class SimulatedLadder:
         self.rest_margin = rest_margin
         self.rng = np.random.default_rng(seed)
         self.wins = np.zeros((size, size))
+        self._fit: Fit | None = None
 
     @property
     def met(self) -> Floats:
@@ -47,12 +48,15 @@ class SimulatedLadder:
         won = self.rng.binomial(2 * pairs, chance)
         self.wins[first, second] += won
         self.wins[second, first] += 2 * pairs - won
+        self._fit = None
 
     def fit(self) -> Fit:
-        met = self.met
-        first, second = np.nonzero(np.triu(met))
-        results = Results(first, second, met[first, second], self.wins[first, second])
-        return fit(results, is_active=np.ones(len(met), dtype=np.bool_), pin=0)
+        if self._fit is None:
+            met = self.met
+            first, second = np.nonzero(np.triu(met))
+            results = Results(first, second, met[first, second], self.wins[first, second])
+            self._fit = fit(results, is_active=np.ones(len(met), dtype=np.bool_), pin=0)
+        return self._fit
 
     def prospects(self) -> Prospects:
         return prospects(self.fit(), self.entrants, rest_margin=self.rest_margin)

@@ -15,7 +15,7 @@ __all__ = ["GAIN", "MAX_PAIRS", "Estimate", "PairCounts", "elo_difference", "ver
 # The pairs in which the first bot scored 0, 0.5, 1, 1.5 and 2 points.
 PairCounts = Sequence[float]
 
-# The test decides between "equal" and "ahead by GAIN Elo", and errs either way this often.
+# The test decides between "equal" and "ahead by GAIN Elo", and errs either way at most this often.
 GAIN = 40
 ERROR_RATE = 0.05
 MAX_PAIRS = 500
@@ -23,7 +23,7 @@ MAX_PAIRS = 500
 _SCORES = (0.0, 0.25, 0.5, 0.75, 1.0)
 # One imagined pair between equals, so that a few identical results do not look like certainty.
 _IMAGINED = (0.25, 0.0, 0.5, 0.0, 0.25)
-_BOUND = math.log((1 - ERROR_RATE) / ERROR_RATE)
+_BOUND = math.log(1 / ERROR_RATE)
 
 
 def verdict(counts: PairCounts) -> Literal["stronger", "not-stronger"] | None:

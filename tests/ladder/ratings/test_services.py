@@ -5,7 +5,8 @@ import pytest
 from django.db import connection, transaction
 from django.utils import timezone
 
-from ladder.matches.models import Kind, Pair
+from ladder.matches.models import Kind, Match, Pair
+from ladder.ratings import queueing
 from ladder.ratings.leaderboard import leaderboard
 from ladder.ratings.models import Ladder, Rating, Tally
 from ladder.ratings.services import refit, top_up
@@ -111,7 +112,20 @@ def test_a_retired_versions_rating_follows_later_evidence():
     assert elo(retired) == pytest.approx(1691, abs=1)
 
 
-def test_one_top_up_serves_both_games_within_its_room():
+def test_the_queue_is_as_long_as_the_workers_recent_pace_allows(work):
+    make.version(), make.version(), make.version()
+    assert [tick(), tick()] == [6, 0]
+    work()
+    Version.objects.update(seconds=0.01)
+    Match.objects.update(finished=timezone.now() - timedelta(minutes=1))
+    assert tick() == 6
+    # However slow this test runs, those matches count as just finished.
+    Match.objects.finished().update(finished=timezone.now() + timedelta(hours=1))
+    assert [tick(2), tick(), tick()] == [2, 4, 0]
+
+
+def test_both_games_share_the_queue(monkeypatch):
+    monkeypatch.setattr(queueing, "STARTING_PAIRS", 100)
     for game in ("vanguard", "nine-nations"):
         for _ in range(3):
             make.version(game=game)
@@ -130,8 +144,9 @@ def test_a_paused_ladder_queues_nothing_but_still_rates():
     assert leaderboard("vanguard")[0].matches == 2
 
 
-def test_a_version_withdrawn_since_the_fit_is_not_queued():
-    gone, *others = (make.version() for _ in range(4))
+def test_a_version_withdrawn_since_the_fit_is_not_queued(monkeypatch):
+    monkeypatch.setattr(queueing, "STARTING_PAIRS", 100)
+    gone, *others = (make.version() for _ in range(6))
     refit()
     roster.withdraw(user=gone.bot.owner, bot=gone.bot)
     assert top_up(40) > 0
