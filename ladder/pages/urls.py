@@ -1,10 +1,12 @@
 from django.urls import path
+from django.views.generic import RedirectView
 
 from ladder.pages import converters  # noqa: F401
 from ladder.pages.views import bots, challenges, docs, games, home, matches, upload, versions
 
 urlpatterns = [
     path("", home.home),
+    path("favicon.ico", RedirectView.as_view(url="/static/images/logo.svg")),
     path("about/", home.about),
     path("games/<game:game>/", games.leaderboard),
     path("games/<game:game>/rules/", games.rules),

@@ -1,0 +1,115 @@
+import re
+
+import pytest
+from django.test import Client
+
+from tests.support import make
+from tests.support.processes import free_port
+
+pytestmark = pytest.mark.django_db
+
+NEW = "another long password"
+NEW_TWICE = {"password1": NEW, "password2": NEW}
+
+
+def sign_in(client, username, password=make.PASSWORD, url="/accounts/login/", **headers):
+    return client.post(url, {"login": username, "password": password}, **headers)
+
+
+@pytest.fixture
+def mail(settings, mailoutbox):
+    settings.MAIL_URL, settings.SITE_URL = "smtp://localhost", "http://ladder.example.org"
+    return mailoutbox
+
+
+def test_signing_in_ignores_case_and_returns_to_the_page_asked_for(client):
+    make.user("Author")
+    assert sign_in(client, "author", url="/accounts/login/?next=/matches/").url == "/matches/"
+
+
+def test_signing_in_never_leads_to_another_site(client):
+    make.user("author")
+    assert sign_in(client, "author", url="/accounts/login/?next=//example.org/").url == "/"
+
+
+def test_ten_wrong_passwords_pause_an_account_on_the_page_and_in_the_api(client):
+    make.user("author")
+    make.user("classmate")
+    for port in range(10):
+        assert "is wrong" in sign_in(client, "author", "guess", HTTP_HOST=f"localhost:{port}").text
+    paused = sign_in(client, "AUTHOR")
+    assert (paused.status_code, paused["Retry-After"]) == (429, "300")
+    credentials = {"username": "author", "password": make.PASSWORD}
+    assert client.post("/api/v1/tokens/", credentials, "application/json").status_code == 429
+    assert sign_in(client, "classmate").status_code == 302
+
+
+@pytest.mark.parametrize(("proxies", "status_of_another_client"), [(0, 429), (1, 200)])
+def test_only_a_trusted_proxy_can_name_the_client(
+    client, settings, proxies, status_of_another_client
+):
+    settings.PROXIES, settings.ACCOUNT_RATE_LIMITS = proxies, {"login_failed": "1/m/ip"}
+
+    def guess(forwarded):
+        return sign_in(client, "nobody", HTTP_X_FORWARDED_FOR=forwarded).status_code
+
+    assert guess("192.0.2.1") == 200
+    assert guess("192.0.2.99, 192.0.2.1") == 429
+    assert guess("192.0.2.2") == status_of_another_client
+
+
+def test_the_admin_has_no_sign_in_of_its_own(client):
+    make.user("boss", is_staff=True)
+    answer = client.post("/admin/login/", {"username": "boss", "password": make.PASSWORD})
+    assert answer.url.startswith("/accounts/login/")
+    assert "_auth_user_id" not in client.session
+
+
+def test_a_disabled_user_is_told_so(client):
+    make.user("author", is_active=False)
+    assert "Staff have disabled" in sign_in(client, "author").text
+
+
+def test_changing_the_password_signs_out_other_browsers(client):
+    user, elsewhere = make.user("author"), Client()
+    client.force_login(user)
+    elsewhere.force_login(user)
+    client.post("/accounts/password/change/", {"oldpassword": make.PASSWORD, **NEW_TWICE})
+    assert client.get("/accounts/").status_code == 200
+    assert elsewhere.get("/accounts/").status_code == 302
+    assert sign_in(elsewhere, "author", NEW).status_code == 302
+
+
+def test_without_mail_there_is_no_reset_and_no_email_field(client):
+    assert "ask staff" in client.get("/accounts/password/reset/").text
+    assert "password/reset" not in client.get("/accounts/login/").text
+    assert "email" not in client.get("/accounts/signup/").context["form"].fields
+
+
+def test_a_mailed_link_resets_the_password_once(client, mail):
+    twice = {"password1": make.PASSWORD, "password2": make.PASSWORD}
+    Client().post("/accounts/signup/", {"username": "author", "email": "A@example.org", **twice})
+    client.post("/accounts/password/reset/", {"email": "a@example.org"}, follow=True)
+    link = re.search(r"http://ladder\.example\.org(\S+)", mail[0].body)[1]
+    assert "is changed" in client.post(client.get(link).url, NEW_TWICE, follow=True).text
+    assert sign_in(Client(), "author", NEW).status_code == 302
+    assert "no longer works" in Client().get(link).text
+
+
+def test_a_reset_goes_only_to_the_present_address(client, mail):
+    client.force_login(make.user(email="old@example.org"))
+    wrong = client.post("/accounts/email/", {"email": "new@example.org", "password": "guess"})
+    assert "not your password" in wrong.text
+    client.post("/accounts/email/", {"email": "new@example.org", "password": make.PASSWORD})
+    for address in ("old@example.org", "new@example.org"):
+        assert Client().post("/accounts/password/reset/", {"email": address}).status_code == 302
+    assert [message.to for message in mail] == [["new@example.org"]]
+
+
+def test_a_mail_server_that_is_down_gives_a_clear_answer(client, mail, settings):
+    settings.EMAIL_BACKEND = "django.core.mail.backends.smtp.EmailBackend"
+    settings.EMAIL_HOST, settings.EMAIL_PORT = "127.0.0.1", free_port()
+    make.user(email="a@example.org")
+    answer = client.post("/accounts/password/reset/", {"email": "a@example.org"})
+    assert answer.status_code == 503
+    assert "could not send mail" in answer.text

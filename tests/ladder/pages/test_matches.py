@@ -1,0 +1,159 @@
+"""The pages of matches and challenges, and the figures drawn from them."""
+
+import pytest
+
+from ladder.challenges.models import Challenge
+from ladder.matches import leases, queue
+from ladder.matches.models import Match, Pair, Status, StoredLog
+from ladder.pages import summaries
+from ladder.roster import services as roster
+from tests.support import make
+
+pytestmark = pytest.mark.django_db
+
+TALKS = "def act(turn):\n    print('my plan')\n    return turn.actions[0]\n"
+
+
+def challenge(client, own, rival, **fields):
+    sides = {"version": own.pk, "opponent": rival.pk}
+    return client.post("/challenges/new/", {**sides, **fields}, follow=True)
+
+
+def test_paging_gives_each_match_once_while_more_arrive(client):
+    own, rival = make.version(), make.version()
+    make.pairs(own, rival, 20)
+    wanted = list(Match.objects.order_by("-id"))
+    make.pairs(rival, make.version())
+    query = {"status": "queued", "bot": own.bot_id}
+    first = client.get("/matches/", query).context["found"]
+    make.pairs(own, rival)
+    last = client.get("/matches/", {**query, "before": first.next_before}).context["found"]
+    assert first.matches + last.matches == wanted
+    assert last.next_before is None
+
+
+def test_an_unknown_filter_value_is_an_error_that_names_it(client):
+    answer = client.get("/matches/?game=chess")
+    assert answer.status_code == 400
+    assert "game: Select a valid choice" in answer.text
+
+
+def test_the_list_says_what_is_running_and_waiting(client):
+    make.pairs(make.version(name="busy"), make.version(), 3)
+    leases.claim()
+    text = client.get("/matches/").text
+    assert ">busy<" in text
+    assert "2 pairs waiting" in text
+
+
+@pytest.mark.parametrize(
+    ("status", "words"),
+    [
+        (Status.QUEUED, "Waiting for a worker"),
+        (Status.RUNNING, "Being played"),
+        (Status.CANCELLED, "was cancelled"),
+        (Status.FAILED, "against neither bot"),
+    ],
+)
+def test_an_unfinished_match_says_why_and_keeps_its_seed(client, status, words):
+    [pair] = make.pairs(make.version(), make.version())
+    queue.move(Pair.objects.all(), status)
+    url = pair.matches.first().get_absolute_url()
+    text = client.get(url).text
+    assert words in text
+    assert pair.seed not in text
+    assert client.get(f"{url}replay/").status_code == 404
+
+
+def test_a_waiting_page_turns_into_the_replay_and_outlives_the_log(client, work):
+    [pair] = make.pairs(make.version(), make.version())
+    url, polling = pair.matches.first().get_absolute_url(), {"HX-Request": "true"}
+    assert "HX-Refresh" not in client.get(url, headers=polling)
+    work()
+    assert client.get(url, headers=polling)["HX-Refresh"] == "true"
+    assert f"{url}replay/" in client.get(url).text
+    StoredLog.objects.all().delete()
+    assert "has been removed" in client.get(url).text
+    assert client.get("/").context["featured"] is None
+
+
+def test_a_replay_has_prints_for_their_owner_alone(client, work):
+    own, rival = make.version(source=TALKS), make.version()
+    [pair] = make.pairs(own, rival)
+    work()
+    url = f"{pair.matches.get(leg=0).get_absolute_url()}replay/"
+    assert "my plan" not in client.get(url).text
+    client.force_login(rival.bot.owner)
+    assert "my plan" not in client.get(url).text
+    client.force_login(own.bot.owner)
+    assert "my plan" in client.get(url).text
+    assert "private" in client.get(url)["Cache-Control"]
+    assert client.get(f"{url}?seat=1").json()["seat"] == 1
+    assert client.get(f"{url}?seat=2").status_code == 400
+
+
+def test_balance_counts_the_latest_matches_that_were_played_out(monkeypatch):
+    make.pairs(make.version(), make.version(), 3)
+    results = [
+        (1, 0, "points", 999),  # too old
+        (0, 0, "points", 100),
+        (1, 1, "general", 200),
+        (None, 0, "tie", 300),
+        (0, 1, "points", 400),
+        (0, 0, "crash", 3),
+    ]
+    for match, result in zip(Match.objects.order_by("id"), results, strict=True):
+        match.status = Status.FINISHED
+        match.winner, match.first_mover, match.reason, match.steps = result
+        match.save()
+    monkeypatch.setattr(summaries, "OF_A_GAME", 5)
+    balance = summaries.balance("vanguard")
+    assert (balance.matches, balance.draws, balance.median_steps) == (4, 1, 250)
+    assert balance.first_mover_percent == 62.5
+    assert [ending.matches for ending in balance.endings] == [2, 1, 1]
+    assert sum(bar.matches for bar in balance.lengths) == 4
+
+
+def test_a_fixed_challenge_shows_its_progress_and_then_its_score(client, work):
+    own, rival = make.version(), make.version(source=make.FORFEITS)
+    client.force_login(own.bot.owner)
+    assert "Say how many" in challenge(client, own, rival, length="fixed").text
+    assert "The limit is 500" in challenge(client, own, rival, length="fixed", pairs=501).text
+    page = challenge(client, own, rival, length="fixed", pairs=2)
+    assert "0 of 2 pairs played" in page.text
+    assert "hx-trigger" in page.text
+    work()
+    assert "hx-trigger" not in client.get(page.request["PATH_INFO"]).text
+    assert "4–0–0" in client.get("/challenges/?mine").text
+
+
+def test_a_sequential_challenge_gives_its_verdict_in_words(client, work, monkeypatch):
+    monkeypatch.setattr("ladder.challenges.services.AHEAD", 5)
+    own, rival = make.version(name="sound"), make.version(source=make.FORFEITS)
+    client.force_login(own.bot.owner)
+    url = challenge(client, own, rival, length="sequential").request["PATH_INFO"]
+    work()
+    assert "sound v1 is stronger" in client.get(url).text
+
+
+def test_only_the_challenger_can_cancel(client):
+    own, rival = make.version(), make.version()
+    client.force_login(own.bot.owner)
+    url = challenge(client, own, rival, length="sequential").request["PATH_INFO"]
+    client.force_login(rival.bot.owner)
+    assert "cancel/" not in client.get(url).text
+    assert client.post(f"{url}cancel/").status_code == 403
+    client.force_login(own.bot.owner)
+    client.post(f"{url}cancel/")
+    assert Challenge.objects.get().status == "cancelled"
+
+
+def test_the_opponents_on_offer_are_active_bots_and_ones_own_versions(client):
+    owner = make.user()
+    old, new = make.version(owner, "mine"), make.version(owner, "mine")
+    rival, withdrawn = make.version(), make.version()
+    roster.withdraw(user=withdrawn.bot.owner, bot=withdrawn.bot)
+    make.version(game="nine-nations")
+    client.force_login(owner)
+    form = client.get("/challenges/new/").context["form"]
+    assert set(form.fields["opponent"].queryset) == {old, new, rival}
