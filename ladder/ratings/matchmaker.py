@@ -55,9 +55,11 @@ def choose_pairs(
     backlog = _Backlog(open_pairs, room)
     seekers = [seeker for ladder in ladders for seeker in _seekers(ladder)]
     tickets = _time_shares(seekers) / [seeker.pair_seconds for seeker in seekers]
+    # Even the slowest version gets its very first pair at once.
+    debuts = [at for at, seeker in enumerate(seekers) if backlog.is_debut(seeker)]
     chosen = []
     while backlog.room > 0 and tickets.any():
-        winner = _draw(tickets, rng)
+        winner = debuts.pop() if debuts else _draw(tickets, rng)
         seeker = seekers[winner]
         odds = seeker.odds * backlog.free_rivals(seeker)
         # Rivals that are busy are waited for, rather than replaced with far worse ones.
@@ -134,6 +136,9 @@ class _Backlog:
             self._slow_places -= not running
         seconds = 2 * sum(map(_seconds, pairing)) + OVERHEAD
         self.room -= 1 if slow or running else max(1, seconds / QUICK_PAIR)
+
+    def is_debut(self, seeker: _Seeker) -> bool:
+        return not seeker.matches and not self._pairs[seeker.entrant.id]
 
     def admits(self, seeker: _Seeker) -> bool:
         if _is_slow(seeker.entrant) and not self._may_be_slow(seeker.entrant):

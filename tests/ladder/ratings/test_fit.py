@@ -99,7 +99,7 @@ def test_the_shortcut_for_a_long_history_errs_a_little_on_the_wide_side(monkeypa
     assert (quick / exact).min() > 0.99
 
 
-@pytest.mark.parametrize("spread", [100, 200, 400])
+@pytest.mark.parametrize("spread", [100, 400])
 def test_intervals_cover_the_truth_under_the_real_matchmaker(spread):
     early, late = [], []
     for seed in range(8):

@@ -44,6 +44,11 @@ def test_a_newcomer_comes_first_and_meets_rivals_above_and_below():
     assert 0.25 < np.mean(np.array(rivals) > 10) < 0.75
 
 
+def test_even_a_very_slow_newcomer_gets_its_first_pair_at_once():
+    ladder = established([0] * 5, seconds=[0.01] * 4 + [20], newcomers=1, rest_margin=0)
+    assert ladder.choose(40)[0][0].id == 4
+
+
 def test_an_unmeasured_version_is_not_booked_far_ahead():
     ladder = established([0, 0, 0, 0], pairs=500, newcomers=1)
     assert len(ladder.choose(100)) == 8
