@@ -35,7 +35,7 @@ class RatingSerializer(Output):
     matches = serializers.IntegerField(help_text="Rated matches played.")
     provisional = serializers.BooleanField(help_text="There is too little evidence for a rank.")
 
-    example: dict[str, object] = {
+    example = {
         "elo": 1612.4,
         "elo_low": 1588.0,
         "elo_high": 1636.8,

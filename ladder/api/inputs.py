@@ -73,8 +73,9 @@ class Id(Whole):
 
 class OneOf(serializers.ChoiceField):
     def __init__(self, values: Iterable[str], **options: Any) -> None:
-        super().__init__([str(value) for value in values], **options)
-        self.error_messages["invalid_choice"] = f"Choose one of: {', '.join(self.choices)}."
+        choices = [str(value) for value in values]
+        advice = f"Choose one of: {', '.join(choices)}."
+        super().__init__(choices, error_messages={"invalid_choice": advice}, **options)
 
 
 class GameName(OneOf):
@@ -88,7 +89,7 @@ class PageQuery(Input):
 
 
 class FormatQuery(Input):
-    format = OneOf(["json", "csv"], default="json")
+    format = OneOf(["json", "csv"], required=False, help_text="`Accept: text/csv` works too.")
 
 
 def find(rows: QuerySet[M], pk: int) -> M:

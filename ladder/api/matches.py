@@ -17,7 +17,7 @@ from ladder.api.spreadsheet import CSV, csv_chunks, saved_as
 from ladder.api.streaming import long_download
 from ladder.challenges.models import Challenge
 from ladder.matches.listing import MatchFilter
-from ladder.matches.models import Kind, Match, Status
+from ladder.matches.models import Kind, Match, Series, Status
 from ladder.roster.models import Bot, Version
 from ladder.tournaments.models import Tournament
 
@@ -84,6 +84,7 @@ class MatchFilterQuery(Input):
     version = Id(Version.objects.all(), required=False)
     tournament = Id(Tournament.objects.all(), required=False)
     challenge = Id(Challenge.objects.all(), required=False)
+    series = Id(Series.objects.all(), required=False, help_text="As in the site's `/matches/`.")
 
 
 class MatchQuery(MatchFilterQuery, PageQuery, FormatQuery):

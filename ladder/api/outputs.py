@@ -10,6 +10,8 @@ from rest_framework import serializers
 class Output(serializers.Serializer[Any]):
     """The base of each answer. A subclass's `example` goes into the schema."""
 
+    example: dict[str, object]
+
 
 @extend_schema_field({"type": "string", "format": "uri"})
 class PageURL(serializers.CharField):
@@ -23,7 +25,7 @@ class PageURL(serializers.CharField):
 
 
 class Elo(serializers.FloatField):
-    def to_representation(self, value: float) -> float:
+    def to_representation(self, value: float) -> Any:
         return round(value, 1)
 
 

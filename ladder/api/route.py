@@ -59,7 +59,7 @@ class Route(APIView):
     """When a method runs, its caller is let in and `query` and `body` hold checked values."""
 
     authentication_classes: Sequence[type[BaseAuthentication]] = [Credentials]
-    content_negotiation_class = AlwaysJSON  # type: ignore[assignment]
+    content_negotiation_class = AlwaysJSON
     parser_classes = [JSONParser, FormParser, MultiPartParser]
     http_method_names = ["get", "head", "post", "delete"]
 
@@ -100,7 +100,9 @@ class Route(APIView):
 
     @property
     def wants_csv(self) -> bool:
-        return self.query.get("format") == "csv"
+        if "format" in self.query:
+            return bool(self.query["format"] == "csv")
+        return self.request.get_preferred_type(["application/json", "text/csv"]) == "text/csv"
 
     def show(self, value: object, serializer: type[Serializer[Any]], status: int = 200) -> Response:
         return Response(serializer(value, context={"request": self.request}).data, status)

@@ -4,7 +4,12 @@ import inspect
 from typing import Any
 
 from drf_spectacular.openapi import AutoSchema
-from drf_spectacular.utils import OpenApiParameter, OpenApiResponse, inline_serializer
+from drf_spectacular.utils import (
+    OpenApiExample,
+    OpenApiParameter,
+    OpenApiResponse,
+    inline_serializer,
+)
 from rest_framework import serializers
 
 from engine import GAMES
@@ -43,6 +48,12 @@ class ErrorSerializer(Output):
 ERRORS = inline_serializer("Errors", {"errors": ErrorSerializer(many=True)})
 
 
+def _error(status: int) -> OpenApiResponse:
+    code = next(code for code, usual in STATUSES.items() if usual == status)
+    example = {"errors": [{"field": None, "code": code, "message": MEANINGS[status]}]}
+    return OpenApiResponse(ERRORS, MEANINGS[status], [OpenApiExample(code, example)])
+
+
 class RouteSchema(AutoSchema):
     @property
     def _operation(self) -> Operation:
@@ -60,7 +71,7 @@ class RouteSchema(AutoSchema):
     def get_summary(self) -> str:
         return self._docstring()[0]
 
-    def get_description(self) -> str:
+    def get_description(self) -> str:  # type: ignore[override]
         return self._docstring()[1]
 
     def get_auth(self) -> list[Any]:
@@ -90,11 +101,10 @@ class RouteSchema(AutoSchema):
         errors = {400, 401, 429, 503, *operation.errors}
         errors |= {404} if "{" in self.path else set()
         errors |= {411, 413, 415} if operation.body else set()
-        answers |= dict.fromkeys(sorted(errors), ERRORS)
         return {
             key: OpenApiResponse(answer, MEANINGS[key[0] if isinstance(key, tuple) else key])
             for key, answer in answers.items()
-        }
+        } | {status: _error(status) for status in sorted(errors)}
 
     def _map_serializer(self, serializer: Any, *args: Any, **kwargs: Any) -> Any:
         schema = super()._map_serializer(serializer, *args, **kwargs)  # type: ignore[no-untyped-call]

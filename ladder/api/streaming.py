@@ -17,6 +17,8 @@ _places = threading.BoundedSemaphore(AT_ONCE)
 def long_download(
     request: Request, chunks: Iterator[bytes], content_type: str, headers: dict[str, str]
 ) -> StreamingHttpResponse:
+    if request.method == "HEAD":  # the server would make all of the body, only to drop it
+        return StreamingHttpResponse([], content_type=content_type, headers=headers)
     if not _places.acquire(blocking=False):
         raise Problem(
             "throttled", "The site is busy with other exports. Try again shortly.", retry_after=2

@@ -1,11 +1,11 @@
 """The routes under /api/."""
 
-from django.urls import include, path, re_path
+from django.urls import URLPattern, URLResolver, include, path, re_path
 from django.views.generic import RedirectView
 
 from ladder.api import about, accounts, bots, challenges, games, logs, matches, versions
 
-v1 = [
+v1: list[URLPattern | URLResolver] = [
     path("tokens/", accounts.Tokens.as_view()),
     path("tokens/<str:key>/", accounts.OneToken.as_view()),
     path("me/", accounts.Me.as_view()),

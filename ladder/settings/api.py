@@ -17,6 +17,7 @@ SPECTACULAR_SETTINGS = {
         "Upload bots, follow their matches and download the logs. Reading needs no account unless"
         " the site is private. To write, get a token from `POST tokens/` and send it as"
         " `Authorization: Bearer TOKEN`. The [guide](/docs/api/) has worked examples."
+        " Back to [the site](/)."
     ),
     "SCHEMA_PATH_PREFIX": "/api/v1",
     "SCHEMA_PATH_PREFIX_TRIM": True,

@@ -1,5 +1,7 @@
 import csv
+import html
 import io
+import re
 
 import pytest
 from django.db import connection
@@ -43,6 +45,7 @@ def test_the_leaderboard_has_the_same_rows_whole_in_pages_and_as_csv(visitor, ra
     assert rows[0]["elo_low"] < rows[0]["elo"] < rows[0]["elo_high"]
     assert visitor.all("games/vanguard/leaderboard/?limit=1") == rows
     sheet = table(visitor.get("games/vanguard/leaderboard/?format=csv"))
+    assert sheet == table(visitor.get("games/vanguard/leaderboard/", HTTP_ACCEPT="text/csv"))
     assert sheet[0] == {name: str(value) for name, value in rows[0].items()}
     assert (sheet[2]["rank"], sheet[2]["name"]) == ("", "'=1+1")
 
@@ -84,6 +87,7 @@ def test_each_filter_picks_its_matches(visitor, owner, mine, rival):
         f"bot={mine.bot_id}": [played, asked],
         f"version={mine.pk}": [played],
         f"challenge={challenge.pk}": [asked],
+        f"series={challenge.series_id}": [asked],
     }.items():
         assert visitor.ids(f"matches/?limit=1&{query}") == matches_of(*pairs), query
         logged = matches_of(played) if played in pairs else []
@@ -94,7 +98,7 @@ def test_each_filter_picks_its_matches(visitor, owner, mine, rival):
 def test_an_unknown_filter_value_is_an_error(visitor, route):
     queries = ["game=chess", "game=", "status=done", "kind=check", "limit=0", "limit=10001"]
     queries += ["game=vanguard&game=vanguard", "after=-1", "before=x", "format=xml"]
-    for name in ("bot", "version", "tournament", "challenge"):
+    for name in ("bot", "version", "tournament", "challenge", "series"):
         queries += [f"{name}={value}" for value in (99, 0, 2**40, 2**64, "x", "")]
     for query in queries:
         assert error(visitor.get(f"{route}?{query}")) == (400, "invalid", query.split("=")[0])
@@ -120,6 +124,13 @@ def test_the_csv_of_matches_has_them_all(visitor, mine, rival, monkeypatch):
     assert [int(row["id"]) for row in sheet] == matches_of(*pairs)
     last = sheet[-1]
     assert (last["seat0_name"], last["seat1_owner"], last["winner"]) == ("climber", "rival", "1")
+
+
+def test_the_list_page_links_to_a_csv_that_the_api_accepts(visitor, owner, mine, rival):
+    challenge = challenges.start(challenger=owner.user, version=mine, opponent=rival, pairs=1)
+    page = visitor.get(f"/matches/?status=queued&game=&series={challenge.series_id}").text
+    link = html.unescape(re.search(r'href="(/api/v1/matches/[^"]*)"', page)[1])
+    assert len(table(visitor.get(link))) == 2
 
 
 @pytest.mark.parametrize(

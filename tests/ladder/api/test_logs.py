@@ -112,6 +112,7 @@ def test_few_exports_run_at_once_and_each_gives_its_place_back(visitor, mine, ri
         assert error(visitor.get(path)) == (429, "throttled", None)
         assert int(visitor.get(path)["Retry-After"]) > 0
     assert len(visitor.logs("after=2")) == 2, "a short answer needs no place"
+    assert visitor.send("HEAD", "logs/").status_code == 200
     assert sequences(running.pop()) == [1, 2, 3, 4]
     assert len(visitor.logs()) == 4
     assert [sequences(answer) for answer in running] == [[1, 2, 3, 4]]
