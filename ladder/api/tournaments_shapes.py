@@ -108,6 +108,9 @@ class TournamentStandingSerializer(Output):
 
 
 class TournamentSeriesSerializer(Output):
+    id = serializers.IntegerField(
+        source="series_id", allow_null=True, help_text="For `matches/?series=`; null for a bye."
+    )
     round = serializers.IntegerField()
     versions = serializers.ListField(
         child=serializers.IntegerField(), help_text="Two ids, or one for a bye."
@@ -121,7 +124,7 @@ class TournamentSeriesSerializer(Output):
     winner = serializers.IntegerField(allow_null=True, help_text="A version, if there is one.")
     decided_by = WordOrNull(help_text="Once finished: `play`, `seed`, `forfeit` or `bye`.")
 
-    example = {"round": 1, "versions": [12, 2], "status": "finished"}
+    example = {"id": 18, "round": 1, "versions": [12, 2], "status": "finished"}
     example |= {"wins": 7, "draws": 0, "losses": 3, "winner": 12, "decided_by": "play"}
 
     def to_representation(self, instance: Line) -> dict[str, Any]:

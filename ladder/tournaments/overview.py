@@ -114,7 +114,7 @@ class Overview:
             fixture.winner = entries.get(fixture.winner_id or 0)
             meeting = frozenset((fixture.first_id, fixture.second_id))
             line = Line(
-                fixture, self.tournament, stalled[fixture.series_id], rematch=meeting in met
+                fixture, self.tournament, stalled[fixture.series_id or 0], rematch=meeting in met
             )
             met.add(meeting)
             if series := in_play.get(fixture.series_id):

@@ -4,8 +4,8 @@ from datetime import UTC, datetime
 
 import pytest
 
-from ladder.accounts import tokens
 from ladder.matches import queue
+from tests.ladder.api.calling import Caller
 from tests.ladder.tournaments import cups
 from tests.support import make
 
@@ -14,18 +14,11 @@ pytestmark = pytest.mark.django_db
 TERMS = {"name": "Cup", "game": "vanguard", "format": "swiss", "pairs": 1}
 
 
-@pytest.fixture
-def send(client):
-    def send(user, method, path, body=None):
-        headers = {"Authorization": f"Bearer {tokens.issue(user=user)}"} if user else {}
-        return getattr(client, method)(
-            f"/api/v1/tournaments/{path}", body, content_type="application/json", headers=headers
-        )
-
-    return send
+def send(user, method, path, body=None):
+    return Caller(user).send(method.upper(), f"tournaments/{path}", body)
 
 
-def test_a_tournament_goes_from_its_creation_to_its_logs(send, client, work):
+def test_a_tournament_goes_from_its_creation_to_its_logs(work):
     teacher, sound = make.user(is_staff=True), make.version()
     weak = [make.version(source=make.FORFEITS, status=status) for status in ("active", "standby")]
     created = send(teacher, "post", "", TERMS | {"rounds": 3})
@@ -43,6 +36,7 @@ def test_a_tournament_goes_from_its_creation_to_its_logs(send, client, work):
     best = shown["standings"][0]
     assert (best["rank"], best["version_id"], best["points"]) == (1, sound.pk, 3)
     assert (shown["status"], shown["entries"][0]["champion"]) == ("finished", True)
+    assert len(Caller().ids(f"matches/?series={shown['series'][0].pop('id')}")) == 2
     assert shown["series"][0] == {
         "round": 1,
         "versions": [sound.pk, weak[0].pk],
@@ -54,7 +48,7 @@ def test_a_tournament_goes_from_its_creation_to_its_logs(send, client, work):
         "decided_by": "play",
     }
     assert send(None, "get", f"{cup}/standings/").json()["results"] == shown["standings"]
-    assert client.get("/api/v1/logs/", {"tournament": cup}).getvalue().count(b"\n") == 6
+    assert len(Caller().logs(f"tournament={cup}")) == 6
     assert send(teacher, "post", f"{cup}/cancel/").status_code == 409
 
 
@@ -71,7 +65,7 @@ def test_a_tournament_goes_from_its_creation_to_its_logs(send, client, work):
         ("delete", "entries/{entry}/", True, 204),
     ],
 )
-def test_each_change_is_for_the_right_callers_alone(send, method, path, author_may, success):
+def test_each_change_is_for_the_right_callers_alone(method, path, author_may, success):
     def status(caller):
         author = make.user()
         make_cup = cups.started if path == "retry/" else cups.opened
@@ -89,12 +83,12 @@ def test_each_change_is_for_the_right_callers_alone(send, method, path, author_m
     ]
 
 
-def test_only_staff_and_those_given_the_permission_create_one(send):
+def test_only_staff_and_those_given_the_permission_create_one():
     callers = [None, make.user(), cups.organiser(), make.user(is_staff=True)]
     assert [send(user, "post", "", TERMS).status_code for user in callers] == [401, 403, 201, 201]
 
 
-def test_an_author_changes_and_withdraws_an_entry(send):
+def test_an_author_changes_and_withdraws_an_entry():
     cup, author = cups.opened(), make.user()
     old, new = make.version(author), make.version(author)
     entry = send(author, "post", f"{cup.pk}/entries/", {"version": old.pk}).json()
@@ -107,7 +101,7 @@ def test_an_author_changes_and_withdraws_an_entry(send):
     assert not cup.entries.exists()
 
 
-def test_a_start_time_keeps_its_offset_and_null_clears_it(send):
+def test_a_start_time_keeps_its_offset_and_null_clears_it():
     cup = cups.opened()
     send(cup.organiser, "post", f"{cup.pk}/edit/", {"starts_at": "2999-01-01T10:00+02:00"})
     assert cups.look(cup).tournament.starts_at == datetime(2999, 1, 1, 8, tzinfo=UTC)
@@ -115,13 +109,13 @@ def test_a_start_time_keeps_its_offset_and_null_clears_it(send):
     assert (shown["starts_at"], shown["pairs"]) == (None, 1)
 
 
-def test_too_few_entries_get_a_clear_error(send):
+def test_too_few_entries_get_a_clear_error():
     cup = cups.opened(players=1)
     [error] = send(cup.organiser, "post", f"{cup.pk}/start/").json()["errors"]
     assert (error["code"], "at least 2 entries" in error["message"]) == ("conflict", True)
 
 
-def test_a_held_series_shows_until_it_is_retried(send):
+def test_a_held_series_shows_until_it_is_retried():
     cup = cups.started(players=2)
     queue.cancel(cups.pairs_of(cup))
     assert send(None, "get", f"{cup.pk}/").json()["series"][0]["status"] == "held"
@@ -129,7 +123,7 @@ def test_a_held_series_shows_until_it_is_retried(send):
     assert retried["series"][0]["status"] == "running"
 
 
-def test_the_list_filters_and_refuses_an_unknown_value(send):
+def test_the_list_filters_and_refuses_an_unknown_value():
     cups.opened()
     running = cups.started(players=2)
     assert [row["id"] for row in send(None, "get", "?status=running").json()["results"]] == [
@@ -139,7 +133,7 @@ def test_the_list_filters_and_refuses_an_unknown_value(send):
     assert send(None, "get", "?status=paused").status_code == 400
 
 
-def test_standings_come_as_csv_that_runs_no_formula(send):
+def test_standings_come_as_csv_that_runs_no_formula():
     cup = cups.started("swiss", [make.version(name="=1+1"), make.version(name="plain")])
     cups.play_out(cup)
     rows = csv.DictReader(io.StringIO(send(None, "get", f"{cup.pk}/standings/?format=csv").text))

@@ -13,6 +13,8 @@ from tests.support.site import PASSWORD
 MANUAL = Path(__file__).parents[3] / "docs" / "tournaments.md"
 CLASS = """
 from tests.support import make
+# On a running ladder, the bots that forfeit would soon be sent to standby.
+Ladder.objects.update_or_create(game="vanguard", defaults={"paused": True})
 make.user("teacher", is_staff=True)
 for name, source in [("a", make.FORFEITS), ("b", make.FORFEITS), ("<i>sound</i>", make.RANDOM)]:
     make.version(name=name, source=source)

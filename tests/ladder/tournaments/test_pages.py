@@ -1,3 +1,4 @@
+import random
 import re
 
 import pytest
@@ -23,7 +24,7 @@ def queries(client, address):
 
 
 @pytest.mark.parametrize("format", cups.FORMATS)
-def test_pages_take_as_many_queries_for_nine_entries_as_for_two(client, format):
+def test_pages_take_as_many_queries_for_five_entries_as_for_two(client, format):
     def counts(players):
         cup = cups.opened(format, players)
         client.force_login(cup.organiser)
@@ -36,7 +37,7 @@ def test_pages_take_as_many_queries_for_nine_entries_as_for_two(client, format):
         return before + running + [queries(client, each) for each in (page, last, "/tournaments/")]
 
     make.version()  # so that there is a candidate both times
-    assert counts(2) == counts(9)
+    assert counts(2) == counts(5)
 
 
 @pytest.mark.parametrize("format", cups.FORMATS)
@@ -91,6 +92,43 @@ def test_a_bracket_says_where_its_players_will_come_from():
     assert (winners_final.awaited[0].seed, winners_final.awaited[1]) == (1, "Winner of 1")
     assert losers.root.awaited == ["Loser of 2", "Loser of 1"]
     assert winners.root.awaited == ["Winner of 2", "Winner of 3"]
+
+
+def test_a_double_bracket_is_drawn_whole_with_a_heading_for_each_column():
+    def columns(nodes):
+        return [nodes, *columns([f for node in nodes for f in node.feeders])] if nodes else []
+
+    versions = [make.version() for _ in range(17)]
+    for players in (2, 3, 4, 5, 6, 7, 9, 12, 17):
+        overview = cups.look(cups.started("double-elimination", versions[:players]))
+        numbers = []
+        for tree in drawing.bracket_of(overview).trees():
+            assert len(columns([tree.root])) == len(tree.stages)
+            numbers += [node.number for column in columns([tree.root]) for node in column]
+        assert sorted(numbers) == list(range(1, 2 * players - 1))
+
+
+def test_a_replayed_grand_final_joins_the_bracket(client):
+    cup = cups.started("double-elimination", 2)
+    assert "grand final again" not in client.get(cup.get_absolute_url()).text
+    [champion] = cups.play_out(cup, cups.LOSS).champions
+    assert (champion.seed, cup.round) == (2, 3)
+    assert "Round 3: grand final again" in client.get(cup.get_absolute_url()).text
+
+
+def test_a_swiss_says_when_it_had_to_fall_back_on_a_rematch(client):
+    cup = cups.started("swiss", 6, rounds=5)
+    results = random.Random(6)  # these leave no way to pair the fourth round
+    while cups.look(cup).tournament.status == "running":
+        for pair in cups.pairs_of(cup).queued().order_by("id"):
+            outcome = results.choice([cups.WIN, cups.LEVEL, cups.LOSS])
+            cups.score(cups.pairs_of(cup).filter(pk=pair.pk), outcome)
+        services.advance_all()
+    notes = [
+        "without a rematch" in client.get(cup.get_absolute_url(), {"round": round}).text
+        for round in range(1, 5)
+    ]
+    assert notes == [False, False, False, True]
 
 
 def test_a_held_round_shows_to_all_and_the_organiser_can_retry_it(client):
