@@ -56,7 +56,8 @@ services:
 
   worker:
     <<: *escalera
-    command: [escalera, worker]
+    command: [escalera, worker, --workers, "1"]
+    mem_limit: 3g  # two bots in a match, two in a check, and what the kernel spends on them
     healthcheck: *doctor
 
   scheduler:

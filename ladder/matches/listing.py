@@ -5,7 +5,7 @@ Each page starts from an index and stops when it is full, so its cost does not g
 
 from dataclasses import dataclass
 
-from django.db.models import Exists, OuterRef
+from django.db.models import Exists, OuterRef, Q
 
 from ladder.matches.models import Match, MatchQuerySet, Pair, Seat, Status
 
@@ -38,6 +38,8 @@ class MatchFilter:
     def logged_ids(self, *, after: int, limit: int) -> list[int]:
         """Those that have a log, by rising sequence, from just after that one."""
         logged = self._matches().filter(sequence__gt=after, stored_log__isnull=False)
+        # Said this way round, SQLite walks the sequence, and does not sort all of a game's matches.
+        logged = logged.exclude(~Q(**self._columns())) if self._columns() else logged
         return list(logged.order_by("sequence").values_list("id", flat=True)[:limit])
 
     def _newest_ids(self, count: int, before: int | None) -> list[int]:
@@ -48,13 +50,14 @@ class MatchFilter:
             if before is not None:
                 seats = seats.filter(match_id__lt=before)
             return list(seats.values_list("match_id", flat=True).distinct()[:count])
-        matches = self._matches().order_by("-id")
+        matches = self._matches().filter(**self._columns()).order_by("-id")
         if before is not None:
             matches = matches.filter(id__lt=before)
         return list(matches.values_list("id", flat=True)[:count])
 
     def _matches(self) -> MatchQuerySet:
-        matches = Match.objects.filter(**self._columns())
+        """Filtered by all but the match's own columns."""
+        matches = Match.objects.all()
         if self._is_narrow():
             matches = matches.filter(pair__in=Pair.objects.filter(**self._pair()))
         if self._seat():

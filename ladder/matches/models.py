@@ -27,7 +27,7 @@ OPEN = (Status.QUEUED, Status.RUNNING)
 class SeriesQuerySet(models.QuerySet["Series"]):
     def with_score(self) -> "SeriesQuerySet":
         """Adds the first version's results, in matches, and the state of the pairs."""
-        return self.annotate(
+        return self.annotate(  # type: ignore[no-redef]
             wins=Sum("pairs__wins", default=0),
             draws=Sum("pairs__draws", default=0),
             losses=Sum("pairs__losses", default=0),
@@ -167,8 +167,8 @@ class Match(models.Model):
         verbose_name_plural = "matches"
         indexes = [
             models.Index(fields=["game", "id"], name="match_by_game"),
-            models.Index(fields=["status", "id"], name="match_by_status"),
             models.Index(fields=["kind", "id"], name="match_by_kind"),
+            models.Index(fields=["game", "kind", "id"], name="match_by_game_and_kind"),
         ]
 
     def __str__(self) -> str:

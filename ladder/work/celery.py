@@ -15,10 +15,11 @@ from functools import cache
 from typing import Any
 
 from celery import Celery, signals
-from celery.exceptions import SecurityWarning
+from celery.exceptions import CPendingDeprecationWarning, SecurityWarning
 from django.conf import settings
 from django.db import Error as DatabaseError
 from django.db import connection
+from kombu.connection import Connection
 from kombu.exceptions import KombuError
 from kombu.transport import sqlalchemy
 from sqlalchemy.exc import SQLAlchemyError
@@ -32,6 +33,15 @@ logger = logging.getLogger(__name__)
 
 # kombu takes this only as an attribute. Each poll is a query, so it sets the cost of idling.
 sqlalchemy.Transport.polling_interval = 0.4
+
+
+class PromptConnection(Connection):
+    """Celery's pauses between tries to reconnect grow to half a minute, and it has no setting."""
+
+    def ensure_connection(self, *arguments: Any, **options: Any) -> Any:
+        options["interval_max"] = 2
+        return super().ensure_connection(*arguments, **options)  # type: ignore[no-untyped-call]
+
 
 app = Celery("escalera", broker=settings.REDIS_URL or f"sqla+sqlite:///{settings.BROKER_FILE}")
 app.conf.update(
@@ -48,6 +58,7 @@ app.conf.update(
 )
 if settings.REDIS_URL:
     app.conf.broker_transport_options = {"socket_connect_timeout": 3, "socket_timeout": 10}
+    app.amqp.Connection = PromptConnection
 
 
 @app.task(name="play")  # type: ignore[untyped-decorator]
@@ -64,6 +75,7 @@ def run_worker(queue: str, slots: int) -> None:
     _stop_flag()  # made before the pool forks, so that its processes share it
     # Its warning about root points at an option that we lack, and bots drop all privileges anyway.
     warnings.simplefilter("ignore", SecurityWarning)
+    warnings.simplefilter("ignore", CPendingDeprecationWarning)
     os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())  # it holds only banners
     app.Worker(
         hostname=f"{queue}@{socket.gethostname()}",

@@ -64,6 +64,7 @@ def test_the_image_the_units_and_compose_run_the_same_commands():
     image = json.loads(re.search(r"^CMD (.*)", (DEPLOY / "Dockerfile").read_text(), re.M)[1])
     assert image == in_compose["web"][:4]
     del in_compose["web"][2:4]  # only a container listens on every address
+    del in_compose["worker"][2:]  # and scales by adding containers
     assert in_compose == {part: unit_command(part) for part in PARTS}
 
 

@@ -287,7 +287,7 @@ class Migration(migrations.Migration):
         ),
         migrations.AddIndex(
             model_name="match",
-            index=models.Index(fields=["status", "id"], name="match_by_status"),
+            index=models.Index(fields=["game", "kind", "id"], name="match_by_game_and_kind"),
         ),
         migrations.AddIndex(
             model_name="match",
