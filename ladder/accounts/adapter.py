@@ -4,12 +4,17 @@ import logging
 from typing import Any
 
 from allauth.account.adapter import DefaultAccountAdapter
+from allauth.core.internal import ratelimit
 from django.conf import settings
 from django.http import HttpRequest, HttpResponse
 
 from ladder.errors import Refused
 
 logger = logging.getLogger(__name__)
+
+# allauth refuses whoever waits this many seconds for its lock on a count. Its own 1 turns away
+# part of a class that signs up at once on a busy machine.
+ratelimit.CACHE_LOCK_WAIT_TIMEOUT = 15
 
 DISABLED = "Staff have disabled this account. Ask them to enable it."
 

@@ -67,7 +67,7 @@ class UserAdmin(DjangoUserAdmin):  # type: ignore[type-arg]
 
     @admin.action(description="Disable, with their bots and tokens")
     def disable(self, request: HttpRequest, users: QuerySet[User]) -> None:
-        others = list(users.exclude(pk=request.user.pk))
+        others = list(users.exclude(pk=member(request).pk))
         for user in others:
             services.disable(user)
         self.message_user(request, f"Disabled: {len(others)}.")

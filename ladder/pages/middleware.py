@@ -4,7 +4,7 @@ from contextlib import suppress
 from urllib.parse import unquote
 
 from django.conf import settings
-from django.http import HttpRequest, HttpResponse, StreamingHttpResponse
+from django.http import HttpRequest, HttpResponse, HttpResponseNotAllowed, StreamingHttpResponse
 from django.http.response import HttpResponseBase
 
 from ladder.errors import Refused
@@ -28,8 +28,11 @@ class RefusalMiddleware:
         # PostgreSQL cannot so much as compare text that holds a NUL.
         query = unquote(request.META.get("QUERY_STRING", ""))
         if any("\0" in text for text in (request.path, query, *request.COOKIES.values())):
-            return errors.answer(request, 400, "The address or a cookie holds a NUL character.")
-        return self.get_response(request)
+            return errors.answer(request, "invalid", "The address or a cookie holds a NUL byte.")
+        response = self.get_response(request)
+        if isinstance(response, HttpResponseNotAllowed):
+            return errors.wrong_method(request, response["Allow"])
+        return response
 
     def process_exception(self, request: HttpRequest, error: Exception) -> HttpResponse | None:
         return errors.refused(request, error) if isinstance(error, Refused) else None
@@ -45,7 +48,7 @@ def _declared_length(request: HttpRequest) -> int:
 
 def _too_large(request: HttpRequest) -> StreamingHttpResponse:
     limit = settings.UPLOAD_LIMITS.upload_mb
-    page = errors.answer(request, 413, f"The limit is {limit} MB for an upload. Send less.")
+    page = errors.answer(request, "too_large", f"The limit is {limit} MB for an upload. Send less.")
 
     def answer_then_drain() -> Iterator[bytes]:
         yield page.content

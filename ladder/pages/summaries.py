@@ -10,7 +10,7 @@ from django.db.models import Min
 
 from engine import load_game
 from engine.log import FORFEITS
-from ladder.matches.models import Match, Seat, Status
+from ladder.matches.models import Match, Seat
 from ladder.pages import charts
 from ladder.ratings.elo import Z95
 from ladder.ratings.models import RatingPoint
@@ -47,7 +47,7 @@ class Record:
 
 
 def record(version: Version) -> Record:
-    seats = Seat.objects.filter(version=version, match__status=Status.FINISHED)
+    seats = Seat.objects.filter(version=version, match__finished__isnull=False)
     latest = seats.order_by("-match_id").values_list("number", "match__winner", "match__reason")
     reasons = {result: Counter[str]() for result in ("won", "drawn", "lost")}
     for seat, winner, reason in latest[:OF_A_VERSION]:
@@ -72,7 +72,8 @@ class Balance:
 
 
 def balance(game: str) -> Balance | None:
-    latest = Match.objects.finished().filter(game=game).order_by("-id")
+    # Asked for a status, SQLite walks that index, through all the matches of the other games.
+    latest = Match.objects.filter(game=game, finished__isnull=False).order_by("-id")
     rows = latest.values_list("winner", "first_mover", "reason", "steps", named=True)[:OF_A_GAME]
     played = [row for row in rows if row.reason not in FORFEITS]
     if not played:

@@ -1,5 +1,7 @@
 """Filters for ratings and results. Tables repeat them in every row, so they build their markup."""
 
+from functools import lru_cache
+
 from django import template
 from django.utils.html import format_html, format_html_join
 
@@ -43,16 +45,19 @@ def score(match: Match) -> str:
 @register.simple_tag
 def interval(scale: Scale, middle: float, low: float, high: float) -> str:
     """A dot on a bar, over the scale's grid."""
-    grid = format_html_join(
-        "", '<line x1="{0}%" x2="{0}%" y2="100%"/>', ((place,) for _, place in scale.ticks())
-    )
     return format_html(
         '<svg class="interval" role="img" aria-label="{} to {}">{}'
         '<line class="range" x1="{}%" x2="{}%" y1="50%" y2="50%"/>'
         '<circle cx="{}%" cy="50%" r="4"/></svg>',
-        *(elo(low), elo(high), grid),
+        *(elo(low), elo(high), _grid(scale)),
         *(scale.at(low), scale.at(high), scale.at(middle)),
     )
+
+
+@lru_cache(maxsize=16)
+def _grid(scale: Scale) -> str:
+    places = ((place,) for _, place in scale.ticks())
+    return format_html_join("", '<line x1="{0}%" x2="{0}%" y2="100%"/>', places)
 
 
 @register.filter

@@ -8,7 +8,7 @@ from engine import GAMES
 from ladder.pages import manual
 
 SHELVES = {
-    "Writing a bot": ("bots", "cli", "engine", "house-bots"),
+    "For authors": ("bots", "cli", "engine", "house-bots"),
     "The games": GAMES,
     "Competing": ("ratings", "tournaments", "accounts"),
     "Data": ("api", "logs"),
@@ -28,7 +28,8 @@ def page(request: HttpRequest, name: str) -> HttpResponse:
 
 
 @cache_control(max_age=3600)
-@csp_update({"style-src": [UNSAFE_INLINE]})  # our own SVG files carry their styles inside
+# Our own SVG files carry their styles inside.
+@csp_update({"style-src": [UNSAFE_INLINE]})  # type: ignore[arg-type]
 def picture(request: HttpRequest, name: str) -> FileResponse:
     if (file := manual.pictures().get(name)) is None:
         raise Http404

@@ -1,6 +1,9 @@
+from concurrent.futures import ThreadPoolExecutor
+from contextlib import closing
 from datetime import timedelta
 
 import pytest
+from django.db import connection
 from django.test import Client
 from django.utils import timezone
 
@@ -44,8 +47,14 @@ def test_a_common_password_is_refused(client):
     assert "too common" in sign_up(client, "someone", password="password1").text
 
 
-def test_a_class_behind_one_address_can_all_sign_up():
-    assert {sign_up(Client(), f"student{n}").status_code for n in range(40)} == {302}
+@pytest.mark.django_db(transaction=True)
+def test_a_class_behind_one_address_can_sign_up_at_once():
+    def join(n):
+        with closing(connection):
+            return sign_up(Client(), f"student{n}").status_code
+
+    with ThreadPoolExecutor(8) as threads:
+        assert set(threads.map(join, range(32))) == {302}
 
 
 def test_a_flood_of_sign_ups_is_told_to_wait(client, settings):

@@ -76,6 +76,15 @@ def test_only_its_owner_sees_why_a_version_failed_its_check(client, author, work
     assert "secret" not in client.get(url).text + client.get(f"{url}?v=2").text
 
 
+def test_an_owner_is_told_when_a_bot_that_keeps_forfeiting_goes_to_standby(client, author, work):
+    broken = make.version(author, source=make.FORFEITS)
+    make.pairs(broken, make.version(), 5)
+    work()
+    text = client.get(broken.bot.get_absolute_url()).text
+    assert "was sent to standby" in text
+    assert "forfeited 10 ladder matches" in text
+
+
 def test_an_owner_activates_and_withdraws(client, author):
     old, new = make.version(author, "mine"), make.version(author, "mine")
     client.post(f"/versions/{old.pk}/activate/")
@@ -90,7 +99,9 @@ def test_nobody_else_can_change_a_bot_and_no_link_can(client, author):
     actions = [f"/versions/{version.pk}/{each}/" for each in ("activate", "publish", "unpublish")]
     for url in [*actions, f"/bots/{version.bot_id}/withdraw/"]:
         assert client.post(url).status_code == 403
-        assert client.get(url).status_code == 405
+        opened = client.get(url)
+        assert (opened.status_code, opened["Allow"]) == (405, "POST")
+        assert "use the button" in opened.text
     assert "formaction" not in client.get(version.bot.get_absolute_url()).text
 
 

@@ -74,3 +74,11 @@ def test_a_fault_of_ours_gives_a_page_that_keeps_its_details_to_the_log(caplog):
     assert "on our side" in answer.text
     assert "an inner detail" not in answer.text
     assert "an inner detail" in caplog.text
+
+
+@pytest.mark.parametrize("value", ["%00", "9" * 30])
+def test_the_admin_takes_a_nul_or_a_huge_number_calmly(client, value):
+    client.force_login(make.user(is_staff=True))
+    for model in ("accounts/user", "accounts/invitation", "roster/bot", "matches/match"):
+        for tail in (f"{value}/change/", f"?q={value}", f"?id={value}", f"?p={value}"):
+            assert client.get(f"/admin/{model}/{tail}").status_code < 500

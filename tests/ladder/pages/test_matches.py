@@ -1,6 +1,7 @@
 """The pages of matches and challenges, and the figures drawn from them."""
 
 import pytest
+from django.utils import timezone
 
 from ladder.challenges.models import Challenge
 from ladder.matches import leases, queue
@@ -103,7 +104,7 @@ def test_balance_counts_the_latest_matches_that_were_played_out(monkeypatch):
         (0, 0, "crash", 3),
     ]
     for match, result in zip(Match.objects.order_by("id"), results, strict=True):
-        match.status = Status.FINISHED
+        match.status, match.finished = Status.FINISHED, timezone.now()
         match.winner, match.first_mover, match.reason, match.steps = result
         match.save()
     monkeypatch.setattr(summaries, "OF_A_GAME", 5)
