@@ -2,6 +2,7 @@
 
 Each playout guesses the secrets afresh, takes one of our actions, and plays on at random. The
 worse half of the actions is dropped again and again, so the playouts go to the close calls.
+It counts playouts and never reads the clock, so it is as strong on any machine.
 """
 
 import math
@@ -9,30 +10,40 @@ import random
 
 from engine import CHANCE, State, Turn
 
-PLAYOUTS = 40  # for each decision
+PLAYOUTS = 160  # for each decision within HORIZON steps of the end
+HORIZON = 72
 
 
 def act(turn: Turn) -> str:
+    if len(turn.actions) == 1:
+        return turn.actions[0]
+    # Far from the end, a playout costs more and tells less, so it gets fewer of them.
+    length = play_out(turn.sample_state(), random.Random(random.random()))
+    playouts = max(4, round(PLAYOUTS * min(1, HORIZON / length) ** 2))
     # Halving n actions down to one takes about 2n playouts, so only so many can be tried.
-    actions = random.sample(turn.actions, min(len(turn.actions), PLAYOUTS // 2))
+    actions = random.sample(turn.actions, min(len(turn.actions), playouts // 2))
     points = dict.fromkeys(actions, 0.0)
-    playouts = PLAYOUTS
     while len(actions) > 1:
         halvings = math.ceil(math.log2(len(actions)))
         for _ in range(max(1, playouts // halvings // len(actions))):
             # Every action meets the same secrets and the same luck, which sharpens the contest.
             world, luck = turn.sample_state(), random.random()
             for action in actions:
-                points[action] += play_out(world.copy(), action, turn.seat, random.Random(luck))
+                state = world.copy()
+                state.apply(action)
+                play_out(state, random.Random(luck))
+                winner = state.result and state.result.winner
+                points[action] += 0.5 if winner is None else winner == turn.seat
             playouts -= len(actions)
         actions.sort(key=points.__getitem__, reverse=True)
         del actions[math.ceil(len(actions) / 2) :]
     return actions[0]
 
 
-def play_out(state: State, action: str, seat: int, rng: random.Random) -> float:
-    """The seat's score when the action is followed by random play to the end."""
-    state.apply(action)
+def play_out(state: State, rng: random.Random) -> int:
+    """Play at random to the end, and say how many steps that took."""
+    steps = 0
     while state.result is None:
         state.apply(state.sample(rng) if state.actor == CHANCE else rng.choice(state.actions()))
-    return 0.5 if state.result.winner is None else float(state.result.winner == seat)
+        steps += 1
+    return steps

@@ -9,7 +9,7 @@ Whatever you print is kept for you, beside the step at which you printed it.
 import random
 
 from engine import Turn
-from engine.games.vanguard import LENGTHS, POWERS, bust_chance
+from engine.games.vanguard import POWERS, bust_chance
 
 
 def act(turn: Turn) -> str:
@@ -27,22 +27,22 @@ def act(turn: Turn) -> str:
 
     # The phase is "decide": "roll" again, or "stop" and move your pieces up to their markers.
     # A marker is like {"column": 7, "progress": 6, "gain": 2}. A bust loses every gain.
-    at_stake = sum(marker["gain"] / LENGTHS[marker["column"]] for marker in turn.view["markers"])
-    return "roll" if bust_chance(turn.view) * at_stake < 0.1 else "stop"
+    at_stake = sum(marker["gain"] for marker in turn.view["markers"])
+    return "roll" if at_stake < 3 and bust_chance(turn.view) < 0.25 else "stop"
 
 
-def worth(turn: Turn, action: str) -> float:
+def worth(turn: Turn, action: str) -> int:
     """How much we like an advance: strong pieces first, above all the general."""
     columns = [int(word) for word in action.split()[1:]]
-    total = 0.0
+    total = 0
     # A piece is like {"column": 7, "rank": "general", "progress": 4, "status": "marching", ...}.
     for piece in turn.view["mine"]:
-        orders = columns.count(piece["column"])
-        total += orders * POWERS[piece["rank"]] / LENGTHS[piece["column"]]
+        total += columns.count(piece["column"]) * POWERS[piece["rank"]]
     return total
 
 
 # Ideas:
+# - A space is worth more in a short column: engine.games.vanguard.LENGTHS has their lengths.
 # - Which columns suit the general? The middle ones come up most, but are the longest.
 # - You duel if you stop where your progress and the enemy's add up to LENGTHS[column] + 1.
 #   turn.view["enemy"] lists its pieces, and turn.view["enemy_hidden"] the ranks still unseen.

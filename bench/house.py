@@ -1,0 +1,53 @@
+"""How the house bots and starters score against each other. Seeded, so the figures repeat."""
+
+import random
+from statistics import fmean, stdev
+from typing import Any
+
+from bench.figure import Figure
+from bots.house import house_bundle, starter_source
+from engine import GAMES, load_game
+from engine.log import Log
+from engine.referee import Referee
+
+# The bot, its rival, the number of matches, and the percentage that it must score.
+CONTESTS = (
+    ("starter", "random", 1000, 50),
+    ("starter", "greedy", 1000, None),
+    ("greedy", "random", 1000, 80),
+    ("expert", "greedy", 600, 60),
+    ("search", "random", 120, 70),
+)
+
+
+def play(game: str, names: list[str], seed: str) -> Log:
+    """One match in this process, between fresh copies of two bots."""
+    random.seed(seed)
+    players = []
+    for name in names:
+        starter = name == "starter"
+        bot: dict[str, Any] = {}
+        exec(starter_source(game) if starter else house_bundle(game, name).files["bot.py"], bot)
+        players.append(bot["act"])
+    return Referee(load_game(game), seed).play(players)
+
+
+def scores(game: str, bot: str, rival: str, matches: int) -> list[float]:
+    """The bot's score in each match. The seats alternate, and no two matches share a seed."""
+    found = []
+    for match in range(matches):
+        seat = match % 2
+        winner = play(game, [rival, bot] if seat else [bot, rival], str(match))["result"]["winner"]
+        found.append(0.5 if winner is None else float(winner == seat))
+    return found
+
+
+def contest(game: str, bot: str, rival: str, matches: int, target: int | None) -> Figure:
+    found = scores(game, bot, rival, matches)
+    margin = 196 * stdev(found) / matches**0.5
+    name = f"{game}: {bot} against {rival}, {matches:,} matches"
+    return Figure(name, 100 * fmean(found), f"± {margin:.1f} %", at_least=target)
+
+
+def measure() -> list[Figure]:
+    return [contest(game, *row) for game in GAMES for row in CONTESTS]
