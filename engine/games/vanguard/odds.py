@@ -1,11 +1,11 @@
 """Exact odds, from counting the 1,296 throws of four dice."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
 from functools import cache
+from typing import Any
 
 from engine.games.vanguard.facts import COLUMNS, LENGTHS, MARKERS
 from engine.games.vanguard.orders import ONCE, ROLLS, THROWS
-from engine.games.vanguard.view import View
 
 
 def advance_chance(columns: Iterable[int]) -> float:
@@ -13,7 +13,7 @@ def advance_chance(columns: Iterable[int]) -> float:
     return _ways(frozenset(columns)) / len(THROWS)
 
 
-def bust_chance(view: View) -> float:
+def bust_chance(view: Mapping[str, Any]) -> float:
     """The chance that the mover busts if it rolls now, with its markers where they stand."""
     markers = {marker["column"]: marker["progress"] for marker in view["markers"]}
     columns = set(markers)

@@ -190,20 +190,16 @@ class VanguardState(State):
             return state
         state._board, state._turn, state._busts = board, view["turn"], view["busts_in_a_row"]
         state._start_turn(view["mover"] or 0)
-        if view["markers"]:
-            state._advance(tuple(m["column"] for m in view["markers"] for _ in range(m["gain"])))
+        # Play the turn so far again: every order at once, and then the roll if there was one.
+        state._advance(tuple(m["column"] for m in view["markers"] for _ in range(m["gain"])))
+        state.actor = state._mover
         if phase == "over":
             state._finish()
-        elif phase == "decide":
-            state.actor = state._mover
-        else:
-            state._start_roll(view["dice"])
+        elif phase != "decide":
+            state.apply("roll")
+        if view["dice"]:
+            state.apply("dice {} {} {} {}".format(*view["dice"]))
         return state
-
-    def _start_roll(self, dice: list[int] | None) -> None:
-        self._phase, self.actor, self._legal = "dice", CHANCE, ROLLS
-        if dice:
-            self.apply("dice {} {} {} {}".format(*dice))
 
     def __str__(self) -> str:
         return draw(self.view(0), self._board, self.result)
