@@ -16,7 +16,7 @@ from ladder.ratings.prospects import Entrant, Prospects
 
 # A version is new for this many matches or this much of its own time, whichever ends first,
 # and new versions are due this much of the workers' time on top of their owners' shares.
-NEW_MATCHES = 200
+NEW_MATCHES = 300
 NEW_SECONDS = 30
 NEW_SHARE = 0.8
 
@@ -26,9 +26,10 @@ OVERHEAD = 0.04
 QUICK_PAIR = 0.1
 SLOW_MATCH = 0.5
 
-# A rival that teaches twice as much in a second is drawn 2**KEENNESS times as often,
-KEENNESS = 2
-# but hardly ever once it accounts for this much of the matches of either version.
+# A rival that teaches twice as much in a second is drawn four times as often. Until a version has
+# this many matches its choice is looser: pairing closely on rough ratings stretches the scale.
+CHOOSY_MATCHES = 60
+# A rival is avoided as it nears this share of the matches of either version.
 RIVAL_SHARE = 0.5
 # A version may have this many pairs open, and as many again as it has played.
 FIRST_PAIRS = 8
@@ -92,11 +93,12 @@ def _seekers(ladder: Prospects) -> list[_Seeker]:
     rows = np.flatnonzero(ladder.needy)
     seconds = np.array([_seconds(entrant) for entrant in ladder.entrants])
     cost = 2 * (seconds[rows, None] + seconds) + OVERHEAD
-    worth = ladder.lesson[rows] / cost
+    choosiness = np.clip(ladder.matches[rows, None] / CHOOSY_MATCHES, 0.25, 1)
+    worth = ladder.lesson[rows] ** choosiness / cost
     # The 4 keeps a version's first pair from counting as all of its matches.
     share = ladder.met[rows] / (np.minimum(ladder.matches[rows, None], ladder.matches) + 4)
     variety = np.maximum(1 - share / RIVAL_SHARE, 0.02)
-    odds = (worth / worth.max(axis=1, keepdims=True)) ** KEENNESS * variety
+    odds = worth**2 * variety
     odds /= odds.sum(axis=1, keepdims=True)
     slow = np.array([_is_slow(entrant) for entrant in ladder.entrants])
     return [

@@ -102,9 +102,9 @@ def test_the_shortcut_for_a_long_history_errs_a_little_on_the_wide_side(monkeypa
 @pytest.mark.parametrize("spread", [100, 400])
 def test_intervals_cover_the_truth_under_the_real_matchmaker(spread):
     early, late = [], []
-    for seed in range(8):
+    for seed in range(20):
         ladder = SimulatedLadder(normal_field(50, spread=spread, seed=seed), seed=seed)
-        for covered, matches, room in ((early, 2500, 150), (late, 10_000, 750)):
+        for covered, matches, room in ((early, 1000, 125), (late, 5000, 500)):
             while ladder.matches < matches:
                 ladder.play_round(room)
             covered.append(ladder.covered())

@@ -37,7 +37,7 @@ def play_to_rest(ladder, rounds=200):
 
 
 def test_a_newcomer_comes_first_and_meets_rivals_above_and_below():
-    ladder = established([*range(-200, 201, 20), 10], pairs=6, newcomers=1)
+    ladder = established([*range(-200, 201, 20), 10], pairs=9, newcomers=1)
     chosen = [pairing for _ in range(10) for pairing in ladder.play_round(8)]
     rivals = [ladder.strengths[min(ids(pairing))] for pairing in chosen if 21 in ids(pairing)]
     assert len(rivals) > 0.7 * len(chosen)
