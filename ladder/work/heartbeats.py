@@ -2,9 +2,11 @@
 
 import os
 import socket
+from contextlib import suppress
 from datetime import timedelta
 
 from bots.sandbox import Confinement
+from django.db import Error as DatabaseError
 from django.db.models.functions import Now
 
 from ladder.work.models import Heartbeat
@@ -27,7 +29,8 @@ def worker_beat(slots: int, confinement: Confinement) -> None:
 
 
 def sign_off() -> None:
-    Heartbeat.objects.filter(name__in=[_name(role) for role in Heartbeat.Role]).delete()
+    with suppress(DatabaseError):  # silence says the same, a little later
+        Heartbeat.objects.filter(name__in=[_name(role) for role in Heartbeat.Role]).delete()
 
 
 def _beat(role: Heartbeat.Role, **facts: object) -> None:

@@ -24,8 +24,10 @@ from ladder.tournaments import services as tournaments
 from ladder.work import celery, heartbeats
 from ladder.work.models import Heartbeat
 
-TICK_SECONDS = 1.0
-# More quick pairs than a slot plays in a tick, so that it never runs dry between two.
+TICK_SECONDS = 0.5
+# With nothing to play, the chores skip this many ticks, which is what keeps an idle site idle.
+DOZE_TICKS = 7
+# Far more quick pairs than a slot plays in a tick, so that it never runs dry between two.
 PAIRS_A_SLOT = 40
 
 logger = logging.getLogger(__name__)
@@ -68,11 +70,23 @@ def run() -> None:
     if not settings.REDIS_URL:
         chores.append(Chore(celery.prune_embedded_broker, every=60))
     while not stop.is_set():
-        started = time.monotonic()
+        # Asked before the chores, so that the last results are always followed by a full round.
+        started, was_idle = time.monotonic(), _is_idle()
         for chore in chores:
             chore.run_if_due()
         stop.wait(TICK_SECONDS - (time.monotonic() - started))
+        for _ in range(DOZE_TICKS if was_idle else 0):
+            if not _is_idle() or stop.wait(TICK_SECONDS):
+                break
     heartbeats.sign_off()
+
+
+def _is_idle() -> bool:
+    try:
+        return not Pair.objects.open().exists()
+    except DatabaseError:
+        connection.close()
+        return True  # the chores will report it, and at a gentler pace
 
 
 def feed_workers() -> None:

@@ -1,0 +1,54 @@
+"""What each release stored must open whole in this one."""
+
+import gzip
+import json
+from pathlib import Path
+
+import pytest
+
+from bots.uploads import read_upload
+from tests.support import servers
+from tests.support.site import PASSWORD, Site
+
+SAMPLES = sorted(path.parent for path in Path(__file__).parent.glob("*/logs.jsonl.gz"))
+
+
+def unzipped(path):
+    return gzip.decompress(path.read_bytes())
+
+
+def as_much_as(then, now):
+    """`now` without the keys that later releases have added."""
+    if isinstance(then, dict):
+        return {key: as_much_as(value, now[key]) for key, value in then.items()}
+    if isinstance(then, list):
+        return [as_much_as(*both) for both in zip(then, now, strict=True)]
+    return now
+
+
+@pytest.mark.parametrize("sample", SAMPLES, ids=lambda sample: sample.name)
+def test_its_database_bundles_and_logs_open_whole(sample, tmp_path):
+    answers = json.loads(unzipped(sample / "answers.json.gz"))
+    logs = [json.loads(line) for line in unzipped(sample / "logs.jsonl.gz").splitlines()]
+    database = tmp_path / "data/escalera.sqlite3"
+    database.parent.mkdir()
+    database.write_bytes(unzipped(sample / "escalera.sqlite3.gz"))
+
+    with servers.like_the_suite(tmp_path) as urls:
+        site = Site(tmp_path, ESCALERA_KEEP_OUTPUT_DAYS="0", **urls)
+        if urls:
+            site.run("restore", database)
+        site.run("verify", sample / "logs.jsonl.gz")
+        with site.up():
+            credentials = {"username": "author", "password": PASSWORD}
+            with site.client(site.api.post("tokens/", json=credentials).json()["token"]) as client:
+                for route, then in answers.items():
+                    now = json.loads(client.get(route).text.replace(site.url, ""))
+                    assert as_much_as(then, now) == then, route
+                exported = [json.loads(line) for line in client.get("logs/").text.splitlines()]
+                assert as_much_as(logs, exported) == logs
+                player = logs[0]["players"][0]
+                code = client.get(f"versions/{player['version_id']}/code/").content
+                assert read_upload("bot.zip", code).sha256 == player["sha256"]
+                for log in logs:
+                    client.get(f"{site.url}/matches/{log['id']}/replay/").raise_for_status()
