@@ -62,7 +62,14 @@ def cancel(pairs: PairQuerySet) -> int:
 
 def retry(pairs: PairQuerySet) -> int:
     """Give those that failed on our side a new set of attempts."""
-    return move(pairs.filter(status=Status.FAILED), Status.QUEUED, faults=0)
+    enabled = pairs.filter(first__bot__disabled=False, second__bot__disabled=False)
+    return requeue(enabled.filter(status=Status.FAILED))
+
+
+def requeue(pairs: PairQuerySet) -> int:
+    """At the front. Turns restart whenever the queue empties, so their old ones mean nothing."""
+    front = Pair.objects.open().filter(lane=Pair.Lane.MATCHES).aggregate(Min("turn"))["turn__min"]
+    return move(pairs, Status.QUEUED, faults=0, turn=front or 0)
 
 
 @transaction.atomic

@@ -5,10 +5,10 @@ import socket
 from contextlib import suppress
 from datetime import timedelta
 
-from bots.sandbox import Confinement
 from django.db import Error as DatabaseError
 from django.db.models.functions import Now
 
+from bots.sandbox import Confinement
 from ladder.work.models import Heartbeat
 
 EVERY_SECONDS = 10

@@ -11,8 +11,6 @@ from tests.support import make, scripts, servers
 from tests.support.processes import family, is_alive, send, wait_for
 from tests.support.site import Site
 
-SLEEPS = "import time\ndef act(turn):\n    time.sleep(0.04)\n    return turn.actions[-1]\n"
-
 
 def submit(client, source, name="mine"):
     form = {"game": "vanguard", "name": name}
@@ -84,7 +82,7 @@ def test_stopping_in_mid_match_leaves_no_process_and_hands_the_match_back(tmp_pa
             "from ladder.matches.queue import Meeting, enqueue\n"
             "from ladder.roster.services import upload\n"
             "slow, _ = upload(owner=User.objects.create_user('owner'), game='vanguard',"
-            f" name='slow', filename='bot.py', data={SLEEPS.encode()!r})\n"
+            f" name='slow', filename='bot.py', data={make.SLEEPS.encode()!r})\n"
             "enqueue('ladder', [Meeting(slow, slow)])"
         )
         with site.up():

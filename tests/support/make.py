@@ -11,6 +11,7 @@ from ladder.roster.models import Bot, Version
 from tests.support.site import PASSWORD
 
 RANDOM = "import random\ndef act(turn):\n    return random.choice(turn.actions)\n"
+SLEEPS = "import time\ndef act(turn):\n    time.sleep(0.04)\n    return turn.actions[-1]\n"
 FORFEITS = "def act(turn):\n    return None\n"
 
 _numbers = count(1)

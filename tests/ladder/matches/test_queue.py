@@ -74,3 +74,12 @@ def test_cancelling_spares_what_has_finished(work):
         Status.FINISHED: 2,
         Status.CANCELLED: 4,
     }
+
+
+def test_a_retried_pair_does_not_wait_behind_those_queued_since():
+    *earlier, last = enqueue(Kind.LADDER, meetings(20))
+    queue.cancel(Pair.objects.filter(pk__in=[pair.pk for pair in earlier]))
+    queue.move(Pair.objects.queued(), Status.FAILED)
+    enqueue(Kind.LADDER, meetings(5))
+    queue.retry(Pair.objects.all())
+    assert leases.claim() == last
