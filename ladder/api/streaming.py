@@ -1,5 +1,6 @@
 """Long downloads, of which a web process sends few at once so that its other threads stay free."""
 
+import logging
 import threading
 from collections.abc import Iterator
 
@@ -26,7 +27,16 @@ def long_download(
     # Otherwise a client that stopped reading would keep its place for good.
     if client := request.META.get("gunicorn.socket"):
         client.settimeout(STALLED_SECONDS)
+        logging.getLogger("gunicorn.error").addFilter(_stall_in_one_line)
     return StreamingHttpResponse(_Holding(chunks), content_type=content_type, headers=headers)
+
+
+def _stall_in_one_line(record: logging.LogRecord) -> bool:
+    """Gunicorn takes the socket's timeout for a fault, and would log it with a traceback."""
+    if record.exc_info and record.exc_info[0] is TimeoutError:
+        record.msg, record.args, record.exc_info = "Dropped a client that had stalled.", (), None
+        record.levelno, record.levelname = logging.WARNING, "WARNING"
+    return True
 
 
 class _Holding:
