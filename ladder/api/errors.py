@@ -1,6 +1,6 @@
 """The one shape of every error: {"errors": [{"field", "code", "message"}]}."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from typing import Any
 
 from django.core.exceptions import BadRequest, SuspiciousOperation
@@ -49,7 +49,7 @@ def error_response(
     return response
 
 
-def answer_exception(error: Exception, context: object) -> JsonResponse | None:
+def answer_exception(error: Exception, context: Mapping[str, Any]) -> JsonResponse | None:
     """None leaves a fault of ours to Django, which logs it."""
     match error:
         case Problem() | Refused():
@@ -59,7 +59,8 @@ def answer_exception(error: Exception, context: object) -> JsonResponse | None:
         case exceptions.ValidationError():
             return _errors(400, list(_flatten(error.detail)))
         case exceptions.UnsupportedMediaType():
-            message = f"{error.detail} Send JSON, a form, or multipart/form-data for a file."
+            taken = ", ".join(parser.media_type for parser in context["request"].parsers)
+            message = f"{error.detail} This route takes: {taken}."
             return error_response(415, "unsupported_media_type", message)
         case exceptions.ParseError() | BadRequest() | SuspiciousOperation() | UnreadablePostError():
             return error_response(400, "invalid", f"The request cannot be read. {error}")

@@ -34,6 +34,9 @@ class Input(serializers.Serializer[None]):
     def read(cls, data: object) -> dict[str, Any]:
         if not isinstance(data, Mapping):
             raise ValidationError("The body must be a JSON object.")
+        if isinstance(data, QueryDict) and any(name.lstrip().startswith("{") for name in data):
+            # What `curl -d` sends. Naming that "field" would echo it, with any password in it.
+            raise ValidationError("Send JSON as a body, with `Content-Type: application/json`.")
         names = list(cls._declared_fields)
         slips = {name: slip for name in data if (slip := _slip(data, name, names))}
         if slips:

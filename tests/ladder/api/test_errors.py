@@ -63,7 +63,15 @@ def test_an_unreadable_body_is_refused(visitor, content_type, body, status):
 def test_a_file_cannot_come_as_json(owner):
     answer = owner.post("versions/", {"game": "vanguard"})
     assert error(answer)[:2] == (415, "unsupported_media_type")
-    assert "multipart/form-data" in message(answer)
+    assert message(answer).endswith("This route takes: multipart/form-data.")
+
+
+def test_json_sent_as_a_form_is_pointed_out_and_not_echoed(visitor):
+    body = {"username": "author", "password": "hunter2"}
+    answer = visitor.post("tokens/", body, content_type="application/x-www-form-urlencoded")
+    assert error(answer) == (400, "invalid", None)
+    assert "Content-Type: application/json" in message(answer)
+    assert "hunter2" not in answer.text
 
 
 def test_a_body_in_chunks_is_not_taken_for_an_empty_one(visitor):
