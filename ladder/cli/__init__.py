@@ -30,7 +30,9 @@ def main() -> int:
     except typer.TyperException as misuse:
         context = getattr(misuse, "ctx", None)
         command = context.command_path if context else "escalera"
-        warn(f"{misuse.format_message()} See `{command} --help`.")
+        fault = misuse.format_message()
+        stop = "" if fault.endswith((".", "?", "?)")) else "."
+        warn(f"{fault}{stop} See `{command} --help`.")
         return Unusable.status
     except typer.Abort:
         warn("Stopped: no answer was given.")

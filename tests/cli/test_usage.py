@@ -35,6 +35,7 @@ def test_the_version_is_the_packages(escalera):
         ("play vanguard . random", "is empty"),
         ("compare vanguard random random --matches 0", "--matches"),
         ("compare vanguard random random --jobs many", "--jobs"),
+        ("play --fast", "--fast. See `escalera play --help`."),
         ("verify", "Missing argument"),
         ("new chess", "no game called"),
         ("login ftp://127.0.0.1", "not a site's address"),
