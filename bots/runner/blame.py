@@ -122,9 +122,15 @@ def _advice(error: BaseException, *, in_own_code: bool) -> str:
         return "A bot has no input: all that it needs is in `turn`."
     if reason_for(error) == "memory":
         return "The bot ran out of memory."
-    if isinstance(error, OSError) and error.errno in (errno.EPERM, errno.EACCES, errno.EROFS):
+    if isinstance(error, OSError) and _is_the_sandboxs_refusal(error):
         return (
             "A bot may read its own files. It cannot write, read other files, use the network "
             "or start a process."
         )
     return ""
+
+
+def _is_the_sandboxs_refusal(error: OSError) -> bool:
+    # tempfile tries each folder in turn, and then reports that it found none.
+    by_tempfile = str(error.strerror).startswith("No usable temporary directory")
+    return by_tempfile or error.errno in (errno.EPERM, errno.EACCES, errno.EROFS)

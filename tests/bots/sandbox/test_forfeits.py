@@ -75,6 +75,7 @@ def test_a_missing_library_says_which_there_are(arena, library):
         ("from concurrent import futures as f; f.ThreadPoolExecutor().submit(int)", "threads"),
         ("import subprocess; subprocess.run('x', capture_output=True)", "start another process"),
         ("os.system('x')", "cannot start another process"),
+        ("import tempfile; tempfile.mkstemp()", "It cannot write"),
         ("import multiprocessing; multiprocessing.Pool(2)", "or start a process"),
         ("import socket; socket.socket()", "use the network"),
     ],
