@@ -1,11 +1,14 @@
 """Where this site departs from allauth's habits."""
 
 import logging
+import secrets
 from typing import Any
 
 from allauth.account.adapter import DefaultAccountAdapter
 from allauth.core.internal import ratelimit
 from django.conf import settings
+from django.core.cache import cache
+from django.db import OperationalError
 from django.http import HttpRequest, HttpResponse
 
 from ladder.errors import Refused
@@ -17,6 +20,14 @@ logger = logging.getLogger(__name__)
 ratelimit.CACHE_LOCK_WAIT_TIMEOUT = 15
 
 DISABLED = "Staff have disabled this account. Ask them to enable it."
+
+
+def check_attempts_can_be_counted() -> None:
+    """The cache hides a failed write, which allauth then takes for too many attempts."""
+    unused = secrets.token_hex()
+    if not cache.add(unused, True):
+        raise OperationalError("The database refused a write to the rate limits' table.")
+    cache.delete(unused)
 
 
 class Adapter(DefaultAccountAdapter):  # type: ignore[misc]
@@ -34,6 +45,10 @@ class Adapter(DefaultAccountAdapter):  # type: ignore[misc]
         forwarded = request.headers.get("X-Forwarded-For", "").replace(",", " ").split()
         hops = [*forwarded, request.META.get("REMOTE_ADDR", "")]
         return str(hops[-1 - min(settings.PROXIES, len(forwarded))])[:64]
+
+    def pre_authenticate(self, request: HttpRequest, **credentials: str) -> None:
+        check_attempts_can_be_counted()
+        super().pre_authenticate(request, **credentials)
 
     def _get_login_attempts_cache_key(self, request: HttpRequest, **credentials: str) -> str:
         # allauth's key holds the Host header, whose port a guesser could change at each attempt.

@@ -8,6 +8,7 @@ from django.db import InterfaceError, OperationalError
 from django.http import HttpRequest, HttpResponse
 from django.template.loader import render_to_string
 
+from ladder.accounts.adapter import check_attempts_can_be_counted
 from ladder.api.errors import STATUSES, error_response
 from ladder.errors import Refused
 
@@ -70,6 +71,7 @@ def wrong_method(request: HttpRequest, allowed: str) -> HttpResponse:
 
 
 def too_many_requests(request: HttpRequest) -> HttpResponse:
+    check_attempts_can_be_counted()
     return answer(request, "throttled", "Too many attempts. Try again in 10 minutes.", 600)
 
 

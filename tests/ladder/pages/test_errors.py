@@ -1,4 +1,5 @@
 import pytest
+from allauth.core.internal import ratelimit
 from django.db import IntegrityError, OperationalError, connection
 from django.test import Client
 
@@ -65,6 +66,24 @@ def test_a_database_that_is_down_or_full_gives_a_503(url, shape):
     assert (answer.status_code, answer["Retry-After"]) == (503, "30")
     assert "disk is full" in answer.text
     assert shape in answer.text
+
+
+@pytest.mark.parametrize("url", ["/accounts/login/", "/accounts/signup/", "/api/v1/tokens/"])
+def test_a_full_disk_is_not_taken_for_too_many_attempts(url, monkeypatch):
+    def refuse_writes(execute, sql, *rest):
+        if sql.startswith(("INSERT", "UPDATE")):
+            raise OperationalError("database or disk is full")
+        return execute(sql, *rest)
+
+    monkeypatch.setattr(ratelimit, "CACHE_LOCK_WAIT_TIMEOUT", 0)
+    make.user("author")
+    name = "login" if "login" in url else "username"
+    with connection.execute_wrapper(refuse_writes):
+        answer = Client(raise_request_exception=False).post(
+            url, {name: "author", "password": make.PASSWORD}
+        )
+    assert answer.status_code == 503
+    assert "disk is full" in answer.text
 
 
 def test_a_fault_of_ours_gives_a_page_that_keeps_its_details_to_the_log(caplog):
