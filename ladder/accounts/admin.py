@@ -89,9 +89,13 @@ class UserAdmin(DjangoUserAdmin):  # type: ignore[type-arg]
 
 @admin.register(Invitation)
 class InvitationAdmin(admin.ModelAdmin):  # type: ignore[type-arg]
-    list_display = ["__str__", "link", "places", "expires"]
     view_on_site = False
 
-    def link(self, invitation: Invitation) -> str:
-        address = settings.SITE_URL + invitation.get_absolute_url()
-        return format_html('<a href="{0}">{0}</a>', address)
+    def get_list_display(self, request: HttpRequest) -> list[Any]:
+        site = settings.SITE_URL or request.build_absolute_uri("/").rstrip("/")
+
+        @admin.display(description="Link to hand out")
+        def link(invitation: Invitation) -> str:
+            return format_html('<a href="{0}">{0}</a>', site + invitation.get_absolute_url())
+
+        return ["__str__", link, "places", "expires"]

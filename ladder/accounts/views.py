@@ -5,7 +5,6 @@ from allauth.account import views as allauth
 from django.conf import settings
 from django.contrib import auth, messages
 from django.contrib.auth.decorators import login_required
-from django.core.paginator import Paginator
 from django.db import IntegrityError
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect, render
@@ -18,6 +17,7 @@ from ladder.accounts.forms import ConfirmedForm, EmailForm, RevokeForm, SignInFo
 from ladder.accounts.middleware import View
 from ladder.accounts.models import Invitation, User
 from ladder.errors import Refused
+from ladder.pages.queries import page_of
 
 TOKENS_A_PAGE = 20
 
@@ -36,8 +36,12 @@ class SignIn(allauth.LoginView):  # type: ignore[misc]
         return response
 
     def get_context_data(self, **kwargs: Any) -> dict[str, Any]:
-        extra = {"has_mail": bool(settings.MAIL_URL), "private": settings.PRIVATE}
-        return {**super().get_context_data(**kwargs), **extra}
+        return {
+            **super().get_context_data(**kwargs),
+            "has_mail": bool(settings.MAIL_URL),
+            "private": settings.PRIVATE,
+            "by_invitation": settings.SIGNUP == "invite",
+        }
 
 
 class SignUp(allauth.SignupView):  # type: ignore[misc]
@@ -110,7 +114,7 @@ def delete(request: HttpRequest) -> HttpResponse:
 def list_tokens(request: HttpRequest) -> HttpResponse:
     secret = tokens.issue(user=member(request)) if request.method == "POST" else None
     own = AuthToken.objects.filter(user=request.user).order_by("-created", "digest")
-    page = Paginator(own, TOKENS_A_PAGE).get_page(request.GET.get("page"))
+    page = page_of(request, own, TOKENS_A_PAGE)
     return render(request, "account/tokens.html", {"page": page, "secret": secret})
 
 

@@ -132,10 +132,10 @@ def test_staff_cannot_take_over_a_superuser_or_the_house(staff):
         assert staff.post(f"{USERS}{user.pk}/password/", twice).status_code == 404
 
 
-def test_staff_make_an_invitation_and_see_its_link(staff):
+def test_staff_make_an_invitation_and_see_its_whole_link(staff):
     terms = {"note": "Class", "places": 5, "expires_0": "2999-01-01", "expires_1": "00:00"}
     listed = staff.post("/admin/accounts/invitation/add/", terms, follow=True)
-    assert Invitation.objects.get().get_absolute_url() in listed.text
+    assert f">http://testserver{Invitation.objects.get().get_absolute_url()}<" in listed.text
 
 
 def test_an_ordinary_user_is_kept_out_of_the_admin(client):
