@@ -4,7 +4,7 @@ from typing import Any
 
 from django import forms
 from django.contrib import admin
-from django.http import HttpRequest
+from django.http import HttpRequest, HttpResponse
 
 from engine import GAMES, load_game
 from ladder.errors import Refused
@@ -30,7 +30,10 @@ class LadderAdmin(admin.ModelAdmin):  # type: ignore[type-arg]
 
 
 class CloseSeasonForm(forms.ModelForm):  # type: ignore[type-arg]
-    game = forms.ChoiceField(choices=[(game, load_game(game).title) for game in GAMES])
+    # Closing cannot be undone, so no game is chosen by default.
+    game = forms.ChoiceField(
+        choices=[("", "Choose a game"), *((game, load_game(game).title) for game in GAMES)]
+    )
     standby = forms.BooleanField(
         required=False,
         label="Send the bots to standby",
@@ -59,6 +62,11 @@ class SeasonAdmin(admin.ModelAdmin):  # type: ignore[type-arg]
 
     def get_fields(self, request: HttpRequest, obj: Season | None = None) -> list[Any]:
         return ["game", "name", "closed_at" if obj else "standby"]
+
+    def add_view(
+        self, request: HttpRequest, form_url: str = "", extra_context: Any = None
+    ) -> HttpResponse:
+        return super().add_view(request, form_url, {"title": "Close a season"})
 
     def has_change_permission(self, request: HttpRequest, obj: Season | None = None) -> bool:
         return False

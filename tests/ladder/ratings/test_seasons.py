@@ -1,3 +1,4 @@
+import re
 from dataclasses import asdict
 
 import pytest
@@ -83,3 +84,11 @@ def test_staff_pause_a_ladder_in_the_admin(champion, admin_client):
     assert "vanguard" in admin_client.get(reverse("admin:ratings_ladder_changelist")).text
     admin_client.post(reverse("admin:ratings_ladder_change", args=["vanguard"]), {"paused": "on"})
     assert [ladder.game for ladder in Ladder.objects.filter(paused=True)] == ["vanguard"]
+
+
+def test_the_button_on_a_games_seasons_opens_the_form_for_that_game(client):
+    close_season(game="nine-nations", name="Spring")
+    client.force_login(make.user(is_staff=True))
+    tab = client.get("/games/nine-nations/seasons/").text
+    form = client.get(re.search(r'href="([^"]+)">Close a season', tab)[1]).text
+    assert '<option value="nine-nations" selected>' in form
