@@ -13,14 +13,15 @@ from django.shortcuts import get_object_or_404, redirect, render
 from django.template.defaultfilters import pluralize
 from django.views.decorators.http import require_http_methods, require_POST, require_safe
 
-from ladder.accounts.models import User
+from ladder.accounts.views import member
 from ladder.errors import Refused
+from ladder.pages.forms import show_refusal
+from ladder.pages.queries import page_of
 from ladder.roster.models import Version
 from ladder.tournaments import entries, services
 from ladder.tournaments.forms import TermsForm, VersionForm
 from ladder.tournaments.guards import check_open, check_organiser
 from ladder.tournaments.models import Tournament
-from ladder.tournaments.views import page_of
 
 
 def button(act: Callable[..., str]) -> Callable[..., HttpResponse]:
@@ -45,8 +46,8 @@ def button(act: Callable[..., str]) -> Callable[..., HttpResponse]:
 @login_required
 @require_http_methods(["GET", "POST"])
 def new(request: HttpRequest) -> HttpResponse:
-    services.check_may_create(_user(request))
-    return _terms(request, None, lambda terms: services.create(organiser=_user(request), **terms))
+    services.check_may_create(member(request))
+    return _terms(request, None, lambda terms: services.create(organiser=member(request), **terms))
 
 
 @login_required
@@ -55,7 +56,7 @@ def edit(request: HttpRequest, pk: int) -> HttpResponse:
     tournament = _own_open_tournament(request, pk)
 
     def save(terms: dict[str, Any]) -> Tournament:
-        services.amend(user=_user(request), tournament=tournament, **terms)
+        services.amend(user=member(request), tournament=tournament, **terms)
         return tournament
 
     return _terms(request, tournament, save)
@@ -81,14 +82,14 @@ def candidates(request: HttpRequest, pk: int) -> HttpResponse:
 
 @button
 def enter(request: HttpRequest, tournament: Tournament) -> str:
-    entry = entries.enter(user=_user(request), tournament=tournament, version=_version(request))
+    entry = entries.enter(user=member(request), tournament=tournament, version=_version(request))
     return f"{entry.version} is entered."
 
 
 @button
 def enter_active_bots(request: HttpRequest, tournament: Tournament) -> str:
     house = "house" in request.POST
-    added = entries.enter_active_bots(user=_user(request), tournament=tournament, house=house)
+    added = entries.enter_active_bots(user=member(request), tournament=tournament, house=house)
     if not added:
         raise Refused(f"There is no active {tournament.game_title} bot left to enter.")
     return f"Entered {added} bot{pluralize(added)}."
@@ -98,32 +99,32 @@ def enter_active_bots(request: HttpRequest, tournament: Tournament) -> str:
 def change(request: HttpRequest, tournament: Tournament, entry: int) -> str:
     version = _version(request)
     found = get_object_or_404(tournament.entries.all(), pk=entry)
-    entries.change(user=_user(request), entry=found, version=version)
+    entries.change(user=member(request), entry=found, version=version)
     return f"{version} is entered instead."
 
 
 @button
 def withdraw(request: HttpRequest, tournament: Tournament, entry: int) -> str:
     found = get_object_or_404(tournament.entries.all(), pk=entry)
-    entries.withdraw(user=_user(request), entry=found)
+    entries.withdraw(user=member(request), entry=found)
     return f"{found.version} is withdrawn."
 
 
 @button
 def start(request: HttpRequest, tournament: Tournament) -> str:
-    services.start(user=_user(request), tournament=tournament)
+    services.start(user=member(request), tournament=tournament)
     return "It has started, and runs by itself from here."
 
 
 @button
 def cancel(request: HttpRequest, tournament: Tournament) -> str:
-    services.cancel(user=_user(request), tournament=tournament)
+    services.cancel(user=member(request), tournament=tournament)
     return "The tournament is cancelled."
 
 
 @button
 def retry(request: HttpRequest, tournament: Tournament) -> str:
-    pairs = services.retry(user=_user(request), tournament=tournament)
+    pairs = services.retry(user=member(request), tournament=tournament)
     return f"Queued {pairs} pair{pluralize(pairs)} again."
 
 
@@ -140,13 +141,13 @@ def _terms(
         try:
             return redirect(save(form.terms()))
         except Refused as refusal:
-            form.add_error(refusal.field, refusal.message)
+            show_refusal(form, refusal)
     return render(request, "tournaments/terms.html", {"form": form, "tournament": tournament})
 
 
 def _own_open_tournament(request: HttpRequest, pk: int) -> Tournament:
     tournament = get_object_or_404(Tournament, pk=pk)
-    check_organiser(_user(request), tournament)
+    check_organiser(member(request), tournament)
     check_open(tournament)
     return tournament
 
@@ -156,7 +157,3 @@ def _version(request: HttpRequest) -> Version:
     if not form.is_valid():
         raise Refused("Choose a version from the list.")
     return cast(Version, form.cleaned_data["version"])
-
-
-def _user(request: HttpRequest) -> User:
-    return cast(User, request.user)

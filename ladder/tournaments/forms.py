@@ -5,7 +5,7 @@ from typing import Any
 from django import forms
 from django.utils import timezone
 
-from engine import GAMES, load_game
+from ladder.pages.forms import GAME_CHOICES
 from ladder.roster.models import Version
 from ladder.tournaments.models import (
     MOST_ENTRIES,
@@ -20,7 +20,7 @@ from ladder.tournaments.models import (
 
 class TermsForm(forms.Form):
     name = forms.CharField(max_length=NAME_LENGTH)
-    game = forms.ChoiceField(choices=[(game, load_game(game).title) for game in GAMES])
+    game = forms.ChoiceField(choices=GAME_CHOICES)
     format = forms.ChoiceField(
         choices=Tournament.Format.choices,
         help_text=f"A round robin is the fairest, for up to {MOST_IN_ROUND_ROBIN} bots. A Swiss"
@@ -52,7 +52,9 @@ class TermsForm(forms.Form):
 
     def __init__(self, *args: Any, **kwargs: Any) -> None:
         super().__init__(*args, **kwargs)
-        self.fields["starts_at"].help_text = (
+        self.fields[
+            "starts_at"
+        ].help_text = (
             f"Leave it empty to start by hand. In UTC it is now {timezone.now():%H:%M on %-d %B}."
         )
 

@@ -2,7 +2,6 @@
 
 from typing import Any
 
-from django.core.paginator import Page, Paginator
 from django.db.models import Case, Count, Prefetch, When
 from django.http import Http404, HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, render
@@ -10,13 +9,13 @@ from django.views.decorators.http import require_safe
 from django_htmx.http import HttpResponseClientRefresh
 
 from ladder.matches.models import Match, Pair
+from ladder.pages.queries import page_of
 from ladder.roster.models import Version
 from ladder.tournaments import drawing, formats
 from ladder.tournaments.models import Entry, Tournament, may_organise
 from ladder.tournaments.overview import Overview
 from ladder.tournaments.rules.series import EXTRA_PAIRS
 
-PAGE_SIZE = 50
 # A large page costs more to draw, so each this many entries and series delay its refresh a second.
 ROWS_A_SECOND = 60
 
@@ -63,10 +62,6 @@ def series(request: HttpRequest, pk: int, fixture: int) -> HttpResponse:
     pairs = pairs.prefetch_related(Prefetch("matches", Match.objects.order_by("leg")))
     context = {"tournament": tournament, "line": line, "page": page_of(request, pairs)}
     return render(request, "tournaments/series.html", context)
-
-
-def page_of(request: HttpRequest, rows: Any) -> "Page[Any]":
-    return Paginator(rows, PAGE_SIZE).get_page(request.GET.get("page"))
 
 
 def _entering(request: HttpRequest, overview: Overview) -> dict[str, Any]:
