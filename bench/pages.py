@@ -30,7 +30,9 @@ def _measure(database: str) -> list[Figure]:
         site.python("from bench.big_site import *\nadd_bots()\ngrow_to(100_000)")
         with site.up():
             small = _milliseconds(site)
-            few, many = _export_peak(site, 1_000), _export_peak(site, 100_000)
+            # Each of the web server's threads takes some memory the first time that it exports.
+            few = max(_export_peak(site, 1_000) for _ in range(16))
+            many = _export_peak(site, 100_000)
         site.python("from bench.big_site import *\ngrow_to(1_000_000)")
         with site.up():
             large = _milliseconds(site)
@@ -69,8 +71,8 @@ def _export_peak(site: Site, logs: int) -> float:
     while seen < logs:
         query = {"after": seen, "limit": min(10_000, logs - seen)}
         with site.api.stream("GET", "logs/", params=query) as answer:
-            for _ in answer.raise_for_status().iter_lines():
-                seen += 1
-                if seen % 500 == 0:
+            for chunk in answer.raise_for_status().iter_bytes():
+                before, seen = seen, seen + chunk.count(b"\n")
+                if seen // 500 > before // 500:
                     peak = max(peak, megabytes(site))
     return peak

@@ -48,5 +48,9 @@ class Turn:
         """A state that agrees with the view, its secrets drawn with `rng` or else `random`."""
         return self._rules.state_from_view(self.view, rng or cast(random.Random, random))
 
+    def __getstate__(self) -> dict[str, object]:
+        """A copy takes the view with it, and not the means to fetch it, which work only once."""
+        return vars(self) | {"_view": self.view, "_get_view": None}
+
     def __repr__(self) -> str:
         return f"Turn(game={self.game!r}, seat={self.seat}, actions={self.actions!r})"

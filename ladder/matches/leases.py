@@ -55,9 +55,9 @@ def hand_back(pair: Pair) -> None:
     move(held(pair), Status.QUEUED)
 
 
-def report_fault(pair: Pair, cause: str) -> None:
-    """We spoiled this attempt: queue the pair again, or fail it after its last."""
-    _spoil(pair, held(pair), cause)
+def report_fault(pair: Pair, cause: str) -> bool:
+    """We spoiled this attempt: queue the pair again, or fail it. False if it was not ours."""
+    return _spoil(pair, held(pair), cause)
 
 
 def sweep() -> None:
@@ -68,10 +68,12 @@ def sweep() -> None:
 
 
 @transaction.atomic
-def _spoil(pair: Pair, row: PairQuerySet, cause: str) -> None:
+def _spoil(pair: Pair, row: PairQuerySet, cause: str) -> bool:
     faults = pair.faults + 1
     status = Status.FAILED if faults >= ATTEMPTS else Status.QUEUED
-    if move(row, status, faults=faults, last_fault=cause):
-        counters.add(counters.RETRIES)
-        matches = list(pair.matches.order_by("id").values_list("id", flat=True))
-        logger.warning("pair=%s matches=%s is now %s: %s", pair.pk, matches, status, cause)
+    if not move(row, status, faults=faults, last_fault=cause):
+        return False
+    counters.add(counters.RETRIES)
+    matches = list(pair.matches.order_by("id").values_list("id", flat=True))
+    logger.warning("pair=%s matches=%s is now %s: %s", pair.pk, matches, status, cause)
+    return True

@@ -1,6 +1,7 @@
 """The web server: gunicorn, on a socket opened first so that a taken port is a plain error."""
 
 import errno
+import gc
 import os
 import socket
 from typing import Any
@@ -30,6 +31,7 @@ class WebServer(BaseApplication):  # type: ignore[misc]
         self.listener, self.processes = listener, processes
         self.application = get_wsgi_application()
         get_resolver().check()  # imports every view now, into memory that the processes share
+        gc.freeze()  # or a full collection would now and then add 100 ms to a request
         super().__init__()
 
     def load_config(self) -> None:

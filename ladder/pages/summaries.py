@@ -72,8 +72,7 @@ class Balance:
 
 
 def balance(game: str) -> Balance | None:
-    # Asked for a status, SQLite walks that index, through all the matches of the other games.
-    latest = Match.objects.filter(game=game, finished__isnull=False).order_by("-id")
+    latest = Match.objects.finished().filter(game=game).order_by("-id")
     rows = latest.values_list("winner", "first_mover", "reason", "steps", named=True)[:OF_A_GAME]
     played = [row for row in rows if row.reason not in FORFEITS]
     if not played:

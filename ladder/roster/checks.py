@@ -3,10 +3,10 @@
 import shlex
 from collections.abc import Sequence
 
-from bots.arena import Played
 from django.db import transaction
 from django.db.models import Exists, OuterRef
 
+from bots.arena import Played
 from ladder.matches import queue
 from ladder.matches.models import Kind, Pair, PairQuerySet, Status
 from ladder.roster import quotas, versions
@@ -35,8 +35,7 @@ def progress(version: Version) -> str:
 
 
 def conclude(pair: Pair, legs: Sequence[Played]) -> None:
-    """Pass or reject the version, in the transaction that finishes its check."""
-    quotas.hold(pair.first.bot.owner)
+    """Pass or reject the version, as its check finishes and while its owner is held."""
     version = Version.objects.select_related("bot").get(pk=pair.first_id)
     # The version has seat 0 in leg 0, and seat 1 in leg 1.
     failures = [

@@ -17,7 +17,11 @@ def install() -> None:
     """Safe to repeat: a house bot gets a new version only when its code has changed."""
     for game in GAMES:
         for name in HOUSE_BOTS:
-            house_version(game, name)
+            version = house_version(game, name)
+            if Version.objects.active().filter(bot=version.bot).exclude(pk=version.pk).exists():
+                with transaction.atomic():  # this release has gone back to earlier code
+                    quotas.hold(version.bot.owner)
+                    versions.make_active(version)
 
 
 @transaction.atomic

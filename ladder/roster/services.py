@@ -37,9 +37,12 @@ def upload(
 
     with transaction.atomic():
         quotas.hold(owner)
+        if not User.objects.filter(pk=owner.pk, is_active=True).exists():
+            raise Refused("This account has just been closed.", code="forbidden")
         bot, _ = Bot.objects.get_or_create(owner=owner, game=game, name=name)
         _check_enabled(bot)
         if known := bot.versions.filter(sha256=bundle.sha256).first():
+            versions.keep_code(bundle.sha256, archive)  # in case it went with a deleted account
             _upload_again(known, standby=standby)
             return known, False
         quotas.check_uploads(owner)
@@ -104,7 +107,7 @@ def erase_bots(owner: User) -> None:
     for bot in owner.bots.all():
         disable(bot)
     own = Version.objects.filter(bot__owner=owner)
-    queue.cancel(Pair.objects.open().filter(kind=Kind.CHECK, first__in=own))
+    queue.cancel(Pair.objects.open().filter(Q(first__in=own) | Q(second__in=own)))
     own.update(message="", published=False)
     Output.objects.filter(version__in=own).delete()
     others = Version.objects.exclude(bot__owner=owner).filter(bot__owner__deleted=False)

@@ -5,8 +5,12 @@ from django.db.models import Max
 from ladder.roster.models import Bot, Code, Version
 
 
-def add(bot: Bot, sha256: str, archive: bytes) -> Version:
+def keep_code(sha256: str, archive: bytes) -> None:
     Code.objects.bulk_create([Code(sha256=sha256, archive=archive)], ignore_conflicts=True)
+
+
+def add(bot: Bot, sha256: str, archive: bytes) -> Version:
+    keep_code(sha256, archive)
     last = bot.versions.aggregate(last=Max("number", default=0))["last"]
     return bot.versions.create(number=last + 1, sha256=sha256)
 

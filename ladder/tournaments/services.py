@@ -12,7 +12,7 @@ from engine import GAMES
 from ladder.accounts.models import User
 from ladder.errors import Refused
 from ladder.matches import queue
-from ladder.matches.models import Pair, Status
+from ladder.matches.models import Pair
 from ladder.tournaments import running
 from ladder.tournaments.guards import check_organiser, lock_open
 from ladder.tournaments.models import (
@@ -103,7 +103,7 @@ def retry(*, user: User, tournament: Tournament) -> int:
             f"This tournament is {tournament.status}, so there is nothing to retry.",
             code="conflict",
         )
-    return queue.move(tournament.stalled_pairs(), Status.QUEUED, faults=0)
+    return queue.requeue(tournament.stalled_pairs())
 
 
 def advance_all() -> None:

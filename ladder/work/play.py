@@ -4,15 +4,15 @@ import logging
 from collections.abc import Sequence
 from functools import lru_cache
 
-from bots.arena import Arena, Played
 from django.db import transaction
 
+from bots.arena import Arena, Played
 from bots.bundle import Bundle
 from engine import load_game
 from ladder.matches import results
 from ladder.matches.models import Kind, Pair
 from ladder.ratings.services import count_pair
-from ladder.roster import checks, conduct
+from ladder.roster import checks, conduct, quotas
 from ladder.roster.models import Code, Version
 
 SMALL_BUNDLE = 256 * 1024
@@ -29,6 +29,8 @@ def play(arena: Arena, pair: Pair) -> list[Played]:
 def store(pair: Pair, legs: Sequence[Played]) -> None:
     """One transaction, which counts only while the lease is still this worker's."""
     with transaction.atomic():
+        if pair.kind == Kind.CHECK:
+            quotas.hold(pair.first.bot.owner)  # an owner is always locked before their pairs
         if not results.finish(pair, legs):
             logger.info("pair=%s is no longer ours, so its result is dropped", pair.pk)
             return

@@ -5,18 +5,17 @@ import threading
 import time
 from collections.abc import Callable
 
-from bots.arena import Arena, SandboxFault
 from django.db import Error as DatabaseError
 from django.db import connection
 
-from engine.games import UnknownGame
+from bots.arena import Arena, SandboxFault
 from ladder.matches import leases
 from ladder.matches.models import Pair
-from ladder.roster.models import Code
 from ladder.work.play import play, store
 
 RENEW_SECONDS = 3
 GRACE_SECONDS = 2
+PAUSE_AFTER_FAULT_SECONDS = 3
 
 logger = logging.getLogger(__name__)
 
@@ -33,26 +32,33 @@ class Shift:
         keeper.start()
         try:
             while not self.stopping() and (pair := leases.claim(checks_only=checks_only)):
-                # After a fault the shift ends, so a broken worker cannot race through the queue.
-                if not self._attempt(pair):
-                    break
+                self._attempt(pair)
         finally:
             self.over.set()
             keeper.join()
 
-    def _attempt(self, pair: Pair) -> bool:
+    def _attempt(self, pair: Pair) -> None:
         self.pair = pair
         try:
             store(pair, play(self.arena, pair))
-        except (SandboxFault, UnknownGame, Code.DoesNotExist) as fault:
-            if self.stopping():
-                leases.hand_back(pair)
-            else:
-                leases.report_fault(pair, str(fault))
-            return False
+        except DatabaseError:
+            raise  # nothing can be reported, and the lease will run out
+        except SandboxFault as fault:
+            self._give_up(pair, str(fault))
+        except Exception as error:
+            logger.exception("pair=%s could not be played", pair.pk)
+            self._give_up(pair, f"{type(error).__name__}: {error}")
         finally:
             self.pair = None
-        return True
+
+    def _give_up(self, pair: Pair, cause: str) -> None:
+        if self.stopping():
+            leases.hand_back(pair)
+        elif leases.report_fault(pair, cause):
+            # If it is this worker that is broken, others get the pair before it spends another try.
+            until = time.monotonic() + PAUSE_AFTER_FAULT_SECONDS
+            while time.monotonic() < until and not self.stopping():
+                time.sleep(0.1)
 
     def _keep_lease(self) -> None:
         """Renew the lease of the pair in play, and cut it short if it is lost or we must stop."""

@@ -182,3 +182,16 @@ def test_a_view_is_that_of_its_own_turn_however_late_it_is_read(arena, first_rea
 def test_globals_last_through_a_match_and_no_longer(arena):
     code = "import math; math.visits = getattr(math, 'visits', 0) + 1; print(math.visits)"
     assert [output_of(arena, loads(code)) for _ in range(2)] == ["1\n", "1\n"]
+
+
+COPIES_ITS_TURN = """
+import copy, pickle
+def act(turn):
+    copies = [copy.copy(turn), copy.deepcopy(turn), pickle.loads(pickle.dumps(turn))]
+    assert all(each.view == turn.view for each in copies)
+    return copies[-1].sample_state().actions()[-1]
+"""
+
+
+def test_a_turn_can_be_copied_and_pickled(worker_arena):
+    assert play(worker_arena, bot(COPIES_ITS_TURN)).reports[0].error == ""
