@@ -2,6 +2,7 @@ import secrets
 from datetime import datetime, timedelta
 from typing import Any
 
+from allauth.account.models import EmailAddress
 from django.contrib.auth.models import AbstractUser
 from django.core.exceptions import ValidationError
 from django.core.validators import RegexValidator
@@ -46,6 +47,9 @@ class User(AbstractUser):
     def save(self, *args: Any, **kwargs: Any) -> None:
         self.email = self.email.lower()  # as a password reset looks it up
         super().save(*args, **kwargs)
+        if "email" in (kwargs.get("update_fields") or ["email"]):
+            # allauth copies the address at each reset, and would go on mailing links to an old one.
+            EmailAddress.objects.filter(user=self).exclude(email=self.email).delete()
 
     def get_absolute_url(self) -> str:
         return f"/users/{self.username}/"

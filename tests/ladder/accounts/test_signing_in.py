@@ -1,6 +1,7 @@
 import re
 
 import pytest
+from allauth.account.models import EmailAddress
 from django.test import Client
 
 from tests.support import make
@@ -104,6 +105,24 @@ def test_a_reset_goes_only_to_the_present_address(client, mail):
     for address in ("old@example.org", "new@example.org"):
         assert Client().post("/accounts/password/reset/", {"email": address}).status_code == 302
     assert [message.to for message in mail] == [["new@example.org"]]
+
+
+def test_an_old_address_that_once_asked_for_a_reset_gets_no_more(client, mail):
+    client.force_login(make.user(email="old@example.org"))
+    Client().post("/accounts/password/reset/", {"email": "old@example.org"})
+    client.post("/accounts/email/", {"email": "new@example.org", "password": make.PASSWORD})
+    Client().post("/accounts/password/reset/", {"email": "old@example.org"})
+    [earlier] = mail
+    link = re.search(r"http://ladder\.example\.org(\S+)", earlier.body)[1]
+    assert "no longer works" in Client().get(link).text
+
+
+def test_deleting_an_account_erases_the_address_that_a_reset_copied(client, mail):
+    client.force_login(make.user(email="a@example.org"))
+    Client().post("/accounts/password/reset/", {"email": "a@example.org"})
+    assert EmailAddress.objects.exists()
+    client.post("/accounts/delete/", {"password": make.PASSWORD})
+    assert not EmailAddress.objects.exists()
 
 
 def test_a_mail_server_that_is_down_gives_a_clear_answer(client, mail, settings):
