@@ -2,6 +2,9 @@ PYTHON ?= python3
 BIN = .venv/bin
 INSTALL = $(BIN)/python -m pip install --quiet --disable-pip-version-check -c constraints.txt
 
+# The tests start hundreds of interpreters, and each would compile the project again.
+unexport PYTHONDONTWRITEBYTECODE
+
 .PHONY: run install test lint bench
 
 run: .venv/installed  ## the whole service; pass options as ARGS="--port 8001"
@@ -10,7 +13,7 @@ run: .venv/installed  ## the whole service; pass options as ARGS="--port 8001"
 install: .venv/installed
 
 test: .venv/installed-dev  ## on PostgreSQL and Redis when DATABASE_URL is set
-	$(BIN)/pytest -n auto --maxprocesses 4 --dist loadfile $(ARGS)
+	$(BIN)/pytest -n 4 --dist loadfile $(ARGS)
 
 lint: .venv/installed-dev
 	$(BIN)/ruff check .

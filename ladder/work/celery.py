@@ -15,7 +15,7 @@ from functools import cache
 from typing import Any
 
 from celery import Celery, signals
-from celery.exceptions import CPendingDeprecationWarning, SecurityWarning
+from celery.exceptions import SecurityWarning
 from django.conf import settings
 from django.db import Error as DatabaseError
 from django.db import connection
@@ -46,13 +46,13 @@ class PromptConnection(Connection):
 app = Celery("escalera", broker=settings.REDIS_URL or f"sqla+sqlite:///{settings.BROKER_FILE}")
 app.conf.update(
     task_ignore_result=True,
-    task_acks_late=True,
     task_publish_retry=False,
     worker_prefetch_multiplier=1,
     worker_enable_remote_control=False,
     worker_hijack_root_logger=False,
     worker_redirect_stdouts=False,
-    worker_cancel_long_running_tasks_on_connection_loss=False,
+    # This cancels only tasks that acknowledge late, so none of ours. It silences a warning.
+    worker_cancel_long_running_tasks_on_connection_loss=True,
     broker_connection_retry_on_startup=True,
     broker_connection_max_retries=None,
 )
@@ -75,13 +75,14 @@ def run_worker(queue: str, slots: int) -> None:
     _stop_flag()  # made before the pool forks, so that its processes share it
     # Its warning about root points at an option that we lack, and bots drop all privileges anyway.
     warnings.simplefilter("ignore", SecurityWarning)
-    warnings.simplefilter("ignore", CPendingDeprecationWarning)
     os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())  # it holds only banners
     app.Worker(
         hostname=f"{queue}@{socket.gethostname()}",
         queues=[queue],
         pool_cls="solo" if queue == CHECKS else "prefork",
         concurrency=slots,
+        # Celery's event loop never reads Redis again if a task ends while Redis is down.
+        use_eventloop=False,
         quiet=True,
         without_mingle=True,
         without_gossip=True,

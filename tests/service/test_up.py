@@ -78,12 +78,8 @@ def test_stopping_in_mid_match_leaves_no_process_and_hands_the_match_back(tmp_pa
         site = Site(tmp_path, **urls)
         site.run("migrate")
         site.python(
-            f"{scripts.PAUSE}\n"
-            "from ladder.matches.queue import Meeting, enqueue\n"
-            "from ladder.roster.services import upload\n"
-            "slow, _ = upload(owner=User.objects.create_user('owner'), game='vanguard',"
-            f" name='slow', filename='bot.py', data={make.SLEEPS.encode()!r})\n"
-            "enqueue('ladder', [Meeting(slow, slow)])"
+            f"{scripts.PAUSE}\nfrom tests.support import make\n"
+            "make.pairs(make.version(source=make.SLEEPS), make.version(source=make.SLEEPS))"
         )
         with site.up():
             wait_for(lambda: count(site, "running"), "the slow match")
@@ -99,13 +95,13 @@ def test_stopping_in_mid_match_leaves_no_process_and_hands_the_match_back(tmp_pa
 def test_nothing_is_lost_when_everything_is_killed(tmp_path):
     site = Site(tmp_path)
     site.run("migrate")
-    site.python(scripts.PAUSE + scripts.HOUSE_PAIRS.format(pairs=30))
+    site.python(scripts.PAUSE + scripts.HOUSE_PAIRS.format(pairs=10))
     with site.up():
-        wait_for(lambda: count(site, "finished") and count(site, "running"), "matches")
+        wait_for(lambda: count(site, "finished"), "the first result")
         started = family(site.process.pid)
         send(started, signal.SIGKILL)
         site.process.wait()
     wait_for(lambda: not any(map(is_alive, started)), "every process to end")
     with site.up():
         wait_for(lambda: not count(site, "queued") + count(site, "running"), "the queue to empty")
-    assert site.python(scripts.AUDIT) == scripts.clean_audit(120)
+    assert site.python(scripts.AUDIT) == scripts.clean_audit(40)

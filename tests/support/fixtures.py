@@ -1,7 +1,7 @@
 import pytest
 
 from bots.arena import Arena
-from tests.support import servers
+from tests.support import scripts, servers
 from tests.support.site import Site
 
 
@@ -42,4 +42,5 @@ def live_site(tmp_path_factory):
     """A real `escalera up`, on PostgreSQL and Redis if the suite runs on them."""
     folder = tmp_path_factory.mktemp("site")
     with servers.like_the_suite(folder) as urls, Site(folder, **urls).up() as site:
+        site.python(scripts.RETIRE_THINKERS)
         yield site

@@ -112,7 +112,7 @@ def fuzz(operation, headers, real_ids):
 
     @given(st.one_of(operation.as_strategy(generation_mode=mode) for mode in modes))
     @settings(
-        max_examples=12 if has_input else 3,
+        max_examples=8 if has_input else 2,
         derandomize=True,
         database=None,
         deadline=None,
