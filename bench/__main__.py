@@ -3,7 +3,7 @@
 import sys
 from importlib import import_module
 
-BENCHMARKS = ("playouts", "sandbox", "ratings", "pairing", "service", "laptop", "pages")
+BENCHMARKS = ("playouts", "sandbox", "commands", "ratings", "pairing", "service", "laptop", "pages")
 
 print("| what | measured | target |\n|---|---|---|")
 for name in sys.argv[1:] or BENCHMARKS:

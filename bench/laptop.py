@@ -6,11 +6,11 @@ from statistics import median
 from bench.figure import Figure
 from bench.sites import megabytes, new_site, processor_seconds
 from bots.house import starter_source
+from tests.support.scripts import RETIRE_THINKERS
 from tests.support.site import Site
 
 UPLOADS = 3
 REST_SECONDS = 60
-DEFAULTS = {"ESCALERA_REST_INTERVAL": ""}
 
 
 def measure() -> list[Figure]:
@@ -21,7 +21,7 @@ def _uploads() -> list[Figure]:
     """Each goes to a site that has just started, where the house bots are busiest."""
     times = []
     for _ in range(UPLOADS):
-        with new_site("SQLite", **DEFAULTS) as site, site.up(workers=2):
+        with new_site("SQLite", ESCALERA_REST_INTERVAL="") as site, site.up(workers=2):
             times.append(_seconds_to_a_rating(site))
     name = "upload of the Vanguard starter to ±50 Elo"
     return [
@@ -45,20 +45,22 @@ def _seconds_to_a_rating(site: Site) -> float:
 
 
 def _rest() -> list[Figure]:
-    with new_site("SQLite", **DEFAULTS) as site, site.up(workers=2):
-        started, quiet = time.perf_counter(), 0
-        while quiet < 5:
-            time.sleep(1)
-            newest = site.api.get("matches/").json()["results"]
-            done = newest and all(match["status"] == "finished" for match in newest)
-            running = site.api.get("matches/", params={"status": "running"}).json()["results"]
-            quiet = quiet + 1 if done and not running else 0
-        settled = time.perf_counter() - started - quiet
-        before = processor_seconds(site)
-        time.sleep(REST_SECONDS)
-        share = 100 * (processor_seconds(site) - before) / REST_SECONDS
-        return [
-            Figure("a new site's house bots come to rest after", settled, "s"),
-            Figure("processor at rest", share, "% of a core", at_most=2),
-            Figure("memory at rest", megabytes(site), "MB", at_most=500),
-        ]
+    """A wide interval and no slow bots bring the rest sooner, and do not change its cost."""
+    with new_site("SQLite", ESCALERA_REST_INTERVAL="100") as site:
+        site.python(RETIRE_THINKERS)
+        with site.up(workers=2):
+            _wait_for_rest(site)
+            before = processor_seconds(site)
+            time.sleep(REST_SECONDS)
+            share = 100 * (processor_seconds(site) - before) / REST_SECONDS
+            return [
+                Figure("processor at rest", share, "% of a core", at_most=2),
+                Figure("memory at rest", megabytes(site), "MB", at_most=500),
+            ]
+
+
+def _wait_for_rest(site: Site) -> None:
+    before, now = None, site.api.get("matches/").text
+    while now != before:
+        time.sleep(8)
+        before, now = now, site.api.get("matches/").text

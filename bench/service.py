@@ -11,7 +11,7 @@ from bench.sites import DATABASES, megabytes, new_site
 from tests.support.site import Site
 
 ROUNDS = 3
-WINDOW_SECONDS = 15
+WINDOW_SECONDS = 10
 READERS = 20
 
 # Eight copies of `random` take the house's place, and the real matchmaker never rests.
@@ -45,15 +45,19 @@ def _measure(database: str) -> list[Figure]:
     with new_site(database, ESCALERA_REST_INTERVAL="0", ESCALERA_METRICS_TOKEN="bench") as site:
         site.python(FIELD)
         empty, _ = site.python(BYTES_A_MATCH)
-        # The three are taken in turn, so that a slow minute of the machine hits them alike.
-        rounds = [(_compare_rate(site), _rate(site, 1), _rate(site, 2)) for _ in range(ROUNDS)]
-        compare, one, two = map(median, zip(*rounds, strict=True))
+        # The four are taken in turn, so that a slow minute of the machine hits them alike.
+        rounds = [
+            [rate(site, cores) for cores in (1, 2) for rate in (_compare_rate, _rate)]
+            for _ in range(ROUNDS)
+        ]
+        alone, one, compare, two = map(median, zip(*rounds, strict=True))
         with site.up(workers=2):
             errors, requests = _read_while_busy(site)
             growth = _growth(site)
         size, matches = site.python(BYTES_A_MATCH)
     figures = [
         Figure("escalera compare, two jobs", compare, "matches/s"),
+        Figure("escalera compare, two jobs against one", compare / alone, "×"),
         Figure("stored and rated, one worker", one, "matches/s"),
         Figure("stored and rated, two workers", two, "matches/s"),
         Figure("two workers against compare", 100 * two / compare, "%", at_least=70),
@@ -65,20 +69,20 @@ def _measure(database: str) -> list[Figure]:
     return [figure.of(database) for figure in figures]
 
 
-def _compare_rate(site: Site) -> float:
+def _compare_rate(site: Site, jobs: int) -> float:
     """The difference between a long run and a short one leaves the start-up out."""
 
     def seconds(matches: int) -> float:
         started = time.perf_counter()
-        site.run("compare", "vanguard", "random", "random", "--matches", matches, "--jobs", 2)
+        site.run("compare", "vanguard", "random", "random", "--matches", matches, "--jobs", jobs)
         return time.perf_counter() - started
 
-    return 1000 / (seconds(1040) - seconds(40))
+    return 300 * jobs / (seconds(300 * jobs + 10) - seconds(10))
 
 
 def _rate(site: Site, workers: int) -> float:
     with site.up(workers=workers):
-        _play(site, 300)
+        _play(site, 100 * workers)
         before, started = _finished(site), time.perf_counter()
         time.sleep(WINDOW_SECONDS)
         return (_finished(site) - before) / (time.perf_counter() - started)
@@ -114,7 +118,7 @@ def _growth(site: Site) -> float:
             time.sleep(0.2)
         return median(samples)
 
-    warm = after(2_000)
+    warm = after(1_000)
     return after(10_000) - warm
 
 

@@ -20,11 +20,9 @@ NEW_MATCHES = 300
 NEW_SECONDS = 30
 NEW_SHARE = 0.8
 
-# In seconds: what the referee adds to a pair, the pair in which room is counted, and the time
-# for one match that makes a version slow.
+# In seconds: what the referee adds to a pair, and the pair in which room is counted.
 OVERHEAD = 0.04
 QUICK_PAIR = 0.1
-SLOW_MATCH = 0.5
 
 # A rival that teaches twice as much in a second is drawn four times as often. Until a version has
 # this many matches its choice is looser: pairing closely on rough ratings stretches the scale.
@@ -100,7 +98,7 @@ def _seekers(ladder: Prospects) -> list[_Seeker]:
     variety = np.maximum(1 - share / RIVAL_SHARE, 0.02)
     odds = worth**2 * variety
     odds /= odds.sum(axis=1, keepdims=True)
-    slow = np.array([_is_slow(entrant) for entrant in ladder.entrants])
+    slow = np.array([entrant.is_slow for entrant in ladder.entrants])
     return [
         _Seeker(ladder.entrants[row], ladder.matches[row], ladder.entrants, slow, own, own @ costs)
         for row, own, costs in zip(rows.tolist(), odds, cost, strict=True)
@@ -133,7 +131,7 @@ class _Backlog:
 
     def add(self, pairing: Pairing, *, running: bool) -> None:
         self._pairs.update(entrant.id for entrant in pairing)
-        if slow := [entrant.owner for entrant in pairing if _is_slow(entrant)]:
+        if slow := [entrant.owner for entrant in pairing if entrant.is_slow]:
             self._slow_owners.update(slow)
             self._slow_places -= not running
         seconds = 2 * sum(map(_seconds, pairing)) + OVERHEAD
@@ -143,7 +141,7 @@ class _Backlog:
         return not seeker.matches and not self._pairs[seeker.entrant.id]
 
     def admits(self, seeker: _Seeker) -> bool:
-        if _is_slow(seeker.entrant) and not self._may_be_slow(seeker.entrant):
+        if seeker.entrant.is_slow and not self._may_be_slow(seeker.entrant):
             return False
         return self._pairs[seeker.entrant.id] < FIRST_PAIRS + seeker.matches / 2
 
@@ -155,10 +153,6 @@ class _Backlog:
 
     def _may_be_slow(self, entrant: Entrant) -> bool:
         return self._slow_places > 0 and entrant.owner not in self._slow_owners
-
-
-def _is_slow(entrant: Entrant) -> bool:
-    return entrant.seconds is None or entrant.seconds > SLOW_MATCH
 
 
 def _seconds(entrant: Entrant) -> float:

@@ -14,6 +14,8 @@ OWNERS_TO_SEPARATE = 5
 # A version that cannot reach the resting width (it wins or loses nearly every match) rests
 # once a pair would narrow it this many times less than the last pair of an even version does.
 PATIENCE = 2
+# A version that takes longer than this for one match, in seconds, is slow.
+SLOW_MATCH = 0.5
 
 
 @dataclass(frozen=True)
@@ -23,6 +25,11 @@ class Entrant:
     id: int
     owner: int
     seconds: float | None  # its own time in one match, once that is known
+    house: bool = False
+
+    @property
+    def is_slow(self) -> bool:
+        return self.seconds is None or self.seconds > SLOW_MATCH
 
 
 @dataclass(frozen=True)
@@ -58,5 +65,8 @@ def prospects(fit: Fit, entrants: Sequence[Entrant], *, rest_margin: float) -> P
     last_even_lesson = (rest_margin / Z95 / ELO_PER_LOGIT) ** 2 / 2
     best = lesson.max(axis=1)
     wide = (fit.margin[fit.active] > rest_margin) & (best > last_even_lesson / PATIENCE)
+    if rest_margin:
+        # Nobody awaits the house's rank, and narrowing a slow bot's would take a laptop an hour.
+        wide &= [not (entrant.house and entrant.is_slow) for entrant in entrants]
     needy = wide | (fit.provisional[fit.active] & (best > 0))
     return Prospects(entrants, fit.matches[fit.active], fit.met, lesson, needy)

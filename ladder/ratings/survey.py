@@ -28,9 +28,10 @@ class Survey:
 def fields() -> defaultdict[str, list[Entrant]]:
     """Each game's active versions, by id."""
     found = defaultdict(list)
-    active = Version.objects.active().values_list("bot__game", "id", "bot__owner_id", "seconds")
-    for game, version_id, owner_id, seconds in sorted(active):
-        found[game].append(Entrant(version_id, owner_id, seconds))
+    columns = "bot__game", "id", "bot__owner_id", "seconds", "bot__owner__username"
+    active = Version.objects.active().values_list(*columns)
+    for game, version_id, owner_id, seconds, owner in sorted(active):
+        found[game].append(Entrant(version_id, owner_id, seconds, house=owner == HOUSE))
     return found
 
 

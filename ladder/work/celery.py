@@ -32,7 +32,7 @@ CHECKS, MATCHES = "checks", "matches"
 logger = logging.getLogger(__name__)
 
 # kombu takes this only as an attribute. Each poll is a query, so it sets the cost of idling.
-sqlalchemy.Transport.polling_interval = 0.4
+sqlalchemy.Transport.polling_interval = 0.8
 
 
 class PromptConnection(Connection):

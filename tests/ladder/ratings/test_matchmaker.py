@@ -1,4 +1,5 @@
 from collections import Counter
+from dataclasses import replace
 from itertools import combinations
 
 import numpy as np
@@ -174,3 +175,11 @@ def test_it_orders_a_wide_field_better_than_random_pairing_does():
             disorder[play] += 1 - ladder.ordered()
     chosen, at_random = disorder.values()
     assert chosen < 0.9 * at_random
+
+
+@pytest.mark.parametrize("house", [True, False])
+def test_a_slow_house_bot_alone_rests_as_soon_as_it_has_a_rank(house):
+    ladder = established([0] * 4, pairs=20, seconds=[0.01] * 3 + [2])
+    ladder.entrants[3] = replace(ladder.entrants[3], house=house)
+    assert not ladder.fit().provisional.any()
+    assert ladder.prospects().needy.tolist() == [True, True, True, not house]
