@@ -13,7 +13,7 @@ run: .venv/installed  ## the whole service; pass options as ARGS="--port 8001"
 install: .venv/installed
 
 test: .venv/installed-dev  ## on PostgreSQL and Redis when DATABASE_URL is set
-	$(BIN)/pytest -n 4 --dist loadfile $(ARGS)
+	$(BIN)/pytest -n 4 --dist loadfile --no-loadscope-reorder $(ARGS)
 
 lint: .venv/installed-dev
 	$(BIN)/ruff check .

@@ -6,8 +6,7 @@ from statistics import median
 from bench.figure import Figure
 from bench.sites import megabytes, new_site, processor_seconds
 from bots.house import starter_source
-from tests.support.scripts import RETIRE_THINKERS
-from tests.support.site import Site
+from tests.support.site import PREPARE, Site
 
 UPLOADS = 3
 REST_SECONDS = 60
@@ -47,7 +46,7 @@ def _seconds_to_a_rating(site: Site) -> float:
 def _rest() -> list[Figure]:
     """A wide interval and no slow bots bring the rest sooner, and do not change its cost."""
     with new_site("SQLite", ESCALERA_REST_INTERVAL="100") as site:
-        site.python(RETIRE_THINKERS)
+        site.python(PREPARE)
         with site.up(workers=2):
             _wait_for_rest(site)
             before = processor_seconds(site)

@@ -26,15 +26,15 @@ SEQUENTIAL_TESTS = 4000
 
 
 def measure() -> list[Figure]:
-    return [_fit_time(), *_ordering(), *_coverage(), *_sequential()]
+    return [_fit_time(1000, at_most=5), _fit_time(5000), *_ordering(), *_coverage(), *_sequential()]
 
 
-def _fit_time() -> Figure:
-    results, is_active = long_history(versions=10_000, active=1000, seed=1)
+def _fit_time(active: int, at_most: float | None = None) -> Figure:
+    results, is_active = long_history(versions=10_000, active=active, seed=1)
     started = time.perf_counter()
     fit(results, is_active=is_active, pin=0)
-    name = "fit of 10,000 versions, with intervals for 1,000 active ones"
-    return Figure(name, time.perf_counter() - started, "s", at_most=5)
+    name = f"fit of 10,000 versions, with intervals for {active:,} active ones"
+    return Figure(name, time.perf_counter() - started, "s", at_most=at_most)
 
 
 def _ladders(spread: float) -> Iterator[SimulatedLadder]:

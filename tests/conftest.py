@@ -7,6 +7,11 @@ os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
 pytest_plugins = ["tests.support.browser", "tests.support.fixtures"]
 
 
+def pytest_collection_modifyitems(items):
+    """The longest tests mostly wait, so they go first and the others fill the cores meanwhile."""
+    items.sort(key=lambda item: item.path.parent.name not in ("browser", "releases", "service"))
+
+
 @pytest.hookimpl(wrapper=True)
 def pytest_runtest_makereport():
     return forbid_skips_in_ci((yield))

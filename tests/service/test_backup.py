@@ -29,7 +29,7 @@ print(json.dumps({
 @pytest.fixture(scope="module")
 def original(tmp_path_factory):
     site = Site(tmp_path_factory.mktemp("original"))
-    site.run("migrate")
+    site.prepare()
     site.contents = site.python(scripts.HOUSE_PAIRS.format(pairs=2) + PLAY + CONTENTS)
     assert len(site.contents["logs"]) == 8
     site.backup = site.folder / "site.backup"

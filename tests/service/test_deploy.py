@@ -12,7 +12,7 @@ import httpx
 import pytest
 import yaml
 
-from tests.support import scripts, servers
+from tests.support import servers
 from tests.support.processes import free_port, wait_for
 from tests.support.site import ESCALERA, Site
 
@@ -83,7 +83,7 @@ def test_those_commands_run_a_ladder_behind_the_proxy(tmp_path):
         }
         site = Site(tmp_path, ESCALERA_SITE_URL=address, ESCALERA_SECRET_KEY="k" * 64, **urls)
         site.run(*services["migrate"]["command"][1:])
-        site.python(scripts.RETIRE_THINKERS)
+        site.prepare()
         stack.enter_context(site.running(*on_our_port(services["web"]["command"][1:])))
         for part in ("scheduler", "worker"):  # these get the two addresses and nothing else
             stack.enter_context(Site(tmp_path, **urls).running(*services[part]["command"][1:]))

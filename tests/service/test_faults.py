@@ -45,7 +45,7 @@ def test_every_match_gets_exactly_one_result_whatever_breaks(tmp_path):
         def start(*command):
             return stack.enter_context(site.running(*command))
 
-        site.run("migrate")
+        site.prepare()
         site.python(scripts.PAUSE)
         start("scheduler")
         start("scheduler")

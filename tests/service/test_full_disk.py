@@ -39,7 +39,7 @@ print(Bot.objects.filter(name="mine").count())
 
 def test_a_full_disk_is_a_clear_error_and_corrupts_nothing(tmp_path):
     site = Site(tmp_path)
-    site.run("migrate")
+    site.prepare()
     site.python(scripts.HOUSE_PAIRS.format(pairs=5))
 
     status, answer, finished = site.python(FILL_THE_DISK)

@@ -12,6 +12,14 @@ from tests.support.processes import family, is_alive, send, wait_for
 from tests.support.site import Site
 
 
+@pytest.fixture(scope="module")
+def live_site(tmp_path_factory):
+    """From nothing, unlike the other tests' sites."""
+    folder = tmp_path_factory.mktemp("site")
+    with servers.like_the_suite(folder) as urls, Site(folder, **urls).up() as site:
+        yield site
+
+
 def submit(client, source, name="mine"):
     form = {"game": "vanguard", "name": name}
     answer = client.post("versions/", data=form, files={"file": ("bot.py", source.encode())})
@@ -64,6 +72,14 @@ def test_a_second_up_on_the_same_data_is_told_so(live_site):
     assert second.stderr.count("\n") == 1
 
 
+def test_sigterm_stops_all_of_it(live_site):
+    """This ends the site that the tests above share."""
+    started = family(live_site.process.pid)
+    live_site.process.terminate()
+    assert live_site.process.wait(60) == 0
+    wait_for(lambda: not any(map(is_alive, started)), "every process to end", seconds=10)
+
+
 def test_a_taken_port_is_named(tmp_path):
     with socket.create_server(("127.0.0.1", 0)) as taken:
         port = taken.getsockname()[1]
@@ -72,11 +88,10 @@ def test_a_taken_port_is_named(tmp_path):
     assert f"Port {port} is taken" in refused.stderr
 
 
-@pytest.mark.parametrize("stop", [signal.SIGINT, signal.SIGTERM])
-def test_stopping_in_mid_match_leaves_no_process_and_hands_the_match_back(tmp_path, stop):
+def test_ctrl_c_in_mid_match_leaves_no_process_and_hands_the_match_back(tmp_path):
     with servers.like_the_suite(tmp_path) as urls:
         site = Site(tmp_path, **urls)
-        site.run("migrate")
+        site.prepare()
         site.python(
             f"{scripts.PAUSE}\nfrom tests.support import make\n"
             "make.pairs(make.version(source=make.SLEEPS), make.version(source=make.SLEEPS))"
@@ -84,7 +99,7 @@ def test_stopping_in_mid_match_leaves_no_process_and_hands_the_match_back(tmp_pa
         with site.up():
             wait_for(lambda: count(site, "running"), "the slow match")
             started = family(site.process.pid)
-            site.process.send_signal(stop)
+            site.process.send_signal(signal.SIGINT)
             assert site.process.wait(60) == 0
         wait_for(lambda: not any(map(is_alive, started)), "every process to end", seconds=10)
         pairs = "Pair.objects.filter(kind='ladder').values_list('status', 'faults')"
@@ -94,7 +109,7 @@ def test_stopping_in_mid_match_leaves_no_process_and_hands_the_match_back(tmp_pa
 
 def test_nothing_is_lost_when_everything_is_killed(tmp_path):
     site = Site(tmp_path)
-    site.run("migrate")
+    site.prepare()
     site.python(scripts.PAUSE + scripts.HOUSE_PAIRS.format(pairs=10))
     with site.up():
         wait_for(lambda: count(site, "finished"), "the first result")

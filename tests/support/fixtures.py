@@ -1,7 +1,7 @@
 import pytest
 
 from bots.arena import Arena
-from tests.support import scripts, servers
+from tests.support import servers
 from tests.support.site import Site
 
 
@@ -41,6 +41,5 @@ def work(db, worker_arena):
 def live_site(tmp_path_factory):
     """A real `escalera up`, on PostgreSQL and Redis if the suite runs on them."""
     folder = tmp_path_factory.mktemp("site")
-    with servers.like_the_suite(folder) as urls, Site(folder, **urls).up() as site:
-        site.python(scripts.RETIRE_THINKERS)
+    with servers.like_the_suite(folder) as urls, Site(folder, **urls).prepare().up() as site:
         yield site

@@ -8,11 +8,6 @@ for game in GAMES:
     Ladder.objects.update_or_create(game=game, defaults={"paused": True})
 """
 
-# These two would take a core for as long as the site is up.
-RETIRE_THINKERS = """
-Version.objects.filter(bot__name__in=["search", "expert"]).update(status="standby")
-"""
-
 HOUSE_PAIRS = """
 from ladder.matches.queue import Meeting, enqueue
 from ladder.roster.house import house_version

@@ -6,7 +6,9 @@ import re
 import signal
 import subprocess
 import sys
+import tempfile
 from contextlib import contextmanager
+from functools import cache
 from itertools import count
 from pathlib import Path
 
@@ -17,6 +19,12 @@ from tests.support.processes import family, send, wait_for
 ESCALERA = str(Path(sys.executable).with_name("escalera"))
 PASSWORD = "a long enough password"
 INHERITED = ("DATABASE_URL", "REDIS_URL", "DJANGO_", "ESCALERA_")
+
+PREPARE = """
+from ladder.ops import schema
+schema.prepare()
+Version.objects.filter(bot__name__in=["search", "expert"]).update(status="standby")
+"""
 
 
 class Site:
@@ -40,6 +48,15 @@ class Site:
         )
         assert not check or done.returncode == 0, done.stdout + done.stderr
         return done
+
+    def prepare(self):
+        """As after `escalera migrate`, less the house bots that would take a core throughout."""
+        if "DATABASE_URL" in self.env:
+            self.python(PREPARE)
+        else:
+            (self.folder / "data").mkdir(mode=0o700)
+            (self.folder / "data/escalera.sqlite3").write_bytes(_prepared_database())
+        return self
 
     def python(self, code):
         """Run code with Django loaded, and return the JSON that it prints, if any."""
@@ -105,3 +122,10 @@ class Site:
         )
         answer = self.api.post("tokens/", json={"username": username, "password": PASSWORD})
         return answer.raise_for_status().json()["token"]
+
+
+@cache
+def _prepared_database():
+    with tempfile.TemporaryDirectory() as folder:
+        Site(folder).python(f"{PREPARE}\nfrom django.db import connection\nconnection.close()")
+        return Path(folder, "data/escalera.sqlite3").read_bytes()

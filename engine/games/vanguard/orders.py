@@ -4,7 +4,7 @@ What the columns can take is kept as bits of one number, so a roll's advances ar
 """
 
 from collections import Counter
-from functools import lru_cache
+from functools import cache, lru_cache
 from itertools import combinations_with_replacement, product
 from typing import NamedTuple
 
@@ -62,4 +62,10 @@ def advances(step: str, bits: int, free_markers: int) -> dict[str, tuple[int, ..
             allowed.add((a,))
         if takes_b:
             allowed.add((b,))
-    return {ADVANCES[columns]: columns for columns in sorted(allowed)}
+    return _spelled(tuple(sorted(allowed)))
+
+
+@cache
+def _spelled(allowed: tuple[tuple[int, ...], ...]) -> dict[str, tuple[int, ...]]:
+    """Many positions allow the same advances, and sharing them keeps the table above small."""
+    return {ADVANCES[columns]: columns for columns in allowed}
