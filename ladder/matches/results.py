@@ -3,9 +3,9 @@
 import logging
 from collections.abc import Sequence
 
-from bots.arena import Played
 from django.utils import timezone
 
+from bots.arena import Played
 from engine import CHANCE
 from engine.log import FORFEITS, Log
 from ladder.matches import counters, leases

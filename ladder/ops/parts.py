@@ -9,11 +9,11 @@ import threading
 from collections.abc import Callable
 from functools import partial
 
-from bots.sandbox import Confinement, probe
 from django.conf import settings
 from django.db import Error as DatabaseError
 from django.db import connection
 
+from bots.sandbox import Confinement, probe
 from ladder.errors import Refused
 from ladder.ops import schema
 from ladder.ops.supervisor import Part, supervise
