@@ -1,6 +1,7 @@
 """Hundreds of matches on two workers, while everything that can break does."""
 
 import signal
+import time
 from contextlib import ExitStack
 
 import psycopg
@@ -31,7 +32,7 @@ class Trial:
         """Queue more, and return once the workers are in the middle of it."""
         self.site.python(scripts.HOUSE_PAIRS.format(pairs=PAIRS_A_GAME))
         self.queued += 4 * PAIRS_A_GAME
-        before = self.finished()
+        before = min(self.finished(), self.queued - 1)
         wait_for(lambda: self.finished() > before, "work to resume", seconds=RESUMES_WITHIN)
 
 
@@ -57,6 +58,7 @@ def test_every_match_gets_exactly_one_result_whatever_breaks(tmp_path):
             if trial.queued - trial.finished() < 10:
                 trial.keep_busy()
             send(family(doomed.pid) + family(frozen.pid), signal.SIGSTOP)
+            time.sleep(0.5)  # for a commit that was already on its way
             if trial.running() == 2:
                 return True
             send(family(doomed.pid) + family(frozen.pid), signal.SIGCONT)

@@ -24,9 +24,10 @@ def free_port():
 def family(pid):
     """A process and all its descendants, parents first."""
     children = []
-    for listing in Path(f"/proc/{pid}/task").glob("*/children"):
-        with contextlib.suppress(OSError):
-            children += map(int, listing.read_text().split())
+    with contextlib.suppress(OSError):  # a process, or one of its threads, may end at any moment
+        for thread in list(Path(f"/proc/{pid}/task").iterdir()):
+            with contextlib.suppress(OSError):
+                children += map(int, (thread / "children").read_text().split())
     return [pid, *(each for child in children for each in family(child))]
 
 
