@@ -52,8 +52,8 @@ def _measure(database: str) -> list[Figure]:
         ]
         alone, one, compare, two = map(median, zip(*rounds, strict=True))
         with site.up(workers=2):
+            memory = [_memory_after(site, matches) for matches in (1_000, 2_500, 7_500)]
             errors, requests = _read_while_busy(site)
-            growth = _growth(site)
         size, matches = site.python(BYTES_A_MATCH)
     figures = [
         Figure("escalera compare, two jobs", compare, "matches/s"),
@@ -63,7 +63,7 @@ def _measure(database: str) -> list[Figure]:
         Figure("two workers against compare", 100 * two / compare, "%", at_least=70),
         Figure("two workers against one", two / one, "×", at_least=1.7),
         Figure(f"errors in {requests:,} requests of {READERS} readers", errors, "", at_most=0),
-        Figure("growth in memory over 10,000 matches", growth, "MB"),
+        *memory,
         Figure("a stored Vanguard match", (size - empty) / matches / 1024, "KB", at_most=4),
     ]
     return [figure.of(database) for figure in figures]
@@ -109,17 +109,13 @@ def _read_while_busy(site: Site) -> tuple[int, int]:
     return answers.count(False), len(answers)
 
 
-def _growth(site: Site) -> float:
-    def after(matches: int) -> float:
-        _play(site, matches)
-        samples = []
-        for _ in range(9):  # bots come and go, so one sample would be noise
-            samples.append(megabytes(site))
-            time.sleep(0.2)
-        return median(samples)
-
-    warm = after(1_000)
-    return after(10_000) - warm
+def _memory_after(site: Site, matches: int) -> Figure:
+    _play(site, matches)
+    samples = []
+    for _ in range(9):  # bots come and go, so one sample would be noise
+        time.sleep(0.2)
+        samples.append(megabytes(site))
+    return Figure(f"memory after {matches:,} more matches", median(samples), "MB")
 
 
 def _play(site: Site, matches: int) -> None:
