@@ -65,7 +65,7 @@ class SimulatedLadder:
         return choose_pairs([self.prospects()], open_pairs, room=room, rng=self.rng)
 
     def play_round(self, room: int) -> list[Pairing]:
-        """Refit, then play what the matchmaker chooses, as the scheduler does each second."""
+        """Refit, then play what the matchmaker chooses, as the scheduler does on each tick."""
         chosen = self.choose(room)
         for first, second in chosen:
             self.play(first.id, second.id)
