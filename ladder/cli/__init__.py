@@ -10,8 +10,17 @@ import typer
 
 from ladder.cli.terminal import INTERRUPTED, Failure, Unusable, warn
 
-# Each of these is the function of that name in the module of that name.
-_FOR_AUTHORS = ("new", "play", "compare", "verify", "view", "login", "submit", "logs")
+# In the order of the help. `new-game` would be the function new_game in ladder/cli/new_game.py.
+_FOR_AUTHORS = (
+    "new",
+    "play",
+    "compare",
+    "verify",
+    "view",
+    "login",
+    "submit",
+    "logs",
+)
 # Whatever follows `manage` is for Django to read, `--help` too.
 _PASS_ON = {"allow_extra_args": True, "ignore_unknown_options": True, "help_option_names": []}
 
@@ -57,22 +66,30 @@ def _app(command: str) -> typer.Typer:
         context_settings={"help_option_names": ["--help", "-h"]},
     )
     app.callback()(_escalera)
-    for function in _functions(command):
+    for name, function in _commands(command).items():
         summary = (function.__doc__ or "").partition("\n")[0]
-        settings = _PASS_ON if function.__name__ == "manage" else None
-        app.command(short_help=summary, context_settings=settings)(function)
+        settings = _PASS_ON if name == "manage" else None
+        app.command(name, short_help=summary, context_settings=settings)(function)
     return app
 
 
-def _functions(command: str) -> list[Callable[..., None]]:
-    if command == "--version":
-        return []
-    if command in _FOR_AUTHORS:
-        return [getattr(import_module(f"ladder.cli.{command}"), command)]
-    service = import_module("ladder.cli.service").COMMANDS
-    if named := [function for function in service if function.__name__ == command]:
-        return named
-    return [*(function for name in _FOR_AUTHORS for function in _functions(name)), *service]
+def _commands(wanted: str) -> dict[str, Callable[..., None]]:
+    """The command of that name, or all of them if there is none."""
+    if wanted == "--version":
+        return {}
+    if wanted in _FOR_AUTHORS:
+        return {wanted: _author_command(wanted)}
+    functions = import_module("ladder.cli.service").COMMANDS
+    for_operators = {function.__name__.replace("_", "-"): function for function in functions}
+    if wanted in for_operators:
+        return {wanted: for_operators[wanted]}
+    return {name: _author_command(name) for name in _FOR_AUTHORS} | for_operators
+
+
+def _author_command(name: str) -> Callable[..., None]:
+    name = name.replace("-", "_")
+    command: Callable[..., None] = getattr(import_module(f"ladder.cli.{name}"), name)
+    return command
 
 
 def _print_version(wanted: bool) -> None:
