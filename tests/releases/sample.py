@@ -1,13 +1,16 @@
-"""Records a small site as this release stores it: `python -m tests.releases.sample 1.0`.
+"""Records this release's interface, and a small site of it: `python -m tests.releases.sample 1.0`.
 
 Run it once for each release that changes what is stored, and never change an earlier sample.
 """
 
 import gzip
 import json
+import os
 import sys
 import tempfile
 from pathlib import Path
+
+import django
 
 from tests.support.site import PASSWORD, Site
 
@@ -69,5 +72,14 @@ def record(folder):
     (folder / "escalera.sqlite3.gz").write_bytes(gzip.compress(database))
 
 
+def record_interface(folder):
+    os.environ["DJANGO_SETTINGS_MODULE"] = "tests.settings"
+    django.setup()
+    from tests.releases.interface import interface
+
+    (folder / "interface.json.gz").write_bytes(gzip.compress(json.dumps(interface()).encode()))
+
+
 if __name__ == "__main__":
     record(Path(__file__).with_name(sys.argv[1]))
+    record_interface(Path(__file__).with_name(sys.argv[1]))

@@ -41,7 +41,9 @@ def test_its_database_bundles_and_logs_open_whole(sample, tmp_path):
         site.run("verify", sample / "logs.jsonl.gz")
         with site.up():
             credentials = {"username": "author", "password": PASSWORD}
-            with site.client(site.api.post("tokens/", json=credentials).json()["token"]) as client:
+            site.python("User.objects.filter(username='author').update(is_staff=True)")
+            token = site.api.post("tokens/", json=credentials).json()["token"]
+            with site.client(token) as client, site.signed_in("author") as browser:
                 for route, then in answers.items():
                     now = json.loads(client.get(route).text.replace(site.url, ""))
                     assert as_much_as(then, now) == then, route
@@ -52,3 +54,5 @@ def test_its_database_bundles_and_logs_open_whole(sample, tmp_path):
                 assert read_upload("bot.zip", code).sha256 == player["sha256"]
                 for log in logs:
                     client.get(f"{site.url}/matches/{log['id']}/replay/").raise_for_status()
+                for page in json.loads(unzipped(sample / "interface.json.gz"))["pages"]:
+                    assert browser.get(page).status_code in (200, 302), page

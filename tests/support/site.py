@@ -113,6 +113,16 @@ class Site:
             base_url=f"{self.url}/api/v1/", headers=headers, timeout=60, trust_env=False
         )
 
+    @contextmanager
+    def signed_in(self, username):
+        """An HTTP client with that user's session, whose paths start at the home page."""
+        with httpx.Client(base_url=self.url, timeout=60, trust_env=False) as client:
+            client.get("/accounts/login/")
+            form = {"login": username, "password": PASSWORD}
+            form["csrfmiddlewaretoken"] = client.cookies["csrftoken"]
+            assert client.post("/accounts/login/", data=form).status_code == 302
+            yield client
+
     def add_user(self, username=None, *, staff=False):
         """Make an account whose password is PASSWORD, and return an API token for it."""
         username = username or f"user{next(self._names)}"
