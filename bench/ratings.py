@@ -14,8 +14,8 @@ from bench.simulated_ladder import (
     pair_chances,
     sequential_test,
 )
-from ladder.ratings.fit import fit
-from ladder.ratings.sequential import GAIN
+from ladder.ratings.maths.fit import fit
+from ladder.ratings.maths.sequential import GAIN
 
 BOTS = 100
 SEEDS = range(20)

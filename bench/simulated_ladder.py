@@ -5,11 +5,11 @@ from collections.abc import Sequence
 import numpy as np
 from numpy.typing import ArrayLike
 
-from ladder.ratings.elo import expected_score
-from ladder.ratings.fit import Fit, Flags, Floats, Results, fit
-from ladder.ratings.matchmaker import OpenPair, Pairing, choose_pairs
-from ladder.ratings.prospects import Entrant, Prospects, prospects
-from ladder.ratings.sequential import MAX_PAIRS, verdict
+from ladder.ratings.maths.elo import expected_score
+from ladder.ratings.maths.fit import Fit, Flags, Floats, Results, fit
+from ladder.ratings.maths.matchmaker import OpenPair, Pairing, choose_pairs
+from ladder.ratings.maths.prospects import Entrant, Prospects, prospects
+from ladder.ratings.maths.sequential import MAX_PAIRS, verdict
 
 
 class SimulatedLadder:

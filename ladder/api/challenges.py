@@ -14,7 +14,7 @@ from ladder.api.route import Operation, Route
 from ladder.api.versions import VERSIONS
 from ladder.challenges import services
 from ladder.challenges.models import Challenge
-from ladder.ratings.sequential import MAX_PAIRS
+from ladder.ratings.maths.sequential import MAX_PAIRS
 from ladder.roster.models import Bot
 
 CHALLENGES = Challenge.objects.with_score()

@@ -3,7 +3,7 @@ from django.db import models
 from django.db.models import Count
 
 from ladder.matches.models import Series, Status
-from ladder.ratings.sequential import Estimate, elo_difference
+from ladder.ratings.maths.sequential import Estimate, elo_difference
 
 
 class ChallengeQuerySet(models.QuerySet["Challenge"]):

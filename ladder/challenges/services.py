@@ -9,7 +9,7 @@ from ladder.challenges.models import Challenge
 from ladder.errors import Refused
 from ladder.matches import queue
 from ladder.matches.models import Kind, Pair, Series, Status
-from ladder.ratings.sequential import verdict
+from ladder.ratings.maths.sequential import verdict
 from ladder.roster import quotas
 from ladder.roster.models import Version
 

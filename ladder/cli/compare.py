@@ -15,7 +15,7 @@ from ladder.cli.pool import Outcome, Run, outcomes
 from ladder.cli.progress import progress
 from ladder.cli.score import Score
 from ladder.cli.terminal import INTERRUPTED, counted, say
-from ladder.ratings.sequential import GAIN, MAX_PAIRS
+from ladder.ratings.maths.sequential import GAIN, MAX_PAIRS
 
 _VERDICTS = {
     "stronger": "{0} is stronger than {1}.",

@@ -7,7 +7,7 @@ from engine import GAMES, load_game
 from ladder.accounts.models import User
 from ladder.errors import Refused
 from ladder.matches.models import Kind, Status
-from ladder.ratings.sequential import MAX_PAIRS
+from ladder.ratings.maths.sequential import MAX_PAIRS
 from ladder.roster.models import NAME_LENGTH, Version
 
 GAME_CHOICES = [(name, load_game(name).title) for name in GAMES]

@@ -12,7 +12,7 @@ from engine import load_game
 from engine.log import FORFEITS
 from ladder.matches.models import Match, Seat
 from ladder.pages import charts
-from ladder.ratings.elo import Z95
+from ladder.ratings.maths.elo import Z95
 from ladder.ratings.models import RatingPoint
 from ladder.roster.models import Bot, Version
 

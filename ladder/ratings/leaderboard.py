@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass
 
-from ladder.ratings.elo import PIN_ELO, PRIOR_ELO, Z95
+from ladder.ratings.maths.elo import PIN_ELO, PRIOR_ELO, Z95
 from ladder.ratings.models import Tally
 from ladder.roster.models import Version
 

@@ -9,9 +9,9 @@ from django.utils import timezone
 from engine import GAMES
 from ladder.matches.models import Kind, Match, Pair, Status
 from ladder.matches.queue import Meeting, enqueue
-from ladder.ratings.matchmaker import OpenPair, choose_pairs
+from ladder.ratings.maths.matchmaker import OpenPair, choose_pairs
+from ladder.ratings.maths.prospects import Entrant, prospects
 from ladder.ratings.models import Ladder
-from ladder.ratings.prospects import Entrant, prospects
 from ladder.ratings.survey import fields, survey
 from ladder.roster.models import Version
 

@@ -12,8 +12,8 @@ from django.utils import timezone
 
 from engine import GAMES
 from ladder.ratings import history
+from ladder.ratings.maths.prospects import Entrant, prospects
 from ladder.ratings.models import Ladder, Rating, RatingPoint
-from ladder.ratings.prospects import Entrant, prospects
 from ladder.ratings.survey import Survey, fields, survey
 
 # If a scheduler dies during a fit, another takes over after this long.

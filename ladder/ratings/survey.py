@@ -9,9 +9,9 @@ import numpy as np
 
 from engine import GAMES
 from ladder.accounts.models import HOUSE
-from ladder.ratings.fit import MANY_MATCHES, Fit, Ints, Results, fit
+from ladder.ratings.maths.fit import MANY_MATCHES, Fit, Ints, Results, fit
+from ladder.ratings.maths.prospects import Entrant
 from ladder.ratings.models import Tally
-from ladder.ratings.prospects import Entrant
 from ladder.roster.models import Version
 
 PIN_BOT = "greedy"

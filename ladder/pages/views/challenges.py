@@ -14,7 +14,7 @@ from ladder.matches.models import Status
 from ladder.pages.charts import Scale
 from ladder.pages.forms import ChallengeForm, show_refusal
 from ladder.pages.queries import id_in, page_of
-from ladder.ratings.sequential import GAIN
+from ladder.ratings.maths.sequential import GAIN
 
 CHALLENGES_A_PAGE = 20
 MATCHES_SHOWN = 10

@@ -8,7 +8,7 @@ import math
 from collections.abc import Sequence
 from typing import Literal
 
-from ladder.ratings.elo import ELO_PER_LOGIT, Z95, Estimate, expected_score
+from ladder.ratings.maths.elo import ELO_PER_LOGIT, Z95, Estimate, expected_score
 
 __all__ = ["GAIN", "MAX_PAIRS", "Estimate", "PairCounts", "elo_difference", "verdict"]
 

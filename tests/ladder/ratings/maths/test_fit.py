@@ -6,8 +6,8 @@ from hypothesis import strategies as st
 
 from bench.simulated_ladder import SimulatedLadder, long_history, normal_field
 from ladder.ratings import fit as fitting
-from ladder.ratings.elo import ELO_PER_LOGIT
-from ladder.ratings.fit import PRIOR_PRECISION, Results, fit
+from ladder.ratings.maths.elo import ELO_PER_LOGIT
+from ladder.ratings.maths.fit import PRIOR_PRECISION, Results, fit
 
 
 def rate(*rows, size=None, retired=(), pin=0):

@@ -9,7 +9,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from bench.simulated_ladder import pair_chances, sequential_test
-from ladder.ratings.sequential import GAIN, elo_difference, verdict
+from ladder.ratings.maths.sequential import GAIN, elo_difference, verdict
 
 any_counts = st.lists(st.integers(0, 10**6), min_size=5, max_size=5)
 
@@ -70,5 +70,7 @@ def test_any_score_gives_a_finite_interval_that_mirrors_the_other_bots(counts):
 
 
 def test_it_loads_neither_numpy_nor_django():
-    code = "import sys, ladder.ratings.sequential; print({'numpy', 'django'} & set(sys.modules))"
+    code = (
+        "import sys, ladder.ratings.maths.sequential; print({'numpy', 'django'} & set(sys.modules))"
+    )
     assert subprocess.check_output([sys.executable, "-c", code], text=True).strip() == "set()"

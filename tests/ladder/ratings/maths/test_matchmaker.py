@@ -6,7 +6,7 @@ import numpy as np
 import pytest
 
 from bench.simulated_ladder import SimulatedLadder, normal_field
-from ladder.ratings.matchmaker import OpenPair, choose_pairs
+from ladder.ratings.maths.matchmaker import OpenPair, choose_pairs
 
 
 def established(strengths, *, pairs=60, newcomers=0, **options):

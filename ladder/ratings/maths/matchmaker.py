@@ -11,8 +11,8 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from ladder.ratings.fit import Flags, Floats
-from ladder.ratings.prospects import Entrant, Prospects
+from ladder.ratings.maths.fit import Flags, Floats
+from ladder.ratings.maths.prospects import Entrant, Prospects
 
 # A version is new for this many matches or this much of its own time, whichever ends first,
 # and new versions are due this much of the workers' time on top of their owners' shares.

@@ -6,8 +6,8 @@ from dataclasses import dataclass
 import numpy as np
 from scipy.special import expit
 
-from ladder.ratings.elo import ELO_PER_LOGIT, Z95
-from ladder.ratings.fit import Fit, Flags, Floats
+from ladder.ratings.maths.elo import ELO_PER_LOGIT, Z95
+from ladder.ratings.maths.fit import Fit, Flags, Floats
 
 # From this many owners on, one owner's bots do not meet.
 OWNERS_TO_SEPARATE = 5

@@ -13,7 +13,7 @@ from scipy.sparse.csgraph import connected_components
 from scipy.sparse.linalg import cg
 from scipy.special import expit
 
-from ladder.ratings.elo import ELO_PER_LOGIT, PIN_ELO, PRIOR_ELO, Z95
+from ladder.ratings.maths.elo import ELO_PER_LOGIT, PIN_ELO, PRIOR_ELO, Z95
 
 Floats = NDArray[np.float64]
 Ints = NDArray[np.intp]

@@ -1,0 +1,1 @@
+"""Ratings, matchmaking and the sequential test, as plain functions over plain data."""
