@@ -6,15 +6,15 @@ import zipfile
 from collections.abc import Mapping
 from dataclasses import dataclass, field
 from functools import cached_property
-from typing import Self
+from typing import Literal, Self
 
 _UNIX = 3
 _READABLE_FILE = 0o100644 << 16
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, eq=False)
 class Bundle:
-    """Files by their relative POSIX names, and the name of the one that defines `act`.
+    """Files by their relative POSIX names, and the name of the one that plays.
 
     The constructor and `unpack` check nothing. Whatever a user sends goes through
     `bots.uploads`, which is what makes the names safe to write to a folder.
@@ -32,8 +32,32 @@ class Bundle:
             digest.update(content)
         return digest.hexdigest()
 
+    @property
+    def runtime(self) -> Literal["python", "wasm"]:
+        return "wasm" if self.entry.endswith(".wasm") else "python"
+
+    def __eq__(self, other: object) -> bool:
+        return isinstance(other, Bundle) and self.sha256 == other.sha256
+
     def __hash__(self) -> int:
         return hash(self.sha256)
+
+    def on_disk(self) -> dict[str, bytes]:
+        """The files to write for a match.
+
+        A bot runs in its entry's folder, but `src/bot.py` may be written to run from a folder
+        above. So the data files up there appear in its own folder too, where their names are free.
+        """
+        files, home = dict(self.files), self.entry[: self.entry.rfind("/") + 1]
+        above = home
+        while above:
+            above = above[: above.rfind("/", 0, -1) + 1]
+            outside = [n for n in self.files if n.startswith(above) and not n.startswith(home)]
+            taken = {name[len(home) :].split("/")[0] for name in files if name.startswith(home)}
+            for name in outside:
+                if not name.endswith(".py") and name[len(above) :].split("/")[0] not in taken:
+                    files[home + name[len(above) :]] = self.files[name]
+        return files
 
     def pack(self) -> bytes:
         """A zip with no trace of when or where it was made. It uploads as this same bundle."""

@@ -3,5 +3,6 @@
 from bots.uploads.limits import UploadLimits
 from bots.uploads.reader import read_path, read_upload
 from bots.uploads.refusal import BadUpload
+from bots.uploads.upload import Upload
 
-__all__ = ["BadUpload", "UploadLimits", "read_path", "read_upload"]
+__all__ = ["BadUpload", "Upload", "UploadLimits", "read_path", "read_upload"]

@@ -3,7 +3,6 @@
 from collections.abc import Collection, Mapping
 from pathlib import Path
 
-from bots.bundle import Bundle
 from bots.uploads.archive import is_zip, read_zip
 from bots.uploads.entry import arrange, check_has_act, find_entry
 from bots.uploads.folder import read_folder
@@ -14,11 +13,12 @@ from bots.uploads.names import check_no_file_is_a_folder
 from bots.uploads.outline import Outline, outline_all
 from bots.uploads.refusal import BadUpload, listed, shown
 from bots.uploads.source import canonical_source, is_source
+from bots.uploads.upload import Upload
 
 _DEFAULT_LIMITS = UploadLimits()
 
 
-def read_upload(filename: str, data: bytes, limits: UploadLimits = _DEFAULT_LIMITS) -> Bundle:
+def read_upload(filename: str, data: bytes, limits: UploadLimits = _DEFAULT_LIMITS) -> Upload:
     """The bundle in a Python file or a zip, or `BadUpload`. The content tells which it is."""
     limits.check_upload(len(data))
     if not is_zip(filename, data):
@@ -32,7 +32,7 @@ def read_upload(filename: str, data: bytes, limits: UploadLimits = _DEFAULT_LIMI
     return _from_files(files, limits)
 
 
-def read_path(path: Path | str, limits: UploadLimits = _DEFAULT_LIMITS) -> Bundle:
+def read_path(path: Path | str, limits: UploadLimits = _DEFAULT_LIMITS) -> Upload:
     """The bundle in a Python file, a zip or a folder on this machine, or `BadUpload`."""
     path = Path(path)
     try:
@@ -48,18 +48,25 @@ def read_path(path: Path | str, limits: UploadLimits = _DEFAULT_LIMITS) -> Bundl
     return bundle
 
 
-def _from_source(filename: str, data: bytes, limits: UploadLimits) -> Bundle:
+def _from_source(filename: str, data: bytes, limits: UploadLimits) -> Upload:
+    if data.startswith(b"\0asm"):
+        return Upload({"bot.wasm": data}, "bot.wasm", shown(filename))
     check_is_source(filename, data)
     source = canonical_source(data)
     check_is_text(filename, source)
     limits.check_unpacked({filename: len(source)})
     outlines = outline_all({filename: source})
     _check(filename, outlines, ["bot.py"])
-    return Bundle({"bot.py": source})
+    return Upload({"bot.py": source}, plays=shown(filename))
 
 
-def _from_files(raw: Mapping[str, bytes], limits: UploadLimits, folder: str = "") -> Bundle:
+def _from_files(raw: Mapping[str, bytes], limits: UploadLimits, folder: str = "") -> Upload:
     check_no_file_is_a_folder(raw)
+    modules = [name for name in raw if name.split("/")[-1] == "bot.wasm"]
+    if modules and not any(name.split("/")[-1] == "bot.py" for name in raw):
+        home = min(modules, key=len).removesuffix("bot.wasm")
+        inside = {name.removeprefix(home): raw[name] for name in raw if name.startswith(home)}
+        return Upload(inside, "bot.wasm", shown(f"{home}bot.wasm"))
     sources = {name: canonical_source(raw[name]) for name in raw if is_source(name)}
     if not sources:
         raise BadUpload(_no_source(raw))
@@ -68,7 +75,8 @@ def _from_files(raw: Mapping[str, bytes], limits: UploadLimits, folder: str = ""
     outlines = outline_all(sources)
     entry = find_entry(outlines)
     _check(entry, outlines, [folder, *files])
-    return arrange(files, entry, outlines[entry], folder)
+    bundle = arrange(files, entry, outlines[entry], folder)
+    return Upload(bundle.files, bundle.entry, shown(entry))
 
 
 def _check(entry: str, outlines: Mapping[str, Outline], names: Collection[str]) -> None:
