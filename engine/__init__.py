@@ -1,8 +1,10 @@
 """The rules of the games. docs/engine.md says what is public."""
 
-from engine.game import Game
-from engine.games import GAMES, UnknownGame, load_game
+from typing import TYPE_CHECKING
+
+from engine.game import Game, UnknownGame
 from engine.log import replay
+from engine.registry import load_game, offered_names, open_game
 from engine.state import CHANCE, IllegalAction, Result, State
 from engine.turn import Turn
 
@@ -16,5 +18,16 @@ __all__ = [
     "Turn",
     "UnknownGame",
     "load_game",
+    "open_game",
     "replay",
 ]
+
+if TYPE_CHECKING:
+    GAMES: tuple[str, ...]
+else:
+
+    def __getattr__(name: str) -> tuple[str, ...]:
+        """`GAMES` is worked out when it is asked for, since a game's own file imports us."""
+        if name == "GAMES":
+            return offered_names()
+        raise AttributeError(f"module 'engine' has no attribute {name!r}")

@@ -1,6 +1,7 @@
 """Seeded chance that anyone can check: docs/logs.md spells it out."""
 
 import hmac
+from collections.abc import Callable
 
 from engine.state import State
 
@@ -27,3 +28,24 @@ class Dice:
 def bot_seed(seed: str, seat: int) -> int:
     """64 bits for a seat's own random numbers, which tell nothing of the seed or the dice."""
     return int.from_bytes(_keyed_hash(seed, f"seat {seat}")[:8], "big")
+
+
+def opening_steps(new_state: Callable[[], State], seed: str, length: int) -> list[str]:
+    """The first actions of a match as the seed chooses them: `length`, or fewer if it would end."""
+    if not length:
+        return []
+    state, steps = new_state(), list[str]()
+    while len(steps) < length:
+        actions = state.actions()
+        number = int.from_bytes(_keyed_hash(seed, f"opening {len(steps)}"), "big")
+        first = number % len(actions) if actions else 0
+        for action in actions[first:] + actions[:first]:
+            after = state.copy()
+            after.apply(action)
+            if after.result is None:
+                break
+        else:
+            return steps
+        state = after
+        steps.append(action)
+    return steps

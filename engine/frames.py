@@ -6,12 +6,11 @@ nothing that it did not know: not even the other seat's clock.
 
 import re
 from collections.abc import Iterator
-from importlib import import_module
 from itertools import groupby
-from typing import NamedTuple, cast
+from typing import NamedTuple
 
-from engine import CHANCE, Game, Result, load_game
-from engine.log import FORFEITS, Log
+from engine import CHANCE, Game, Result
+from engine.log import FORFEITS, RESIGNED, Log, game_of
 from engine.telling import NAMES, Board, Odds, Story, Telling
 
 _FORFEITS = {
@@ -37,27 +36,34 @@ class Frame(NamedTuple):
 
 
 def story_of(game: Game) -> Story:
-    """The `story` module in the game's package."""
-    package = game.new_state.__module__.rpartition(".")[0]
-    return cast(Story, import_module(f"{package}.story"))
+    assert game.story
+    return game.story
 
 
-def frames(log: Log, seat: int | None = None) -> Iterator[Frame]:
+def frames(log: Log, seat: int | None = None, *, start: int = 0) -> Iterator[Frame]:
     """The opening frame, one for each step, and the ending: for one seat, or the whole table.
 
-    The log must pass `engine.log.verify`. That leaves names and times unchecked, so those are
-    left out wherever they are missing or malformed.
+    The log must pass `engine.log.verify`, or be that of a match in progress, which has no ending.
+    Names and times are unchecked, so those are left out wherever they are missing or malformed.
+    The frames before number `start` are skipped, at little cost.
     """
-    game = load_game(log["game"], rules=log["rules"])
+    game = game_of(log)
     story, state = story_of(game), game.new_state()
     seats = (0, 1) if seat is None else (seat,)
     clocks = Clocks(log)
 
-    board = story.board(map(state.view, seats), None)
-    opening = Telling(f"{NAMES[0]} plays {NAMES[1]} at {game.title}.", "goal")
-    yield Frame(story.chapter(board), opening, board, None, story.lead(board))
+    skipped = max(0, start - 1)
+    for entry in log["steps"][:skipped]:
+        state.apply(entry["action"])
+        if entry["actor"] in seats:
+            clocks.charge(entry["actor"], _number(entry.get("ms")))
 
-    for entry in log["steps"]:
+    board = story.board(map(state.view, seats), None)
+    if start == 0:
+        opening = Telling(f"{NAMES[0]} plays {NAMES[1]} at {game.title}.", "goal")
+        yield Frame(story.chapter(board), opening, board, None, story.lead(board))
+
+    for entry in log["steps"][skipped:]:
         actor, action = entry["actor"], entry["action"]
         step = action if seat is None else state.seen_by(seat, action)
         state.apply(action)
@@ -72,10 +78,11 @@ def frames(log: Log, seat: int | None = None) -> Iterator[Frame]:
             None if actor == CHANCE else actor,
             step,
             ms,
-            None if ms is None else clocks.charge(actor, ms),
+            clocks.charge(actor, ms),
         )
 
-    yield _last_frame(story, board, log["result"])
+    if log["result"] and skipped <= len(log["steps"]):
+        yield _last_frame(story, board, log["result"])
 
 
 def player_names(log: Log) -> list[str]:
@@ -110,9 +117,9 @@ class Clocks:
         self._increment = _number(clock.get("increment")) or 0
         self._gained = [0.0, 0.0]
 
-    def charge(self, seat: int, ms: float) -> float | None:
+    def charge(self, seat: int, ms: float | None) -> float | None:
         """The seconds left after a decision that took so long."""
-        if self.bank is None:
+        if self.bank is None or ms is None:
             return None
         self._gained[seat] += self._increment - ms / 1000
         return max(0, round(self.bank + self._gained[seat], 3))
@@ -132,6 +139,8 @@ def _last_frame(story: Story, board: Board, logged: Log) -> Frame:
     if result.reason in FORFEITS and result.winner is not None:
         detail = detail or f"{NAMES[1 - result.winner]} {_FORFEITS[result.reason]}."
         telling = Telling(f"{NAMES[result.winner]} wins by forfeit. {detail}", "")
+    elif result.reason == RESIGNED and result.winner is not None:
+        telling = Telling(f"{NAMES[1 - result.winner]} resigns. {NAMES[result.winner]} wins.", "")
     else:
         telling = Telling(f"{story.ending(board, result)} {detail}".rstrip(), "end")
     return Frame("The end", telling, board, None, {0: 1, 1: -1, None: 0}[result.winner])

@@ -1,17 +1,20 @@
 """The record of a match, and its check against the rules, the seed and its result."""
 
+import hashlib
 import reprlib
 from collections.abc import Iterator
 from typing import Any
 
-from engine.dice import Dice
-from engine.games import UnknownGame, load_game
+from engine.dice import Dice, opening_steps
+from engine.game import Game, UnknownGame
+from engine.registry import load_game
 from engine.state import CHANCE, IllegalAction, State
 
 Log = dict[str, Any]
 
 FORMAT = 1
 FORFEITS = ("illegal", "timeout", "crash", "memory")
+RESIGNED = "resigned"
 
 _ACTORS = {0: "seat 0", 1: "seat 1", CHANCE: "chance"}
 _KINDS = {
@@ -32,7 +35,7 @@ def replay(log: Log) -> Iterator[tuple[State, str]]:
 
     Raises BadLog at a step that the rules forbid. The dice and the result are left to `verify`.
     """
-    state = _opening(log)
+    state = game_of(log).new_state()
     for number, step in enumerate(_field(log, "steps", "The log", list), start=1):
         before = state.copy()
         yield before, _take(state, step, number)
@@ -40,16 +43,25 @@ def replay(log: Log) -> Iterator[tuple[State, str]]:
 
 def verify(log: object) -> None:
     """Raise BadLog, naming the first wrong step (from 1), unless this is a true and whole log."""
-    state = _opening(log)
+    game = game_of(log)
+    state = game.new_state()
     seed = _field(log, "seed", "The log", str, type(None))
     steps = _field(log, "steps", "The log", list)
     dice = None if seed is None else Dice(seed)
+    opening = iter(_opening(log, game, seed))
     for number, step in enumerate(steps, start=1):
-        due = dice.roll(state) if dice and state.actor == CHANCE else None
+        due = dice.roll(state) if dice and state.actor == CHANCE else next(opening, None)
         action = _take(state, step, number)
         if due is not None and action != due:
             raise BadLog(f"Step {number} is {action!r}, but the seed gives {due!r}.")
     _check_result(_field(log, "result", "The log", dict), state, len(steps))
+
+
+def course(log: Log) -> str:
+    """A digest of a match's steps and result. Two matches with the same one are a repeat."""
+    result = log["result"]
+    told = [*(step["action"] for step in log["steps"]), result["winner"], result["reason"]]
+    return hashlib.sha256(repr(told).encode()).hexdigest()[:32]
 
 
 def _field(holder: object, key: str, where: str, *kinds: type) -> Any:
@@ -64,13 +76,28 @@ def _field(holder: object, key: str, where: str, *kinds: type) -> Any:
     return value
 
 
-def _opening(log: object) -> State:
+def _opening(log: object, game: Game, seed: str | None) -> list[str]:
+    """The first actions, if the log says that the seed chose them."""
+    if seed is None or not (isinstance(log, dict) and "opening" in log):
+        return []
+    length, steps = _field(log, "opening", "The log", int), log["steps"]
+    opening = opening_steps(game.new_state, seed, game.opening)
+    if length != len(opening):
+        said = f"The log has an opening of {reprlib.repr(length)} steps"
+        raise BadLog(f"{said}, but the seed gives one of {len(opening)}.")
+    if len(steps) < length:
+        raise BadLog(f"The log is cut off: step {len(steps) + 1} of its opening is missing.")
+    return opening
+
+
+def game_of(log: object) -> Game:
+    """The game and the version of its rules that a log names. Or BadLog."""
     version = _field(log, "format", "The log", int)
     if version != FORMAT:
         raise BadLog(f"The log has format {reprlib.repr(version)}; this engine reads {FORMAT}.")
     name, rules = _field(log, "game", "The log", str), _field(log, "rules", "The log", int)
     try:
-        return load_game(name, rules).new_state()
+        return load_game(name, rules)
     except UnknownGame as error:
         raise BadLog(str(error)) from None
 
@@ -99,11 +126,11 @@ def _check_result(result: Log, state: State, steps: int) -> None:
         if (winner, reason) != (state.result.winner, state.result.reason):
             true = _verdict(state.result.winner, state.result.reason)
             raise BadLog(f"{said}, but after step {steps} the rules say {true}.")
-    elif reason not in FORFEITS:
+    elif reason not in (*FORFEITS, RESIGNED):
         raise BadLog(f"The log is cut off: the match is not over, and step {steps + 1} is missing.")
     elif winner not in (0, 1):
         raise BadLog(f"{said}, but a forfeit is won by seat 0 or seat 1.")
-    else:
+    elif reason != RESIGNED:
         # Either bot may fail while it loads. After that, a bot fails only when it is asked.
         while_loading = steps == 0 and reason != "illegal"
         if state.actor != 1 - winner and not while_loading:

@@ -1,13 +1,13 @@
-"""The loop of a match: roll the dice, ask each seat in turn, and write the log."""
+"""The course of a match: roll the dice, ask each seat in turn, and write the log."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from functools import partial
-from typing import Any
+from typing import Any, Self
 
-from engine.dice import Dice
+from engine.dice import Dice, opening_steps
 from engine.game import Game
-from engine.log import FORMAT, Log
-from engine.state import CHANCE
+from engine.log import FORMAT, RESIGNED, Log
+from engine.state import CHANCE, IllegalAction, Result
 from engine.turn import Event, Turn, View
 
 Player = Callable[[Turn], object]
@@ -30,54 +30,157 @@ class Forfeit(Exception):
 
 
 def chosen_action(answer: object, actions: Sequence[str]) -> str | None:
-    """The action that an answer names, whatever its stray spaces and capitals."""
+    """The action that an answer names. Stray spaces and capitals pass, if only one action fits."""
     if not isinstance(answer, str):
         return None
-    action = " ".join(str.split(answer)).lower()
-    return action if action in actions else None
+    if type(answer) is str and answer in actions:
+        return answer
+    spaced = " ".join(str.split(answer))
+    fitting = [action for action in actions if " ".join(action.split()).lower() == spaced.lower()]
+    if len(fitting) > 1:
+        fitting = [action for action in fitting if " ".join(action.split()) == spaced]
+    return fitting[0] if len(fitting) == 1 else None
 
 
 class Referee:
-    """One match. `Referee(game, seed).play([act, act])` plays it and returns its log."""
+    """One match. `Referee(game, seed).play([act, act])` plays it and returns its log.
 
-    def __init__(self, game: Game, seed: str) -> None:
+    A match can also wait: `resume` rebuilds it from its steps, and `act` takes one action.
+    With `opening=False` the seats choose even those first actions that the game leaves to the seed.
+    """
+
+    def __init__(self, game: Game, seed: str, *, opening: bool = True) -> None:
         self.game = game
         self.seed = seed
         self.steps: list[dict[str, Any]] = []
+        self.result: Result | None = None
         self._state = game.new_state()
+        self._dice = Dice(seed)
+        self._opening = opening_steps(game.new_state, seed, game.opening if opening else 0)
         self._unseen: list[list[Event]] = [[], []]
+
+    @classmethod
+    def resume(
+        cls, game: Game, seed: str, steps: Iterable[Mapping[str, Any]] = (), *, opening: bool = True
+    ) -> Self:
+        """The match after these of its `steps`, with the dice rolled up to the next decision.
+
+        Raises IllegalAction if the rules or the seed do not allow them.
+        """
+        referee = cls(game, seed, opening=opening)
+        referee._roll()
+        for number, step in enumerate(steps):
+            if number == len(referee.steps):
+                referee.act(step["action"])
+            if referee.steps[number]["action"] != step["action"]:
+                raise IllegalAction(f"Step {number + 1} is not the one that the seed gives.")
+            referee.steps[number] = dict(step)
+        return referee
+
+    @property
+    def actor(self) -> int | None:
+        """The seat that a resumed match waits for, or None once it has its `result`."""
+        return None if self.result else self._state.actor
+
+    def actions(self) -> list[str]:
+        """What that seat may do."""
+        return [] if self.result else self._state.actions()
+
+    def view(self, seat: int) -> View:
+        return self._state.view(seat)
+
+    def turn(self) -> Turn:
+        """The decision that the match waits for, as a bot is handed it."""
+        seat = self.actor
+        if seat is None or seat == CHANCE:
+            raise ValueError("No seat is to act.")
+        get_view = partial(self._view_after, len(self.steps), seat)
+        return Turn(self.game, seat, self._state.actions(), self._unseen[seat][:], get_view)
+
+    def past_turns(self, seat: int) -> Iterator[tuple[Turn, str]]:
+        """Each decision that a seat has had, with its action: to bring a new process up to date."""
+        again = self.resume(self.game, self.seed, opening=bool(self._opening))
+        while len(again.steps) < len(self.steps):
+            action = self.steps[len(again.steps)]["action"]
+            if again.actor == seat:
+                yield again.turn(), action
+            again.act(action)
+
+    def act(self, answer: object) -> None:
+        """Take the waiting seat's action, and roll up to the next decision. Or IllegalAction."""
+        seat, actions = self.actor, self.actions()
+        if seat is None:
+            raise IllegalAction("The match is over.")
+        action = chosen_action(answer, actions)
+        if action is None:
+            raise self._state.illegal(answer)
+        self._unseen[seat] = []
+        self._take(seat, action)
+        self._roll()
 
     def play(self, players: Sequence[Player]) -> Log:
         """Play until the rules or a forfeit end the match. A player's other errors pass through."""
-        state, dice = self._state, Dice(self.seed)
-        while (actor := state.actor) is not None:
+        self._roll()
+        while (seat := self.actor) is not None:
             try:
-                step = dice.roll(state) if actor == CHANCE else self._ask(players[actor], actor)
+                action = chosen_action(players[seat](self.turn()), self._state.actions())
             except Forfeit as forfeit:
-                return self.forfeit(actor, forfeit.reason)
-            for seat, events in enumerate(self._unseen):
-                events.append((actor, state.seen_by(seat, step)))
-            state.apply(step)
-            self.steps.append({"actor": actor, "action": step})
-        assert state.result is not None
-        return self._log(state.result.winner, state.result.reason, state.result.detail)
+                return self.forfeit(seat, forfeit.reason)
+            if action is None:
+                return self.forfeit(seat, "illegal")
+            self.act(action)
+        return self.log()
 
     def forfeit(self, seat: int, reason: str, *, loading: bool = False) -> Log:
-        """The log of the match as `seat` loses it here."""
+        """End the match as the bot in `seat` fails, and give its log."""
         when = " while loading" if loading else ""
-        return self._log(1 - seat, reason, f"The bot in seat {seat} {_FAILINGS[reason]}{when}.")
+        detail = f"The bot in seat {seat} {_FAILINGS[reason]}{when}."
+        return self._end(Result(1 - seat, reason, detail))
 
-    def _ask(self, player: Player, seat: int) -> str:
-        actions = self._state.actions()
-        events, self._unseen[seat] = self._unseen[seat], []
-        get_view = partial(self._view, seat, len(self.steps))
-        answer = player(Turn(self.game, seat, list(actions), events, get_view))
-        action = chosen_action(answer, actions)
-        if action is None:
-            raise Forfeit("illegal")
-        return action
+    def resign(self, seat: int) -> Log:
+        """End the match as a seat gives up, whoever is to act, and give its log."""
+        return self._end(Result(1 - seat, RESIGNED))
 
-    def _view(self, seat: int, steps_played: int) -> View:
+    def log(self) -> Log:
+        """The match so far, secrets and seed included. Its `result` is None until it is over."""
+        opening = {"opening": len(self._opening)} if self._opening and self.steps else {}
+        return {
+            "format": FORMAT,
+            "game": self.game.name,
+            "rules": self.game.rules,
+            **self.game.log_notes,
+            "seed": self.seed,
+            **opening,
+            "players": [{}, {}],
+            "steps": self.steps,
+            "result": self.result and _logged(self.result),
+        }
+
+    def _end(self, result: Result) -> Log:
+        if self.result:
+            raise IllegalAction("The match is over.")
+        self.result = result
+        return self.log()
+
+    def _roll(self) -> None:
+        """Take every step that the seed decides, up to the next decision or the end."""
+        state = self._state
+        while (actor := state.actor) is not None and not self.result:
+            if len(self.steps) < len(self._opening):
+                self._take(actor, self._opening[len(self.steps)])
+            elif actor == CHANCE:
+                self._take(actor, self._dice.roll(state))
+            else:
+                return
+
+    def _take(self, actor: int, step: str) -> None:
+        for seat, events in enumerate(self._unseen):
+            events.append((actor, self._state.seen_by(seat, step)))
+        self._state.apply(step)
+        self.steps.append({"actor": actor, "action": step})
+        self.result = self._state.result
+
+    def _view_after(self, steps_played: int, seat: int) -> View:
         if steps_played == len(self.steps):
             return self._state.view(seat)
         # Replaying for the rare bot that looks back spares a copy at every decision of the rest.
@@ -86,13 +189,7 @@ class Referee:
             past.apply(step["action"])
         return past.view(seat)
 
-    def _log(self, winner: int | None, reason: str, detail: str | None) -> Log:
-        return {
-            "format": FORMAT,
-            "game": self.game.name,
-            "rules": self.game.rules,
-            "seed": self.seed,
-            "players": [{}, {}],
-            "steps": self.steps,
-            "result": {"winner": winner, "reason": reason} | ({"detail": detail} if detail else {}),
-        }
+
+def _logged(result: Result) -> Log:
+    detail = {"detail": result.detail} if result.detail else {}
+    return {"winner": result.winner, "reason": result.reason, **detail}

@@ -73,7 +73,8 @@ class State(ABC):
         """One outcome of this chance step, drawn without listing them all."""
         return self.outcome(rng.getrandbits(64))
 
-    def _illegal(self, step: object) -> IllegalAction:
+    def illegal(self, step: object) -> IllegalAction:
+        """The error to raise for a step that is not allowed now."""
         shown = reprlib.repr(step)
         if self.actor is None:
             return IllegalAction(f"{shown} comes after the end of the match.")

@@ -8,7 +8,7 @@ from collections.abc import Iterable, Iterator, Mapping, Sequence
 from functools import lru_cache
 from typing import Any, NamedTuple, Protocol
 
-from engine import Result
+from engine.state import Result
 
 NAMES = ("{0}", "{1}")
 
@@ -23,10 +23,10 @@ class Mark(NamedTuple):
 
 
 class Telling(NamedTuple):
-    """One step, told. `lesson` is empty or a key of `Story.LESSONS`; `scene` is for the drawing."""
+    """One step, told. `hint` is empty or a key of `Story.HINTS`; `scene` is for the drawing."""
 
     words: str
-    lesson: str
+    hint: str
     marks: Sequence[Mark] = ()
     scene: Mapping[str, Any] | None = None
 
@@ -42,7 +42,7 @@ class Story(Protocol):
     """A game's `story` module. It is shown views and never a state, so it cannot leak a secret."""
 
     FACTS: Mapping[str, Any]  # fixed facts for the drawing
-    LESSONS: Mapping[str, str]  # the rules in small pieces; "goal" opens a replay, "end" closes it
+    HINTS: Mapping[str, str]  # the rules in small pieces; "goal" opens a replay, "end" closes it
     MARKS: Mapping[str, str]  # the name of each kind of mark
     LEAD: str  # what `lead` measures
 

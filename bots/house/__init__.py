@@ -1,4 +1,4 @@
-"""The house bots and the starters. Each is one file that could be uploaded as it stands."""
+"""The house bots and the starters. Each could be uploaded as it stands."""
 
 from pathlib import Path
 
@@ -7,21 +7,41 @@ from engine import load_game
 
 HOUSE_BOTS = ("random", "greedy", "expert", "search")
 
+_HERE = Path(__file__).parent
+
+
+def house_bots(game: str) -> tuple[str, ...]:
+    """The names of a game's house bots: its own, and the two that play every game."""
+    return tuple(_files(game))
+
+
+def pinned_bot(game: str) -> str:
+    """The house bot whose rating fixes the game's scale."""
+    return "greedy" if "greedy" in house_bots(game) else "random"
+
 
 def house_bundle(game: str, name: str) -> Bundle:
     """The house bot of that name for that game."""
-    if name not in HOUSE_BOTS:
-        raise ValueError(f"There is no house bot {name!r}. They are: {', '.join(HOUSE_BOTS)}.")
-    return Bundle({"bot.py": _source(game, name).encode()}, "bot.py")
+    files = _files(game)
+    if name not in files:
+        raise ValueError(f"There is no house bot {name!r}. They are: {', '.join(files)}.")
+    path = files[name]
+    if not path.is_dir():
+        return Bundle({"bot.py": _content(path)}, "bot.py")
+    inside = (file for file in path.rglob("*") if file.is_file() and file.suffix != ".pyc")
+    return Bundle({file.relative_to(path).as_posix(): _content(file) for file in inside}, "bot.py")
 
 
 def starter_source(game: str) -> str:
     """A commented bot for a newcomer to change."""
-    return _source(game, "starter")
+    return (load_game(game).starter or _HERE / "starter.py").read_text(encoding="utf-8")
 
 
-def _source(game: str, name: str) -> str:
-    """The game's own file of that name, or else the one that plays every game."""
-    house = Path(__file__).parent
-    own = house / load_game(game).name.replace("-", "_") / f"{name}.py"
-    return (own if own.exists() else house / own.name).read_text(encoding="utf-8")
+def _files(game: str) -> dict[str, Path]:
+    own = load_game(game).house_bots
+    return {"random": _HERE / "random.py", **own, "search": own.get("search", _HERE / "search.py")}
+
+
+def _content(file: Path) -> bytes:
+    """With the same line ends in any checkout, so that a bot's digest is the same everywhere."""
+    return file.read_text(encoding="utf-8").encode() if file.suffix == ".py" else file.read_bytes()

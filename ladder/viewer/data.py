@@ -3,33 +3,39 @@
 from collections.abc import Mapping
 from typing import Any
 
-from engine import load_game
 from engine.frames import Clocks, Frame, frames, player_names, story_of
-from engine.log import Log
+from engine.log import Log, game_of
 from engine.telling import percent
 
 Json = dict[str, Any]
 
 
 def replay_data(
-    log: Log, reports: Mapping[int, Mapping[str, Any]] | None = None, *, seat: int | None = None
+    log: Log,
+    reports: Mapping[int, Mapping[str, Any]] | None = None,
+    *,
+    seat: int | None = None,
+    start: int = 0,
 ) -> Json:
-    """The replay of a true log, for the whole table or as one seat knew it.
+    """The replay of a true log or of a match in progress, for the whole table or one seat.
 
     `reports` has `prints`, a list of (step index, text), and `error` for each seat that the
     reader owns. A seat's replay leaves out the other seat's report, which may tell its secrets.
+    The frames begin at number `start`, and the first of them has the whole board.
     """
-    game = load_game(log["game"], log["rules"])
+    game = game_of(log)
     story = story_of(game)
-    told = list(frames(log, seat))
+    told = list(frames(log, seat, start=start))
+    ending = len(log["steps"]) + 1
     return {
         "title": game.title,
         "names": player_names(log),
         "seat": seat,
-        "winner": log["result"]["winner"],
+        "winner": log["result"] and log["result"]["winner"],
         "bank": Clocks(log).bank,
         "facts": story.FACTS,
-        "lessons": story.LESSONS,
+        "hints": story.HINTS,
+        "lessons": story.HINTS,
         "marks": story.MARKS,
         "lead": story.LEAD,
         "frames": [_packed(*pair) for pair in zip([None, *told], told, strict=False)],
@@ -37,7 +43,7 @@ def replay_data(
             {
                 "seat": owned,
                 # Frame 0 is the opening, and what a bot printed as it failed goes with the ending.
-                "prints": [[min(step + 1, len(told) - 1), text] for step, text in report["prints"]],
+                "prints": [[min(step + 1, ending), text] for step, text in report["prints"]],
                 "error": report["error"],
             }
             for owned, report in sorted((reports or {}).items())
@@ -50,6 +56,7 @@ def _packed(before: Frame | None, frame: Frame) -> Json:
     """A frame without what is empty, and with only what has changed of its chapter and board."""
     packed = {
         **frame.telling._asdict(),
+        "lesson": frame.telling.hint,
         "chapter": None if before and before.chapter == frame.chapter else frame.chapter,
         "board": _changes(before.board._asdict() if before else {}, frame.board._asdict()),
         "odds": frame.odds and [frame.odds.question, *map(_rounded, frame.odds.outcomes)],

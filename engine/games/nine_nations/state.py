@@ -18,35 +18,35 @@ class NineNationsState(Rules):
         twin = object.__new__(type(self))
         twin.actor = self.actor
         twin.result = self.result
-        twin._phase = self._phase
+        twin.phase = self.phase
         twin._legal = self._legal
-        twin._leader = self._leader
-        twin._mover = self._mover
-        twin._round = self._round
-        twin._units = self._units
-        twin._claims = self._claims
-        twin._cards = self._cards
-        twin._conflicts = self._conflicts
-        twin._conflict = self._conflict
-        twin._dice = self._dice
+        twin.leader = self.leader
+        twin.mover = self.mover
+        twin.round = self.round
+        twin.units = self.units
+        twin.claims = self.claims
+        twin.cards = self.cards
+        twin.conflict_pile = self.conflict_pile
+        twin.conflict = self.conflict
+        twin.dice = self.dice
         return twin
 
     def seen_by(self, seat: int, step: str) -> str:
-        return "draw ?" if self._phase in ("deal", "draw") and seat != self._mover else step
+        return "draw ?" if self.phase in ("deal", "draw") and seat != self.mover else step
 
     def view(self, seat: int) -> View:
         check_seat(seat)
-        mine, enemy, cards = self._units[seat], self._units[1 - seat], self._cards
+        mine, enemy, cards = self.units[seat], self.units[1 - seat], self.cards
         claimed: dict[str, Literal["mine", "enemy"]] = {
-            country: "mine" if by == seat else "enemy" for country, by in self._claims.items()
+            country: "mine" if by == seat else "enemy" for country, by in self.claims.items()
         }
-        begun = self._phase != "first"
+        begun = self.phase != "first"
         return {
             "seat": seat,
-            "phase": self._phase,
-            "mover": self._mover if begun else None,
-            "leader": self._leader if begun else None,
-            "round": self._round,
+            "phase": self.phase,
+            "mover": self.mover if begun else None,
+            "leader": self.leader if begun else None,
+            "round": self.round,
             "countries": {
                 c: {"mine": mine.get(c, 0), "enemy": enemy.get(c, 0), "claimed_by": claimed.get(c)}
                 for c in COUNTRIES
@@ -56,12 +56,12 @@ class NineNationsState(Rules):
             "enemy_hand_size": len(cards.hands[1 - seat]),
             "enemy_known": [*cards.known[1 - seat]],
             "tactic_discards": sorted(cards.discards),
-            "conflict_pile": [*self._conflicts],
+            "conflict_pile": [*self.conflict_pile],
             "conflict_discards": [
-                c for c in mine if c not in self._conflicts and c != self._conflict
+                c for c in mine if c not in self.conflict_pile and c != self.conflict
             ],
-            "conflict": self._conflict or None,
-            "dice": [*map(int, self._dice)] if self._dice else None,
+            "conflict": self.conflict or None,
+            "dice": [*map(int, self.dice)] if self.dice else None,
         }
 
     @classmethod
@@ -75,38 +75,38 @@ class NineNationsState(Rules):
                 claims[country] = seat if seen["claimed_by"] == "mine" else 1 - seat
             else:
                 mine[country], enemy[country] = seen["mine"], seen["enemy"]
-        state._units, state._claims = (enemy, mine) if seat else (mine, enemy), claims
-        state._leader, state._mover = view["leader"] or 0, view["mover"] or 0
-        state._round = view["round"]
-        state._cards = cards_from_view(view, rng)
-        state._conflicts, state._conflict = [*view["conflict_pile"]], view["conflict"] or ""
-        state._dice = "".join(map(str, view["dice"] or ()))
+        state.units, state.claims = (enemy, mine) if seat else (mine, enemy), claims
+        state.leader, state.mover = view["leader"] or 0, view["mover"] or 0
+        state.round = view["round"]
+        state.cards = cards_from_view(view, rng)
+        state.conflict_pile, state.conflict = [*view["conflict_pile"]], view["conflict"] or ""
+        state.dice = "".join(map(str, view["dice"] or ()))
         if phase == "over":
             state._finish()
         elif phase in ("setup", "place", "play", "claim"):
-            state._ask(phase, state._mover)
+            state._ask(phase, state.mover)
         else:
             state._await_chance(phase)
         return state
 
     def __str__(self) -> str:
         """One line a country, then one a seat, secrets shown."""
-        heading = f"Nine Nations, round {self._round}: {self._phase}"
+        heading = f"Nine Nations, round {self.round}: {self.phase}"
         if self.result:
             heading += f", {self.result}"
-        elif self._conflict:
-            heading += f" in {self._conflict}"
-        elif self._phase not in ("first", "conflict"):
-            heading += f", seat {self._mover}"
+        elif self.conflict:
+            heading += f" in {self.conflict}"
+        elif self.phase not in ("first", "conflict"):
+            heading += f", seat {self.mover}"
         lines = [heading]
         for country in COUNTRIES:
-            if country in self._claims:
-                lines.append(f"{country:8} claimed by seat {self._claims[country]}")
+            if country in self.claims:
+                lines.append(f"{country:8} claimed by seat {self.claims[country]}")
             else:
-                units = f"{self._units[0][country]:2} v {self._units[1][country]:<2}"
-                pile = " in the conflict pile" if country in self._conflicts else ""
+                units = f"{self.units[0][country]:2} v {self.units[1][country]:<2}"
+                pile = " in the conflict pile" if country in self.conflict_pile else ""
                 lines.append(f"{country:8}{units}{pile}".rstrip())
-        for seat, hand in enumerate(self._cards.hands):
+        for seat, hand in enumerate(self.cards.hands):
             cards = ", ".join(hand) or "no cards"
-            lines.append(f"seat {seat}: {supply(self._units[seat])} in supply; {cards}")
+            lines.append(f"seat {seat}: {supply(self.units[seat])} in supply; {cards}")
         return "\n".join(lines)

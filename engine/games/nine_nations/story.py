@@ -1,9 +1,9 @@
 """A match of Nine Nations in words: the `Story` that `engine.frames` asks for."""
 
-from engine import Result
-from engine.games.nine_nations import DECK, battle_odds, claim_chance
-from engine.games.nine_nations.facts import TO_CLAIM_AFTER_BATTLE, TO_WIN
+from engine.games.nine_nations.facts import DECK, TO_CLAIM_AFTER_BATTLE, TO_WIN
+from engine.games.nine_nations.odds import battle_odds, claim_chance
 from engine.games.nine_nations.story_board import Board, board, lead
+from engine.state import Result
 from engine.telling import NAMES, Mark, Odds, Telling, article, counted, listed, percent
 
 __all__ = ["board", "chapter", "ending", "lead", "odds", "tell"]
@@ -11,7 +11,7 @@ __all__ = ["board", "chapter", "ending", "lead", "odds", "tell"]
 FACTS = {"to_win": TO_WIN}
 MARKS = {"battle": "Battle", "claim": "Claim"}
 LEAD = "claimed countries, plus half of the chance to claim each open one"
-LESSONS = {
+HINTS = {
     "goal": "Nine countries, and the first to claim four of them wins. A country can only be "
     "claimed when its conflict card comes up.",
     "setup": "The players take turns to put four units each on the map, one to a country.",
@@ -50,9 +50,9 @@ def tell(before: Board, step: str, after: Board) -> Telling:
     if kind == "first":
         return Telling(f"A coin toss lets {NAMES[int(words[0])]} lead.", "setup")
     if kind == "place":
-        lesson = before.phase if before.phase in ("setup", "claim") else "place"
+        hint = before.phase if before.phase in ("setup", "claim") else "place"
         places = f"{NAMES[seat]} places a unit in {words[0].title()}."
-        return Telling(places, lesson, scene={"seat": seat, "to": words[0]})
+        return Telling(places, hint, scene={"seat": seat, "to": words[0]})
     if kind == "draw":
         return _draw(seat, before, words[0])
     if kind == "conflict":

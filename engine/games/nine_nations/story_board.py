@@ -4,7 +4,9 @@ from collections.abc import Iterator
 from math import tanh
 from typing import NamedTuple
 
-from engine.games.nine_nations import DECK, View, claim_chance
+from engine.games.nine_nations.facts import DECK
+from engine.games.nine_nations.odds import claim_chance
+from engine.games.nine_nations.view import View
 
 _PROSPECT = 0.5  # the worth of a country that its conflict card would win, against 1 for a claim
 _CLEAR_LEAD = 2.5

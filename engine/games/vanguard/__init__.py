@@ -1,7 +1,11 @@
 """Vanguard, Rafael Guarinos's cross of Can't Stop and Stratego. The rules: docs/vanguard.md."""
 
 from engine.game import Game
+from engine.games.places import DRAWINGS, HOUSE, MANUAL
+from engine.games.vanguard import story
+from engine.games.vanguard.aids import preview, stall
 from engine.games.vanguard.facts import ARMY, COLUMNS, LENGTHS, POWERS
+from engine.games.vanguard.features import features
 from engine.games.vanguard.odds import advance_chance, bust_chance
 from engine.games.vanguard.orders import ADVANCES
 from engine.games.vanguard.state import VanguardState
@@ -40,4 +44,15 @@ GAME = Game(
     ),
     new_state=VanguardState,
     state_from_view=VanguardState.from_view,
+    story=story,
+    drawing=DRAWINGS / "vanguard.js",
+    preview=preview,
+    stall=stall,
+    rules_page=MANUAL / "vanguard.md",
+    house_bots={
+        "greedy": HOUSE / "vanguard" / "greedy.py",
+        "expert": HOUSE / "vanguard" / "expert.py",
+    },
+    starter=HOUSE / "vanguard" / "starter.py",
+    features=features,
 )

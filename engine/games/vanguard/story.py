@@ -2,9 +2,9 @@
 
 from itertools import combinations
 
-from engine import Result
-from engine.games.vanguard import LENGTHS, POWERS
+from engine.games.vanguard.facts import LENGTHS, POWERS
 from engine.games.vanguard.story_board import Board, Piece, board, lead
+from engine.state import Result
 from engine.telling import NAMES, Mark, Odds, Telling, article, counted, listed, percent
 
 __all__ = ["board", "chapter", "ending", "lead", "odds", "tell"]
@@ -12,7 +12,7 @@ __all__ = ["board", "chapter", "ending", "lead", "odds", "tell"]
 FACTS = {"lengths": LENGTHS, "powers": POWERS}
 MARKS = {"bust": "Bust", "duel": "Duel", "turned": "Traitor turned", "arrival": "Arrival"}
 LEAD = "the power of each living piece, more as it marches, and double for a general"
-LESSONS = {
+HINTS = {
     "goal": "Two armies march across the board from opposite ends. Get your general across, "
     "and as much power as you can.",
     "place": "Each side puts one piece at the gate of each column, face down. The middle "
@@ -132,8 +132,8 @@ def _stop(stops: str, before: Board, after: Board) -> Telling:
                 sentences.append(f"{NAMES[piece.seat]}'s {rank} arrives in column {piece.column}.")
                 marks.append(Mark("arrival", piece.seat))
     kinds = {mark.kind for mark in marks}
-    lesson = next((kind for kind in ("turned", "duel", "arrival") if kind in kinds), "stop")
-    return Telling(" ".join(sentences), lesson, marks, {"stopped": before.mover, "duels": duels})
+    hint = next((kind for kind in ("turned", "duel", "arrival") if kind in kinds), "stop")
+    return Telling(" ".join(sentences), hint, marks, {"stopped": before.mover, "duels": duels})
 
 
 def _duel(one: Piece, other: Piece) -> tuple[str, Mark]:

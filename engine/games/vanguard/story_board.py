@@ -4,7 +4,9 @@ from collections.abc import Iterable, Iterator
 from math import tanh
 from typing import NamedTuple
 
-from engine.games.vanguard import ARMY, LENGTHS, POWERS, View, bust_chance
+from engine.games.vanguard.facts import ARMY, LENGTHS, POWERS
+from engine.games.vanguard.odds import bust_chance
+from engine.games.vanguard.view import View
 
 # These weights best foretold the winner, among some hundred tried on matches of the house bots.
 _GENERAL_WORTH = 8

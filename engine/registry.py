@@ -1,0 +1,154 @@
+"""Which games this process has.
+
+A name, which may come from a log or a request, only ever leads to a game that the operator chose
+or installed. A source, which may be the path of any code, comes only from the operator.
+"""
+
+import os
+import re
+import reprlib
+from collections.abc import Sequence
+from dataclasses import replace
+from functools import cache
+from pathlib import Path
+from typing import NamedTuple
+
+from engine import sources
+from engine.game import BrokenGame, Game, Origin, UnknownGame
+from engine.games import BUILT_IN
+
+_BUILT_IN_NAMES = tuple(dict.fromkeys(game.name for game in BUILT_IN))
+_COMMA_OUTSIDE_BRACKETS = re.compile(r",(?![^(]*\))")
+
+# Each game that has been loaded, by name and then by the version of its rules.
+_loaded: dict[str, dict[int, Game]] = {
+    name: {game.rules: replace(game, origin=Origin(name)) for game in BUILT_IN if game.name == name}
+    for name in _BUILT_IN_NAMES
+}
+
+
+class _Offer(NamedTuple):
+    games: tuple[Game, ...]
+    problems: tuple[str, ...]
+
+
+def offered_games() -> tuple[Game, ...]:
+    """The games that ESCALERA_GAMES lists, in its order, without any that fail to load."""
+    return _offer(os.environ.get("ESCALERA_GAMES", "")).games
+
+
+def offered_names() -> tuple[str, ...]:
+    return tuple(game.name for game in offered_games())
+
+
+def game_problems() -> tuple[str, ...]:
+    """One line for each game that ESCALERA_GAMES lists and `offered_games` leaves out."""
+    return _offer(os.environ.get("ESCALERA_GAMES", "")).problems
+
+
+def load_game(name: str, rules: int | None = None) -> Game:
+    """The game of that name, under the newest rules unless `rules` names a version.
+
+    A built-in or installed game is found even if it is not offered, so that its logs verify.
+    """
+    versions = _versions(name)
+    if rules is None:
+        return versions[max(versions)]
+    if type(rules) is not int or rules not in versions:
+        raise UnknownGame(
+            f"There is no version {reprlib.repr(rules)} of the rules of {name}. "
+            f"This engine has: {', '.join(map(str, sorted(versions)))}."
+        )
+    return versions[rules]
+
+
+def find_game(name: str, rules: int | None = None) -> Game | None:
+    """As `load_game`, but None for a game that is missing or broken."""
+    try:
+        return load_game(name, rules)
+    except UnknownGame:
+        return None
+
+
+def title_of(name: str) -> str:
+    """What to call a game on a page, even one that is gone."""
+    game = find_game(name)
+    return game.title if game else name
+
+
+def open_game(source: str) -> Game:
+    """The game at a source: a name, a path, or `openspiel:NAME`. `load_game` then finds it too."""
+    if _is_a_name(source) and (find_game(source) or not Path(source).exists()):
+        return load_game(source)
+    return _keep(_read(source))
+
+
+def reopen_game(origin: Sequence[object]) -> Game:
+    """Load another process's `game.origin` here, where Python may have only its own library."""
+    source, files, target = Origin(*origin)  # type: ignore[arg-type]
+    if target:
+        sources.import_from(Path(files[0]))
+        return _keep(sources.from_installed(source, target))
+    return _keep(_read(source))
+
+
+def _is_a_name(source: str) -> bool:
+    return re.fullmatch(r"[\w-]*", source) is not None
+
+
+def _versions(name: str) -> dict[int, Game]:
+    if not isinstance(name, str):
+        raise _unknown(name)
+    if name not in _loaded and name not in offered_names():
+        if name not in _installed():
+            raise _unknown(name)
+        _keep(_read(name))
+    return _loaded[name]
+
+
+def _unknown(name: object) -> UnknownGame:
+    games = ", ".join(offered_names()) or "none"
+    said = f"There is no game called {reprlib.repr(name)}. The games are: {games}."
+    return UnknownGame(" ".join([said, *game_problems()]))
+
+
+_installed = cache(sources.installed)
+
+
+def _read(source: str) -> list[Game]:
+    """Every version of the game at a source, the newest first."""
+    if source in _BUILT_IN_NAMES:
+        return sorted(_loaded[source].values(), key=lambda game: -game.rules)
+    if source in _installed():
+        games = sources.from_installed(source, _installed()[source])
+    elif _is_a_name(source) and not Path(source).exists():
+        raise UnknownGame(f"The game {source} is not installed, and there is no such folder.")
+    else:
+        games = sources.from_path(Path(source))
+    if games[0].name in _BUILT_IN_NAMES:
+        raise BrokenGame(f"The game {source} needs a name of its own: {games[0].name} is taken.")
+    return games
+
+
+def _keep(versions: list[Game]) -> Game:
+    _loaded[versions[0].name] = {game.rules: game for game in versions}
+    return versions[0]
+
+
+@cache
+def _offer(setting: str) -> _Offer:
+    listed = [source.strip() for source in _COMMA_OUTSIDE_BRACKETS.split(setting) if source.strip()]
+    games: dict[str, Game] = {}
+    problems = []
+    for source in dict.fromkeys(listed or [*_BUILT_IN_NAMES, *_installed()]):
+        try:
+            versions = _read(source)
+        except UnknownGame as error:
+            problems.append(str(error))
+            continue
+        name = versions[0].name
+        if name in games:
+            problems.append(f"The game {source} needs a name of its own: {name} is taken.")
+        else:
+            games[name] = _keep(versions)
+    return _Offer(tuple(games.values()), tuple(problems))

@@ -1,0 +1,114 @@
+"""Loads a game from outside the engine. Its code is the operator's own, and is trusted."""
+
+import hashlib
+import sys
+import traceback
+from collections.abc import Iterator
+from contextlib import contextmanager
+from dataclasses import replace
+from importlib.util import module_from_spec, spec_from_file_location
+from pathlib import Path
+from pkgutil import resolve_name
+from types import ModuleType
+
+from engine.game import BrokenGame, Game, Origin, UnknownGame
+
+ENTRY_POINTS = "escalera.games"
+
+
+def installed() -> dict[str, str]:
+    """The `module:attribute` of each installed game, by name."""
+    from importlib.metadata import entry_points  # which takes as long to import as the engine
+
+    return dict(sorted((point.name, point.value) for point in entry_points(group=ENTRY_POINTS)))
+
+
+def from_installed(name: str, target: str) -> list[Game]:
+    """The game of an entry point, which names a `Game` or a module that has one."""
+    with _blaming(name, target.partition(":")[0].partition(".")[0]):
+        found = resolve_name(target)
+        top = sys.modules[target.partition(":")[0].partition(".")[0]]
+        code = next(iter(top.__path__)) if hasattr(top, "__path__") else top.__file__
+        games = _declared(found, Origin(name, (str(code),), target))
+        if games[0].name != name:
+            raise BrokenGame(f"its entry point must have the game's name, {games[0].name}.")
+        return games
+
+
+def from_path(path: Path) -> list[Game]:
+    """The game in a `.py` file or a package's folder."""
+    path = path.expanduser().resolve()
+    if not path.exists():
+        raise UnknownGame(f"There is no game at {path}: no such file or folder.")
+    origin = Origin(str(path), (str(path),))
+    with _blaming(str(path), str(path)):
+        if (path / "__init__.py").is_file():
+            return _declared(import_from(path), origin)
+        if path.suffix == ".py":
+            # Under a name of its own, so that a game called queue.py hides no library.
+            name = f"_game_{hashlib.sha256(bytes(path)).hexdigest()[:12]}"
+            return _declared(_run(name, path), origin)
+        raise BrokenGame("a game is a .py file, or a folder with an __init__.py.")
+
+
+def import_from(path: Path) -> ModuleType:
+    """Import the module or package at a path, under its usual name, wherever it lies."""
+    name, file = path.name.partition(".")[0], path / "__init__.py" if path.is_dir() else path
+    module = sys.modules.get(name)
+    if module and Path(getattr(module, "__file__", None) or "").resolve() == file.resolve():
+        return module
+    if module or name in sys.stdlib_module_names:
+        raise BrokenGame(f"Python already has a module called {name}. Rename the folder.")
+    return _run(name, file)
+
+
+def _run(name: str, file: Path) -> ModuleType:
+    spec = spec_from_file_location(name, file)
+    assert spec is not None
+    assert spec.loader is not None
+    module = sys.modules[name] = module_from_spec(spec)
+    try:
+        if file.suffix == ".py":
+            # From the source: a .pyc misses an edit of the same length within the same second.
+            exec(compile(file.read_bytes(), file, "exec", dont_inherit=True), vars(module))
+        else:
+            spec.loader.exec_module(module)
+    except BaseException:
+        del sys.modules[name]
+        raise
+    return module
+
+
+def _declared(found: object, origin: Origin) -> list[Game]:
+    """A module's `GAME`, and the `EARLIER_RULES` that it keeps so that old logs verify."""
+    game = found if isinstance(found, Game) else getattr(found, "GAME", None)
+    if not isinstance(game, Game):
+        raise BrokenGame("it must set GAME, as in: GAME = open_game_of(MyState, name='my-game').")
+    earlier = list(getattr(found, "EARLIER_RULES", ()))
+    for old in earlier:
+        if not isinstance(old, Game) or old.name != game.name or old.rules >= game.rules:
+            raise BrokenGame(f"EARLIER_RULES must hold earlier versions of {game!r}, not {old!r}.")
+    game.new_state()
+    return [replace(each, origin=origin) for each in (game, *earlier)]
+
+
+@contextmanager
+def _blaming(source: str, code: str) -> Iterator[None]:
+    """Turn whatever a game's code raises into one line that says where."""
+    try:
+        yield
+    except BrokenGame as error:
+        raise BrokenGame(f"The game {source} cannot be loaded: {error}") from error
+    except (Exception, SystemExit) as error:
+        raise BrokenGame(f"The game {source} cannot be loaded: {fault(error, code)}") from error
+
+
+def fault(error: BaseException, code: str) -> str:
+    """An error in one line, with its last place in the files whose paths contain `code`."""
+    places = [(at.filename, at.lineno) for at in traceback.extract_tb(error.__traceback__)]
+    message = str(error)
+    if isinstance(error, SyntaxError):
+        places.append((error.filename or "", error.lineno))
+        message = error.msg
+    own = [f"{Path(file).name}, line {line}: " for file, line in places if code and code in file]
+    return " ".join(f"{''.join(own[-1:])}{type(error).__name__}: {message}".split())
