@@ -4,7 +4,7 @@ from collections import Counter
 
 from engine.log import FORFEITS
 from ladder.cli.pool import Outcome
-from ladder.ratings import sequential
+from ladder.ratings.maths import sequential
 
 _HALF_POINTS = {0: 0, None: 1, 1: 2}  # by who lost
 

@@ -5,7 +5,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from bench.simulated_ladder import SimulatedLadder, long_history, normal_field
-from ladder.ratings import fit as fitting
+from ladder.ratings.maths import fit as fitting
 from ladder.ratings.maths.elo import ELO_PER_LOGIT
 from ladder.ratings.maths.fit import PRIOR_PRECISION, Results, fit
 
