@@ -1,4 +1,4 @@
-"""A real Chromium, for the tests that drive pages."""
+"""A real Chromium and a real Firefox, for the tests that drive pages."""
 
 import os
 import shutil
@@ -35,3 +35,22 @@ def page(browser):
     yield page
     context.close()
     assert page.errors == []
+
+
+@pytest.fixture(scope="module")
+def firefox():
+    """Selenium's driver. It is told where both programs are, so it downloads neither."""
+    from selenium import webdriver
+
+    program = shutil.which("firefox-esr") or shutil.which("firefox")
+    geckodriver = shutil.which("geckodriver")
+    if not (program and geckodriver):
+        pytest.skip("Firefox or geckodriver is not installed")
+    options = webdriver.FirefoxOptions()
+    options.binary_location = program
+    options.add_argument("-headless")
+    options.set_preference("network.dns.disabled", True)
+    options.set_preference("network.proxy.type", 0)
+    with webdriver.Firefox(options, webdriver.FirefoxService(geckodriver)) as driver:
+        driver.implicitly_wait(60)
+        yield driver

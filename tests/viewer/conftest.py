@@ -14,7 +14,8 @@ from ladder.viewer.data import replay_data
 HEAD = """<!doctype html><html lang="en"><meta charset="utf-8"><title>Replay</title>
 <link rel="icon" href="data:,">
 <link rel="stylesheet" href="/static/css/tokens.css">
-<link rel="stylesheet" href="/static/css/base.css">"""
+<link rel="stylesheet" href="/static/css/base.css">
+<svg height="137"><title>As high as the site's header and a match's heading</title></svg>"""
 
 
 class Handler(SimpleHTTPRequestHandler):

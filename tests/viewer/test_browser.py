@@ -65,6 +65,54 @@ def test_buttons_and_keys_move_by_steps_turns_and_marks(page, watch):
     assert press(page, "Start") == 0
 
 
+def test_the_keys_still_work_after_a_speed_a_seat_or_a_step_is_chosen(page, watch):
+    page.clock.install()
+    watch(LOG)
+    speed = page.get_by_label("Speed")
+    for choose in (
+        lambda: (speed.focus(), speed.select_option("2")),
+        page.get_by_role("button", name="bob", exact=True).click,
+        page.locator(".rv-steps button").nth(3).click,
+    ):
+        choose()
+        key(page, "Space")
+        assert page.get_by_role("button", name="Pause").is_visible()
+        choose()
+        assert (key(page, "End"), key(page, "ArrowLeft"), key(page, "Home")) == (LAST, LAST - 1, 0)
+        assert speed.input_value() == "2"
+
+
+def test_space_works_a_button_that_was_reached_with_tab(page, watch):
+    watch(LOG)
+    page.get_by_role("button", name="Next turn").focus()
+    key(page, "Tab")
+    assert key(page, "Space") == LAST
+
+
+@pytest.mark.parametrize("size", [(1366, 650), (1280, 800), (1920, 950), (360, 700)])
+def test_it_holds_still_and_fits_a_laptop(page, watch, size):
+    page.set_viewport_size({"width": size[0], "height": size[1]})
+    log = {**LOG, "players": [{"name": "w" * 40}, {"name": "m" * 40}]}
+    watch(log, reports={0: {"prints": [], "error": "a line of the traceback\n" * 30}})
+    places = page.evaluate("""() => Array.from({length: 45}, () => {
+        document.querySelector('[aria-label="Next step"]').click();
+        return [".rv-controls", ".rv-track", ".rv-toolbar", ".rv-record"].map(
+            (part) => document.querySelector(part).getBoundingClientRect().bottom + scrollY);
+    })""")
+    assert all(place == places[0] for place in places)
+    assert size[0] < 400 or max(places[0]) <= size[1]
+
+
+def test_the_word_that_a_link_was_copied_stays_while_the_match_plays(page, watch):
+    page.clock.install()
+    watch(LOG, "")
+    copied_at = press(page, "Link to this step")
+    page.get_by_text("Link copied.").wait_for()
+    page.clock.run_for(2000)
+    assert step(page) > copied_at
+    assert page.get_by_text("Link copied.").is_visible()
+
+
 def test_it_plays_by_itself_pauses_and_stops_at_the_end(page, watch):
     page.clock.install()
     watch(log_of("vanguard", random_steps("vanguard", 0)[:20]), "")

@@ -1,4 +1,4 @@
-// The buttons under the timeline, and the keys that do the same.
+// The buttons that move through a match.
 
 import { html, icon, refill, svg } from "./dom.js";
 import { SPEEDS } from "./playhead.js";
@@ -8,16 +8,6 @@ const FORWARD = {
   turn: "M5 5l7 7-7 7M13 5l7 7-7 7",
   end: "M6 5l7 7-7 7M18 5v14",
 };
-
-export const KEYS = [
-  ["Space", "Play or pause"],
-  ["← →", "One step"],
-  ["Shift + ← →", "One turn"],
-  ["[ ]", "One mark on the timeline"],
-  ["Home, End", "The start, the end"],
-  ["− +", "Slower, faster"],
-  ["V", "The next point of view"],
-];
 
 export function playButton(playhead) {
   const node = html("button.rv-button.rv-play", { type: "button", click: () => playhead.toggle() });
@@ -74,33 +64,4 @@ export function controls(playhead) {
       speed.value = playhead.speed;
     },
   };
-}
-
-/** What a key does, if anything. Keys that the focused element needs are left to it. */
-export function keyAction(event, playhead, nextView) {
-  if (event.ctrlKey !== event.altKey || event.metaKey) return null; // both together are AltGr
-  if (
-    event.target.matches("select, pre") ||
-    (event.key === " " && event.target.matches("button, summary"))
-  )
-    return null;
-  const move = (direction) =>
-    event.shiftKey ? playhead.turn(direction) : playhead.go(playhead.index + direction);
-  const pace = (change) =>
-    (playhead.speed = SPEEDS[SPEEDS.indexOf(playhead.speed) + change] ?? playhead.speed);
-  const marked = (frame) => frame.marks.length;
-  return {
-    " ": () => playhead.toggle(),
-    ArrowLeft: () => move(-1),
-    ArrowRight: () => move(1),
-    "[": () => playhead.seek(-1, marked),
-    "]": () => playhead.seek(1, marked),
-    Home: () => playhead.go(0),
-    End: () => playhead.go(playhead.last),
-    "-": () => pace(-1),
-    "+": () => pace(1),
-    "=": () => pace(1),
-    v: nextView,
-    V: nextView,
-  }[event.key];
 }

@@ -6,28 +6,35 @@ import { html } from "./dom.js";
 export async function loadMatch(url) {
   const response = await fetch(url);
   if (!response.ok) throw new Error(`the server answered ${response.status}`);
-  const match = await response.json();
+  const { frames, ...rest } = await response.json();
+  const match = { ...rest, frames: [] };
+  addFrames(match, frames);
+  return match;
+}
 
-  let before = {
+/** Unpack more frames onto the end of a match. Each holds only what changed since the last. */
+export function addFrames(match, packedFrames) {
+  let before = match.frames.at(-1) ?? {
     board: {},
     clocks: [0, 1].map((seat) => (knows(match, seat) ? match.bank : null)),
   };
-  match.frames = match.frames.map((packed, index) => {
+  for (const packed of packedFrames) {
+    const index = match.frames.length;
     before = {
       marks: [],
       scene: {},
       ...packed,
       index,
       opens: "chapter" in packed,
+      ends: index > 0 && packed.step === undefined,
       chapter: packed.chapter ?? before.chapter,
       board: laidOver(before.board, packed.board ?? {}),
       clocks: before.clocks.map((clock, seat) =>
         seat === packed.actor ? (packed.clock ?? clock) : clock,
       ),
     };
-    return before;
-  });
-  return match;
+    match.frames.push(before);
+  }
 }
 
 function knows(match, seat) {
@@ -44,7 +51,7 @@ function laidOver(before, changes) {
 
 /** A player's name, with its seat's colour and sign. */
 export function nameOf(match, seat) {
-  return html(`bdi.rv-name.rv-seat-${seat}`, {}, match.names[seat]);
+  return html(`bdi.rv-name.rv-seat-${seat}`, { title: match.names[seat] }, match.names[seat]);
 }
 
 /** Words as nodes, with the players in place of `{0}` and `{1}`. */

@@ -3,8 +3,9 @@
 // `src` is the replay for the whole table. A seat's is at `src-0` or `src-1` where those are
 // given, and otherwise at `src` with `?seat=`. The address ends in `#step=12&seat=0`.
 
-import { controls, keyAction } from "./controls.js";
+import { controls } from "./controls.js";
 import { html, refill } from "./dom.js";
+import { keyActions, listenForKeys } from "./keys.js";
 import { loadMatch } from "./match.js";
 import { reducedMotion } from "./motion.js";
 import { Playhead } from "./playhead.js";
@@ -71,11 +72,14 @@ class Replay extends HTMLElement {
     });
     this.#wanted = seat;
     this.#build();
+    this.#fitWindow();
     if (step !== null) this.#playhead.go(step);
     else if (!reducedMotion.matches) this.#playhead.toggle();
 
     const { signal } = this.#connection;
-    document.addEventListener("keydown", (event) => this.#pressed(event), { signal });
+    const nextView = () =>
+      this.#chooseView(VIEWS[(VIEWS.indexOf(this.#wanted) + 1) % VIEWS.length]);
+    listenForKeys(keyActions(this.#playhead, nextView), this.#controls.show, signal);
     window.addEventListener("hashchange", () => this.#followLink(), { signal });
   }
 
@@ -124,28 +128,28 @@ class Replay extends HTMLElement {
       for (const [name, { node }] of Object.entries(parts))
         this.#parts[name].node.replaceWith(node);
     } else {
-      const order = [
-        parts.far,
-        parts.stage,
-        parts.near,
-        this.#controls,
-        parts.caption,
-        parts.timeline,
-        this.#toolbar,
-        parts.steps,
-      ];
+      const nodes = (...some) => some.map((part) => part.node);
       refill(
         this,
-        parts.failures.node,
         html(
           "div.rv-layout",
           {},
-          order.map((part) => part.node),
+          nodes(parts.far, parts.stage, parts.near, this.#controls, parts.caption),
+          nodes(parts.timeline, this.#toolbar),
+          html("div.rv-record", {}, nodes(parts.failures, parts.steps)),
         ),
       );
     }
     this.#parts = parts;
     this.#show(0);
+  }
+
+  /** Tell the style sheet how much of the window the page has used above the replay. */
+  #fitWindow() {
+    const measure = () =>
+      this.style.setProperty("--above", `${this.getBoundingClientRect().top + scrollY}px`);
+    measure();
+    addEventListener("resize", measure, { signal: this.#connection.signal });
   }
 
   #show(duration) {
@@ -179,17 +183,6 @@ class Replay extends HTMLElement {
     if (step === null) return;
     this.#playhead.go(step);
     this.#chooseView(seat);
-  }
-
-  #pressed(event) {
-    if (!this.contains(event.target) && !event.target.contains(this)) return;
-    const nextView = () =>
-      this.#chooseView(VIEWS[(VIEWS.indexOf(this.#wanted) + 1) % VIEWS.length]);
-    const action = keyAction(event, this.#playhead, nextView);
-    if (!action) return;
-    event.preventDefault();
-    action();
-    this.#controls.show();
   }
 }
 

@@ -17,11 +17,10 @@ export function seatPanel(match, drawing, seat) {
   return {
     node,
     show(frame) {
-      const over = frame.index === match.frames.length - 1;
       const outcome = match.winner === null ? "Draw" : match.winner === seat ? "Won" : "Lost";
       const acting = frame.step !== undefined && frame.words.startsWith(`{${seat}}`); // chance steps too
-      node.classList.toggle("rv-active", over ? match.winner === seat : acting);
-      refill(status, over && outcome);
+      node.classList.toggle("rv-active", frame.ends ? match.winner === seat : acting);
+      refill(status, frame.ends && outcome);
       refill(clock, frame.clocks[seat] !== null && `${frame.clocks[seat].toFixed(2)} s`);
       refill(tray, drawing.tray(frame, seat, match.facts));
     },

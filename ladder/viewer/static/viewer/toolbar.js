@@ -1,10 +1,12 @@
 // The switch between points of view, the link to a step, the download and the help.
 
-import { KEYS } from "./controls.js";
+import { copyText } from "./clipboard.js";
 import { html } from "./dom.js";
+import { KEYS } from "./keys.js";
 import { nameOf } from "./match.js";
 
 export const VIEWS = [null, 0, 1];
+const NOTICE_MS = 5000;
 
 export function toolbar(match, { chooseView, link, download }) {
   const views = VIEWS.map((seat) =>
@@ -13,21 +15,22 @@ export function toolbar(match, { chooseView, link, download }) {
       {
         type: "button",
         click: () => chooseView(seat),
-        title: seat === null ? "Every secret shown" : "Only what this player knew",
+        title: seat === null ? "Every secret shown" : `Only what ${match.names[seat]} knew`,
       },
       seat === null ? "Whole table" : nameOf(match, seat),
     ),
   );
 
   const notice = html("span.rv-notice", { role: "status" });
+  let noticeTimer;
+  function say(text) {
+    notice.textContent = text;
+    clearTimeout(noticeTimer);
+    noticeTimer = setTimeout(() => (notice.textContent = ""), NOTICE_MS);
+  }
+
   async function copyLink() {
-    const address = link();
-    // A page served over plain HTTP has no clipboard.
-    const copied = await navigator.clipboard?.writeText(address).then(
-      () => true,
-      () => false,
-    );
-    notice.textContent = copied ? "Link copied." : "The link is in the address bar.";
+    say((await copyText(link())) ? "Link copied." : "The link is in the address bar.");
   }
 
   const help = html(
@@ -63,8 +66,7 @@ export function toolbar(match, { chooseView, link, download }) {
     ),
     show(seat) {
       views.forEach((button, index) => button.setAttribute("aria-pressed", VIEWS[index] === seat));
-      notice.textContent = "";
     },
-    say: (text) => (notice.textContent = text),
+    say,
   };
 }

@@ -1,0 +1,65 @@
+// The replay's keys. They work wherever the focus is, except in a field that takes text.
+
+import { SPEEDS } from "./playhead.js";
+
+export const KEYS = [
+  ["Space", "Play or pause"],
+  ["← →", "One step"],
+  ["Shift + ← →", "One turn"],
+  ["[ ]", "One mark on the timeline"],
+  ["Home, End", "The start, the end"],
+  ["− +", "Slower, faster"],
+  ["V", "The next point of view"],
+];
+
+/** What each key does, by the name that a keyboard event gives it. */
+export function keyActions(playhead, nextView) {
+  const move = (direction, { shiftKey }) =>
+    shiftKey ? playhead.turn(direction) : playhead.go(playhead.index + direction);
+  const pace = (change) =>
+    (playhead.speed = SPEEDS[SPEEDS.indexOf(playhead.speed) + change] ?? playhead.speed);
+  const marked = (frame) => frame.marks.length;
+  return {
+    " ": () => playhead.toggle(),
+    ArrowLeft: (event) => move(-1, event),
+    ArrowRight: (event) => move(1, event),
+    "[": () => playhead.seek(-1, marked),
+    "]": () => playhead.seek(1, marked),
+    Home: () => playhead.go(0),
+    End: () => playhead.go(playhead.last),
+    "-": () => pace(-1),
+    "+": () => pace(1),
+    "=": () => pace(1),
+    v: nextView,
+  };
+}
+
+/** Run the action of each key that is pressed, then `acted`, until the signal aborts. */
+export function listenForKeys(actions, acted, signal) {
+  // Space still works a control that the reader has just reached with Tab, as it does elsewhere.
+  let tabbed = false;
+
+  function actionOf(event) {
+    const { key, target } = event;
+    if (event.ctrlKey !== event.altKey || event.metaKey) return null; // both together are AltGr
+    if (target.matches("textarea, input:not([type=range])")) return null;
+    if (key === " " && tabbed && target.matches("button, summary, select")) return null;
+    return actions[key.length === 1 ? key.toLowerCase() : key];
+  }
+
+  function pressed(event) {
+    if (event.key === "Tab") tabbed = true;
+    const action = actionOf(event);
+    if (!action) return;
+    tabbed = false;
+    event.preventDefault();
+    // Firefox gives the key to a list of options even so, unless the list has lost the focus.
+    if (event.target.matches("select")) event.target.blur();
+    action(event);
+    acted();
+  }
+
+  document.addEventListener("keydown", pressed, { signal });
+  for (const use of ["click", "change"])
+    document.addEventListener(use, () => (tabbed = false), { signal });
+}
