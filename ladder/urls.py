@@ -1,17 +1,26 @@
+"""Every address of the site. Each app names its own routes."""
+
 from django.contrib import admin
 from django.urls import include, path
 
+from ladder.core import converters  # noqa: F401
+
 urlpatterns = [
     path("admin/", admin.site.urls),
-    path("tournaments/", include("ladder.tournaments.urls")),
     path("api/", include("ladder.api.urls")),
     path("accounts/", include("ladder.accounts.urls")),
+    path("matches/", include("ladder.matches.urls")),
+    path("games/<game:game>/", include("ladder.ratings.urls")),
+    path("challenges/", include("ladder.challenges.urls")),
+    path("tournaments/", include("ladder.tournaments.urls")),
+    path("", include("ladder.roster.urls")),
+    path("", include("ladder.submissions.urls")),
+    path("", include("ladder.site.urls")),
     path("", include("ladder.ops.urls")),
-    path("", include("ladder.pages.urls")),
 ]
 
-handler400 = "ladder.pages.errors.bad_request"
-handler403 = "ladder.pages.errors.forbidden"
-handler404 = "ladder.pages.errors.not_found"
-handler429 = "ladder.pages.errors.too_many_requests"
-handler500 = "ladder.pages.errors.server_error"
+handler400 = "ladder.core.error_pages.bad_request"
+handler403 = "ladder.core.error_pages.forbidden"
+handler404 = "ladder.core.error_pages.not_found"
+handler429 = "ladder.accounts.views.too_many_attempts"
+handler500 = "ladder.core.error_pages.server_error"

@@ -10,8 +10,9 @@ from django.conf import settings
 from django.core.cache import cache
 from django.db import OperationalError
 from django.http import HttpRequest, HttpResponse
+from django.urls import reverse
 
-from ladder.errors import Refused
+from ladder.core.errors import Refused
 
 logger = logging.getLogger(__name__)
 
@@ -55,10 +56,12 @@ class Adapter(DefaultAccountAdapter):  # type: ignore[misc]
         return credentials.get("username", "").lower()
 
     def get_reset_password_from_key_url(self, key: str) -> str:
-        return f"{settings.SITE_URL}/accounts/password/reset/key/{key}/"
+        user, _, secret = key.partition("-")
+        path = reverse("account_reset_password_from_key", args=[user, secret])
+        return f"{settings.SITE_URL}{path}"
 
     def get_password_change_redirect_url(self, request: HttpRequest) -> str:
-        return "/accounts/"
+        return reverse("account")
 
     def respond_user_inactive(self, request: HttpRequest, user: object) -> HttpResponse:
         raise Refused(DISABLED, code="forbidden")

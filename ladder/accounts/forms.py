@@ -8,7 +8,7 @@ from django.http import HttpRequest
 
 from ladder.accounts import services, tokens
 from ladder.accounts.models import USERNAME_RULE, User
-from ladder.errors import Refused
+from ladder.core.errors import Refused
 
 EMAIL_HELP = "Never shown. It lets you reset your password, and tells you if a bot breaks."
 PASSWORD_HELP = "At least 8 characters, and not a common one."

@@ -8,6 +8,7 @@ from django.core.exceptions import ValidationError
 from django.core.validators import RegexValidator
 from django.db import models
 from django.db.models.functions import Lower, Now
+from django.urls import reverse
 from django.utils import timezone
 
 HOUSE = "house"
@@ -52,7 +53,7 @@ class User(AbstractUser):
             EmailAddress.objects.filter(user=self).exclude(email=self.email).delete()
 
     def get_absolute_url(self) -> str:
-        return f"/users/{self.username}/"
+        return reverse("user", args=[self.username])
 
     @property
     def is_house(self) -> bool:
@@ -87,4 +88,4 @@ class Invitation(models.Model):
         return self.note or f"invitation {self.pk}"
 
     def get_absolute_url(self) -> str:
-        return f"/accounts/join/{self.key}/"
+        return reverse("join", args=[self.key])

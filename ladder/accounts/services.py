@@ -5,10 +5,9 @@ from django.contrib.contenttypes.models import ContentType
 from django.db import transaction
 from django.db.models import F
 
-from ladder.accounts import tokens
+from ladder.accounts import signals, tokens
 from ladder.accounts.models import DELETED_PREFIX, Invitation, User
-from ladder.errors import Refused
-from ladder.roster import services as roster
+from ladder.core.errors import Refused
 
 SPENT = "This invitation has expired or has no places left. Ask staff for another."
 
@@ -29,8 +28,7 @@ def disable(user: User) -> None:
     user.is_active = False
     user.save(update_fields=["is_active"])
     tokens.revoke(user=user)
-    for bot in user.bots.all():
-        roster.disable(bot)
+    signals.user_disabled.send(User, user=user)
 
 
 @transaction.atomic
@@ -38,8 +36,7 @@ def enable(user: User) -> None:
     """Their bots come back on standby."""
     user.is_active = True
     user.save(update_fields=["is_active"])
-    for bot in user.bots.filter(disabled=True):
-        roster.enable(bot)
+    signals.user_enabled.send(User, user=user)
 
 
 @transaction.atomic
@@ -51,7 +48,7 @@ def delete(user: User) -> None:
     user.set_unusable_password()
     user.save()
     tokens.revoke(user=user)
-    roster.erase_bots(user)
+    signals.user_deleted.send(User, user=user)
     LogEntry.objects.filter(
         content_type=ContentType.objects.get_for_model(User), object_id=str(user.pk)
     ).update(object_repr=user.username)

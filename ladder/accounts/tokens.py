@@ -8,7 +8,7 @@ from knox.models import AuthToken
 
 from ladder.accounts.adapter import DISABLED
 from ladder.accounts.models import User
-from ladder.errors import Refused
+from ladder.core.errors import Refused
 
 
 def sign_in(request: HttpRequest, *, username: str, password: str) -> User:

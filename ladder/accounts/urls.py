@@ -1,26 +1,26 @@
 from allauth.account import views as allauth
-from django.urls import path, re_path
+from django.urls import path, re_path, reverse_lazy
 
 from ladder.accounts import views
 from ladder.accounts.views import needs_mail
 
-# allauth finds its views by these names.
+# allauth finds its views by the names that start with `account_`.
 urlpatterns = [
-    path("", views.account),
+    path("", views.account, name="account"),
     path("login/", views.SignIn.as_view(), name="account_login"),
     path("logout/", allauth.logout, name="account_logout"),
     path("signup/", views.SignUp.as_view(), name="account_signup"),
-    path("join/<slug:key>/", views.SignUp.as_view()),
+    path("join/<slug:key>/", views.SignUp.as_view(), name="join"),
     path("email/", views.email, name="account_email"),
     path("password/change/", allauth.password_change, name="account_change_password"),
     path("password/reset/", needs_mail(allauth.password_reset), name="account_reset_password"),
     path("password/reset/done/", allauth.password_reset_done, name="account_reset_password_done"),
     re_path(
         r"^password/reset/key/(?P<uidb36>[0-9a-z]{1,12})-(?P<key>.+)/$",
-        needs_mail(allauth.PasswordResetFromKeyView.as_view(success_url="/")),
+        needs_mail(allauth.PasswordResetFromKeyView.as_view(success_url=reverse_lazy("home"))),
         name="account_reset_password_from_key",
     ),
-    path("tokens/", views.list_tokens),
-    path("tokens/revoke/", views.revoke_tokens),
-    path("delete/", views.delete),
+    path("tokens/", views.list_tokens, name="tokens"),
+    path("tokens/revoke/", views.revoke_tokens, name="revoke-tokens"),
+    path("delete/", views.delete, name="delete-account"),
 ]

@@ -13,11 +13,13 @@ from django.views.decorators.http import require_POST
 from knox.models import AuthToken
 
 from ladder.accounts import services, tokens
+from ladder.accounts.adapter import check_attempts_can_be_counted
 from ladder.accounts.forms import ConfirmedForm, EmailForm, RevokeForm, SignInForm, SignUpForm
 from ladder.accounts.middleware import View
 from ladder.accounts.models import Invitation, User
-from ladder.errors import Refused
-from ladder.pages.queries import page_of
+from ladder.core.error_pages import answer
+from ladder.core.errors import Refused
+from ladder.core.queries import paginate
 
 TOKENS_A_PAGE = 20
 
@@ -94,7 +96,7 @@ def email(request: HttpRequest) -> HttpResponse:
         user.email = form.cleaned_data["email"]
         user.save(update_fields=["email"])
         messages.success(request, "Your email address is saved.")
-        return redirect("/accounts/")
+        return redirect("account")
     return render(request, "account/email.html", {"form": form})
 
 
@@ -105,7 +107,7 @@ def delete(request: HttpRequest) -> HttpResponse:
         services.delete(member(request))
         auth.logout(request)
         messages.success(request, "Your account is deleted.")
-        return redirect("/")
+        return redirect("home")
     return render(request, "account/delete.html", {"form": form})
 
 
@@ -114,7 +116,7 @@ def delete(request: HttpRequest) -> HttpResponse:
 def list_tokens(request: HttpRequest) -> HttpResponse:
     secret = tokens.issue(user=member(request)) if request.method == "POST" else None
     own = AuthToken.objects.filter(user=request.user).order_by("-created", "digest")
-    page = page_of(request, own, TOKENS_A_PAGE)
+    page = paginate(request, own, TOKENS_A_PAGE)
     return render(request, "account/tokens.html", {"page": page, "secret": secret})
 
 
@@ -125,4 +127,10 @@ def revoke_tokens(request: HttpRequest) -> HttpResponse:
     if form.is_valid():
         tokens.revoke(user=member(request), key=form.cleaned_data["key"])
         messages.success(request, "Revoked.")
-    return redirect("/accounts/tokens/")
+    return redirect("tokens")
+
+
+def too_many_attempts(request: HttpRequest) -> HttpResponse:
+    """allauth calls this when one of its limits is reached."""
+    check_attempts_can_be_counted()
+    return answer(request, "throttled", "Too many attempts. Try again in 10 minutes.", 600)

@@ -12,9 +12,9 @@ from drf_spectacular.types import OpenApiTypes
 from rest_framework.request import Request
 from rest_framework.response import Response
 
-from ladder.api.errors import error_response
 from ladder.api.inputs import Input, OneOf
 from ladder.api.route import Operation, Route
+from ladder.core.api.errors import error_response
 
 
 class SchemaQuery(Input):

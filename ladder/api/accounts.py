@@ -7,11 +7,11 @@ from rest_framework.request import Request
 from rest_framework.response import Response
 
 from ladder.accounts import tokens
-from ladder.api.errors import Problem
 from ladder.api.inputs import Input
 from ladder.api.outputs import Output, PageURL, page_of
 from ladder.api.route import Operation, Route
-from ladder.errors import Refused
+from ladder.core.api.errors import Problem
+from ladder.core.errors import Refused
 
 KEY_HELP = f"The first {CONSTANTS.TOKEN_KEY_LENGTH} characters of the token, which name it."
 

@@ -7,7 +7,7 @@ from rest_framework.exceptions import AuthenticationFailed
 from rest_framework.permissions import SAFE_METHODS
 from rest_framework.request import Request
 
-from ladder.api.errors import Problem
+from ladder.core.api.errors import Problem
 
 
 class Credentials(BaseAuthentication):

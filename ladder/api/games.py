@@ -8,11 +8,11 @@ from rest_framework.request import Request
 from rest_framework.response import Response
 
 from engine import GAMES, load_game
-from ladder.api.errors import Problem
 from ladder.api.inputs import FormatQuery, GameName, PageQuery, Whole, find
 from ladder.api.outputs import Elo, Output, page_of
 from ladder.api.route import Operation, Route
 from ladder.api.spreadsheet import csv_response
+from ladder.core.api.errors import Problem
 from ladder.ratings.leaderboard import leaderboard
 from ladder.ratings.models import Season
 

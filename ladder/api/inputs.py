@@ -10,7 +10,7 @@ from rest_framework import parsers, serializers
 from rest_framework.exceptions import ParseError, ValidationError
 
 from engine import GAMES
-from ladder.api.errors import Problem
+from ladder.core.api.errors import Problem
 
 M = TypeVar("M", bound=Model)
 

@@ -11,7 +11,6 @@ from rest_framework import serializers
 from rest_framework.request import Request
 from rest_framework.response import Response
 
-from ladder.api.errors import Problem
 from ladder.api.inputs import Whole, find
 from ladder.api.log_format import LogSerializer
 from ladder.api.matches import MatchFilterQuery, match_filter
@@ -19,6 +18,7 @@ from ladder.api.outputs import Output, page_of
 from ladder.api.route import Operation, Route
 from ladder.api.spreadsheet import saved_as
 from ladder.api.streaming import long_download
+from ladder.core.api.errors import Problem
 from ladder.matches.listing import MatchFilter
 from ladder.matches.logs import log_of, outputs_for
 from ladder.matches.models import Match, Status

@@ -16,7 +16,7 @@ from django.core.cache import cache
 from django.db import transaction
 from rest_framework.request import Request
 
-from ladder.api.errors import Problem
+from ladder.core.api.errors import Problem
 
 REPORTS = 20
 

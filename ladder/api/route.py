@@ -18,8 +18,8 @@ from rest_framework.views import APIView
 from ladder.accounts.models import User
 from ladder.api import rate_limit
 from ladder.api.authentication import Credentials
-from ladder.api.errors import Problem
 from ladder.api.inputs import Input, JSONParser
+from ladder.core.api.errors import Problem
 
 Method = TypeVar("Method", bound=Callable[..., object])
 

@@ -13,10 +13,10 @@ from drf_spectacular.utils import (
 from rest_framework import serializers
 
 from engine import GAMES
-from ladder.api.errors import STATUSES
 from ladder.api.inputs import FormatQuery, Input, OneOf
 from ladder.api.outputs import Output
 from ladder.api.route import Operation
+from ladder.core.api.errors import STATUSES
 
 MEANINGS = {
     200: "Done.",

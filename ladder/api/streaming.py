@@ -7,7 +7,7 @@ from collections.abc import Iterator
 from django.http import StreamingHttpResponse
 from rest_framework.request import Request
 
-from ladder.api.errors import Problem
+from ladder.core.api.errors import Problem
 
 AT_ONCE = 2
 STALLED_SECONDS = 60

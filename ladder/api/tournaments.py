@@ -173,7 +173,7 @@ def _entry(tournament: int, entry: int) -> Entry:
 urlpatterns = [
     path("", Tournaments.as_view()),
     path("<int:pk>/", OneTournament.as_view()),
-    path("<int:pk>/standings/", Standings.as_view()),
+    path("<int:pk>/standings/", Standings.as_view(), name="tournament-standings"),
     path("<int:pk>/edit/", Edit.as_view()),
     path("<int:pk>/start/", Start.as_view()),
     path("<int:pk>/cancel/", Cancel.as_view()),

@@ -10,15 +10,17 @@ from rest_framework.request import Request
 from rest_framework.response import Response
 
 from engine import GAMES
-from ladder.api.errors import Problem
 from ladder.api.games import RatingSerializer
 from ladder.api.inputs import GameName, Input, OneOf, find
 from ladder.api.outputs import Elo, Output, PageURL, page_of
 from ladder.api.route import Operation, Route
 from ladder.api.spreadsheet import saved_as
+from ladder.core.api.errors import Problem
 from ladder.ratings.leaderboard import rivals
-from ladder.roster import checks, services
+from ladder.roster import services
 from ladder.roster.models import NAME_LENGTH, Version
+from ladder.submissions import checks
+from ladder.submissions.services import upload
 
 VERSIONS = Version.objects.select_related("bot__owner", "rating")
 
@@ -112,9 +114,7 @@ class Upload(Route):
         longer `checking`. Code that the bot already has gives 200, with that version.
         """
         file = self.body.pop("file")
-        version, is_new = services.upload(
-            owner=self.user, filename=file.name, data=file.read(), **self.body
-        )
+        version, is_new = upload(owner=self.user, filename=file.name, data=file.read(), **self.body)
         return self.show(find(VERSIONS, version.pk), VersionSerializer, 201 if is_new else 200)
 
 

@@ -1,8 +1,9 @@
 from django.conf import settings
 from django.db import models
 from django.db.models import Count
+from django.urls import reverse
 
-from ladder.matches.models import Series, Status
+from ladder.matches.models import Contest, Series, Status
 from ladder.ratings.maths.sequential import Estimate, elo_difference
 
 
@@ -15,7 +16,7 @@ class ChallengeQuerySet(models.QuerySet["Challenge"]):
         return self.prefetch_related(models.Prefetch("series", series))
 
 
-class Challenge(models.Model):
+class Challenge(Contest):
     """An unrated series. The challenger's version is the series' first."""
 
     class Status(models.TextChoices):
@@ -40,12 +41,17 @@ class Challenge(models.Model):
     created = models.DateTimeField(auto_now_add=True)
 
     objects = ChallengeQuerySet.as_manager()
+    series_lookup = "challenge"
 
     def __str__(self) -> str:
         return f"challenge {self.pk}"
 
     def get_absolute_url(self) -> str:
-        return f"/challenges/{self.pk}/"
+        return reverse("challenges:detail", args=[self.pk])
+
+    @classmethod
+    def link_to(cls, series: Series) -> tuple[str, str]:
+        return f"Challenge {series.challenge.pk}", series.challenge.get_absolute_url()
 
     def pair_counts(self) -> list[int]:
         """The pairs in which the challenger scored 0, 0.5, 1, 1.5 and 2 points. One query."""

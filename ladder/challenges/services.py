@@ -6,11 +6,11 @@ from django.db.models import Exists, OuterRef, Q
 
 from ladder.accounts.models import User
 from ladder.challenges.models import Challenge
-from ladder.errors import Refused
+from ladder.core.errors import Refused
 from ladder.matches import queue
 from ladder.matches.models import Kind, Pair, Series, Status
 from ladder.ratings.maths.sequential import verdict
-from ladder.roster import quotas
+from ladder.roster import versions
 from ladder.roster.models import Version
 
 # A challenge keeps this many pairs in the queue, so a long one starts at once and is cheap to stop.
@@ -26,7 +26,7 @@ def start(
     _check_sides(challenger, version, opponent)
     if not 1 <= pairs <= MOST_PAIRS:
         raise Refused(f"A challenge has from 1 to {MOST_PAIRS:,} pairs.", field="pairs")
-    quotas.hold(challenger)
+    versions.lock_owner(challenger)
     if not challenger.is_staff:
         _check_quotas(challenger, pairs)
     challenge = Challenge.objects.create(

@@ -7,7 +7,7 @@ from contextlib import contextmanager
 from pathlib import Path
 
 from ladder.cli.terminal import Failure, Unusable
-from ladder.errors import Refused
+from ladder.core.errors import Refused
 
 
 @contextmanager

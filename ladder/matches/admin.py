@@ -2,7 +2,7 @@ from django.contrib import admin
 from django.db.models import QuerySet
 from django.http import HttpRequest
 
-from ladder.admin_base import ActionsOnlyAdmin
+from ladder.core.admin import ActionsOnlyAdmin
 from ladder.matches import queue
 from ladder.matches.models import Match, Pair
 

@@ -7,7 +7,7 @@ from dataclasses import dataclass
 
 from django.db.models import Exists, OuterRef, Q
 
-from ladder.matches.models import Match, MatchQuerySet, Pair, Seat, Status
+from ladder.matches.models import Match, MatchQuerySet, Pair, Seat, Status, contest_model
 
 
 @dataclass(frozen=True)
@@ -79,12 +79,10 @@ class MatchFilter:
         return _given(bot=self.bot, version=self.version)
 
     def _pair(self) -> dict[str, object]:
-        narrow = _given(
-            status=None if self.status == Status.FINISHED else self.status,
-            series=self.series,
-            series__challenge=self.challenge,
-            series__fixture__tournament=self.tournament,
-        )
+        unfinished = None if self.status == Status.FINISHED else self.status
+        narrow = _given(status=unfinished, series=self.series)
+        for kind, pk in _given(challenge=self.challenge, tournament=self.tournament).items():
+            narrow[f"series__{contest_model(kind).series_lookup}"] = pk
         return narrow and narrow | _given(game=self.game, status=self.status, kind=self.kind)
 
 

@@ -1,5 +1,11 @@
+from datetime import timedelta
+from typing import ClassVar
+
+from django.apps import apps
 from django.db import models
 from django.db.models import Count, Q, Sum
+from django.db.models.functions import Now
+from django.urls import reverse
 
 from bots.limits import Clock, Limits
 from engine.log import FORFEITS
@@ -22,6 +28,8 @@ class Status(models.TextChoices):
 
 
 OPEN = (Status.QUEUED, Status.RUNNING)
+# A worker or a scheduler that has been silent for this long counts as gone.
+SILENCE = timedelta(seconds=30)
 
 
 class SeriesQuerySet(models.QuerySet["Series"]):
@@ -60,6 +68,26 @@ class Series(models.Model):
         return f"series {self.pk}"
 
 
+class Contest(models.Model):
+    """What an app above this one plays series for. Its model is named after its pairs' `Kind`."""
+
+    series_lookup: ClassVar[str]
+    """How a query gets from a series to the contest that it belongs to."""
+
+    class Meta:
+        abstract = True
+
+    @classmethod
+    def link_to(cls, series: Series) -> tuple[str, str]:
+        """The words and the address with which a match's page points to where it was played."""
+        raise NotImplementedError
+
+
+def contest_model(kind: str) -> type[Contest]:
+    contests = (model for model in apps.get_models() if issubclass(model, Contest))
+    return next(model for model in contests if model._meta.model_name == kind)
+
+
 class PairQuerySet(models.QuerySet["Pair"]):
     def queued(self) -> "PairQuerySet":
         return self.filter(status=Status.QUEUED)
@@ -71,7 +99,7 @@ class PairQuerySet(models.QuerySet["Pair"]):
         return self.filter(status__in=OPEN)
 
     def most_deserving_first(self) -> "PairQuerySet":
-        return self.order_by("lane", "turn", "id")
+        return self.order_by("lane", "queue_position", "id")
 
 
 class Pair(models.Model):
@@ -99,7 +127,7 @@ class Pair(models.Model):
     # Its place in the queue: see queue.py.
     lane = models.PositiveSmallIntegerField(choices=Lane)
     flow = models.CharField(max_length=40)
-    turn = models.FloatField()
+    queue_position = models.FloatField()
     cost = models.FloatField()
 
     status = models.CharField(max_length=10, choices=Status, default=Status.QUEUED)
@@ -119,7 +147,7 @@ class Pair(models.Model):
     objects = PairQuerySet.as_manager()
 
     class Meta:
-        indexes = [models.Index(fields=["status", "lane", "turn"], name="pair_queue")]
+        indexes = [models.Index(fields=["status", "lane", "queue_position"], name="pair_queue")]
 
     def __str__(self) -> str:
         return f"pair {self.pk}"
@@ -175,7 +203,7 @@ class Match(models.Model):
         return f"match {self.pk}"
 
     def get_absolute_url(self) -> str:
-        return f"/matches/{self.pk}/"
+        return reverse("matches:detail", args=[self.pk])
 
     @property
     def forfeited(self) -> bool:
@@ -231,3 +259,36 @@ class Counter(models.Model):
 
     def __str__(self) -> str:
         return f"{self.name}: {self.value}"
+
+
+class HeartbeatQuerySet(models.QuerySet["Heartbeat"]):
+    def alive(self) -> "HeartbeatQuerySet":
+        return self.filter(seen__gt=Now() - SILENCE)
+
+    def workers(self) -> "HeartbeatQuerySet":
+        return self.alive().filter(role=Heartbeat.Role.WORKER)
+
+    def sandbox_problem(self) -> str:
+        """Why no bot can play, when workers are running and none of them has a sandbox."""
+        problems = list(self.workers().values_list("problem", flat=True))
+        return problems[0] if problems and all(problems) else ""
+
+
+class Heartbeat(models.Model):
+    """The last word from a worker or a scheduler."""
+
+    class Role(models.TextChoices):
+        WORKER = "worker"
+        SCHEDULER = "scheduler"
+
+    name = models.CharField(max_length=300, primary_key=True)
+    role = models.CharField(max_length=10, choices=Role)
+    slots = models.PositiveIntegerField(default=0, help_text="Pairs that it plays at once.")
+    sandbox = models.CharField(max_length=20, blank=True)
+    problem = models.TextField(blank=True, help_text="Why it has no sandbox, and the cure.")
+    seen = models.DateTimeField()
+
+    objects = HeartbeatQuerySet.as_manager()
+
+    def __str__(self) -> str:
+        return self.name

@@ -1,7 +1,7 @@
 """Putting pairs in the queue, in a fair order, and taking them out again.
 
 The order is start-time fair queueing. Each pair belongs to a *flow*: the ladder, a tournament, or
-one user's challenges. Its `turn` is the moment at which it would start if its flow had a worker
+one user's challenges. Its position is the moment at which it would start if its flow had a worker
 to itself, so a flow of slow pairs gets no more worker time than a flow of quick ones, and a new
 flow starts at the front. Checks have a lane of their own, ahead of all that.
 """
@@ -38,10 +38,10 @@ def enqueue(kind: Kind, meetings: Iterable[Meeting], *, flow: str = "ladder") ->
     pairs = [_new_pair(kind, meeting, flow) for meeting in meetings]
     if not pairs:
         return []
-    turn = _next_turn(pairs[0].lane, flow)
+    position = _next_position(pairs[0].lane, flow)
     for pair in pairs:
-        pair.turn = turn
-        turn += pair.cost
+        pair.queue_position = position
+        position += pair.cost
     Pair.objects.bulk_create(pairs)
     if kind != Kind.CHECK:
         matches = Match.objects.bulk_create(
@@ -67,9 +67,9 @@ def retry(pairs: PairQuerySet) -> int:
 
 
 def requeue(pairs: PairQuerySet) -> int:
-    """At the front. Turns restart whenever the queue empties, so their old ones mean nothing."""
-    front = Pair.objects.open().filter(lane=Pair.Lane.MATCHES).aggregate(Min("turn"))["turn__min"]
-    return move(pairs, Status.QUEUED, faults=0, turn=front or 0)
+    """At the front: positions count from zero again once the queue is empty."""
+    front = Pair.objects.open().filter(lane=Pair.Lane.MATCHES).aggregate(at=Min("queue_position"))
+    return move(pairs, Status.QUEUED, faults=0, queue_position=front["at"] or 0)
 
 
 @transaction.atomic
@@ -105,11 +105,14 @@ def _new_pair(kind: Kind, meeting: Meeting, flow: str) -> Pair:
     )
 
 
-def _next_turn(lane: int, flow: str) -> float:
+def _next_position(lane: int, flow: str) -> float:
     """Behind this flow's own pairs, or else at the front of the lane."""
-    turns = (
+    positions = (
         Pair.objects.open()
         .filter(lane=lane)
-        .aggregate(front=Min("turn"), own=Max(F("turn") + F("cost"), filter=Q(flow=flow)))
+        .aggregate(
+            front=Min("queue_position"),
+            own=Max(F("queue_position") + F("cost"), filter=Q(flow=flow)),
+        )
     )
-    return float(turns["own"] or turns["front"] or 0)
+    return float(positions["own"] or positions["front"] or 0)

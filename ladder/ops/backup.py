@@ -20,11 +20,10 @@ from django.db.migrations.executor import MigrationExecutor
 from django.db.models import Model
 
 from ladder.accounts.models import User
-from ladder.errors import Refused
-from ladder.matches.models import Match
+from ladder.core.errors import Refused
+from ladder.matches.models import Heartbeat, Match
 from ladder.ops import schema
 from ladder.roster.models import Code
-from ladder.work.models import Heartbeat
 
 FILE = "backup"
 BATCH = 500

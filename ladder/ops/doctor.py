@@ -12,8 +12,8 @@ from django.db import Error as DatabaseError
 from django.db import connection
 
 from bots.sandbox import probe
+from ladder.matches.models import Heartbeat
 from ladder.ops import schema
-from ladder.work.models import Heartbeat
 
 LEAST_FREE_MB = 100
 

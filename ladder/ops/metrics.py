@@ -9,8 +9,7 @@ from prometheus_client.registry import Collector
 
 from engine.log import FORFEITS
 from ladder.matches import counters
-from ladder.matches.models import Counter, Kind, Pair, Status
-from ladder.work.models import Heartbeat
+from ladder.matches.models import Counter, Heartbeat, Kind, Pair, Status
 
 
 class LadderCollector(Collector):

@@ -14,12 +14,12 @@ from django.db import Error as DatabaseError
 from django.db import connection
 
 from bots.sandbox import Confinement, probe
-from ladder.errors import Refused
+from ladder.core.errors import Refused
+from ladder.matches.models import Heartbeat
 from ladder.ops import schema
 from ladder.ops.supervisor import Part, supervise
 from ladder.ops.web import WebServer, listen
 from ladder.work import celery, heartbeats, scheduler
-from ladder.work.models import Heartbeat
 
 logger = logging.getLogger(__name__)
 

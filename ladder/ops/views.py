@@ -8,8 +8,8 @@ from django.views.decorators.cache import never_cache
 from django.views.decorators.http import require_safe
 from prometheus_client import CONTENT_TYPE_LATEST, CollectorRegistry, generate_latest
 
+from ladder.matches.models import Heartbeat
 from ladder.ops.metrics import LadderCollector
-from ladder.work.models import Heartbeat
 
 
 @require_safe

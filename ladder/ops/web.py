@@ -6,11 +6,11 @@ import os
 import socket
 from typing import Any
 
-from django.core.wsgi import get_wsgi_application
+from django.core.servers.basehttp import get_internal_wsgi_application
 from django.urls import get_resolver
 from gunicorn.app.base import BaseApplication
 
-from ladder.errors import Refused
+from ladder.core.errors import Refused
 from ladder.ops.supervisor import die_with_parent
 
 THREADS = 8
@@ -29,7 +29,7 @@ def listen(host: str, port: int) -> socket.socket:
 class WebServer(BaseApplication):  # type: ignore[misc]
     def __init__(self, listener: socket.socket, processes: int) -> None:
         self.listener, self.processes = listener, processes
-        self.application = get_wsgi_application()
+        self.application = get_internal_wsgi_application()
         get_resolver().check()  # imports every view now, into memory that the processes share
         gc.freeze()  # or a full collection would now and then add 100 ms to a request
         super().__init__()

@@ -7,7 +7,7 @@ from django.contrib import admin
 from django.http import HttpRequest, HttpResponse
 
 from engine import GAMES, load_game
-from ladder.errors import Refused
+from ladder.core.errors import Refused
 from ladder.ratings.models import Ladder, Season
 from ladder.ratings.seasons import clean_name, close_season
 

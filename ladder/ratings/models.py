@@ -1,5 +1,6 @@
 from django.db import models
 from django.db.models import F
+from django.urls import reverse
 
 from ladder.roster.models import Version
 
@@ -112,6 +113,9 @@ class Season(models.Model):
 
     def __str__(self) -> str:
         return self.name
+
+    def get_absolute_url(self) -> str:
+        return reverse("ratings:season", args=[self.game, self.pk])
 
 
 class StandingManager(models.Manager["Standing"]):

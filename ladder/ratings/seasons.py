@@ -4,10 +4,10 @@ from django.db import transaction
 
 from engine import GAMES
 from ladder.accounts.models import HOUSE
-from ladder.errors import Refused
+from ladder.core.errors import Refused
 from ladder.ratings.leaderboard import leaderboard
 from ladder.ratings.models import SEASON_NAME_LENGTH, Season, Standing
-from ladder.roster import quotas, versions
+from ladder.roster import versions
 from ladder.roster.models import Bot
 
 
@@ -35,7 +35,7 @@ def close_season(*, game: str, name: str, standby: bool = False) -> Season:
     if standby:
         bots = Bot.objects.filter(game=game).exclude(owner__username=HOUSE)
         for bot in bots.select_related("owner").order_by("owner_id"):
-            quotas.hold(bot.owner)
+            versions.lock_owner(bot.owner)
             versions.retire(bot)
     return season
 

@@ -6,7 +6,7 @@ from django.db import transaction
 from bots.house import HOUSE_BOTS, house_bundle
 from engine import GAMES
 from ladder.accounts.models import HOUSE, User
-from ladder.roster import quotas, versions
+from ladder.roster import versions
 from ladder.roster.models import Bot, Version
 
 # They skip the check, which would have timed them. Their first matches correct these guesses.
@@ -20,7 +20,7 @@ def install() -> None:
             version = house_version(game, name)
             if Version.objects.active().filter(bot=version.bot).exclude(pk=version.pk).exists():
                 with transaction.atomic():  # this release has gone back to earlier code
-                    quotas.hold(version.bot.owner)
+                    versions.lock_owner(version.bot.owner)
                     versions.make_active(version)
 
 
@@ -35,7 +35,7 @@ def house_version(game: str, name: str) -> Version:
     house, _ = User.objects.get_or_create(
         username=HOUSE, defaults={"password": make_password(None)}
     )
-    quotas.hold(house)
+    versions.lock_owner(house)
     if version := known.first():
         return version
     bot, _ = Bot.objects.get_or_create(owner=house, game=game, name=name)

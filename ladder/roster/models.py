@@ -1,5 +1,6 @@
 from django.conf import settings
 from django.db import models
+from django.urls import reverse
 
 from bots.bundle import Bundle
 
@@ -37,7 +38,7 @@ class Bot(models.Model):
         return self.name
 
     def get_absolute_url(self) -> str:
-        return f"/bots/{self.pk}/"
+        return reverse("bot", args=[self.pk])
 
 
 class VersionQuerySet(models.QuerySet["Version"]):

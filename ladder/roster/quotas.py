@@ -7,15 +7,10 @@ from django.db.models import Q
 from django.utils import timezone
 
 from ladder.accounts.models import User
-from ladder.errors import Refused
+from ladder.core.errors import Refused
 from ladder.roster.models import Bot, Version
 
 DAY = timedelta(days=1)
-
-
-def hold(user: User) -> None:
-    """Make this user's other changes wait for this transaction, so two cannot take one place."""
-    User.objects.select_for_update(no_key=True).filter(pk=user.pk).values("pk").get()
 
 
 def check_uploads(owner: User) -> None:

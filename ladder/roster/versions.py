@@ -1,8 +1,14 @@
-"""The moves of a version between states. Callers hold its owner's lock (quotas.hold)."""
+"""Changes to a version's row. Callers that change its status take `lock_owner` first."""
 
 from django.db.models import Max
 
+from ladder.accounts.models import User
 from ladder.roster.models import Bot, Code, Version
+
+
+def lock_owner(user: User) -> None:
+    """Make this user's other changes wait for this transaction, so two cannot take one place."""
+    User.objects.select_for_update(no_key=True).filter(pk=user.pk).values("pk").get()
 
 
 def keep_code(sha256: str, archive: bytes) -> None:
@@ -29,3 +35,10 @@ def retire(bot: Bot) -> None:
     versions = Version.objects.filter(bot=bot)
     versions.active().update(status=Version.Status.STANDBY)
     versions.update(activate_on_pass=False)
+
+
+def record_speed(version: Version, seconds: float) -> None:
+    """Keep `seconds` roughly right, without a write for each match."""
+    known = version.seconds
+    if known is None or abs(seconds - known) > 0.02 + min(seconds, known):
+        Version.objects.filter(pk=version.pk).update(seconds=(seconds + (known or seconds)) / 2)

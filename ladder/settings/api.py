@@ -7,7 +7,7 @@ API_REQUESTS_A_MINUTE = variables.whole("ESCALERA_API_REQUESTS_A_MINUTE", 3000, 
 REST_FRAMEWORK = {
     "DEFAULT_RENDERER_CLASSES": ["rest_framework.renderers.JSONRenderer"],
     "DEFAULT_SCHEMA_CLASS": "ladder.api.schema.RouteSchema",
-    "EXCEPTION_HANDLER": "ladder.api.errors.answer_exception",
+    "EXCEPTION_HANDLER": "ladder.core.api.errors.answer_exception",
 }
 
 SPECTACULAR_SETTINGS = {

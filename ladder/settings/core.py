@@ -10,7 +10,8 @@ from ladder.settings import variables
 from ladder.settings.storage import SECRET_KEY_FILE
 
 INSTALLED_APPS = [
-    "ladder.pages",
+    "ladder.site",  # first, since its base.html extends core's
+    "ladder.core",
     "ladder.viewer",
     "ladder.accounts",
     "ladder.roster",
@@ -18,6 +19,7 @@ INSTALLED_APPS = [
     "ladder.ratings",
     "ladder.challenges",
     "ladder.tournaments",
+    "ladder.submissions",
     "ladder.api",
     "ladder.work",
     "ladder.ops",
@@ -39,6 +41,7 @@ INSTALLED_APPS = [
 ]
 AUTH_USER_MODEL = "accounts.User"
 ROOT_URLCONF = "ladder.urls"
+WSGI_APPLICATION = "ladder.wsgi.application"
 TIME_ZONE = "UTC"
 USE_I18N = False
 

@@ -10,7 +10,7 @@ MIDDLEWARE = [
     "django.middleware.security.SecurityMiddleware",
     "csp.middleware.CSPMiddleware",
     "django.middleware.clickjacking.XFrameOptionsMiddleware",
-    "ladder.pages.middleware.RefusalMiddleware",
+    "ladder.core.middleware.RefusalMiddleware",
     "django.middleware.gzip.GZipMiddleware",
     "whitenoise.middleware.WhiteNoiseMiddleware",
     "django.contrib.sessions.middleware.SessionMiddleware",
@@ -32,7 +32,7 @@ TEMPLATES = [
                 "django.template.context_processors.request",
                 "django.contrib.auth.context_processors.auth",
                 "django.contrib.messages.context_processors.messages",
-                "ladder.pages.context.frame",
+                "ladder.site.context.frame",
             ]
         },
     }
@@ -50,7 +50,7 @@ CONTENT_SECURITY_POLICY = {
         "frame-ancestors": ["'none'"],
     }
 }
-CSRF_FAILURE_VIEW = "ladder.pages.errors.stale_form"
+CSRF_FAILURE_VIEW = "ladder.core.error_pages.stale_form"
 
 # Pasted code may be as large as a file.
 DATA_UPLOAD_MAX_MEMORY_SIZE = FILE_UPLOAD_MAX_MEMORY_SIZE
@@ -60,8 +60,8 @@ AUTH_PASSWORD_VALIDATORS = [
     {"NAME": f"django.contrib.auth.password_validation.{name}Validator"}
     for name in ("MinimumLength", "CommonPassword", "NumericPassword")
 ]
-LOGIN_URL = "/accounts/login/"
-LOGIN_REDIRECT_URL = "/"
+LOGIN_URL = "account_login"
+LOGIN_REDIRECT_URL = "home"
 
 ACCOUNT_ADAPTER = "ladder.accounts.adapter.Adapter"
 ACCOUNT_FORMS = {
@@ -72,7 +72,7 @@ ACCOUNT_FORMS = {
     "reset_password_from_key": "ladder.accounts.forms.ResetPasswordForm",
 }
 ACCOUNT_SIGNUP_FIELDS = ["username*", "email", "password1*", "password2*"]
-ACCOUNT_SIGNUP_REDIRECT_URL = "/upload/"
+ACCOUNT_SIGNUP_REDIRECT_URL = "submissions:upload"
 ACCOUNT_EMAIL_VERIFICATION = "none"
 ACCOUNT_EMAIL_SUBJECT_PREFIX = ""
 ACCOUNT_EMAIL_UNKNOWN_ACCOUNTS = False

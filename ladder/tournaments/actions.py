@@ -14,9 +14,9 @@ from django.template.defaultfilters import pluralize
 from django.views.decorators.http import require_http_methods, require_POST, require_safe
 
 from ladder.accounts.views import member
-from ladder.errors import Refused
-from ladder.pages.forms import show_refusal
-from ladder.pages.queries import page_of
+from ladder.core.errors import Refused
+from ladder.core.forms import show_refusal
+from ladder.core.queries import paginate
 from ladder.roster.models import Version
 from ladder.tournaments import entries, services
 from ladder.tournaments.forms import TermsForm, VersionForm
@@ -76,7 +76,7 @@ def candidates(request: HttpRequest, pk: int) -> HttpResponse:
         .select_related("bot__owner")
         .order_by("status", "bot__name", "bot_id", "-number")
     )
-    context = {"tournament": tournament, "search": search, "page": page_of(request, versions)}
+    context = {"tournament": tournament, "search": search, "page": paginate(request, versions)}
     return render(request, "tournaments/candidates.html", context)
 
 

@@ -4,8 +4,8 @@ from django.contrib import admin, messages
 from django.db.models import QuerySet
 from django.http import HttpRequest
 
-from ladder.admin_base import ActionsOnlyAdmin
-from ladder.errors import Refused
+from ladder.core.admin import ActionsOnlyAdmin
+from ladder.core.errors import Refused
 from ladder.tournaments import services
 from ladder.tournaments.models import Tournament
 

@@ -3,7 +3,7 @@
 from django.db import transaction
 
 from ladder.accounts.models import HOUSE, User
-from ladder.errors import Refused
+from ladder.core.errors import Refused
 from ladder.roster.models import Version
 from ladder.tournaments.guards import check_organiser, lock_open
 from ladder.tournaments.models import Entry, Tournament

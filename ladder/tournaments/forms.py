@@ -5,7 +5,7 @@ from typing import Any
 from django import forms
 from django.utils import timezone
 
-from ladder.pages.forms import GAME_CHOICES
+from ladder.core.forms import GAME_CHOICES
 from ladder.roster.models import Version
 from ladder.tournaments.models import (
     MOST_ENTRIES,

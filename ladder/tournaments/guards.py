@@ -1,7 +1,7 @@
 """What the services check before they change a tournament."""
 
 from ladder.accounts.models import User
-from ladder.errors import Refused
+from ladder.core.errors import Refused
 from ladder.tournaments.models import Tournament
 
 

@@ -2,10 +2,11 @@ from django.conf import settings
 from django.contrib.auth.models import AnonymousUser
 from django.db import models
 from django.db.models import Exists, OuterRef, Q
+from django.urls import reverse
 
 from engine import load_game
 from ladder.accounts.models import User
-from ladder.matches.models import Pair, PairQuerySet, Series
+from ladder.matches.models import Contest, Pair, PairQuerySet, Series
 from ladder.matches.models import Status as PairStatus
 from ladder.roster.models import Version
 from ladder.tournaments.rules.results import Result
@@ -25,7 +26,7 @@ def may_organise(user: User | AnonymousUser) -> bool:
     return user.is_staff or user.has_perm("tournaments.add_tournament")
 
 
-class Tournament(models.Model):
+class Tournament(Contest):
     class Format(models.TextChoices):
         ROUND_ROBIN = "round-robin", "Round robin"
         SWISS = "swiss", "Swiss"
@@ -54,11 +55,17 @@ class Tournament(models.Model):
     started = models.DateTimeField(null=True, blank=True)
     ended = models.DateTimeField(null=True, blank=True)
 
+    series_lookup = "fixture__tournament"
+
     def __str__(self) -> str:
         return self.name
 
     def get_absolute_url(self) -> str:
-        return f"/tournaments/{self.pk}/"
+        return reverse("tournaments:detail", args=[self.pk])
+
+    @classmethod
+    def link_to(cls, series: Series) -> tuple[str, str]:
+        return series.fixture.tournament.name, series.fixture.get_absolute_url()
 
     @property
     def game_title(self) -> str:
@@ -119,7 +126,7 @@ class FixtureQuerySet(models.QuerySet["Fixture"]):
     def undecided(self) -> "FixtureQuerySet":
         return self.filter(decided_by="")
 
-    def ripe(self, *, disabled: "EntryQuerySet | set[int]") -> "FixtureQuerySet":
+    def needing_attention(self, *, disabled: "EntryQuerySet | set[int]") -> "FixtureQuerySet":
         """Those that wait for a decision or for pairs, rather than for a worker or a retry."""
         pairs = Pair.objects.filter(series=OuterRef("series"))
         return self.undecided().filter(
@@ -165,7 +172,7 @@ class Fixture(models.Model):
         return f"fixture {self.pk}"
 
     def get_absolute_url(self) -> str:
-        return f"/tournaments/{self.tournament_id}/series/{self.pk}/"
+        return reverse("tournaments:series", args=[self.tournament_id, self.pk])
 
     def take_score(self, series: Series) -> None:
         """From its series, loaded `with_score()`."""

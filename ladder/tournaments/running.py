@@ -8,7 +8,7 @@ import math
 
 from django.utils import timezone
 
-from ladder.errors import Refused
+from ladder.core.errors import Refused
 from ladder.matches import queue
 from ladder.matches.models import Kind, Pair, Series
 from ladder.ratings.models import Rating
@@ -102,7 +102,7 @@ def _settle(tournament: Tournament, field: Field) -> None:
     entries = {entry.pk: entry for entry in field.values()}
     disabled = {seed for seed, entry in field.items() if entry.version.bot.disabled}
     out = {field[seed].pk for seed in disabled}
-    ripe = list(tournament.fixtures.ripe(disabled=out).order_by("position"))
+    ripe = list(tournament.fixtures.needing_attention(disabled=out).order_by("position"))
     series_ids = [fixture.series_id for fixture in ripe if fixture.series_id]
     # Only a disabled bot's series has pairs left. Once they are cancelled, no score can change.
     queue.cancel(Pair.objects.filter(series__in=series_ids))

@@ -10,7 +10,7 @@ from django.utils import timezone
 
 from engine import GAMES
 from ladder.accounts.models import User
-from ladder.errors import Refused
+from ladder.core.errors import Refused
 from ladder.matches import queue
 from ladder.matches.models import Pair
 from ladder.tournaments import running
@@ -112,7 +112,7 @@ def advance_all() -> None:
     disabled = Entry.objects.filter(version__bot__disabled=True)
     due = Tournament.objects.filter(
         Q(status=Tournament.Status.OPEN, starts_at__lte=timezone.now(), start_problem="")
-        | Q(Exists(fixtures.ripe(disabled=disabled)), status=Tournament.Status.RUNNING)
+        | Q(Exists(fixtures.needing_attention(disabled=disabled)), status=Tournament.Status.RUNNING)
     )
     for pk in due.order_by("pk").values_list("pk", flat=True):
         try:

@@ -6,8 +6,8 @@ app_name = "tournaments"
 urlpatterns = [
     path("", views.index, name="index"),
     path("new/", actions.new, name="new"),
-    path("<int:pk>/", views.detail),
-    path("<int:pk>/series/<int:fixture>/", views.series),
+    path("<int:pk>/", views.detail, name="detail"),
+    path("<int:pk>/series/<int:fixture>/", views.series, name="series"),
     path("<int:pk>/edit/", actions.edit, name="edit"),
     path("<int:pk>/start/", actions.start, name="start"),
     path("<int:pk>/cancel/", actions.cancel, name="cancel"),

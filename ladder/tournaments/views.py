@@ -8,8 +8,8 @@ from django.shortcuts import get_object_or_404, render
 from django.views.decorators.http import require_safe
 from django_htmx.http import HttpResponseClientRefresh
 
+from ladder.core.queries import paginate
 from ladder.matches.models import Match, Pair
-from ladder.pages.queries import page_of
 from ladder.roster.models import Version
 from ladder.tournaments import drawing, formats
 from ladder.tournaments.models import Entry, Tournament, may_organise
@@ -28,7 +28,7 @@ def index(request: HttpRequest) -> HttpResponse:
         .prefetch_related(Prefetch("entries", champions, to_attr="champions"))
         .order_by(Case(When(ended=None, then=0), default=1), "-id")
     )
-    context = {"page": page_of(request, tournaments), "may_organise": may_organise(request.user)}
+    context = {"page": paginate(request, tournaments), "may_organise": may_organise(request.user)}
     return render(request, "tournaments/index.html", context)
 
 
@@ -60,7 +60,7 @@ def series(request: HttpRequest, pk: int, fixture: int) -> HttpResponse:
         raise Http404
     pairs = Pair.objects.filter(series=line.fixture.series_id).order_by("id")
     pairs = pairs.prefetch_related(Prefetch("matches", Match.objects.order_by("leg")))
-    context = {"tournament": tournament, "line": line, "page": page_of(request, pairs)}
+    context = {"tournament": tournament, "line": line, "page": paginate(request, pairs)}
     return render(request, "tournaments/series.html", context)
 
 
@@ -75,7 +75,7 @@ def _entering(request: HttpRequest, overview: Overview) -> dict[str, Any]:
         .order_by("status", "bot__name", "-number")
     )
     return {
-        "page": page_of(request, overview.entries),
+        "page": paginate(request, overview.entries),
         "own_entries": own,
         "own_versions": versions,
         "may_add": len(own) < tournament.entries_per_user,
@@ -91,7 +91,7 @@ def _play(request: HttpRequest, overview: Overview) -> dict[str, Any]:
         line for line in overview.lines if line.fixture.round == tournament.round and line.sides[1:]
     ]
     return {
-        "page": page_of(request, overview.standings),
+        "page": paginate(request, overview.standings),
         "bracket": drawing.bracket_of(overview),
         "cross_table": drawing.cross_table(overview),
         "rounds": rounds,

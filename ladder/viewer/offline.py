@@ -13,7 +13,7 @@ from ladder.viewer.data import replay_data
 
 _HERE = Path(__file__).parent
 _STATIC = _HERE / "static"
-_SITE_CSS = _HERE.parent / "pages" / "static" / "css"
+_SITE_CSS = _HERE.parent / "core" / "static" / "css"
 _RELATIVE_IMPORT = re.compile(r'(?<=from ")\.[^"]+')
 
 

@@ -9,7 +9,7 @@ from django.db import Error as DatabaseError
 from django.db.models.functions import Now
 
 from bots.sandbox import Confinement
-from ladder.work.models import Heartbeat
+from ladder.matches.models import Heartbeat
 
 EVERY_SECONDS = 10
 

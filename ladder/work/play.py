@@ -12,8 +12,9 @@ from engine import load_game
 from ladder.matches import results
 from ladder.matches.models import Kind, Pair
 from ladder.ratings.services import count_pair
-from ladder.roster import checks, conduct, quotas
+from ladder.roster import versions
 from ladder.roster.models import Code, Version
+from ladder.submissions import benching, checks
 
 SMALL_BUNDLE = 256 * 1024
 
@@ -30,7 +31,7 @@ def store(pair: Pair, legs: Sequence[Played]) -> None:
     """One transaction, which counts only while the lease is still this worker's."""
     with transaction.atomic():
         if pair.kind == Kind.CHECK:
-            quotas.hold(pair.first.bot.owner)  # an owner is always locked before their pairs
+            versions.lock_owner(pair.first.bot.owner)  # always before the owner's pairs
         if not results.finish(pair, legs):
             logger.info("pair=%s is no longer ours, so its result is dropped", pair.pk)
             return
@@ -42,12 +43,12 @@ def store(pair: Pair, legs: Sequence[Played]) -> None:
             count_pair(game=pair.game, versions=(pair.first_id, pair.second_id), winners=winners)
         results.store_matches(pair, legs)
 
-    conduct.note_speed(pair.first, pair.first_seconds / len(legs))
-    conduct.note_speed(pair.second, pair.second_seconds / len(legs))
+    versions.record_speed(pair.first, pair.first_seconds / len(legs))
+    versions.record_speed(pair.second, pair.second_seconds / len(legs))
     if pair.kind == Kind.LADDER:
         for version, report in zip(pair.seating(1), legs[1].reports, strict=True):
             if report.error:
-                conduct.bench_if_broken(version)
+                benching.bench_if_broken(version)
 
 
 def _winner(pair: Pair, leg: int, played: Played) -> int | None:

@@ -17,12 +17,11 @@ from django.db.models import Count, Sum
 
 from ladder.challenges import services as challenges
 from ladder.matches import leases, retention
-from ladder.matches.models import Pair, Status
+from ladder.matches.models import Heartbeat, Pair, Status
 from ladder.ratings import services as ratings
-from ladder.roster import checks
+from ladder.submissions import checks
 from ladder.tournaments import services as tournaments
 from ladder.work import celery, heartbeats
-from ladder.work.models import Heartbeat
 
 TICK_SECONDS = 0.5
 # With nothing to play, the chores skip this many ticks, which is what keeps an idle site idle.

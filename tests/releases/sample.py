@@ -19,7 +19,7 @@ from ladder.challenges import services as challenges
 from ladder.ratings.seasons import close_season
 from ladder.ratings.services import refit
 from ladder.roster.house import house_version
-from ladder.roster.services import upload
+from ladder.submissions.services import upload
 from ladder.tournaments.services import advance_all
 from ladder.work.celery import play
 from tests.ladder.tournaments import cups

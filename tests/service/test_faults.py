@@ -87,7 +87,7 @@ def test_every_match_gets_exactly_one_result_whatever_breaks(tmp_path):
 
         redis.stop()
         upload = site.python(
-            "from ladder.roster.services import upload\n"
+            "from ladder.submissions.services import upload\n"
             "print(upload(owner=User.objects.create_user('owner'), game='vanguard', name='mine',"
             f" filename='bot.py', data={make.RANDOM.encode()!r})[0].pk)"
         )

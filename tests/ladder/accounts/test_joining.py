@@ -9,7 +9,7 @@ from django.utils import timezone
 
 from ladder.accounts import services
 from ladder.accounts.models import Invitation, User
-from ladder.errors import Refused
+from ladder.core.errors import Refused
 from tests.support import make
 
 pytestmark = pytest.mark.django_db

@@ -2,7 +2,7 @@ import pytest
 
 from ladder.challenges import services
 from ladder.challenges.models import Challenge
-from ladder.errors import Refused
+from ladder.core.errors import Refused
 from ladder.matches import queue
 from ladder.matches.models import Match, Pair, Status
 from ladder.ratings.models import Tally

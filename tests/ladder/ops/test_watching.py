@@ -6,9 +6,8 @@ from prometheus_client.parser import text_string_to_metric_families
 
 from bots.sandbox import Confinement
 from ladder.matches import leases
-from ladder.matches.models import Match, Pair
+from ladder.matches.models import Heartbeat, Match, Pair
 from ladder.work import heartbeats
-from ladder.work.models import Heartbeat
 from tests.support import make
 
 pytestmark = pytest.mark.django_db

@@ -5,7 +5,8 @@ import pytest
 from django.utils.html import strip_tags
 
 from engine import GAMES
-from ladder.pages import highlighting, manual
+from ladder.core import highlighting
+from ladder.site import manual
 
 
 def test_links_between_pages_and_to_pictures_become_addresses_of_the_site():

@@ -6,7 +6,7 @@ from django.utils import timezone
 from ladder.challenges.models import Challenge
 from ladder.matches import leases, queue
 from ladder.matches.models import Match, Pair, Status, StoredLog
-from ladder.pages import summaries
+from ladder.ratings import balance as figures
 from ladder.roster import services as roster
 from tests.support import make
 
@@ -107,8 +107,8 @@ def test_balance_counts_the_latest_matches_that_were_played_out(monkeypatch):
         match.status, match.finished = Status.FINISHED, timezone.now()
         match.winner, match.first_mover, match.reason, match.steps = result
         match.save()
-    monkeypatch.setattr(summaries, "OF_A_GAME", 5)
-    balance = summaries.balance("vanguard")
+    monkeypatch.setattr(figures, "MATCHES_READ", 5)
+    balance = figures.balance("vanguard")
     assert (balance.matches, balance.draws, balance.median_steps) == (4, 1, 250)
     assert balance.first_mover_percent == 62.5
     assert [ending.matches for ending in balance.endings] == [2, 1, 1]

@@ -4,7 +4,7 @@ from dataclasses import asdict
 import pytest
 from django.urls import reverse
 
-from ladder.errors import Refused
+from ladder.core.errors import Refused
 from ladder.ratings.leaderboard import leaderboard
 from ladder.ratings.models import Ladder, Season
 from ladder.ratings.seasons import close_season

@@ -3,11 +3,12 @@ import pytest
 from bots.house import HOUSE_BOTS
 from engine import GAMES
 from engine.log import verify
-from ladder.errors import Refused
+from ladder.core.errors import Refused
 from ladder.matches.logs import log_of
 from ladder.matches.models import Match, Output, Pair, Status
-from ladder.roster import conduct, house, services
+from ladder.roster import house, services
 from ladder.roster.models import Version
+from ladder.submissions import benching
 from tests.support import make
 
 pytestmark = pytest.mark.django_db
@@ -52,7 +53,7 @@ def test_a_disabled_bot_leaves_the_queue_and_cannot_come_back():
 def test_a_version_that_keeps_forfeiting_goes_to_standby_and_its_owner_is_told(work, mailoutbox):
     broken = make.version(make.user(email="owner@example.org"), source=make.FORFEITS)
     rival = make.version()
-    make.pairs(broken, rival, conduct.FORFEITS_IN_A_ROW // 2 - 1)
+    make.pairs(broken, rival, benching.FORFEITS_IN_A_ROW // 2 - 1)
     work()
     assert active(broken.bot) == [broken]
     make.pairs(rival, broken, 2)

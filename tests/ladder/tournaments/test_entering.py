@@ -6,7 +6,7 @@ import pytest
 from django.utils import timezone
 
 from ladder.accounts.models import HOUSE
-from ladder.errors import Refused
+from ladder.core.errors import Refused
 from ladder.roster.services import disable
 from ladder.tournaments import entries, models, services
 from tests.ladder.tournaments import cups

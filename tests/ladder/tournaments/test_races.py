@@ -9,7 +9,7 @@ import pytest
 from django.db import connection
 from django.utils import timezone
 
-from ladder.errors import Refused
+from ladder.core.errors import Refused
 from ladder.matches.models import Pair
 from ladder.tournaments import entries, services
 from ladder.tournaments.models import Tournament

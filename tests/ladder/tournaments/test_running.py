@@ -5,7 +5,7 @@ from datetime import timedelta
 import pytest
 from django.utils import timezone
 
-from ladder.errors import Refused
+from ladder.core.errors import Refused
 from ladder.matches import leases, queue
 from ladder.matches.models import Match, Pair, Status
 from ladder.ratings.models import Tally

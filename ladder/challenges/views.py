@@ -1,0 +1,85 @@
+from django.contrib import messages
+from django.contrib.auth.decorators import login_required
+from django.http import HttpRequest, HttpResponse
+from django.shortcuts import get_object_or_404, redirect, render
+from django.views.decorators.http import require_POST
+
+from engine import GAMES
+from ladder.accounts.views import member
+from ladder.challenges import services
+from ladder.challenges.forms import ChallengeForm
+from ladder.challenges.models import Challenge
+from ladder.core.errors import Refused
+from ladder.core.forms import show_refusal
+from ladder.core.queries import id_in, paginate
+from ladder.matches.listing import MatchFilter
+from ladder.matches.models import Status
+from ladder.ratings.charts import Scale
+from ladder.ratings.maths.sequential import GAIN
+
+CHALLENGES_A_PAGE = 20
+MATCHES_SHOWN = 10
+
+
+def challenges(request: HttpRequest) -> HttpResponse:
+    found = Challenge.objects.with_score().order_by("-id")
+    only_mine = "mine" in request.GET and request.user.is_authenticated
+    if only_mine:
+        found = found.filter(challenger=member(request))
+    page = paginate(request, found, CHALLENGES_A_PAGE)
+    context = {
+        "page": page,
+        "only_mine": only_mine,
+        "live": any(each.status == Challenge.Status.RUNNING for each in page),
+    }
+    return render(request, "challenges/list.html", context)
+
+
+def challenge(request: HttpRequest, pk: int) -> HttpResponse:
+    found = get_object_or_404(Challenge.objects.with_score().select_related("challenger"), pk=pk)
+    lead = found.estimate()
+    played = MatchFilter(series=found.series_id, status=Status.FINISHED)
+    context = {
+        "challenge": found,
+        "series": found.series,
+        "running": found.status == Challenge.Status.RUNNING,
+        "may_cancel": request.user.pk == found.challenger_id or request.user.is_staff,
+        "lead": lead,
+        "scale": lead and Scale.over([0, lead.low, lead.high]),
+        "gain": GAIN,
+        "matches": played.page(size=MATCHES_SHOWN).matches,
+    }
+    return render(request, "challenges/detail.html", context)
+
+
+@login_required
+def new(request: HttpRequest) -> HttpResponse:
+    user = member(request)
+    game = request.GET.get("game") or user.bots.values_list("game", flat=True).last()
+    game = game if game in GAMES else GAMES[0]
+    sides = {side: id_in(request, side) for side in ("version", "opponent")}
+    data = request.POST if request.method == "POST" else None
+    form = ChallengeForm(data, user=user, game=game, initial=sides)
+    if form.is_valid():
+        chosen = form.cleaned_data
+        try:
+            started = services.start(
+                challenger=user,
+                version=chosen["version"],
+                opponent=chosen["opponent"],
+                pairs=chosen["pairs"],
+                sequential=chosen["length"] == "sequential",
+            )
+            return redirect(started)
+        except Refused as refusal:
+            show_refusal(form, refusal)
+    return render(request, "challenges/new.html", {"form": form, "game": game})
+
+
+@require_POST
+@login_required
+def cancel(request: HttpRequest, pk: int) -> HttpResponse:
+    found = get_object_or_404(Challenge, pk=pk)
+    services.cancel(user=member(request), challenge=found)
+    messages.success(request, "The challenge is cancelled. The matches that it played stay.")
+    return redirect(found)

@@ -1,0 +1,1 @@
+"""What every app uses, and what knows none of them: the page frame, errors and paging."""

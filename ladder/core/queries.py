@@ -1,0 +1,24 @@
+"""Reading the query string of a page."""
+
+from collections.abc import Iterable
+from typing import Any
+
+from django.core.paginator import Page, Paginator
+from django.http import HttpRequest
+
+from ladder.core.errors import Refused
+
+ROWS_A_PAGE = 50
+
+
+def paginate(request: HttpRequest, rows: Iterable[Any], size: int = ROWS_A_PAGE) -> "Page[Any]":
+    return Paginator(rows, size).get_page(request.GET.get("page"))  # type: ignore[arg-type]
+
+
+def id_in(request: HttpRequest, name: str) -> int | None:
+    text = request.GET.get(name)
+    if not text:
+        return None
+    if not (text.isascii() and text.isdigit() and len(text) <= 18):
+        raise Refused(f"In the address, {name} must be a whole number of at most 18 digits.")
+    return int(text)

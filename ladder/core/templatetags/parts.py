@@ -1,0 +1,72 @@
+"""Tags and filters for the parts that pages share."""
+
+from datetime import datetime
+
+from django import template
+from django.conf import settings
+from django.urls import reverse
+from django.utils import timezone
+from django.utils.html import format_html
+
+from engine import load_game
+
+register = template.Library()
+
+UNITS = ((24 * 3600, "d"), (3600, "h"), (60, "min"))
+RECENT_DAYS = 30
+
+
+@register.simple_tag(takes_context=True)
+def nav_link(
+    context: template.Context, label: str, route: str, *arguments: object, exact: bool = False
+) -> str:
+    """A link that is marked while the reader is at its address or, unless exact, below it."""
+    url, path = reverse(route, args=arguments), getattr(context.get("request"), "path", "")
+    if path == url or (path.startswith(url) and not exact):
+        return format_html('<a href="{}" aria-current="page">{}</a>', url, label)
+    return format_html('<a href="{}">{}</a>', url, label)
+
+
+@register.simple_tag(takes_context=True)
+def sign_in_url(context: template.Context) -> str:
+    """The sign-in page, which then returns to this one."""
+    request = context["request"]
+    if request.path == reverse("home") or request.path.startswith(reverse("account")):
+        return reverse(settings.LOGIN_URL)
+    return reverse(settings.LOGIN_URL, query={"next": request.get_full_path()})
+
+
+@register.filter
+def game_title(name: str) -> str:
+    return load_game(name).title
+
+
+@register.filter
+def ago(moment: datetime) -> str:
+    age = timezone.now() - moment
+    seconds = int(age.total_seconds())
+    spans = (f"{seconds // size} {unit} ago" for size, unit in UNITS if seconds >= size)
+    words = next(spans, "just now") if age.days < RECENT_DAYS else f"{moment:%-d %b %Y}"
+    return format_html(
+        '<time datetime="{}" title="{}">{}</time>',
+        moment.isoformat(timespec="seconds"),
+        f"{moment:%-d %B %Y, %H:%M} UTC",
+        words,
+    )
+
+
+@register.simple_tag(takes_context=True)
+def site_address(context: template.Context) -> str:
+    return str(settings.SITE_URL or context["request"].build_absolute_uri("/").rstrip("/"))
+
+
+@register.simple_tag
+def refreshing(element: str, seconds: int | None, when: object = True) -> str:
+    """The attributes of an element that keeps itself up to date from the page's own address."""
+    if not (seconds and when):
+        return format_html('id="{}"', element)
+    return format_html(
+        'id="{0}" hx-get="" hx-trigger="every {1}s" hx-select="#{0}" hx-swap="outerHTML"',
+        element,
+        seconds,
+    )

@@ -1,0 +1,26 @@
+"""How matches ended, in words."""
+
+from collections import Counter
+from typing import NamedTuple
+
+from engine import load_game
+
+FORFEIT_WORDS = {
+    "illegal": "forfeit: an illegal action",
+    "timeout": "forfeit: out of time",
+    "crash": "forfeit: a crash",
+    "memory": "forfeit: out of memory",
+}
+
+
+def reason_words(game: str, reason: str) -> str:
+    return FORFEIT_WORDS.get(reason) or load_game(game).reasons.get(reason, reason)
+
+
+class Ending(NamedTuple):
+    words: str
+    matches: int
+
+
+def count_endings(game: str, reasons: Counter[str]) -> list[Ending]:
+    return [Ending(reason_words(game, reason), count) for reason, count in reasons.most_common()]

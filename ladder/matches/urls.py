@@ -1,0 +1,11 @@
+from django.urls import path
+
+from ladder.matches import views
+
+app_name = "matches"
+urlpatterns = [
+    path("", views.matches, name="list"),
+    path("now/", views.now, name="now"),
+    path("<id:pk>/", views.match, name="detail"),
+    path("<id:pk>/replay/", views.replay, name="replay"),
+]

@@ -1,0 +1,45 @@
+"""Filters for ratings. Tables repeat them in every row, so they build their own markup."""
+
+from functools import lru_cache
+
+from django import template
+from django.utils.html import format_html, format_html_join
+
+from ladder.ratings.charts import Scale
+from ladder.ratings.models import Figures
+
+register = template.Library()
+
+
+@register.filter
+def elo(value: float) -> str:
+    return str(round(value)).replace("-", "−")
+
+
+@register.filter
+def signed(value: float) -> str:
+    return f"+{elo(value)}" if round(value) > 0 else elo(value)
+
+
+@register.filter
+def doubt(rating: Figures) -> str:
+    """Half the width of the 95% interval."""
+    return f"±{(rating.elo_high - rating.elo_low) / 2:.0f}"
+
+
+@register.simple_tag
+def interval(scale: Scale, middle: float, low: float, high: float) -> str:
+    """A dot on a bar, over the scale's grid."""
+    return format_html(
+        '<svg class="interval" role="img" aria-label="{} to {}">{}'
+        '<line class="range" x1="{}%" x2="{}%" y1="50%" y2="50%"/>'
+        '<circle cx="{}%" cy="50%" r="4"/></svg>',
+        *(elo(low), elo(high), _grid(scale)),
+        *(scale.at(low), scale.at(high), scale.at(middle)),
+    )
+
+
+@lru_cache(maxsize=16)
+def _grid(scale: Scale) -> str:
+    places = ((place,) for _, place in scale.ticks())
+    return format_html_join("", '<line x1="{0}%" x2="{0}%" y2="100%"/>', places)

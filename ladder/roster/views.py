@@ -1,0 +1,78 @@
+"""What an owner does with a version, and its code."""
+
+from django.contrib import messages
+from django.contrib.auth.decorators import login_required
+from django.http import Http404, HttpRequest, HttpResponse
+from django.shortcuts import get_object_or_404, redirect, render
+from django.views.decorators.cache import cache_control
+from django.views.decorators.http import require_POST
+
+from ladder.accounts.views import member
+from ladder.core.errors import Refused
+from ladder.core.highlighting import highlight
+from ladder.roster import services
+from ladder.roster.models import Bot, Version
+
+LARGEST_SHOWN = 200_000
+
+
+@require_POST
+@login_required
+def activate(request: HttpRequest, pk: int) -> HttpResponse:
+    version = _version(pk)
+    services.activate(user=member(request), version=version)
+    messages.success(request, f"{version} is now on the ladder.")
+    return redirect(version.bot)
+
+
+@require_POST
+@login_required
+def withdraw(request: HttpRequest, pk: int) -> HttpResponse:
+    bot = get_object_or_404(Bot, pk=pk)
+    services.withdraw(user=member(request), bot=bot)
+    messages.success(request, f"{bot} is off the ladder. Activate a version to bring it back.")
+    return redirect(bot)
+
+
+@require_POST
+@login_required
+def publish(request: HttpRequest, pk: int, published: bool) -> HttpResponse:
+    version = _version(pk)
+    services.publish(user=member(request), version=version, published=published)
+    readers = "Anyone" if published else "Only you"
+    messages.success(request, f"{readers} can now read the code of {version}.")
+    return redirect(version.bot)
+
+
+@cache_control(private=True)
+def code(request: HttpRequest, pk: int) -> HttpResponse:
+    version = _version(pk)
+    mine = version.bot.owner_id == request.user.pk
+    if not (mine or version.published):
+        raise Refused(f"The owner of {version} has not published its code.", code="forbidden")
+    if (stored := version.code()) is None:
+        raise Http404
+    bundle = stored.bundle()
+    name = request.GET.get("file", bundle.entry)
+    if name not in bundle.files:
+        raise Http404
+    text = _as_text(bundle.files[name])
+    context = {
+        "version": version,
+        "files": [(each, len(content)) for each, content in sorted(bundle.files.items())],
+        "name": name,
+        "source": text and highlight(text, "python" if name.endswith(".py") else ""),
+        "line_numbers": "\n".join(str(n + 1) for n in range(text.rstrip("\n").count("\n") + 1)),
+    }
+    return render(request, "roster/code.html", context)
+
+
+def _version(pk: int) -> Version:
+    return get_object_or_404(Version.objects.select_related("bot__owner"), pk=pk)
+
+
+def _as_text(content: bytes) -> str:
+    """Empty if a page should not show it."""
+    if len(content) > LARGEST_SHOWN or b"\0" in content:
+        return ""
+    return content.decode(errors="replace")

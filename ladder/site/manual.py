@@ -1,0 +1,87 @@
+"""The Markdown manual as HTML, with its links turned into addresses of this site."""
+
+import re
+from collections import Counter
+from dataclasses import dataclass
+from functools import cache
+from pathlib import Path
+from urllib.parse import urlsplit
+
+from django.urls import reverse
+from django.utils.safestring import SafeString, mark_safe
+from markdown_it import MarkdownIt
+from markdown_it.token import Token
+
+from ladder.core.highlighting import highlight
+
+_LADDER = Path(__file__).parents[1]
+FOLDER = _LADDER / "manual" if (_LADDER / "manual").is_dir() else _LADDER.parent / "docs"
+
+_markdown = MarkdownIt(
+    "commonmark",
+    {"html": False, "highlight": lambda source, language, _: highlight(source, language)},
+).enable("table")
+_markdown.add_render_rule("table_open", lambda *_: '<div class="table-wrap"><table>')
+_markdown.add_render_rule("table_close", lambda *_: "</table></div>")
+
+
+@dataclass(frozen=True)
+class Page:
+    name: str
+    title: str
+    sections: list[tuple[str, str]]
+    body: SafeString
+
+
+@cache
+def pages() -> dict[str, Page]:
+    files = sorted(FOLDER.glob("*.md"))
+    return {file.stem: render(file.stem, file.read_text(encoding="utf-8")) for file in files}
+
+
+def pictures() -> dict[str, Path]:
+    return {file.name: file for file in FOLDER.glob("images/*")}
+
+
+def render(name: str, markdown: str) -> Page:
+    """The first heading becomes the title, and each second-level one a section."""
+    tokens = _markdown.parse(re.sub(r"(?ms)^<!--.*?-->$", "", markdown))
+    title, sections, anchors = name, [], Counter[str]()
+    if tokens and tokens[0].tag == "h1":
+        title, tokens = _words(tokens[1]), tokens[3:]
+    for n, token in enumerate(tokens):
+        if token.type == "heading_open":
+            heading = _words(tokens[n + 1])
+            token.attrs["id"] = anchor = _anchor(heading, anchors)
+            if token.tag == "h2":
+                sections.append((anchor, heading))
+        # A column's alignment comes as an inline style, which the security policy forbids.
+        if token.attrs.pop("style", "") == "text-align:right":
+            token.attrs["class"] = "num"
+        for child in token.children or []:
+            _relink(child)
+    body = _markdown.renderer.render(tokens, _markdown.options, {})
+    return Page(name, title, sections, mark_safe(body))
+
+
+def _words(inline: Token) -> str:
+    return "".join(child.content for child in inline.children or [])
+
+
+def _anchor(heading: str, used: Counter[str]) -> str:
+    """As GitHub makes them, so that one link serves both places."""
+    anchor = re.sub(r"[^\w\- ]", "", heading.lower()).replace(" ", "-")
+    used[anchor] += 1
+    return anchor if used[anchor] == 1 else f"{anchor}-{used[anchor] - 1}"
+
+
+def _relink(token: Token) -> None:
+    for attribute in {"href", "src"} & token.attrs.keys():
+        target = urlsplit(str(token.attrs[attribute]))
+        if target.scheme or not target.path or target.path.startswith("/"):
+            continue
+        if target.path.startswith("../"):
+            del token.attrs[attribute]  # a file of the repository, which the site does not serve
+        else:
+            path = reverse("manual") + re.sub(r"\.md$", "/", target.path.removeprefix("./"))
+            token.attrs[attribute] = target._replace(path=path).geturl()

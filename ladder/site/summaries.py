@@ -1,0 +1,61 @@
+"""Figures over the latest matches: a bounded number, so their cost never grows with the site."""
+
+from collections import Counter
+from dataclasses import dataclass
+
+from django.db.models import Min
+
+from engine.log import FORFEITS
+from ladder.matches.endings import Ending, count_endings
+from ladder.matches.models import Match, Seat
+from ladder.ratings import charts
+from ladder.ratings.models import RatingPoint
+from ladder.roster.models import Bot, Version
+
+OF_A_VERSION = 500
+TO_FEATURE_FROM = 100
+POINTS = 400
+
+
+@dataclass(frozen=True)
+class Record:
+    """How a version's matches ended, for each of "won", "drawn" and "lost" that it has."""
+
+    matches: int
+    results: list[tuple[str, list[Ending]]]
+
+
+def record(version: Version) -> Record:
+    seats = Seat.objects.filter(version=version, match__finished__isnull=False)
+    latest = seats.order_by("-match_id").values_list("number", "match__winner", "match__reason")
+    reasons = {result: Counter[str]() for result in ("won", "drawn", "lost")}
+    for seat, winner, reason in latest[:OF_A_VERSION]:
+        reasons["drawn" if winner is None else "won" if winner == seat else "lost"][reason] += 1
+    return Record(
+        matches=sum(each.total() for each in reasons.values()),
+        results=[(name, count_endings(version.bot.game, n)) for name, n in reasons.items() if n],
+    )
+
+
+def featured() -> Match | None:
+    """Of the latest matches that were played out, the one between the strongest bots."""
+    latest = Match.objects.filter(sequence__gt=0).order_by("-sequence")[:TO_FEATURE_FROM]
+    return (
+        Match.objects.filter(pk__in=latest.values("pk"), stored_log__isnull=False)
+        .exclude(reason__in=FORFEITS)
+        .annotate(weaker=Min("seats__version__rating__elo", default=0))
+        .order_by("-weaker", "-id")
+        .with_players()
+        .first()
+    )
+
+
+def rating_history(bot: Bot, shown: Version) -> charts.History | None:
+    """It ends with the present rating of the version shown, if that was the last to move."""
+    latest = RatingPoint.objects.of_bot(bot.pk).reverse()
+    rows = latest.values_list("at", "version__number", "elo", "elo_low", "elo_high")[:POINTS]
+    points = [charts.Point(*row) for row in reversed(list(rows))]
+    if points and points[-1].version == shown.number and hasattr(shown, "rating"):
+        now = shown.rating
+        points[-1] = points[-1]._replace(elo=now.elo, low=now.elo_low, high=now.elo_high)
+    return charts.history(points)

@@ -1,0 +1,19 @@
+from django.templatetags.static import static
+from django.urls import path
+from django.views.generic import RedirectView
+
+from ladder.site.views import bots, docs, home
+
+urlpatterns = [
+    path("", home.home, name="home"),
+    path("favicon.ico", RedirectView.as_view(url=static("images/logo.svg")), name="favicon"),
+    path("about/", home.about, name="about"),
+    path("users/<str:username>/", bots.of_user, name="user"),
+    path("bots/<id:pk>/", bots.overview, name="bot"),
+    path("bots/<id:pk>/versions/", bots.versions, name="bot-versions"),
+    path("bots/<id:pk>/rivals/", bots.rivals, name="bot-rivals"),
+    path("games/<game:game>/rules/", docs.rules, name="rules"),
+    path("docs/", docs.index, name="manual"),
+    path("docs/images/<str:name>", docs.picture, name="manual-picture"),
+    path("docs/<slug:name>/", docs.page, name="manual-page"),
+]

@@ -1,0 +1,1 @@
+"""What crosses bots, matches and accounts: upload and check, benching, and erasing."""

@@ -1,0 +1,43 @@
+"""Taking a version that keeps forfeiting off the ladder."""
+
+import logging
+
+from django.core.mail import send_mail
+from django.db import transaction
+
+from engine.log import FORFEITS
+from ladder.matches.models import Kind, Seat, Status
+from ladder.roster import versions
+from ladder.roster.models import Version
+
+FORFEITS_IN_A_ROW = 10
+LOOK_BACK = 500
+
+logger = logging.getLogger(__name__)
+
+
+def bench_if_broken(version: Version) -> None:
+    """Send a version that keeps forfeiting on the ladder to standby, and tell its owner."""
+    latest = Seat.objects.filter(version=version).order_by("-match_id").select_related("match")
+    rated = [
+        seat
+        for seat in latest[:LOOK_BACK]
+        if seat.match.kind == Kind.LADDER and seat.match.status == Status.FINISHED
+    ][:FORFEITS_IN_A_ROW]
+    lost = [s.match for s in rated if s.match.reason in FORFEITS and s.match.winner != s.number]
+    if len(lost) < FORFEITS_IN_A_ROW:
+        return
+    message = (
+        f"{version} forfeited {FORFEITS_IN_A_ROW} ladder matches in a row, so it is now on standby."
+        f" The last was match {lost[0].pk} ({lost[0].reason}), whose replay shows you the error."
+    )
+    owner = version.bot.owner
+    with transaction.atomic():
+        versions.lock_owner(owner)
+        active = Version.objects.active().filter(pk=version.pk)
+        benched = active.update(status=Version.Status.STANDBY, message=message)
+    if benched and owner.email:
+        try:
+            send_mail(f"{version} is on standby", message, None, [owner.email])
+        except OSError as error:
+            logger.warning("version=%s: its owner could not be mailed: %s", version.pk, error)

@@ -1,0 +1,86 @@
+"""The check: a sandboxed pair against `random`, which an upload must play without a forfeit."""
+
+import shlex
+from collections.abc import Sequence
+
+from django.db import transaction
+from django.db.models import Exists, OuterRef
+
+from bots.arena import Played
+from ladder.matches import queue
+from ladder.matches.models import Kind, Pair, PairQuerySet, Status
+from ladder.roster import versions
+from ladder.roster.house import house_version
+from ladder.roster.models import Version
+
+NEVER_MADE = "The check could not be played, through no fault of this bot. Upload it again."
+PRINTS_SHOWN = 2000
+
+
+def begin(version: Version, *, activate_on_pass: bool) -> None:
+    version.status, version.message = Version.Status.CHECKING, ""
+    version.activate_on_pass = activate_on_pass
+    version.save()
+    meeting = queue.Meeting(version, house_version(version.bot.game, "random"))
+    queue.enqueue(Kind.CHECK, [meeting], flow=f"user {version.bot.owner_id}")
+
+
+def progress(version: Version) -> str:
+    """Where a version's check has got to, in words for its owner."""
+    pair = _checks_of(version).open().first()
+    if pair is None or pair.status == Status.RUNNING:
+        return "Playing two matches against random in the sandbox."
+    ahead = (
+        Pair.objects.queued().filter(lane=pair.lane, queue_position__lt=pair.queue_position).count()
+    )
+    return f"Waiting for a worker, with {ahead} ahead." if ahead else "Waiting for a worker."
+
+
+def conclude(pair: Pair, legs: Sequence[Played]) -> None:
+    """Pass or reject the version, as its check finishes and while its owner is locked."""
+    version = Version.objects.select_related("bot").get(pk=pair.first_id)
+    # The version has seat 0 in leg 0, and seat 1 in leg 1.
+    failures = [
+        _explain(pair, played, seat=leg)
+        for leg, played in enumerate(legs)
+        if played.reports[leg].error
+    ]
+    version.status = Version.Status.REJECTED if failures else Version.Status.STANDBY
+    version.message = failures[0] if failures else ""
+    version.seconds = pair.first_seconds / len(legs)
+    version.save(update_fields=["status", "message", "seconds"])
+    if version.activate_on_pass and version.playable:
+        versions.make_active(version)
+
+
+def give_up_on_lost_checks() -> None:
+    """Tell the owners of versions whose check failed on our side, or was cancelled."""
+    pending = Pair.objects.open().filter(kind=Kind.CHECK, first=OuterRef("pk"))
+    lost = Version.objects.filter(~Exists(pending), status=Version.Status.CHECKING)
+    for version in lost.select_related("bot__owner"):
+        with transaction.atomic():
+            versions.lock_owner(version.bot.owner)
+            lost.filter(pk=version.pk).update(status=Version.Status.REJECTED, message=NEVER_MADE)
+
+
+def was_never_made(version: Version) -> bool:
+    return not _checks_of(version).filter(status=Status.FINISHED).exists()
+
+
+def _checks_of(version: Version) -> PairQuerySet:
+    return Pair.objects.filter(kind=Kind.CHECK, first=version)
+
+
+def _explain(pair: Pair, played: Played, *, seat: int) -> str:
+    report = played.reports[seat]
+    bots = ["random", "YOUR_BOT"] if seat else ["YOUR_BOT", "random"]
+    options = ["--seed", pair.seed, "--clock", str(pair.limits.clock)]
+    command = shlex.join(["escalera", "play", pair.game, *bots, *options])
+    printed = "".join(text for _, text in report.prints).rstrip()[-PRINTS_SHOWN:]
+    parts = [
+        report.error.rstrip(),
+        f"The last that it printed:\n{printed}" if printed else "",
+        f"This happened at step {len(played.log['steps']) + 1} of a match against random,"
+        f" in seat {seat}. To repeat it, with the path of your bot:\n    {command}",
+    ]
+    return "\n\n".join(filter(None, parts))

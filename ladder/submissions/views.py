@@ -1,0 +1,67 @@
+from django.conf import settings
+from django.contrib import messages
+from django.contrib.auth.decorators import login_required
+from django.http import HttpRequest, HttpResponse
+from django.shortcuts import redirect, render
+
+from bots.house import starter_source
+from engine import GAMES
+from ladder.accounts.views import member
+from ladder.core.errors import Refused
+from ladder.core.forms import show_refusal
+from ladder.matches.models import Heartbeat
+from ladder.roster.models import Version
+from ladder.submissions import services
+from ladder.submissions.forms import UploadForm
+from ladder.submissions.runtime import RUNTIME
+
+
+@login_required
+def upload(request: HttpRequest) -> HttpResponse:
+    form = _sent_form(request) if request.method == "POST" else _new_form(request)
+    if form.is_valid():
+        try:
+            return redirect(_add_version(request, form).bot)
+        except Refused as refusal:
+            show_refusal(form, refusal)
+    context = {
+        "form": form,
+        "starters": {game: starter_source(game) for game in GAMES},
+        "own_names": member(request).bots.order_by("name").values_list("name").distinct(),
+        "runtime": RUNTIME,
+        "match": settings.MATCH_LIMITS,
+        "upload": settings.UPLOAD_LIMITS,
+        "sandbox_problem": Heartbeat.objects.sandbox_problem(),
+    }
+    return render(request, "submissions/upload.html", context)
+
+
+def _new_form(request: HttpRequest) -> UploadForm:
+    """A new bot begins as the starter. A new version begins blank, so none is sent by a slip."""
+    asked, name = request.GET.get("game", ""), request.GET.get("name", "")
+    game = asked if asked in GAMES else GAMES[0]
+    code = "" if name else starter_source(game)
+    return UploadForm(initial={"game": game, "name": name, "code": code})
+
+
+def _sent_form(request: HttpRequest) -> UploadForm:
+    data = request.POST.copy()
+    if request.FILES:
+        # A browser forgets a refused file, and a second try must not send the starter instead.
+        data["code"] = ""
+    return UploadForm(data, request.FILES)
+
+
+def _add_version(request: HttpRequest, form: UploadForm) -> Version:
+    filename, data = form.content()
+    version, new = services.upload(
+        owner=member(request),
+        game=form.cleaned_data["game"],
+        name=form.cleaned_data["name"],
+        filename=filename,
+        data=data,
+        standby=form.cleaned_data["standby"],
+    )
+    if not new:
+        messages.info(request, f"That is the same code as {version} ({version.status}).")
+    return version
