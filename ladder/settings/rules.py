@@ -34,5 +34,7 @@ QUOTA_CHALLENGE_PAIRS = variables.whole("ESCALERA_CHALLENGE_PAIRS", 500)
 
 LADDER_REST_INTERVAL = variables.whole("ESCALERA_REST_INTERVAL", 25, least=0)
 
+LUCK = variables.switch("ESCALERA_LUCK", default=True)
+
 KEEP_OUTPUT_DAYS = variables.whole("ESCALERA_KEEP_OUTPUT_DAYS", 14, least=0)
 KEEP_LADDER_LOG_DAYS = variables.whole("ESCALERA_KEEP_LADDER_LOG_DAYS", 0, least=0)

@@ -45,8 +45,8 @@ def seconds(name: str, default: float) -> float:
     return parsed(name, str(default), parse, "a number of seconds above 0")
 
 
-def switch(name: str) -> bool:
-    return parsed(name, "no", lambda value: SWITCH[value.lower()], "yes or no")
+def switch(name: str, *, default: bool = False) -> bool:
+    return parsed(name, str(default), lambda value: SWITCH[value.lower()], "yes or no")
 
 
 def choice(name: str, *choices: str) -> str:

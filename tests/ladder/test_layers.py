@@ -57,14 +57,14 @@ def test_no_query_follows_a_relation_up_into_another_app():
         for field in model._meta.get_fields():
             # A relation's way back belongs to the app that declares the relation.
             home = field.related_model if field.auto_created and field.is_relation else model
-            homes.setdefault(field.name, []).append(height.get(home._meta.app_label, -99))
-    app_at = {value: app for app, value in height.items()}
+            homes.setdefault(field.name, set()).add(home._meta.app_label)
+    ours = {name: found for name, found in homes.items() if found <= height.keys()}
     uses = [
-        (file, lookup, app_at[min(homes[name])])
+        (file, lookup, min(ours[name], key=height.get))
         for file in sources("*.py")
         for lookup in re.findall(r"\b[a-z]\w*__\w+", file.read_text())
         for name in lookup.split("__")
-        if min(homes.get(name, [-99])) in app_at
+        if name in ours and app_of(file) not in ours[name]
     ]
     assert upward(uses) == []
 

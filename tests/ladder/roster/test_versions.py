@@ -9,6 +9,7 @@ from ladder.matches.models import Match, Output, Pair, Status
 from ladder.roster import house, services
 from ladder.roster.models import Version
 from ladder.submissions import benching
+from ladder.submissions.receivers import erase_bots
 from tests.support import make
 
 pytestmark = pytest.mark.django_db
@@ -73,7 +74,7 @@ def test_erasing_an_owner_removes_code_and_output_but_not_rivals_matches(work):
     make.pairs(leaver, rival)
     work()
     assert Output.objects.exists()
-    services.erase_bots(leaver.bot.owner)
+    erase_bots(leaver.bot.owner)
     assert leaver.code() is None
     assert shared.code() is not None
     assert not Output.objects.exists()

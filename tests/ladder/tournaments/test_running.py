@@ -11,6 +11,7 @@ from ladder.matches.models import Match, Pair, Status
 from ladder.ratings.models import Tally
 from ladder.ratings.services import count_pair, refit
 from ladder.roster import services as roster
+from ladder.submissions.receivers import erase_bots
 from ladder.tournaments import entries, running, services
 from ladder.tournaments.models import Tournament
 from tests.ladder.tournaments import cups
@@ -130,7 +131,7 @@ def test_a_disabled_bot_forfeits_its_remaining_series(format):
 def test_it_ends_without_a_trophy_if_every_bot_is_erased(format):
     cup = cups.started(format, 3)
     for entry in cups.look(cup).entries:
-        roster.erase_bots(entry.version.bot.owner)
+        erase_bots(entry.version.bot.owner)
     services.advance_all()
     assert (cups.look(cup).champions, cup.status) == ([], "finished")
     assert not Pair.objects.open().exists()
