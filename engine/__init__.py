@@ -5,6 +5,7 @@ from typing import TYPE_CHECKING
 from engine.game import Game, UnknownGame
 from engine.log import replay
 from engine.registry import load_game, offered_names, open_game
+from engine.simple import SimpleState, simple_game
 from engine.state import CHANCE, IllegalAction, Result, State
 from engine.turn import Turn
 
@@ -14,12 +15,14 @@ __all__ = [
     "Game",
     "IllegalAction",
     "Result",
+    "SimpleState",
     "State",
     "Turn",
     "UnknownGame",
     "load_game",
     "open_game",
     "replay",
+    "simple_game",
 ]
 
 if TYPE_CHECKING:

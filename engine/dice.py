@@ -1,9 +1,15 @@
 """Seeded chance that anyone can check: docs/logs.md spells it out."""
 
 import hmac
-from collections.abc import Callable
+from bisect import bisect_right
+from collections.abc import Callable, Mapping
+from itertools import accumulate
 
 from engine.state import State
+
+_ENOUGH_STARTS = 1000
+_LONGEST_OPENING = 10
+_FRACTION_SCALE = 2**32
 
 
 def _keyed_hash(seed: str, message: str) -> bytes:
@@ -49,3 +55,24 @@ def opening_steps(new_state: Callable[[], State], seed: str, length: int) -> lis
         state = after
         steps.append(action)
     return steps
+
+
+def fair_opening(new_state: Callable[[], State]) -> int:
+    """A length of opening that gives a thousand starts, if a third of a match is enough for that.
+
+    Logs of games that name no length depend on this, so it must never change.
+    """
+    steps = opening_steps(new_state, "", 3 * _LONGEST_OPENING)
+    state, starts, length = new_state(), 1, 0
+    while starts < _ENOUGH_STARTS and length < len(steps) // 3:
+        starts *= len(state.actions())
+        state.apply(steps[length])
+        length += 1
+    return length
+
+
+def weighted_outcome(weights: Mapping[str, float], number: int) -> str:
+    """The outcome that a large random number stands for, by whole numbers on any machine."""
+    scale = 1 if all(type(weight) is int for weight in weights.values()) else _FRACTION_SCALE
+    ends = [*accumulate(round(weight * scale) for weight in weights.values())]
+    return [*weights][bisect_right(ends, number % ends[-1])]

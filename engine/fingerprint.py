@@ -18,7 +18,7 @@ def fingerprint(game: Game) -> str:
     Comments, words and drawings do not change it. Nor does a rule that those matches never meet.
     Sites store it, so the way that it is worked out must never change.
     """
-    digest = hashlib.sha256(f"opening {game.opening}".encode())
+    digest = hashlib.sha256(repr((game.opening, game.all_actions)).encode())
     steps = matches = 0
     while steps < _STEPS or matches < _LEAST_MATCHES:
         state, dice = game.new_state(), Dice(f"fingerprint {matches}")

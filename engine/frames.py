@@ -9,16 +9,10 @@ from collections.abc import Iterator
 from itertools import groupby
 from typing import NamedTuple
 
-from engine import CHANCE, Game, Result
-from engine.log import FORFEITS, RESIGNED, Log, game_of
+from engine import CHANCE, Result
+from engine.log import FAILINGS, FORFEITS, RESIGNED, Log, game_of
+from engine.plain_story import plain_story
 from engine.telling import NAMES, Board, Odds, Story, Telling
-
-_FORFEITS = {
-    "illegal": "answered with something that was not a legal action",
-    "timeout": "ran out of time",
-    "crash": "crashed",
-    "memory": "ran out of memory",
-}
 
 
 class Frame(NamedTuple):
@@ -35,9 +29,10 @@ class Frame(NamedTuple):
     clock: float | None = None
 
 
-def story_of(game: Game) -> Story:
-    assert game.story
-    return game.story
+def story_of(log: Log, first_step: int = 0) -> Story:
+    """The game's own story, or else a plain one of this match, from so many steps in."""
+    game = game_of(log)
+    return game.story or plain_story(game, log, first_step)
 
 
 def frames(log: Log, seat: int | None = None, *, start: int = 0) -> Iterator[Frame]:
@@ -47,12 +42,11 @@ def frames(log: Log, seat: int | None = None, *, start: int = 0) -> Iterator[Fra
     Names and times are unchecked, so those are left out wherever they are missing or malformed.
     The frames before number `start` are skipped, at little cost.
     """
-    game = game_of(log)
-    story, state = story_of(game), game.new_state()
+    game, skipped = game_of(log), max(0, start - 1)
+    story, state = story_of(log, skipped), game.new_state()
     seats = (0, 1) if seat is None else (seat,)
     clocks = Clocks(log)
 
-    skipped = max(0, start - 1)
     for entry in log["steps"][:skipped]:
         state.apply(entry["action"])
         if entry["actor"] in seats:
@@ -86,12 +80,13 @@ def frames(log: Log, seat: int | None = None, *, start: int = 0) -> Iterator[Fra
 
 
 def player_names(log: Log) -> list[str]:
-    """A name for each seat: with its version if it has one, and never the same for both."""
+    """A name for each seat: `owner/name v3` as far as those are known, and never the same twice."""
     names = []
     players = log.get("players")
     for seat in (0, 1):
         player = _object(players[seat] if isinstance(players, list) and players[seat:] else None)
         name = str(player.get("name") or f"Seat {seat}")
+        name = f"{player['owner']}/{name}" if player.get("owner") else name
         names.append(f"{name} v{player['version']}" if player.get("version") else name)
     if names[0] == names[1]:
         return [f"{name} (seat {seat})" for seat, name in enumerate(names)]
@@ -137,7 +132,7 @@ def _last_frame(story: Story, board: Board, logged: Log) -> Frame:
     result = Result(logged["winner"], logged["reason"], logged.get("detail"))
     detail = re.sub(r"[Tt]he bot in seat ([01])", r"{\1}", result.detail or "")
     if result.reason in FORFEITS and result.winner is not None:
-        detail = detail or f"{NAMES[1 - result.winner]} {_FORFEITS[result.reason]}."
+        detail = detail or f"{NAMES[1 - result.winner]} {FAILINGS[result.reason]}."
         telling = Telling(f"{NAMES[result.winner]} wins by forfeit. {detail}", "")
     elif result.reason == RESIGNED and result.winner is not None:
         telling = Telling(f"{NAMES[1 - result.winner]} resigns. {NAMES[result.winner]} wins.", "")

@@ -55,7 +55,7 @@ class Game:
     has_secrets: bool = True
     opening: int = 0
     """How many first actions the seed chooses, so that a game without chance still varies."""
-    words: Callable[[Any, str, Any], str] | None = None
+    words: Callable[[Any, str, Any], str | None] | None = None
     """A sentence for a step, given the view before it, the step, and the view after it."""
     story: Story | None = None
     """In place of `words`: words with turns, hints, odds and a board made for the drawing."""

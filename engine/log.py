@@ -5,15 +5,22 @@ import reprlib
 from collections.abc import Iterator
 from typing import Any
 
+from engine import openspiel
 from engine.dice import Dice, opening_steps
 from engine.game import Game, UnknownGame
-from engine.registry import load_game
+from engine.registry import find_game, load_game
 from engine.state import CHANCE, IllegalAction, State
 
 Log = dict[str, Any]
 
 FORMAT = 1
-FORFEITS = ("illegal", "timeout", "crash", "memory")
+FAILINGS = {
+    "illegal": "did not answer with a legal action",
+    "timeout": "ran out of time",
+    "crash": "crashed",
+    "memory": "ran out of memory",
+}
+FORFEITS = tuple(FAILINGS)
 RESIGNED = "resigned"
 
 _ACTORS = {0: "seat 0", 1: "seat 1", CHANCE: "chance"}
@@ -97,9 +104,22 @@ def game_of(log: object) -> Game:
         raise BadLog(f"The log has format {reprlib.repr(version)}; this engine reads {FORMAT}.")
     name, rules = _field(log, "game", "The log", str), _field(log, "rules", "The log", int)
     try:
+        if isinstance(log, dict) and "openspiel" in log:
+            return _openspiel_game(name, rules, _field(log, "openspiel", "The log", dict))
         return load_game(name, rules)
     except UnknownGame as error:
         raise BadLog(str(error)) from None
+
+
+def _openspiel_game(name: str, rules: int, note: Log) -> Game:
+    """Parameters can name a file or ask for any amount of memory, so a log may not bring them."""
+    spelled = _field(note, "game", 'The "openspiel" note', str)
+    source = f"{openspiel.PREFIX}{spelled}{f'@{rules}' if rules != 1 else ''}"
+    game = openspiel.load(source) if spelled.isidentifier() else find_game(name, rules)
+    if game and game.name == name and game.log_notes.get("openspiel", {}).get("game") == spelled:
+        return game
+    shown = repr(source[:200])
+    raise UnknownGame(f"The log is of {shown}. If you trust it, list that in ESCALERA_GAMES.")
 
 
 def _take(state: State, step: object, number: int) -> str:

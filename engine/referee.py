@@ -6,18 +6,11 @@ from typing import Any, Self
 
 from engine.dice import Dice, opening_steps
 from engine.game import Game
-from engine.log import FORMAT, RESIGNED, Log
+from engine.log import FAILINGS, FORMAT, RESIGNED, Log
 from engine.state import CHANCE, IllegalAction, Result
 from engine.turn import Event, Turn, View
 
 Player = Callable[[Turn], object]
-
-_FAILINGS = {
-    "illegal": "did not answer with a legal action",
-    "timeout": "ran out of time",
-    "crash": "crashed",
-    "memory": "ran out of memory",
-}
 
 
 class Forfeit(Exception):
@@ -134,7 +127,7 @@ class Referee:
     def forfeit(self, seat: int, reason: str, *, loading: bool = False) -> Log:
         """End the match as the bot in `seat` fails, and give its log."""
         when = " while loading" if loading else ""
-        detail = f"The bot in seat {seat} {_FAILINGS[reason]}{when}."
+        detail = f"The bot in seat {seat} {FAILINGS[reason]}{when}."
         return self._end(Result(1 - seat, reason, detail))
 
     def resign(self, seat: int) -> Log:

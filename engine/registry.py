@@ -13,7 +13,7 @@ from functools import cache
 from pathlib import Path
 from typing import NamedTuple
 
-from engine import sources
+from engine import openspiel, sources
 from engine.game import BrokenGame, Game, Origin, UnknownGame
 from engine.games import BUILT_IN
 
@@ -86,8 +86,9 @@ def open_game(source: str) -> Game:
 def reopen_game(origin: Sequence[object]) -> Game:
     """Load another process's `game.origin` here, where Python may have only its own library."""
     source, files, target = Origin(*origin)  # type: ignore[arg-type]
-    if target:
+    if target or source.startswith(openspiel.PREFIX):
         sources.import_from(Path(files[0]))
+    if target:
         return _keep(sources.from_installed(source, target))
     return _keep(_read(source))
 
@@ -119,7 +120,9 @@ def _read(source: str) -> list[Game]:
     """Every version of the game at a source, the newest first."""
     if source in _BUILT_IN_NAMES:
         return sorted(_loaded[source].values(), key=lambda game: -game.rules)
-    if source in _installed():
+    if source.startswith(openspiel.PREFIX):
+        games = [openspiel.load(source)]
+    elif source in _installed():
         games = sources.from_installed(source, _installed()[source])
     elif _is_a_name(source) and not Path(source).exists():
         raise UnknownGame(f"The game {source} is not installed, and there is no such folder.")

@@ -12,6 +12,7 @@ from pkgutil import resolve_name
 from types import ModuleType
 
 from engine.game import BrokenGame, Game, Origin, UnknownGame
+from engine.games.nine_nations import variants
 
 ENTRY_POINTS = "escalera.games"
 
@@ -36,7 +37,7 @@ def from_installed(name: str, target: str) -> list[Game]:
 
 
 def from_path(path: Path) -> list[Game]:
-    """The game in a `.py` file or a package's folder."""
+    """The game in a `.py` file, a package's folder, or a variant's `.json` file."""
     path = path.expanduser().resolve()
     if not path.exists():
         raise UnknownGame(f"There is no game at {path}: no such file or folder.")
@@ -48,7 +49,9 @@ def from_path(path: Path) -> list[Game]:
             # Under a name of its own, so that a game called queue.py hides no library.
             name = f"_game_{hashlib.sha256(bytes(path)).hexdigest()[:12]}"
             return _declared(_run(name, path), origin)
-        raise BrokenGame("a game is a .py file, or a folder with an __init__.py.")
+        if path.suffix == ".json":
+            return _declared(variants.from_file(path), origin)
+        raise BrokenGame("a game is a .py file, a folder with an __init__.py, or a .json variant.")
 
 
 def import_from(path: Path) -> ModuleType:
@@ -83,7 +86,7 @@ def _declared(found: object, origin: Origin) -> list[Game]:
     """A module's `GAME`, and the `EARLIER_RULES` that it keeps so that old logs verify."""
     game = found if isinstance(found, Game) else getattr(found, "GAME", None)
     if not isinstance(game, Game):
-        raise BrokenGame("it must set GAME, as in: GAME = open_game_of(MyState, name='my-game').")
+        raise BrokenGame("it must set GAME, as in: GAME = simple_game(MyState, name='my-game').")
     earlier = list(getattr(found, "EARLIER_RULES", ()))
     for old in earlier:
         if not isinstance(old, Game) or old.name != game.name or old.rules >= game.rules:

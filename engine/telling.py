@@ -1,12 +1,14 @@
-"""What a game's `story` module offers to `engine.frames`, and the phrases that stories share.
+"""What a game's story offers to `engine.frames`, and the phrases that stories share.
 
 In a story's words, `{0}` and `{1}` stand for the players, so that a name is never mixed with
 our own text before it reaches whoever shows it.
 """
 
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from dataclasses import dataclass, field
 from functools import lru_cache
-from typing import Any, NamedTuple, Protocol
+from operator import methodcaller
+from typing import Any, NamedTuple
 
 from engine.state import Result
 
@@ -23,7 +25,7 @@ class Mark(NamedTuple):
 
 
 class Telling(NamedTuple):
-    """One step, told. `hint` is empty or a key of `Story.HINTS`; `scene` is for the drawing."""
+    """One step, told. `hint` is empty or a key of `Story.hints`; `scene` is for the drawing."""
 
     words: str
     hint: str
@@ -38,34 +40,35 @@ class Odds(NamedTuple):
     outcomes: Sequence[tuple[str, float, int | None]]
 
 
-class Story(Protocol):
-    """A game's `story` module. It is shown views and never a state, so it cannot leak a secret."""
+@dataclass(frozen=True, kw_only=True)
+class Story:
+    """How a game's matches are told. It is shown views, never a state, so it can leak no secret."""
 
-    FACTS: Mapping[str, Any]  # fixed facts for the drawing
-    HINTS: Mapping[str, str]  # the rules in small pieces; "goal" opens a replay, "end" closes it
-    MARKS: Mapping[str, str]  # the name of each kind of mark
-    LEAD: str  # what `lead` measures
+    board: Callable[[Iterator[Any], Board | None], Board]
+    """The table as far as the views of one moment show it, given the board before it too.
 
-    def board(self, views: Iterator[Any], before: Board | None) -> Board:
-        """The table as far as these views of one moment show it; `before` is the last board.
-
-        There is one view for a seat's replay and two for the whole table, each made when asked for.
-        """
-
-    def chapter(self, before: Board) -> str:
-        """The title of the turn to which the next step belongs."""
-
-    def tell(self, before: Board, step: str, after: Board) -> Telling:
-        """The step between two boards. Secrets in `step` are already `?`."""
-
-    def odds(self, board: Board) -> Odds | None:
-        """What is at stake now."""
-
-    def lead(self, board: Board) -> float:
-        """Who is ahead, from 1 (seat 0) to -1 (seat 1)."""
-
-    def ending(self, board: Board, result: Result) -> str:
-        """Why a match that was played out ended as it did."""
+    There is one view for a seat's replay and two for the whole table, each made when asked for.
+    """
+    drawn: Callable[[Board], dict[str, Any]] = methodcaller("_asdict")
+    """What the drawing gets of a board. No key may go away from one board to the next."""
+    chapter: Callable[[Board], str]
+    """The title of the turn to which the next step belongs."""
+    tell: Callable[[Board, str, Board], Telling]
+    """The step between two boards. Secrets in the step are already `?`."""
+    ending: Callable[[Board, Result], str]
+    """Why a match that was played out ended as it did."""
+    odds: Callable[[Board], Odds | None] = lambda _board: None
+    """What is at stake now."""
+    lead: Callable[[Board], float] = lambda _board: 0
+    """Who is ahead, from 1 (seat 0) to -1 (seat 1)."""
+    lead_measures: str = ""
+    """What `lead` goes by. Empty if the game cannot say who is ahead."""
+    facts: Mapping[str, Any] = field(default_factory=dict)
+    """What the drawing needs that never changes."""
+    hints: Mapping[str, str] = field(default_factory=dict)
+    """The rules in small pieces. "goal" opens a replay, and "end" closes it."""
+    marks: Mapping[str, str] = field(default_factory=dict)
+    """The name of each kind of mark."""
 
 
 @lru_cache(maxsize=4096)

@@ -5,7 +5,7 @@ from typing import Any
 
 from engine.frames import Clocks, Frame, frames, player_names, story_of
 from engine.log import Log, game_of
-from engine.telling import percent
+from engine.telling import Story, percent
 
 Json = dict[str, Any]
 
@@ -24,7 +24,7 @@ def replay_data(
     The frames begin at number `start`, and the first of them has the whole board.
     """
     game = game_of(log)
-    story = story_of(game)
+    story = story_of(log)
     told = list(frames(log, seat, start=start))
     ending = len(log["steps"]) + 1
     return {
@@ -33,12 +33,12 @@ def replay_data(
         "seat": seat,
         "winner": log["result"] and log["result"]["winner"],
         "bank": Clocks(log).bank,
-        "facts": story.FACTS,
-        "hints": story.HINTS,
-        "lessons": story.HINTS,
-        "marks": story.MARKS,
-        "lead": story.LEAD,
-        "frames": [_packed(*pair) for pair in zip([None, *told], told, strict=False)],
+        "facts": story.facts,
+        "hints": story.hints,
+        "lessons": story.hints,
+        "marks": story.marks,
+        "lead": story.lead_measures,
+        "frames": [_packed(story, *pair) for pair in zip([None, *told], told, strict=False)],
         "reports": [
             {
                 "seat": owned,
@@ -52,13 +52,13 @@ def replay_data(
     }
 
 
-def _packed(before: Frame | None, frame: Frame) -> Json:
+def _packed(story: Story, before: Frame | None, frame: Frame) -> Json:
     """A frame without what is empty, and with only what has changed of its chapter and board."""
     packed = {
         **frame.telling._asdict(),
         "lesson": frame.telling.hint,
         "chapter": None if before and before.chapter == frame.chapter else frame.chapter,
-        "board": _changes(before.board._asdict() if before else {}, frame.board._asdict()),
+        "board": _changes(story.drawn(before.board) if before else {}, story.drawn(frame.board)),
         "odds": frame.odds and [frame.odds.question, *map(_rounded, frame.odds.outcomes)],
         "lead": round(frame.lead, 2),
         "actor": frame.actor,

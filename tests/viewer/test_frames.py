@@ -5,7 +5,7 @@ from random import Random
 import pytest
 
 from engine import GAMES, load_game
-from engine.frames import frames, narrate, player_names, story_of
+from engine.frames import frames, narrate, player_names
 from engine.log import FORFEITS
 from engine.telling import percent
 from ladder.viewer.data import replay_data
@@ -62,10 +62,10 @@ def test_each_step_has_a_frame_between_an_opening_and_an_ending(name):
 
 @every_game
 def test_every_hint_and_mark_is_a_known_one_and_all_odds_add_up(name):
-    story = story_of(load_game(name))
+    story = load_game(name).story
     told = [frame for seed in range(5) for frame in frames(random_log(name, seed))]
-    assert {frame.telling.hint for frame in told} <= set(story.HINTS)
-    assert {mark.kind for frame in told for mark in frame.telling.marks} == set(story.MARKS)
+    assert {frame.telling.hint for frame in told} <= set(story.hints)
+    assert {mark.kind for frame in told for mark in frame.telling.marks} == set(story.marks)
     assert all(-1 <= frame.lead <= 1 for frame in told)
     totals = [sum(chance for _, chance, _ in frame.odds.outcomes) for frame in told if frame.odds]
     assert totals == pytest.approx([1] * len(totals))

@@ -1,14 +1,12 @@
 """Nine Nations, after jefferson940's Dominio Total. The rules: docs/nine-nations.md."""
 
 from engine.game import Game
-from engine.games.nine_nations import story
-from engine.games.nine_nations.facts import BORDERS, COUNTRIES, DECK, NEIGHBOURS, UNITS
 from engine.games.nine_nations.features import features
 from engine.games.nine_nations.odds import battle_odds, claim_chance
-from engine.games.nine_nations.rules import PLACE
 from engine.games.nine_nations.state import NineNationsState
-from engine.games.nine_nations.tactics import PLAYS
+from engine.games.nine_nations.story import story_for
 from engine.games.nine_nations.view import CountryView, SupplyView, View
+from engine.games.nine_nations.world import ORIGINAL
 from engine.games.places import DRAWINGS, HOUSE, MANUAL
 
 __all__ = [
@@ -25,6 +23,9 @@ __all__ = [
     "claim_chance",
 ]
 
+COUNTRIES, BORDERS, NEIGHBOURS = ORIGINAL.countries, ORIGINAL.borders, ORIGINAL.neighbours
+DECK, UNITS = ORIGINAL.deck, ORIGINAL.units
+
 GAME = Game(
     name="nine-nations",
     rules=1,
@@ -35,10 +36,10 @@ GAME = Game(
         "lead": "more countries at the round limit",
         "tie": "level on countries at the round limit",
     },
-    all_actions=(*PLACE.values(), *PLAYS),
+    all_actions=ORIGINAL.all_actions,
     new_state=NineNationsState,
     state_from_view=NineNationsState.from_view,
-    story=story,
+    story=story_for(ORIGINAL),
     drawing=DRAWINGS / "nine-nations.js",
     rules_page=MANUAL / "nine-nations.md",
     house_bots={

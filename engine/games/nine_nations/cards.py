@@ -3,7 +3,6 @@
 from dataclasses import dataclass
 from random import Random
 
-from engine.games.nine_nations.facts import DECK
 from engine.games.nine_nations.view import View
 
 Pile = list[str]  # alphabetical: nothing is shuffled, since each draw is a chance step
@@ -24,6 +23,11 @@ class Cards:
     hands: list[Pile]
     known: list[Pile]  # the part of each hand that the other seat is sure of
 
+    @classmethod
+    def undealt(cls, deck: dict[str, int]) -> "Cards":
+        pile = [card for card, count in deck.items() for _ in range(count)]
+        return cls(pile, [], hands=[[], []], known=[[], []])
+
     def drawn(self, seat: int, card: str) -> "Cards":
         hands = self.hands.copy()
         hands[seat] = sorted([*hands[seat], card])
@@ -41,15 +45,10 @@ class Cards:
         return Cards(self.pile, [*self.discards, card], hands, known)
 
 
-UNDEALT = Cards(
-    [card for card, count in DECK.items() for _ in range(count)], [], [[], []], [[], []]
-)
-
-
-def cards_from_view(view: View, rng: Random) -> Cards:
+def cards_from_view(view: View, undealt: Cards, rng: Random) -> Cards:
     """Give the enemy its known cards, and draw the rest of its hand from those unseen."""
     hand, sure, discards = [*view["hand"]], [*view["enemy_known"]], [*view["tactic_discards"]]
-    unseen = UNDEALT.pile.copy()
+    unseen = undealt.pile.copy()
     for card in hand + sure + discards:
         unseen.remove(card)
     unknown = view["enemy_hand_size"] - len(sure)

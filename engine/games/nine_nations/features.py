@@ -4,10 +4,10 @@ Trained bots depend on each number and its place, so they are fixed within a rul
 Nothing here assumes a map or a deck, so a variant has features too.
 """
 
+from engine.games.nine_nations.facts import CARDS
 from engine.games.nine_nations.odds import claim_chance
 from engine.games.nine_nations.view import View
 
-_CARDS = ("airlift", "march", "reinforce", "repel", "strike", "subvert")
 _DECISIONS = ("setup", "place", "play", "claim")
 _MOST_DICE = 8  # a larger force counts as this in the odds, which are slow to work out beyond it
 
@@ -25,7 +25,7 @@ def features(view: View) -> list[float]:
         view["supply"]["mine"] / 10,
         view["supply"]["enemy"] / 10,
     ]
-    for card in _CARDS:
+    for card in CARDS:
         numbers += (
             view["hand"].count(card) / 4,
             view["enemy_known"].count(card) / 4,

@@ -4,25 +4,38 @@ from collections import Counter, defaultdict
 from functools import cache
 from math import comb
 
-from engine.games.nine_nations.facts import TO_CLAIM_AFTER_BATTLE, TO_CLAIM_UNOPPOSED, UNITS
+from engine.games.nine_nations.facts import TO_CLAIM_AFTER_BATTLE, TO_CLAIM_UNOPPOSED
+from engine.games.nine_nations.world import ORIGINAL
 
 
 def battle_odds(mine: int, enemy: int) -> dict[tuple[int, int], float]:
     """The chance of each end of a battle, by the units left: `{(mine, enemy): probability}`."""
-    if not (0 <= mine <= UNITS and 0 <= enemy <= UNITS):
-        raise ValueError(f"A side has 0 to {UNITS} units, not {mine} against {enemy}.")
-    return _ends(mine, enemy).copy()
+    _check_forces(mine, enemy)
+    return ends_of_battle(mine, enemy).copy()
 
 
 @cache
 def claim_chance(mine: int, enemy: int) -> float:
     """The chance that I claim a country with these units in it, if its conflict is drawn now."""
-    needed = TO_CLAIM_AFTER_BATTLE if enemy else TO_CLAIM_UNOPPOSED
-    return sum((p for (left, _), p in battle_odds(mine, enemy).items() if left >= needed), 0.0)
+    _check_forces(mine, enemy)
+    return chance_to_claim(mine, enemy)
+
+
+def _check_forces(mine: int, enemy: int) -> None:
+    if not (0 <= mine <= ORIGINAL.units and 0 <= enemy <= ORIGINAL.units):
+        raise ValueError(f"A side has 0 to {ORIGINAL.units} units, not {mine} against {enemy}.")
 
 
 @cache
-def _ends(a: int, b: int) -> dict[tuple[int, int], float]:
+def chance_to_claim(mine: int, enemy: int) -> float:
+    """As `claim_chance`, but for the larger forces of a variant too."""
+    needed = TO_CLAIM_AFTER_BATTLE if enemy else TO_CLAIM_UNOPPOSED
+    return sum((p for (left, _), p in ends_of_battle(mine, enemy).items() if left >= needed), 0.0)
+
+
+@cache
+def ends_of_battle(a: int, b: int) -> dict[tuple[int, int], float]:
+    """As `battle_odds`, but for any forces. Shared, so never change it."""
     if not a or not b:
         return {(a, b): 1.0}
     # A die that faces no other costs nobody a unit.
@@ -34,7 +47,7 @@ def _ends(a: int, b: int) -> dict[tuple[int, int], float]:
     total = sum(rolls.values())
     ends: dict[tuple[int, int], float] = defaultdict(float)
     for left, ways in rolls.items():
-        for end, chance in _ends(*left).items():
+        for end, chance in ends_of_battle(*left).items():
             ends[end] += chance * ways / total
     return dict(sorted(ends.items()))
 

@@ -1,35 +1,28 @@
 """The course of a match: set-up, rounds, conflicts and the end."""
 
-from functools import cache
+from functools import lru_cache
 
 from engine.games.nine_nations import battle
-from engine.games.nine_nations.cards import UNDEALT, without
+from engine.games.nine_nations.cards import without
 from engine.games.nine_nations.facts import (
-    COUNTRIES,
-    DECK,
+    CARDS,
     HAND,
     MAX_ROUNDS,
-    OPENING_UNITS,
     TO_CLAIM_AFTER_BATTLE,
     TO_CLAIM_UNOPPOSED,
-    TO_WIN,
-    UNITS,
 )
-from engine.games.nine_nations.tactics import PLAYS, Units, carry_out, legal_plays, supply
+from engine.games.nine_nations.tactics import Units, carry_out
 from engine.games.nine_nations.view import Phase
+from engine.games.nine_nations.world import ORIGINAL, World
 from engine.state import CHANCE, FIRST, Result, State
 
-PLACE = {country: f"place {country}" for country in COUNTRIES}
-_DRAW = {card: f"draw {card}" for card in DECK}
-_CONFLICT = {country: f"conflict {country}" for country in COUNTRIES}
-_PLACED, _DRAWN, _CONTESTED = (
-    {step: name for name, step in steps.items()} for steps in (PLACE, _DRAW, _CONFLICT)
-)
+_DRAW = {card: f"draw {card}" for card in CARDS}
+_DRAWN = {step: card for card, step in _DRAW.items()}
 
 
-@cache
+@lru_cache(maxsize=1024)
 def _placements(open_countries: tuple[str, ...]) -> list[str]:
-    return [PLACE[country] for country in open_countries]
+    return [f"place {country}" for country in open_countries]
 
 
 class Rules(State):
@@ -48,17 +41,19 @@ class Rules(State):
         "phase",
         "round",
         "units",
+        "world",
     )
 
-    def __init__(self) -> None:
+    def __init__(self, world: World = ORIGINAL) -> None:
+        self.world = world
         self.actor, self.result = CHANCE, None
         self.phase: Phase = "first"
         self._legal: list[str] = []  # the acting seat's actions
         self.leader = self.mover = self.round = 0
-        self.units: tuple[Units, Units] = (dict.fromkeys(COUNTRIES, 0),) * 2
+        self.units: tuple[Units, Units] = (dict.fromkeys(world.countries, 0),) * 2
         self.claims: dict[str, int] = {}  # country: the seat that claimed it
-        self.cards = UNDEALT
-        self.conflict_pile = [*COUNTRIES]  # the conflict pile
+        self.cards = world.undealt
+        self.conflict_pile = [*world.countries]  # the conflict pile
         self.conflict = ""  # where the battle is
         self.dice = ""  # seat 0's roll, until seat 1 has rolled
 
@@ -87,7 +82,7 @@ class Rules(State):
             pile = self.cards.pile
             return _DRAW[pile[number % len(pile)]]
         if phase == "conflict":
-            return _CONFLICT[self.conflict_pile[number % len(self.conflict_pile)]]
+            return "conflict " + self.conflict_pile[number % len(self.conflict_pile)]
         if phase == "first":
             return [*FIRST][number % 2]
         raise self._no_chance()
@@ -100,13 +95,13 @@ class Rules(State):
             if phase == "play":
                 self._play(step)
             else:
-                self._place(_PLACED[step])
+                self._place(self.world.placements[step])
         elif phase in ("draw", "deal") and _DRAWN.get(step) in self.cards.pile:
             self._draw(_DRAWN[step])
         elif phase == "battle" and (dice := battle.read(step, self._dice_due())):
             self._roll(dice)
-        elif phase == "conflict" and _CONTESTED.get(step) in self.conflict_pile:
-            self._open_conflict(_CONTESTED[step])
+        elif phase == "conflict" and self.world.conflicts.get(step) in self.conflict_pile:
+            self._open_conflict(self.world.conflicts[step])
         elif phase == "first" and step in FIRST:
             self.leader = FIRST[step]
             self._ask("setup", self.leader)
@@ -118,9 +113,9 @@ class Rules(State):
         self.phase = phase
         self.actor = self.mover = seat
         if phase == "play":
-            self._legal = legal_plays(self.cards.hands[seat], mine, enemy)
+            self._legal = self.world.tactics.legal_plays(self.cards.hands[seat], mine, enemy)
         elif phase == "setup":
-            self._legal = [PLACE[country] for country in mine if not mine[country] + enemy[country]]
+            self._legal = _placements(tuple(c for c in mine if not mine[c] + enemy[c]))
         else:
             self._legal = _placements(tuple(mine))
 
@@ -136,17 +131,17 @@ class Rules(State):
             self._ask("play", seat)
         elif self.phase == "claim":
             self._next_round()
-        elif seat == self.leader or UNITS - supply(mine) < OPENING_UNITS:
+        elif seat == self.leader or sum(mine.values()) < self.world.opening_units:
             self._ask("setup", 1 - seat)
         else:
             self.mover = self.leader
             self._await_chance("deal")
 
     def _start_turn(self, seat: int) -> None:
-        self._ask("place" if supply(self.units[seat]) else "play", seat)
+        self._ask("place" if self.world.tactics.supply(self.units[seat]) else "play", seat)
 
     def _play(self, step: str) -> None:
-        seat, play = self.mover, PLAYS[step]
+        seat, play = self.mover, self.world.tactics.plays[step]
         mine, enemy = carry_out(play, self.units[seat], self.units[1 - seat])
         self.units = (enemy, mine) if seat else (mine, enemy)
         self.cards = self.cards.played(seat, play.card)
@@ -202,7 +197,7 @@ class Rules(State):
             self.conflict_pile = [*self.units[0]]
         if not claimed:
             self._next_round()
-        elif self._countries(seat) == TO_WIN:
+        elif self._countries(seat) == self.world.to_win:
             self._finish()
         else:
             self._ask("claim", seat)
@@ -222,7 +217,7 @@ class Rules(State):
         self.phase, self.actor, self._legal = "over", None, []
         first, second = self._countries(0), self._countries(1)
         ahead = None if first == second else 0 if first > second else 1
-        if TO_WIN in (first, second):
+        if self.world.to_win in (first, second):
             self.result = Result(ahead, "countries")
         else:
             detail = f"The match ended at the limit of {MAX_ROUNDS} rounds."

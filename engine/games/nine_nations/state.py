@@ -4,10 +4,9 @@ from random import Random
 from typing import Literal, Self
 
 from engine.games.nine_nations.cards import cards_from_view
-from engine.games.nine_nations.facts import COUNTRIES
 from engine.games.nine_nations.rules import Rules
-from engine.games.nine_nations.tactics import supply
 from engine.games.nine_nations.view import View
+from engine.games.nine_nations.world import ORIGINAL, World
 from engine.state import check_seat
 
 
@@ -18,6 +17,7 @@ class NineNationsState(Rules):
         twin = object.__new__(type(self))
         twin.actor = self.actor
         twin.result = self.result
+        twin.world = self.world
         twin.phase = self.phase
         twin._legal = self._legal
         twin.leader = self.leader
@@ -40,6 +40,7 @@ class NineNationsState(Rules):
         claimed: dict[str, Literal["mine", "enemy"]] = {
             country: "mine" if by == seat else "enemy" for country, by in self.claims.items()
         }
+        supply = self.world.tactics.supply
         begun = self.phase != "first"
         return {
             "seat": seat,
@@ -49,7 +50,7 @@ class NineNationsState(Rules):
             "round": self.round,
             "countries": {
                 c: {"mine": mine.get(c, 0), "enemy": enemy.get(c, 0), "claimed_by": claimed.get(c)}
-                for c in COUNTRIES
+                for c in self.world.countries
             },
             "supply": {"mine": supply(mine), "enemy": supply(enemy)},
             "hand": [*cards.hands[seat]],
@@ -65,11 +66,11 @@ class NineNationsState(Rules):
         }
 
     @classmethod
-    def from_view(cls, view: View, rng: Random) -> Self:
+    def from_view(cls, view: View, rng: Random, world: World = ORIGINAL) -> Self:
         """A state that agrees with the view, the enemy's unknown cards drawn at random."""
-        state, seat, phase = cls(), view["seat"], view["phase"]
+        state, seat, phase = cls(world), view["seat"], view["phase"]
         mine, enemy, claims = {}, {}, {}
-        for country in COUNTRIES:
+        for country in world.countries:
             seen = view["countries"][country]
             if seen["claimed_by"]:
                 claims[country] = seat if seen["claimed_by"] == "mine" else 1 - seat
@@ -78,7 +79,7 @@ class NineNationsState(Rules):
         state.units, state.claims = (enemy, mine) if seat else (mine, enemy), claims
         state.leader, state.mover = view["leader"] or 0, view["mover"] or 0
         state.round = view["round"]
-        state.cards = cards_from_view(view, rng)
+        state.cards = cards_from_view(view, world.undealt, rng)
         state.conflict_pile, state.conflict = [*view["conflict_pile"]], view["conflict"] or ""
         state.dice = "".join(map(str, view["dice"] or ()))
         if phase == "over":
@@ -99,7 +100,7 @@ class NineNationsState(Rules):
         elif self.phase not in ("first", "conflict"):
             heading += f", seat {self.mover}"
         lines = [heading]
-        for country in COUNTRIES:
+        for country in self.world.countries:
             if country in self.claims:
                 lines.append(f"{country:8} claimed by seat {self.claims[country]}")
             else:
@@ -108,5 +109,6 @@ class NineNationsState(Rules):
                 lines.append(f"{country:8}{units}{pile}".rstrip())
         for seat, hand in enumerate(self.cards.hands):
             cards = ", ".join(hand) or "no cards"
-            lines.append(f"seat {seat}: {supply(self.units[seat])} in supply; {cards}")
+            supply = self.world.tactics.supply(self.units[seat])
+            lines.append(f"seat {seat}: {supply} in supply; {cards}")
         return "\n".join(lines)

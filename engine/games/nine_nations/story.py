@@ -1,17 +1,15 @@
-"""A match of Nine Nations in words: the `Story` that `engine.frames` asks for."""
+"""A match of Nine Nations in words."""
 
-from engine.games.nine_nations.facts import DECK, TO_CLAIM_AFTER_BATTLE, TO_WIN
-from engine.games.nine_nations.odds import battle_odds, claim_chance
+from functools import partial
+
+from engine.games.nine_nations.facts import CARDS, TO_CLAIM_AFTER_BATTLE
+from engine.games.nine_nations.odds import chance_to_claim, ends_of_battle
 from engine.games.nine_nations.story_board import Board, board, lead
+from engine.games.nine_nations.world import ORIGINAL, World
 from engine.state import Result
-from engine.telling import NAMES, Mark, Odds, Telling, article, counted, listed, percent
+from engine.telling import NAMES, Mark, Odds, Story, Telling, article, counted, listed, percent
 
-__all__ = ["board", "chapter", "ending", "lead", "odds", "tell"]
-
-FACTS = {"to_win": TO_WIN}
-MARKS = {"battle": "Battle", "claim": "Claim"}
-LEAD = "claimed countries, plus half of the chance to claim each open one"
-HINTS = {
+_HINTS = {
     "goal": "Nine countries, and the first to claim four of them wins. A country can only be "
     "claimed when its conflict card comes up.",
     "setup": "The players take turns to put four units each on the map, one to a country.",
@@ -34,6 +32,32 @@ HINTS = {
     "one more unit.",
     "end": "Four countries win at once. After 200 rounds, whoever has more wins.",
 }
+
+
+def story_for(world: World, **facts: object) -> Story:
+    """The story of matches in a world. `facts` are more for its drawing."""
+    return Story(
+        board=partial(board, world.deck),
+        chapter=chapter,
+        tell=tell,
+        ending=ending,
+        odds=odds,
+        lead=lead,
+        lead_measures="claimed countries, plus half of the chance to claim each open one",
+        facts={"to_win": world.to_win, **facts},
+        hints=_HINTS if world is ORIGINAL else _HINTS | _hints_with_numbers(world),
+        marks={"battle": "Battle", "claim": "Claim"},
+    )
+
+
+def _hints_with_numbers(world: World) -> dict[str, str]:
+    return {
+        "goal": f"The first to claim {world.to_win} of the {len(world.countries)} countries wins. "
+        "A country can only be claimed when its conflict card comes up.",
+        "setup": f"The players take turns to put {counted(world.opening_units, 'unit')} each on "
+        "the map, one to a country.",
+        "end": f"Claiming {world.to_win} wins at once. After 200 rounds, whoever has more wins.",
+    }
 
 
 def chapter(before: Board) -> str:
@@ -74,8 +98,8 @@ def odds(board: Board) -> Odds | None:
     else:
         return None
     units = [board.countries[name].units for name in names]
-    first = sum(claim_chance(a, b) for a, b in units) / len(units)
-    second = sum(claim_chance(b, a) for a, b in units) / len(units)
+    first = sum(chance_to_claim(a, b) for a, b in units) / len(units)
+    second = sum(chance_to_claim(b, a) for a, b in units) / len(units)
     nobody = ("nobody", max(0, 1 - first - second), None)
     return Odds(question, [(NAMES[0], first, 0), nobody, (NAMES[1], second, 1)])
 
@@ -84,12 +108,13 @@ def ending(board: Board, result: Result) -> str:
     if result.winner is None:
         return f"A draw, with {board.claims(0)} claimed on each side."
     won, lost = board.claims(result.winner), board.claims(1 - result.winner)
-    how = "by claiming its fourth country" if result.reason == "countries" else "on countries"
+    last = "its fourth country" if won == 4 else "enough countries"
+    how = f"by claiming {last}" if result.reason == "countries" else "on countries"
     return f"{NAMES[result.winner]} wins {how}, {won} to {lost}."
 
 
 def _draw(seat: int, before: Board, card: str) -> Telling:
-    if card not in DECK:
+    if card not in CARDS:
         return Telling(f"{NAMES[seat]} draws a hidden card.", "draw")
     chance = f"{before.unseen[card]} in {sum(before.unseen.values())}"
     return Telling(f"{NAMES[seat]} draws {card.title()}, a chance of {chance}.", "draw")
@@ -121,7 +146,7 @@ def _conflict(before: Board, name: str, after: Board) -> Telling:
     drawn = f"The conflict card is {name.title()}, {chance}."
     scene = {"conflict": name}
     if all(units):
-        wins = sum(share for (left, _), share in battle_odds(*units).items() if left)
+        wins = sum(share for (left, _), share in ends_of_battle(*units).items() if left)
         favourite = int(units[1] > units[0])
         words = f"{drawn} A battle, {max(units)} against {min(units)}: "
         if units[0] == units[1]:

@@ -4,8 +4,7 @@ from collections.abc import Iterator
 from math import tanh
 from typing import NamedTuple
 
-from engine.games.nine_nations.facts import DECK
-from engine.games.nine_nations.odds import claim_chance
+from engine.games.nine_nations.odds import chance_to_claim
 from engine.games.nine_nations.view import View
 
 _PROSPECT = 0.5  # the worth of a country that its conflict card would win, against 1 for a claim
@@ -36,7 +35,7 @@ class Board(NamedTuple):
         return sum(country.claimed_by == seat for country in self.countries.values())
 
 
-def board(views: Iterator[View], before: Board | None) -> Board:
+def board(deck: dict[str, int], views: Iterator[View], before: Board | None) -> Board:
     view = next(views)
     seat = view["seat"]
 
@@ -61,7 +60,7 @@ def board(views: Iterator[View], before: Board | None) -> Board:
         countries,
         by_seat(view["supply"]["mine"], view["supply"]["enemy"]),
         hands,
-        {card: count - seen.count(card) for card, count in DECK.items()},
+        {card: count - seen.count(card) for card, count in deck.items()},
         view["conflict_pile"],
         view["conflict"],
         view["dice"],
@@ -72,7 +71,7 @@ def lead(board: Board) -> float:
     total = 0.0
     for (first, second), claimed_by in board.countries.values():
         if claimed_by is None:
-            total += _PROSPECT * (claim_chance(first, second) - claim_chance(second, first))
+            total += _PROSPECT * (chance_to_claim(first, second) - chance_to_claim(second, first))
         else:
             total += -1 if claimed_by else 1
     return tanh(total / _CLEAR_LEAD)

@@ -1,16 +1,15 @@
 """The six tactic cards: where each may be played, and what it does there."""
 
-from collections.abc import Sequence
-from functools import cache
+from collections.abc import Iterable, Mapping, Sequence
+from functools import lru_cache
 from typing import NamedTuple
-
-from engine.games.nine_nations.facts import COUNTRIES, DECK, NEIGHBOURS, UNITS
 
 # A seat's units in each open country. A claimed country has no entry.
 Units = dict[str, int]
 
 _AIRLIFT_LOAD = 2
 _REPELLED = 2
+_REMEMBERED = 4096  # enough for every position of the original map
 
 
 class Play(NamedTuple):
@@ -25,70 +24,80 @@ def _step(play: Play) -> str:
     return " ".join(str(word) for word in play[1:] if word)
 
 
-def _every_play(card: str, country: str) -> list[Play]:
-    near = NEIGHBOURS[country]
-    if card == "march":
-        return [Play(card, card, country, to, n) for n in range(1, UNITS + 1) for to in near]
-    if card == "airlift":
-        far = [to for to in COUNTRIES if to != country]
-        return [Play(card, card, country, to, n) for n in range(1, _AIRLIFT_LOAD + 1) for to in far]
-    if card == "repel":
-        return [Play(card, card, country, to) for to in near]
-    return [Play(card, card, country)]
+class Tactics:
+    """The plays of one map and deck. `plays` has every one of them, by its step."""
 
+    def __init__(
+        self, neighbours: Mapping[str, Sequence[str]], cards: Iterable[str], units: int
+    ) -> None:
+        self._neighbours = neighbours
+        self._cards = tuple(cards)
+        self._units = units
+        self._from = {
+            (card, country): {_step(play): play for play in self._every_play(card, country)}
+            for card in self._cards
+            for country in neighbours
+        }
+        self._discards = {f"discard {card}": Play(card, "discard") for card in self._cards}
+        groups = (*self._from.values(), self._discards)
+        self.plays = {step: play for plays in groups for step, play in plays.items()}
+        self._routes = lru_cache(_REMEMBERED)(self._find_routes)
+        self._in_reach = lru_cache(_REMEMBERED)(self._find_in_reach)
 
-_FROM = {
-    (card, country): {_step(play): play for play in _every_play(card, country)}
-    for card in DECK
-    for country in COUNTRIES
-}
-_DISCARDS = {f"discard {card}": Play(card, "discard") for card in DECK}
-PLAYS = {step: play for plays in (*_FROM.values(), _DISCARDS) for step, play in plays.items()}
+    def supply(self, units: Units) -> int:
+        """How many of a seat's units are off the map."""
+        return self._units - sum(units.values())
 
-
-@cache
-def _routes(card: str, open_countries: tuple[str, ...]) -> dict[str, tuple[list[str], int]]:
-    """For each open country, the card's plays there, and how many of them move just one unit.
-
-    They come by the number of units moved, so those that a seat can afford are the first few.
-    """
-    routes, allowed = {}, {"", *open_countries}
-    for country in open_countries:
-        steps = [step for step, play in _FROM[card, country].items() if play.to in allowed]
-        routes[country] = steps, sum(PLAYS[step].units == 1 for step in steps)
-    return routes
-
-
-def legal_plays(hand: Sequence[str], mine: Units, enemy: Units) -> list[str]:
-    """Every play of a card in hand, or else its discards."""
-    open_countries, held = tuple(mine), [country for country in mine if mine[country]]
-    steps: list[str] = []
-    for card in DECK:
-        if card not in hand or (card in ("reinforce", "subvert") and not supply(mine)):
-            continue
-        routes = _routes(card, open_countries)
-        if card in ("march", "airlift"):
-            for country in held:
-                plays, destinations = routes[country]
-                steps += plays[: destinations * mine[country]]
-        elif card == "reinforce":
-            for country in held:
-                steps += routes[country][0]
-        else:
-            for country in _in_reach(tuple(held)):
-                enemies = enemy.get(country)
-                if enemies and (enemies == 1 or card != "subvert"):
+    def legal_plays(self, hand: Sequence[str], mine: Units, enemy: Units) -> list[str]:
+        """Every play of a card in hand, or else its discards."""
+        open_countries, held = tuple(mine), [country for country in mine if mine[country]]
+        steps: list[str] = []
+        for card in self._cards:
+            if card not in hand or (card in ("reinforce", "subvert") and not self.supply(mine)):
+                continue
+            routes = self._routes(card, open_countries)
+            if card in ("march", "airlift"):
+                for country in held:
+                    plays, destinations = routes[country]
+                    steps += plays[: destinations * mine[country]]
+            elif card == "reinforce":
+                for country in held:
                     steps += routes[country][0]
-    return steps or [step for step, play in _DISCARDS.items() if play.card in hand]
+            else:
+                for country in self._in_reach(tuple(held)):
+                    enemies = enemy.get(country)
+                    if enemies and (enemies == 1 or card != "subvert"):
+                        steps += routes[country][0]
+        return steps or [step for step, play in self._discards.items() if play.card in hand]
 
+    def _every_play(self, card: str, country: str) -> list[Play]:
+        near = self._neighbours[country]
+        if card == "march":
+            loads = range(1, self._units + 1)
+            return [Play(card, card, country, to, n) for n in loads for to in near]
+        if card == "airlift":
+            loads = range(1, _AIRLIFT_LOAD + 1)
+            far = [to for to in self._neighbours if to != country]
+            return [Play(card, card, country, to, n) for n in loads for to in far]
+        if card == "repel":
+            return [Play(card, card, country, to) for to in near]
+        return [Play(card, card, country)]
 
-@cache
-def _in_reach(held: tuple[str, ...]) -> list[str]:
-    return sorted({*held, *(near for country in held for near in NEIGHBOURS[country])})
+    def _find_routes(
+        self, card: str, open_countries: tuple[str, ...]
+    ) -> dict[str, tuple[list[str], int]]:
+        """For each open country, the card's plays there, and how many of them move just one unit.
 
+        They come by the number of units moved, so those that a seat can afford are the first few.
+        """
+        routes, allowed = {}, {"", *open_countries}
+        for country in open_countries:
+            steps = [step for step, play in self._from[card, country].items() if play.to in allowed]
+            routes[country] = steps, sum(self.plays[step].units == 1 for step in steps)
+        return routes
 
-def supply(units: Units) -> int:
-    return UNITS - sum(units.values())
+    def _find_in_reach(self, held: tuple[str, ...]) -> list[str]:
+        return sorted({*held, *(near for country in held for near in self._neighbours[country])})
 
 
 def carry_out(play: Play, mine: Units, enemy: Units) -> tuple[Units, Units]:

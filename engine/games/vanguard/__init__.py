@@ -2,13 +2,13 @@
 
 from engine.game import Game
 from engine.games.places import DRAWINGS, HOUSE, MANUAL
-from engine.games.vanguard import story
 from engine.games.vanguard.aids import preview, stall
 from engine.games.vanguard.facts import ARMY, COLUMNS, LENGTHS, POWERS
 from engine.games.vanguard.features import features
+from engine.games.vanguard.markers import ADVANCES
 from engine.games.vanguard.odds import advance_chance, bust_chance
-from engine.games.vanguard.orders import ADVANCES
 from engine.games.vanguard.state import VanguardState
+from engine.games.vanguard.story import STORY
 from engine.games.vanguard.view import MarkerView, PieceView, View
 
 __all__ = [
@@ -38,13 +38,13 @@ GAME = Game(
     },
     all_actions=(
         *(f"place {column} {rank}" for column in COLUMNS for rank in ARMY),
-        *ADVANCES.values(),
+        *ADVANCES,
         "roll",
         "stop",
     ),
     new_state=VanguardState,
     state_from_view=VanguardState.from_view,
-    story=story,
+    story=STORY,
     drawing=DRAWINGS / "vanguard.js",
     preview=preview,
     stall=stall,

@@ -1,9 +1,7 @@
 """The pieces of both armies between turns, and who wins with them."""
 
-from collections.abc import Sequence
-
 from engine.games.vanguard.facts import COLUMNS, LENGTHS, POWERS
-from engine.games.vanguard.orders import FITS
+from engine.games.vanguard.markers import Markers
 from engine.games.vanguard.pieces import Lane, Piece, march, room
 from engine.state import Result
 
@@ -11,46 +9,49 @@ from engine.state import Result
 class Board:
     """Never changed once made, so copies of a state share it.
 
-    `room[seat][column]` is the spaces ahead of that seat's rear marching piece, and `bits[seat]`
-    says the same in the bits of `orders`: it is 0 when the seat has no marching piece.
+    `room[seat][column]` is the spaces ahead of that seat's rear marching piece, or 0 if it has
+    none there. `no_markers[seat]` is how that seat begins a turn on this board.
     """
 
-    __slots__ = ("bits", "lanes", "room")
+    __slots__ = ("lanes", "no_markers", "room")
 
     def __init__(
-        self, lanes: dict[int, Lane], room: Sequence[dict[int, int]], bits: Sequence[int]
+        self, lanes: dict[int, Lane], room: list[dict[int, int]], no_markers: list[Markers]
     ) -> None:
         self.lanes = lanes
         self.room = room
-        self.bits = bits
+        self.no_markers = no_markers
 
     @classmethod
     def of(cls, lanes: dict[int, Lane]) -> "Board":
         rooms = [{c: room(lanes[c], LENGTHS[c], seat) for c in COLUMNS} for seat in (0, 1)]
-        return cls(lanes, rooms, [sum(FITS[c][left[c]] for c in COLUMNS) for left in rooms])
+        return cls(lanes, rooms, [*map(Markers, rooms)])
 
     def placed(self, column: int, piece: Piece) -> "Board":
         """The board with one more piece at its gate, whose room is counted from the start."""
         lanes = self.lanes.copy()
         lanes[column] += (piece,)
-        return Board(lanes, self.room, self.bits)
+        return Board(lanes, self.room, self.no_markers)
 
-    def stopped(self, seat: int, markers: dict[int, int]) -> "Board":
-        """The board after the seat's pieces move up to markers with so many spaces left."""
-        lanes, rooms, bits = self.lanes.copy(), [*self.room], [*self.bits]
+    def stopped(self, seat: int, markers: Markers) -> "Board":
+        """The board after the seat's pieces move up to its markers."""
+        lanes, rooms, no_markers = self.lanes.copy(), self.room.copy(), self.no_markers.copy()
         ahead = rooms[seat] = rooms[seat].copy()
-        for column, left in markers.items():
-            length, fits = LENGTHS[column], FITS[column]
+        for column, left in markers.spaces_left.items():
+            length = LENGTHS[column]
             lane = lanes[column] = march(lanes[column], length, seat, ahead[column] - left)
             if lane[0].revealed:  # a duel, now or earlier, may have changed either army
-                left = room(lane, length, seat)
-                was, now = rooms[1 - seat][column], room(lane, length, 1 - seat)
-                if now != was:
-                    rooms[1 - seat] = {**rooms[1 - seat], column: now}
-                    bits[1 - seat] += fits[now] - fits[was]
-            bits[seat] += fits[left] - fits[ahead[column]]
+                left, enemy_left = room(lane, length, seat), room(lane, length, 1 - seat)
+                if enemy_left != rooms[1 - seat][column]:
+                    rooms[1 - seat] = {**rooms[1 - seat], column: enemy_left}
+                    no_markers[1 - seat] = Markers(rooms[1 - seat])
             ahead[column] = left
-        return Board(lanes, rooms, bits)
+        no_markers[seat] = Markers(ahead)
+        return Board(lanes, rooms, no_markers)
+
+    def both_march(self) -> bool:
+        """Whether each seat still has a marching piece."""
+        return any(self.room[0].values()) and any(self.room[1].values())
 
     def judge(self, detail: str | None) -> Result:
         """The result: the first line of the score on which the seats differ decides."""
@@ -76,4 +77,4 @@ class Board:
         }
 
 
-EMPTY = Board(dict.fromkeys(COLUMNS, ()), [LENGTHS] * 2, [sum(FITS[c][-1] for c in COLUMNS)] * 2)
+EMPTY = Board(dict.fromkeys(COLUMNS, ()), [LENGTHS] * 2, [Markers(LENGTHS)] * 2)

@@ -5,7 +5,7 @@ from functools import cache
 from typing import Any
 
 from engine.games.vanguard.facts import COLUMNS, LENGTHS, MARKERS
-from engine.games.vanguard.orders import ONCE, ROLLS, THROWS
+from engine.games.vanguard.rolls import ROLLS, THROWS
 
 
 def advance_chance(columns: Iterable[int]) -> float:
@@ -30,5 +30,4 @@ def bust_chance(view: Mapping[str, Any]) -> float:
 def _ways(columns: frozenset[int]) -> int:
     if strangers := columns.difference(COLUMNS):
         raise ValueError(f"The columns are 2 to 12, not {min(map(repr, strangers))}.")
-    bits = sum(ONCE[column] for column in columns)
-    return sum(roll.ways for roll in ROLLS.values() if roll.bits & bits)
+    return sum(roll.ways for roll in ROLLS.values() if not roll.columns.isdisjoint(columns))

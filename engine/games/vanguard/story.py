@@ -1,18 +1,12 @@
-"""A match of Vanguard in words: the `Story` that `engine.frames` asks for."""
+"""A match of Vanguard in words."""
 
-from itertools import combinations
-
+from engine.games.vanguard.aids import paired
 from engine.games.vanguard.facts import LENGTHS, POWERS
 from engine.games.vanguard.story_board import Board, Piece, board, lead
 from engine.state import Result
-from engine.telling import NAMES, Mark, Odds, Telling, article, counted, listed, percent
+from engine.telling import NAMES, Mark, Odds, Story, Telling, article, counted, listed, percent
 
-__all__ = ["board", "chapter", "ending", "lead", "odds", "tell"]
-
-FACTS = {"lengths": LENGTHS, "powers": POWERS}
-MARKS = {"bust": "Bust", "duel": "Duel", "turned": "Traitor turned", "arrival": "Arrival"}
-LEAD = "the power of each living piece, more as it marches, and double for a general"
-HINTS = {
+_HINTS = {
     "goal": "Two armies march across the board from opposite ends. Get your general across, "
     "and as much power as you can.",
     "place": "Each side puts one piece at the gate of each column, face down. The middle "
@@ -104,16 +98,13 @@ def _dice(mover: str, before: Board, dice: list[int], after: Board) -> Telling:
 
 
 def _advance(mover: str, before: Board, columns: list[int]) -> Telling:
-    dice = list(before.dice or ())
-    pair = next(pair for pair in combinations(dice, 2) if sum(pair) == columns[0])
-    for die in pair:
-        dice.remove(die)
-    sums = listed(f"{a} + {b}" for a, b in (pair, dice)[: len(columns)])
+    dice = paired(before.dice or (), columns[0])
+    sums = listed(f"{a} + {b}" for a, b in (dice[:2], dice[2:])[: len(columns)])
     if len(set(columns)) == 2:
         where = f"in columns {listed(columns)}"
     else:
         where = f"{'twice ' if len(columns) == 2 else ''}in column {columns[0]}"
-    scene = {"dice": [*pair, *dice], "sums": columns}
+    scene = {"dice": dice, "sums": columns}
     return Telling(f"{mover} takes {sums} to advance {where}.", "advance", scene=scene)
 
 
@@ -146,3 +137,17 @@ def _duel(one: Piece, other: Piece) -> tuple[str, Mark]:
     if loser.turned:
         return f"{beats} traitor, which changes sides.", Mark("turned", winner.seat)
     return f"{beats} {loser.rank}.", Mark("duel", winner.seat)
+
+
+STORY = Story(
+    board=board,
+    chapter=chapter,
+    tell=tell,
+    ending=ending,
+    odds=odds,
+    lead=lead,
+    lead_measures="the power of each living piece, more as it marches, and double for a general",
+    facts={"lengths": LENGTHS, "powers": POWERS},
+    hints=_HINTS,
+    marks={"bust": "Bust", "duel": "Duel", "turned": "Traitor turned", "arrival": "Arrival"},
+)

@@ -1,0 +1,100 @@
+"""The mover's three markers, and the advances that a roll allows them.
+
+Playouts spend most of their time here. So what each column can take is kept as bits of one
+number, which makes a roll's advances a look-up. No other module sees those bits.
+"""
+
+from functools import cache, lru_cache
+from itertools import combinations_with_replacement
+from operator import getitem
+from typing import Self
+
+from engine.games.vanguard.facts import COLUMNS, LENGTHS, MARKERS
+from engine.games.vanguard.rolls import ROLLS, Roll
+
+Advances = dict[str, tuple[int, ...]]  # each action, with the columns that it advances
+
+# Every advance of the game, in the order of `all_actions`.
+ADVANCES: Advances = {
+    " ".join(["advance", *map(str, columns)]): columns
+    for columns in sorted([*zip(COLUMNS), *combinations_with_replacement(COLUMNS, 2)])
+}
+
+
+class Markers:
+    """Never changed once made. `spaces_left` has the spaces ahead of each placed marker."""
+
+    __slots__ = ("_bits", "_room", "spaces_left")
+
+    def __init__(self, room: dict[int, int]) -> None:
+        """None placed yet, for a mover with so many spaces ahead in each column."""
+        self.spaces_left: dict[int, int] = {}
+        self._room = room
+        self._bits: int = sum(map(getitem, _FITS_IN_ORDER, room.values()))
+
+    def advances(self, roll: str) -> Advances:
+        """The legal actions after a roll: none if it is a bust. Shared, so never change them."""
+        return _advances(roll, self._bits & _BEARING_ON[roll], MARKERS - len(self.spaces_left))
+
+    def advanced(self, columns: tuple[int, ...]) -> Self:
+        """The markers after one step forward in each of these columns."""
+        spaces_left, bits = self.spaces_left.copy(), self._bits
+        for column in columns:
+            if column in spaces_left:
+                spaces = spaces_left[column]
+            else:
+                spaces = self._room[column]
+                bits |= _MARKED[column]
+            spaces_left[column] = spaces - 1
+            if spaces <= 2:
+                bits += _FITS[column][spaces - 1] - _FITS[column][spaces]
+        after = object.__new__(type(self))
+        after.spaces_left, after._room, after._bits = spaces_left, self._room, bits
+        return after
+
+    def gain(self, column: int) -> int:
+        """How far a placed marker has come in this turn."""
+        return self._room[column] - self.spaces_left[column]
+
+
+_ONCE = {column: 1 << column for column in COLUMNS}  # it has a space left
+_TWICE = {column: 1 << 13 + column for column in COLUMNS}  # and a second
+_MARKED = {column: 1 << 26 + column for column in COLUMNS}  # it has a marker
+
+# _FITS[column][spaces]: the bits of a column that has so many spaces left.
+_FITS = {c: (0, _ONCE[c], *[_ONCE[c] | _TWICE[c]] * (LENGTHS[c] - 1)) for c in COLUMNS}
+_FITS_IN_ORDER = tuple(_FITS.values())
+
+
+def _bits_bearing_on(roll: Roll) -> int:
+    doubles = sum(_TWICE[a] for a, b in roll.splits if a == b)
+    return doubles + sum(_ONCE[column] | _MARKED[column] for column in roll.columns)
+
+
+# Masking off the other bits lets many positions share one entry of the table below.
+_BEARING_ON = {step: _bits_bearing_on(roll) for step, roll in ROLLS.items()}
+
+
+@lru_cache(maxsize=1 << 15)
+def _advances(roll: str, bits: int, free_markers: int) -> Advances:
+    """Both sums of a split if both can be taken together, and otherwise either alone."""
+    allowed: set[tuple[int, ...]] = set()
+    for a, b in ROLLS[roll].splits:
+        new_a, new_b = not bits & _MARKED[a], not bits & _MARKED[b]
+        takes_a = bits & _ONCE[a] and new_a <= free_markers
+        takes_b = bits & _ONCE[b] and new_b <= free_markers
+        together = bits & _TWICE[a] if a == b else new_a + new_b <= free_markers
+        if takes_a and takes_b and together:
+            allowed.add((a, b))
+            continue
+        if takes_a:
+            allowed.add((a,))
+        if takes_b:
+            allowed.add((b,))
+    return _spelled(frozenset(allowed))
+
+
+@cache
+def _spelled(allowed: frozenset[tuple[int, ...]]) -> Advances:
+    """Many positions allow the same advances, and sharing them keeps the table above small."""
+    return {action: columns for action, columns in ADVANCES.items() if columns in allowed}
