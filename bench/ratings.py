@@ -3,6 +3,8 @@
 import time
 from collections import Counter
 from collections.abc import Callable, Iterator
+from itertools import product
+from unittest import mock
 
 import numpy as np
 
@@ -10,10 +12,13 @@ from bench.figure import Figure
 from bench.simulated_ladder import (
     SimulatedLadder,
     long_history,
+    lucky_series,
     normal_field,
     pair_chances,
+    plain_series,
     sequential_test,
 )
+from ladder.ratings.maths import matchmaker
 from ladder.ratings.maths.fit import fit
 from ladder.ratings.maths.sequential import GAIN
 
@@ -22,11 +27,15 @@ SEEDS = range(20)
 SPREADS = (200, 400)
 # A field is in order when this share of all the comparisons of two bots come out right.
 IN_ORDER = 0.97
+TOP_IN_ORDER = 0.9
 SEQUENTIAL_TESTS = 4000
+
+_WITHOUT_LUCK = ", luck taken out"
 
 
 def measure() -> list[Figure]:
-    return [_fit_time(1000, at_most=5), _fit_time(5000), *_ordering(), *_coverage(), *_sequential()]
+    fits = _fit_time(1000, at_most=5), _fit_time(10_000, at_most=5)
+    return [*fits, *_ordering(), *_top_ten(), *_coverage(), *_sequential()]
 
 
 def _fit_time(active: int, at_most: float | None = None) -> Figure:
@@ -37,11 +46,12 @@ def _fit_time(active: int, at_most: float | None = None) -> Figure:
     return Figure(name, time.perf_counter() - started, "s", at_most=at_most)
 
 
-def _ladders(spread: float) -> Iterator[SimulatedLadder]:
+def _ladders(spread: float, *, luck: bool = False) -> Iterator[SimulatedLadder]:
+    """With luck, half of the bots are steady, a quarter less so and a quarter erratic."""
+    erratic = [0.025, 0.025, 0.1, 0.45] * (BOTS // 4) if luck else None
     for seed in SEEDS:
-        yield SimulatedLadder(
-            normal_field(BOTS, spread=spread, seed=seed), seed=seed, rest_margin=0
-        )
+        field = normal_field(BOTS, spread=spread, seed=seed)
+        yield SimulatedLadder(field, seed=seed, erratic=erratic, rest_margin=0)
 
 
 def _room(ladder: SimulatedLadder) -> int:
@@ -66,26 +76,54 @@ def _ordering() -> Iterator[Figure]:
         yield Figure(f"{name}, against random pairing", ours / at_random, "×", at_most=0.5)
 
 
+def _top_ten() -> Iterator[Figure]:
+    ours = _seconds_to_order_the_top()
+    with mock.patch.object(matchmaker, "TOP_SHARE", 0):  # which is release 1.0.0's matchmaker
+        equal_shares = _seconds_to_order_the_top()
+    name = f"worker time to order the top ten of {BOTS} bots"
+    yield Figure(name, ours, "s")
+    yield Figure(f"{name}, against equal shares", ours / equal_shares, "×", at_most=0.5)
+
+
+def _seconds_to_order_the_top() -> float:
+    """Until the ladders' top tens are in order on average. Stronger bots tend to be slower."""
+    ladders = []
+    for seed in SEEDS:
+        field = normal_field(BOTS, spread=200, seed=seed)
+        slowness = field / 200 + np.random.default_rng(seed).normal(0, 0.7, BOTS)
+        seconds = np.clip(0.03 * np.exp(slowness), 0.002, matchmaker.SLOW_MATCH).tolist()
+        ladders.append(SimulatedLadder(field, seed=seed, seconds=seconds, rest_margin=0))
+    while np.mean([ladder.ordered(top=10) for ladder in ladders]) < TOP_IN_ORDER:
+        for ladder in ladders:
+            more = max(20, ladder.worker_seconds / 6)
+            ladder.play_round(int(more / matchmaker.QUICK_PAIR))
+    return float(np.mean([ladder.worker_seconds for ladder in ladders]))
+
+
 def _coverage() -> Iterator[Figure]:
-    for spread in SPREADS:
-        ladders = list(_ladders(spread))
+    for spread, luck in product(SPREADS, (False, True)):
+        ladders = list(_ladders(spread, luck=luck))
         for each in (40, 200, 1000):
             for ladder in ladders:
                 while ladder.matches < each * BOTS / 2:
                     ladder.play_round(2 * _room(ladder))
             covered = 100 * float(np.mean([ladder.covered() for ladder in ladders]))
             name = f"intervals that hold the truth, spread {spread}, {each} matches a bot"
-            yield Figure(name, covered, "%", at_least=92, at_most=98)
+            yield Figure(name + _WITHOUT_LUCK * luck, covered, "%", at_least=92, at_most=98)
 
 
 def _sequential() -> Iterator[Figure]:
     rng = np.random.default_rng(1)
-    for lead in (0, GAIN // 2, GAIN, 100):
-        tests = [sequential_test(pair_chances(lead), rng) for _ in range(SEQUENTIAL_TESTS)]
+    for luck, lead in product((False, True), (0, GAIN // 2, GAIN, 100)):
+        chances = pair_chances(lead)
+        tests = [
+            sequential_test(lucky_series(lead, rng) if luck else plain_series(chances, rng))
+            for _ in range(SEQUENTIAL_TESTS)
+        ]
         verdicts = Counter(answer for answer, _ in tests)
-        name = f"sequential test at a lead of {lead}"
+        name = f"sequential test at a lead of {lead}" + _WITHOUT_LUCK * luck
         for answer in ("stronger", "not-stronger", "undecided"):
             is_wrong = (lead, answer) in ((0, "stronger"), (GAIN, "not-stronger"))
             share = 100 * verdicts[answer] / len(tests)
             yield Figure(f"{name}: {answer}", share, "%", at_most=5 if is_wrong else None)
-        yield Figure(f"{name}: length", float(np.mean([sum(c) for _, c in tests])), "pairs")
+        yield Figure(f"{name}: length", float(np.mean([seen.pairs for _, seen in tests])), "pairs")

@@ -1,19 +1,47 @@
 """Bots of known strength under the real fit, matchmaker and sequential test."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Iterator, Sequence
 
 import numpy as np
 from numpy.typing import ArrayLike
+from scipy.special import ndtr, ndtri
 
+from ladder.ratings.maths.arrays import Flags, Floats
 from ladder.ratings.maths.elo import expected_score
-from ladder.ratings.maths.fit import Fit, Flags, Floats, Results, fit
-from ladder.ratings.maths.matchmaker import OpenPair, Pairing, choose_pairs
-from ladder.ratings.maths.prospects import Entrant, Prospects, prospects
-from ladder.ratings.maths.sequential import MAX_PAIRS, verdict
+from ladder.ratings.maths.fit import Fit, fit
+from ladder.ratings.maths.matchmaker import (
+    OVERHEAD,
+    Competitor,
+    OpenPair,
+    Pairing,
+    Prospects,
+    choose_pairs,
+)
+from ladder.ratings.maths.pairs import PairResult
+from ladder.ratings.maths.prospects import prospects
+from ladder.ratings.maths.results import Measured, Results
+from ladder.ratings.maths.sequential import GAIN, MAX_PAIRS, Evidence
+
+# The part of a match that two good bots' own play decides, the rest being the dice. With it, points
+# less luck vary a fifth as much as points do.
+STEADY = 0.05
+
+
+def lucky_pairs(
+    lead: float, pairs: int, rng: np.random.Generator, *, erratic: float = STEADY
+) -> tuple[Floats, Floats]:
+    """Each pair's points and luck. The judge of luck takes both bots to be equal and steady."""
+    dice, play = rng.normal(size=(2, pairs, 2))
+    won = ndtri(expected_score(lead)) + np.sqrt(1 - erratic) * dice + np.sqrt(erratic) * play > 0
+    luck = ndtr(dice * np.sqrt((1 - STEADY) / STEADY)) - 0.5
+    return 1.0 * won.sum(axis=1), luck.sum(axis=1)
 
 
 class SimulatedLadder:
-    """Unless told otherwise, each bot is quick and has an owner of its own. Bot 0 is the pin."""
+    """Unless told otherwise, each bot is quick and has an owner of its own. Bot 0 is the pin.
+
+    Luck is measured if `erratic` is given: how much of a match each bot's own play decides.
+    """
 
     def __init__(
         self,
@@ -22,17 +50,21 @@ class SimulatedLadder:
         seed: int,
         owners: Sequence[int] | None = None,
         seconds: Sequence[float | None] | None = None,
+        erratic: Sequence[float] | None = None,
         rest_margin: float = 25,
     ) -> None:
         self.strengths: Floats = np.asarray(strengths, dtype=np.float64)
         size = len(self.strengths)
-        self.entrants = [
-            Entrant(bot, owners[bot] if owners else bot, seconds[bot] if seconds else 0.01)
+        self.competitors = [
+            Competitor(bot, owners[bot] if owners else bot, seconds[bot] if seconds else 0.01)
             for bot in range(size)
         ]
         self.rest_margin = rest_margin
         self.rng = np.random.default_rng(seed)
+        self.erratic = erratic
         self.wins = np.zeros((size, size))
+        self.worker_seconds = 0.0
+        self._measured = np.zeros((4, size, size))
         self._fit: Fit | None = None
 
     @property
@@ -44,8 +76,17 @@ class SimulatedLadder:
         return int(self.wins.sum())
 
     def play(self, first: int, second: int, *, pairs: int = 1) -> None:
-        chance = expected_score(self.strengths[first] - self.strengths[second])
-        won = self.rng.binomial(2 * pairs, chance)
+        first, second = sorted((first, second))
+        lead = self.strengths[first] - self.strengths[second]
+        if self.erratic is None:
+            won = float(self.rng.binomial(2 * pairs, expected_score(lead)))
+        else:
+            erratic = self.erratic[first] + self.erratic[second]
+            points, luck = lucky_pairs(lead, pairs, self.rng, erratic=erratic)
+            won, adjusted = points.sum(), points - luck
+            self._measured[:, first, second] += pairs, won, adjusted.sum(), adjusted @ adjusted
+        thinking = sum(self.competitors[bot].seconds or 0 for bot in (first, second))
+        self.worker_seconds += pairs * (2 * thinking + OVERHEAD)
         self.wins[first, second] += won
         self.wins[second, first] += 2 * pairs - won
         self._fit = None
@@ -54,12 +95,14 @@ class SimulatedLadder:
         if self._fit is None:
             met = self.met
             first, second = np.nonzero(np.triu(met))
-            results = Results(first, second, met[first, second], self.wins[first, second])
+            matches, points = met[first, second], self.wins[first, second]
+            measured = Measured(*self._measured[:, first, second])
+            results = Results(first, second, matches, points, measured=measured)
             self._fit = fit(results, is_active=np.ones(len(met), dtype=np.bool_), pin=0)
         return self._fit
 
     def prospects(self) -> Prospects:
-        return prospects(self.fit(), self.entrants, rest_margin=self.rest_margin)
+        return prospects(self.fit(), self.competitors, rest_margin=self.rest_margin)
 
     def choose(self, room: int, open_pairs: Sequence[OpenPair] = ()) -> list[Pairing]:
         return choose_pairs([self.prospects()], open_pairs, room=room, rng=self.rng)
@@ -72,7 +115,7 @@ class SimulatedLadder:
         return chosen
 
     def play_random_round(self, room: int) -> None:
-        size = len(self.entrants)
+        size = len(self.competitors)
         for first in self.rng.integers(size, size=room):
             self.play(first, (first + self.rng.integers(1, size)) % size)
 
@@ -82,11 +125,11 @@ class SimulatedLadder:
         error = fitted.elo - self.strengths
         return np.asarray(np.abs(error - error.mean()) <= fitted.margin)
 
-    def ordered(self) -> float:
-        """Of all the ways to pick two bots, the share that the ratings put in the right order."""
-        elo, size = self.fit().elo, len(self.entrants)
-        right = (elo[:, None] > elo) & (self.strengths[:, None] > self.strengths)
-        return float(right.sum() / (size * (size - 1) / 2))
+    def ordered(self, top: int | None = None) -> float:
+        """Of the ways to pick two of the `top` strongest bots, the share in the right order."""
+        best = np.argsort(-self.strengths)[:top]
+        elo, size = self.fit().elo[best], len(best)
+        return float(np.triu(elo[:, None] > elo).sum() / (size * (size - 1) / 2))
 
 
 def normal_field(size: int, *, spread: float, seed: int) -> Floats:
@@ -113,14 +156,29 @@ def long_history(*, versions: int, active: int, seed: int) -> tuple[Results, Fla
     return results, np.isin(np.arange(versions), field)
 
 
-def sequential_test(chances: ArrayLike, rng: np.random.Generator) -> tuple[str, list[int]]:
-    """One test, given the chances of 0, 0.5, 1, 1.5 and 2 points: its verdict and its counts."""
-    counts = [0] * 5
-    for half_points in rng.choice(5, size=MAX_PAIRS, p=np.asarray(chances, dtype=np.float64)):
-        counts[half_points] += 1
-        if answer := verdict(counts):
-            return answer, counts
-    return "undecided", counts
+def sequential_test(results: Iterable[PairResult], gain: float = GAIN) -> tuple[str, Evidence]:
+    """The verdict of one test, and what it had seen by then."""
+    evidence = Evidence()
+    for result in results:
+        evidence.add(result)
+        if answer := evidence.verdict(gain):
+            return answer, evidence
+    return "undecided", evidence
+
+
+def plain_series(
+    chances: ArrayLike, rng: np.random.Generator, pairs: int = MAX_PAIRS
+) -> Iterator[PairResult]:
+    """Pairs with those chances of 0, 0.5, 1, 1.5 and 2 points."""
+    halves = rng.choice(5, size=pairs, p=np.asarray(chances, dtype=np.float64))
+    return map(PairResult, (halves / 2).tolist())
+
+
+def lucky_series(
+    lead: float, rng: np.random.Generator, pairs: int = MAX_PAIRS, *, erratic: float = STEADY
+) -> Iterator[PairResult]:
+    points, luck = lucky_pairs(lead, pairs, rng, erratic=erratic)
+    return map(PairResult, points.tolist(), luck.tolist())
 
 
 def pair_chances(lead: float, *, draws: float = 0) -> Floats:

@@ -7,10 +7,11 @@ from typing import NamedTuple
 ELO_PER_LOGIT = 400 / math.log(10)
 # Standard errors on each side of a 95% interval.
 Z95 = 1.959964
-# Where the house bot `greedy` stands.
+# The rating of the house bot that pins the scale.
 PIN_ELO = 1500.0
 # Before its first match, a version is taken to be average, with this standard deviation.
 PRIOR_ELO = 600.0
+PRIOR_PRECISION = (ELO_PER_LOGIT / PRIOR_ELO) ** 2
 
 
 class Estimate(NamedTuple):

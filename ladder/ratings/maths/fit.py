@@ -4,49 +4,27 @@ Versions are numbered from 0 here, and strengths are in log-odds until they are 
 """
 
 from dataclasses import dataclass
-from typing import Any
 
 import numpy as np
-from numpy.typing import NDArray
 from scipy import sparse
 from scipy.sparse.csgraph import connected_components
 from scipy.sparse.linalg import cg
 from scipy.special import expit
 
-from ladder.ratings.maths.elo import ELO_PER_LOGIT, PIN_ELO, PRIOR_ELO, Z95
+from ladder.ratings.maths.arrays import Flags, Floats, Ints, Sparse
+from ladder.ratings.maths.covariance import Covariance, covariance
+from ladder.ratings.maths.elo import ELO_PER_LOGIT, PIN_ELO, PRIOR_PRECISION, Z95
+from ladder.ratings.maths.results import Results
 
-Floats = NDArray[np.float64]
-Ints = NDArray[np.intp]
-Flags = NDArray[np.bool_]
-Sparse = Any  # scipy ships no types
-
-PRIOR_PRECISION = (ELO_PER_LOGIT / PRIOR_ELO) ** 2
 # A version counts in full towards the mean of the field once it is known to within this.
 WELL_KNOWN_ELO = 50
-# The intervals are exact for this many versions. Past it, results between two of the other,
-# retired versions still move the ratings, but are not counted towards narrowing the intervals.
-EXACT_VERSIONS = 1200
-
 # A rank needs a few matches and a fair interval. A perfect score never gets such an interval,
 # so many matches will do instead.
 RANKED_MATCHES = 20
 RANKED_MARGIN = 100
 MANY_MATCHES = 200
-
-
-@dataclass(frozen=True)
-class Results:
-    """A row for each two versions that have met: their matches, and the first one's points."""
-
-    first: Ints
-    second: Ints
-    matches: Floats
-    points: Floats
-
-    def table(self, values: Floats, size: int) -> Sparse:
-        """The symmetric matrix that holds each row's value at its two versions."""
-        places = np.r_[self.first, self.second], np.r_[self.second, self.first]
-        return sparse.csr_array((np.r_[values, values], places), shape=(size, size))
+# How much a pair weighs without its luck depends on the strengths, so the two are found in turns.
+LUCK_ROUNDS = 2
 
 
 @dataclass(frozen=True)
@@ -57,10 +35,11 @@ class Fit:
     margin: Floats  # half of the 95% interval, against the mean of the field
     matches: Floats
     provisional: Flags
+    uses_luck: bool  # whether luck was taken out of any result
     active: Ints  # the field; the rest is about these versions alone, in this order
-    weights: Floats  # each one's part in the mean of the field
-    covariance: Floats  # in log-odds, against that mean
-    met: Floats  # the matches between each two
+    covariance: Covariance  # against the mean of the field
+    met: Sparse  # the matches between each two
+    repeats: Sparse  # how many of those were repeats
 
 
 def fit(results: Results, *, is_active: Flags, pin: int | None) -> Fit:
@@ -69,19 +48,20 @@ def fit(results: Results, *, is_active: Flags, pin: int | None) -> Fit:
     At least one version must be active.
     """
     size, active = len(is_active), np.flatnonzero(is_active)
-    strength = _most_likely(results, size)
-    links = _links(results, strength)
-    information = links.sum(axis=1) + PRIOR_PRECISION
+    counted, points = results.plain()
+    strength, uses_luck = _most_likely(results, counted, points, start=np.zeros(size)), False
+    for _ in range(LUCK_ROUNDS):
+        if adjusted := results.without_luck(strength):
+            (counted, points), uses_luck = adjusted, True
+            strength = _most_likely(results, counted, points, start=strength)
 
-    core = _core(links, is_active, pin)
-    covariance = _covariance(links, core)
-    field = slice(len(active))
-    weights = _weights(covariance[field, field], own_variance=1 / information[active])
-    with_mean = covariance[:, field] @ weights
-    covariance += weights @ with_mean[field] - with_mean[:, None] - with_mean
-    variance = 1 / information
+    links = _links(results, counted, strength)
+    variance = 1 / (links.sum(axis=1) + PRIOR_PRECISION)
+    core, errors = covariance(links, is_active, pin)
+    weights = _weights(errors.of_first(len(active)), own_variance=variance[active])
+    errors = errors.against_mean(weights)
     if len(active) > 1:  # a lone version is its own field, which says nothing of its strength
-        variance[core] = covariance.diagonal()
+        variance[core] = errors.variance()
     margin = Z95 * ELO_PER_LOGIT * np.sqrt(variance)
 
     met = results.table(results.matches, size)
@@ -95,27 +75,28 @@ def fit(results: Results, *, is_active: Flags, pin: int | None) -> Fit:
         margin=margin,
         matches=matches,
         provisional=apart | vague | (matches < RANKED_MATCHES),
+        uses_luck=uses_luck,
         active=active,
-        weights=weights,
-        covariance=covariance[field, field],
-        met=met[active][:, active].toarray(),
+        covariance=errors.of_first(len(active)),
+        met=met[active][:, active],
+        repeats=results.table(results.matches * (1 - results.fresh), size)[active][:, active],
     )
 
 
-def _most_likely(results: Results, size: int) -> Floats:
+def _most_likely(results: Results, matches: Floats, points: Floats, *, start: Floats) -> Floats:
     """Newton's method, with a step halved while it would make the fit worse."""
-    first, second = results.first, results.second
+    first, second, size = results.first, results.second, len(start)
 
     def misfit(strength: Floats) -> float:
         lead = strength[first] - strength[second]
-        surprise = results.matches @ np.logaddexp(0, lead) - results.points @ lead
+        surprise = matches @ np.logaddexp(0, lead) - points @ lead
         return float(surprise + PRIOR_PRECISION / 2 * strength @ strength)
 
-    strength = np.zeros(size)
+    strength, before = start.copy(), misfit(start)
     while True:
-        surplus = results.points - results.matches * expit(strength[first] - strength[second])
+        surplus = points - matches * expit(strength[first] - strength[second])
         slope = np.bincount(first, surplus, size) - np.bincount(second, surplus, size)
-        links = _links(results, strength)
+        links = _links(results, matches, strength)
         information = links.sum(axis=1) + PRIOR_PRECISION
         step, _ = cg(
             sparse.diags_array(information) - links,
@@ -123,42 +104,21 @@ def _most_likely(results: Results, size: int) -> Floats:
             rtol=1e-4,
             M=sparse.diags_array(1 / information),
         )
-        before = misfit(strength)
-        while (longest := np.abs(step).max()) > 1e-4 and misfit(strength + step) >= before:
+        while (longest := np.abs(step).max()) > 1e-4 and (now := misfit(strength + step)) >= before:
             step /= 2
         strength += step
         if longest <= 1e-4:
             return strength
+        before = now
 
 
-def _links(results: Results, strength: Floats) -> Sparse:
+def _links(results: Results, matches: Floats, strength: Floats) -> Sparse:
     """How much the matches between each two versions say about the gap between them."""
     chance = expit(strength[results.first] - strength[results.second])
-    return results.table(results.matches * chance * (1 - chance), len(strength))
+    return results.table(matches * chance * (1 - chance), len(strength))
 
 
-def _core(links: Sparse, is_active: Flags, pin: int | None) -> Ints:
-    """The versions to treat exactly: the active ones, then the pin and their closest rivals."""
-    active, retired = np.flatnonzero(is_active), np.flatnonzero(~is_active)
-    closeness = links @ is_active.astype(float)
-    if pin is not None:
-        closeness[pin] = np.inf
-    closest = retired[np.argsort(-closeness[retired], kind="stable")]
-    return np.concatenate([active, closest[: max(EXACT_VERSIONS - len(active), 1)]])
-
-
-def _covariance(links: Sparse, core: Ints) -> Floats:
-    """The covariance of the core's strengths, with other versions as bridges between them."""
-    rows = links[core]
-    precision = np.diag(rows.sum(axis=1) + PRIOR_PRECISION) - rows[:, core].toarray()
-    if len(core) < links.shape[0]:
-        bridges = rows[:, np.setdiff1d(np.arange(links.shape[0]), core)]
-        firmness = bridges.sum(axis=0) + PRIOR_PRECISION
-        precision -= ((bridges / firmness) @ bridges.T).toarray()
-    return np.asarray(np.linalg.inv(precision), dtype=np.float64)
-
-
-def _weights(covariance: Floats, *, own_variance: Floats) -> Floats:
+def _weights(errors: Covariance, *, own_variance: Floats) -> Floats:
     """Each active version's part in the mean of the field: equal, once all are well known.
 
     In a plain mean, one newcomer or one perfect score would widen every interval of a small field.
@@ -166,8 +126,6 @@ def _weights(covariance: Floats, *, own_variance: Floats) -> Floats:
     floor = np.maximum(own_variance, (WELL_KNOWN_ELO / Z95 / ELO_PER_LOGIT) ** 2)
     weights = 1 / floor / np.sum(1 / floor)
     for _ in range(8):
-        with_mean = covariance @ weights
-        variance = covariance.diagonal() - 2 * with_mean + weights @ with_mean
-        weights = 1 / np.maximum(variance, floor)
+        weights = 1 / np.maximum(errors.against_mean(weights).variance(), floor)
         weights /= weights.sum()
     return weights

@@ -2,27 +2,32 @@
 
 It is a lottery, so it needs no memory and two schedulers may hold it at once. Each version that
 needs matches is due a share of the workers' time, and holds that share divided by the length of
-its pairs in tickets. The winner then draws a rival.
+its pairs in tickets. The winner then draws a rival. The scheduler runs it, so it loads no scipy.
 """
 
 from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass
+from typing import NamedTuple
 
 import numpy as np
 
-from ladder.ratings.maths.fit import Flags, Floats
-from ladder.ratings.maths.prospects import Entrant, Prospects
+from ladder.ratings.maths.arrays import Flags, Floats, Ints
 
 # A version is new for this many matches or this much of its own time, whichever ends first,
 # and new versions are due this much of the workers' time on top of their owners' shares.
 NEW_MATCHES = 300
 NEW_SECONDS = 30
 NEW_SHARE = 0.8
+# The order of the top places matters most, so those who may hold them get this much of the time.
+TOP_PLACES = 10
+TOP_SHARE = 0.6
 
-# In seconds: what the referee adds to a pair, and the pair in which room is counted.
+# In seconds: what the referee adds to a pair, the pair in which room is counted, and the time
+# for one match past which a version is slow.
 OVERHEAD = 0.04
 QUICK_PAIR = 0.1
+SLOW_MATCH = 0.5
 
 # A rival that teaches twice as much in a second is drawn four times as often. Until a version has
 # this many matches its choice is looser: pairing closely on rough ratings stretches the scale.
@@ -32,14 +37,46 @@ RIVAL_SHARE = 0.5
 # A version may have this many pairs open, and as many again as it has played.
 FIRST_PAIRS = 8
 
-Pairing = tuple[Entrant, Entrant]
+
+@dataclass(frozen=True)
+class Competitor:
+    """An active version."""
+
+    id: int
+    owner: int
+    seconds: float | None  # its own time in one match, once that is known
+    house: bool = False
+
+    @property
+    def is_slow(self) -> bool:
+        return self.seconds is None or self.seconds > SLOW_MATCH
+
+
+Pairing = tuple[Competitor, Competitor]
+
+
+@dataclass(frozen=True)
+class Prospects:
+    """What a fit tells the matchmaker. Each array has a row for each competitor."""
+
+    competitors: Sequence[Competitor]
+    matches: Floats
+    needs_matches: Flags
+    top_chance: Floats  # of belonging in the top places
+    rivals: Ints  # the rows of those that it may meet; the next two tables have the same columns
+    met: Floats
+    information_gain: Floats  # the share of its variance that a pair with that rival would remove
+
+    @property
+    def needy(self) -> Flags:
+        return self.needs_matches
 
 
 @dataclass(frozen=True)
 class OpenPair:
     """A ladder pair that is queued or running."""
 
-    entrants: Pairing
+    competitors: Pairing
     running: bool
 
 
@@ -53,6 +90,8 @@ def choose_pairs(
     """At most `room` pairs to queue, in order. A pair longer than QUICK_PAIR counts as several."""
     backlog = _Backlog(open_pairs, room)
     seekers = [seeker for ladder in ladders for seeker in _seekers(ladder)]
+    if not seekers:
+        return []
     tickets = _time_shares(seekers) / [seeker.pair_seconds for seeker in seekers]
     # Even the slowest version gets its very first pair at once.
     debuts = [at for at, seeker in enumerate(seekers) if backlog.is_debut(seeker)]
@@ -60,10 +99,9 @@ def choose_pairs(
     while backlog.room > 0 and tickets.any():
         winner = debuts.pop() if debuts else _draw(tickets, rng)
         seeker = seekers[winner]
-        odds = seeker.odds * backlog.free_rivals(seeker)
         # Rivals that are busy are waited for, rather than replaced with far worse ones.
-        if backlog.admits(seeker) and odds.sum() > 0.01:
-            pairing = seeker.entrant, seeker.rivals[_draw(odds, rng)]
+        if backlog.admits(seeker) and (odds := seeker.odds * backlog.free(seeker)).sum() > 0.01:
+            pairing = seeker.competitor, seeker.rival(_draw(odds, rng))
             backlog.add(pairing, running=False)
             chosen.append(pairing)
         else:
@@ -71,50 +109,73 @@ def choose_pairs(
     return chosen
 
 
-@dataclass(frozen=True)
-class _Seeker:
-    """A version that needs matches, and the odds of each rival."""
+class _Seeker(NamedTuple):
+    """A version that needs matches, and the odds of each of its rivals."""
 
-    entrant: Entrant
-    matches: float
-    rivals: Sequence[Entrant]
+    ladder: Prospects
+    row: int
     slow_rivals: Flags
     odds: Floats
     pair_seconds: float
 
     @property
+    def competitor(self) -> Competitor:
+        return self.ladder.competitors[self.row]
+
+    @property
+    def matches(self) -> float:
+        return float(self.ladder.matches[self.row])
+
+    @property
     def is_new(self) -> bool:
-        return self.matches < NEW_MATCHES and self.matches * _seconds(self.entrant) < NEW_SECONDS
+        matches = self.matches
+        return matches < NEW_MATCHES and matches * _seconds(self.competitor) < NEW_SECONDS
+
+    def rival(self, column: int) -> Competitor:
+        return self.ladder.competitors[int(self.ladder.rivals[self.row, column])]
 
 
 def _seekers(ladder: Prospects) -> list[_Seeker]:
-    rows = np.flatnonzero(ladder.needy)
-    seconds = np.array([_seconds(entrant) for entrant in ladder.entrants])
-    cost = 2 * (seconds[rows, None] + seconds) + OVERHEAD
-    choosiness = np.clip(ladder.matches[rows, None] / CHOOSY_MATCHES, 0.25, 1)
-    worth = ladder.lesson[rows] ** choosiness / cost
+    rows = np.flatnonzero(ladder.needs_matches & ladder.information_gain.any(axis=1))
+    rivals, matches = ladder.rivals[rows], ladder.matches[rows, None]
+    seconds = np.array([_seconds(competitor) for competitor in ladder.competitors])
+    cost = 2 * (seconds[rows, None] + seconds[rivals]) + OVERHEAD
+    choosiness = np.clip(matches / CHOOSY_MATCHES, 0.25, 1)
+    worth = ladder.information_gain[rows] ** choosiness / cost
     # The 4 keeps a version's first pair from counting as all of its matches.
-    share = ladder.met[rows] / (np.minimum(ladder.matches[rows, None], ladder.matches) + 4)
+    share = ladder.met[rows] / (np.minimum(matches, ladder.matches[rivals]) + 4)
     variety = np.maximum(1 - share / RIVAL_SHARE, 0.02)
     odds = worth**2 * variety
     odds /= odds.sum(axis=1, keepdims=True)
-    slow = np.array([entrant.is_slow for entrant in ladder.entrants])
-    return [
-        _Seeker(ladder.entrants[row], ladder.matches[row], ladder.entrants, slow, own, own @ costs)
-        for row, own, costs in zip(rows.tolist(), odds, cost, strict=True)
-    ]
+    slow = np.array([competitor.is_slow for competitor in ladder.competitors])[rivals]
+    columns = rows.tolist(), slow, odds, (odds * cost).sum(axis=1).tolist()
+    return [_Seeker(ladder, *each) for each in zip(*columns, strict=True)]
 
 
 def _time_shares(seekers: Sequence[_Seeker]) -> Floats:
-    def evenly(among: Sequence[bool]) -> Floats:
-        """The same for each owner, split between that owner's versions."""
-        owners = [seeker.entrant.owner for seeker in seekers]
-        versions = Counter(owner for owner, counts in zip(owners, among, strict=True) if counts)
-        parts: Floats = np.array([versions[owner] * len(versions) for owner in owners])
-        return np.array(among, dtype=np.float64) / np.maximum(parts, 1)
+    _, owners = np.unique([seeker.competitor.owner for seeker in seekers], return_inverse=True)
+    top_chance = np.array([seeker.ladder.top_chance[seeker.row] for seeker in seekers])
 
-    new = evenly([seeker.is_new for seeker in seekers])
-    return NEW_SHARE * new + (1 - NEW_SHARE) * evenly([True] * len(seekers))
+    def shared(*, evenly: Sequence[bool], for_the_top: Sequence[bool]) -> Floats:
+        top = TOP_SHARE * _by_owner(owners, top_chance * for_the_top, places=TOP_PLACES)
+        return np.asarray(top + (1 - top.sum()) * _by_owner(owners, np.array(evenly), places=1))
+
+    everyone = [True] * len(seekers)
+    # A slow version is soon no longer new, but one that may be the best must not wait for the rest.
+    little_played = [seeker.matches < NEW_MATCHES for seeker in seekers]
+    first = shared(evenly=[seeker.is_new for seeker in seekers], for_the_top=little_played)
+    return NEW_SHARE * first + (1 - NEW_SHARE) * shared(evenly=everyone, for_the_top=everyone)
+
+
+def _by_owner(owners: Ints, claims: Floats, *, places: int) -> Floats:
+    """Shares of the time, in which a claim of 1 gets one of that many places at most.
+
+    An owner claims what their best version does, and their versions split it.
+    """
+    best = np.zeros(len(owners))
+    np.maximum.at(best, owners, claims)
+    within = claims / np.maximum(np.bincount(owners, claims)[owners], 1e-300)
+    return np.asarray(within * best[owners] / max(best.sum(), places))
 
 
 class _Backlog:
@@ -127,37 +188,38 @@ class _Backlog:
         self._slow_owners: set[int] = set()
         self._slow_places = max(1, sum(pair.running for pair in open_pairs) // 2)
         for pair in open_pairs:
-            self.add(pair.entrants, running=pair.running)
+            self.add(pair.competitors, running=pair.running)
 
     def add(self, pairing: Pairing, *, running: bool) -> None:
-        self._pairs.update(entrant.id for entrant in pairing)
-        if slow := [entrant.owner for entrant in pairing if entrant.is_slow]:
+        self._pairs.update(competitor.id for competitor in pairing)
+        if slow := [competitor.owner for competitor in pairing if competitor.is_slow]:
             self._slow_owners.update(slow)
             self._slow_places -= not running
         seconds = 2 * sum(map(_seconds, pairing)) + OVERHEAD
         self.room -= 1 if slow or running else max(1, seconds / QUICK_PAIR)
 
     def is_debut(self, seeker: _Seeker) -> bool:
-        return not seeker.matches and not self._pairs[seeker.entrant.id]
+        return not seeker.matches and not self._pairs[seeker.competitor.id]
 
     def admits(self, seeker: _Seeker) -> bool:
-        if seeker.entrant.is_slow and not self._may_be_slow(seeker.entrant):
+        if seeker.competitor.is_slow and not self._may_be_slow(seeker.competitor):
             return False
-        return self._pairs[seeker.entrant.id] < FIRST_PAIRS + seeker.matches / 2
+        return self._pairs[seeker.competitor.id] < FIRST_PAIRS + seeker.matches / 2
 
-    def free_rivals(self, seeker: _Seeker) -> Flags:
+    def free(self, seeker: _Seeker) -> Flags:
+        """Which of its rivals may be booked."""
         free = ~seeker.slow_rivals
-        for index in np.flatnonzero(seeker.slow_rivals).tolist():
-            free[index] = self._may_be_slow(seeker.rivals[index])
+        for column in np.flatnonzero(seeker.slow_rivals).tolist():
+            free[column] = self._may_be_slow(seeker.rival(column))
         return free
 
-    def _may_be_slow(self, entrant: Entrant) -> bool:
-        return self._slow_places > 0 and entrant.owner not in self._slow_owners
+    def _may_be_slow(self, competitor: Competitor) -> bool:
+        return self._slow_places > 0 and competitor.owner not in self._slow_owners
 
 
-def _seconds(entrant: Entrant) -> float:
+def _seconds(competitor: Competitor) -> float:
     """An unknown speed is drawn as if quick, so that it is soon known, but limited as if slow."""
-    return entrant.seconds or 0.0
+    return competitor.seconds or 0.0
 
 
 def _draw(odds: Floats, rng: np.random.Generator) -> int:

@@ -1,72 +1,95 @@
-"""What one more pair would teach: who on a ladder still needs matches, and against whom."""
+"""What one more pair would be worth: who on a ladder still needs matches, and against whom."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
 
 import numpy as np
-from scipy.special import expit
+from scipy.special import expit, ndtr
 
+from ladder.ratings.maths.arrays import Floats, Ints
 from ladder.ratings.maths.elo import ELO_PER_LOGIT, Z95
-from ladder.ratings.maths.fit import Fit, Flags, Floats
+from ladder.ratings.maths.fit import Fit
+from ladder.ratings.maths.matchmaker import TOP_PLACES, Competitor, Prospects
+
+Entrant = Competitor
 
 # From this many owners on, one owner's bots do not meet.
 OWNERS_TO_SEPARATE = 5
 # A version that cannot reach the resting width (it wins or loses nearly every match) rests
 # once a pair would narrow it this many times less than the last pair of an even version does.
 PATIENCE = 2
-# A version that takes longer than this for one match, in seconds, is slow.
-SLOW_MATCH = 0.5
+# At most this many possible pairs are weighed, unless that leaves a version too few rivals.
+PAIRS_WEIGHED = 40_000
+FEWEST_RIVALS = 24
 
 
-@dataclass(frozen=True)
-class Entrant:
-    """An active version."""
-
-    id: int
-    owner: int
-    seconds: float | None  # its own time in one match, once that is known
-    house: bool = False
-
-    @property
-    def is_slow(self) -> bool:
-        return self.seconds is None or self.seconds > SLOW_MATCH
-
-
-@dataclass(frozen=True)
-class Prospects:
-    """A ladder's active versions; a table's row is about the version of the same index."""
-
-    entrants: Sequence[Entrant]
-    matches: Floats
-    met: Floats
-    lesson: Floats  # the share of the row's variance that a pair with the column would remove
-    needy: Flags
-
-
-def prospects(fit: Fit, entrants: Sequence[Entrant], *, rest_margin: float) -> Prospects:
-    """Weigh every pair that may be played. `entrants` are in the order of `fit.active`.
+def prospects(fit: Fit, competitors: Sequence[Competitor], *, rest_margin: float) -> Prospects:
+    """Weigh the pairs that may be played. `competitors` are in the order of `fit.active`.
 
     A version needs matches while its interval is wider than ±`rest_margin` Elo, or it is
     provisional, and some pair would still narrow it. With a margin of 0 it always does.
     """
-    strength = fit.elo[fit.active] / ELO_PER_LOGIT
-    chance = expit(strength[:, None] - strength)
-    information = 2 * chance * (1 - chance)
-    variance = np.maximum(fit.covariance.diagonal(), 1e-12)
-    with_gap = variance[:, None] - fit.covariance
-    gap_variance = with_gap + with_gap.T
-    lesson = information * with_gap**2 / (1 + information * gap_variance) / variance[:, None]
+    elo, margin, matches = fit.elo[fit.active], fit.margin[fit.active], fit.matches[fit.active]
+    rivals = _shortlists(elo, seed=int(matches.sum()))
+    rows = np.broadcast_to(np.arange(len(elo))[:, None], rivals.shape)
+    met, repeats = (
+        table[rows.ravel(), rivals.ravel()].reshape(rivals.shape)
+        for table in (fit.met, fit.repeats)
+    )
+    # Two bots that have mostly repeated themselves will mostly do so again.
+    gain = _information_gain(fit, rivals) * (1 - repeats / np.maximum(met, 1)) ** 2
 
-    np.fill_diagonal(lesson, 0)
-    owners = np.array([entrant.owner for entrant in entrants])
-    if len(set(owners)) >= OWNERS_TO_SEPARATE:
-        lesson[owners[:, None] == owners] = 0
+    owners = np.array([competitor.owner for competitor in competitors])
+    sides = owners if len(set(owners)) >= OWNERS_TO_SEPARATE else np.arange(len(owners))
+    gain[sides[:, None] == sides[rivals]] = 0
 
-    last_even_lesson = (rest_margin / Z95 / ELO_PER_LOGIT) ** 2 / 2
-    best = lesson.max(axis=1)
-    wide = (fit.margin[fit.active] > rest_margin) & (best > last_even_lesson / PATIENCE)
+    last_even_gain = (rest_margin / Z95 / ELO_PER_LOGIT) ** 2 / 2
+    best = gain.max(axis=1)
+    wide = (margin > rest_margin) & (best > last_even_gain / PATIENCE)
     if rest_margin:
         # Nobody awaits the house's rank, and narrowing a slow bot's would take a laptop an hour.
-        wide &= [not (entrant.house and entrant.is_slow) for entrant in entrants]
-    needy = wide | (fit.provisional[fit.active] & (best > 0))
-    return Prospects(entrants, fit.matches[fit.active], fit.met, lesson, needy)
+        wide &= [not (competitor.house and competitor.is_slow) for competitor in competitors]
+    return Prospects(
+        competitors,
+        matches=matches,
+        needs_matches=wide | (fit.provisional[fit.active] & (best > 0)),
+        top_chance=_top_chance(elo, margin),
+        rivals=rivals,
+        met=met,
+        information_gain=gain,
+    )
+
+
+def _shortlists(elo: Floats, *, seed: int) -> Ints:
+    """Each version's possible rivals: everyone, or in a large field some near it and some not."""
+    size = len(elo)
+    length = max(PAIRS_WEIGHED // size, FEWEST_RIVALS)
+    if length >= size:
+        return np.tile(np.arange(size), (size, 1))
+    rng, order = np.random.default_rng(seed), elo.argsort()
+    # Half are drawn from the tenth of the field that is nearest in rating.
+    width = size // 10
+    lowest = np.clip(order.argsort() - width // 2, 0, size - width)
+    near = order[lowest[:, None] + rng.integers(width, size=(size, length // 2))]
+    return np.hstack([near, rng.integers(size, size=near.shape)])
+
+
+def _information_gain(fit: Fit, rivals: Ints) -> Floats:
+    """The share of each version's variance that a pair with each of its rivals would remove."""
+    strength = fit.elo[fit.active] / ELO_PER_LOGIT
+    chance = expit(strength[:, None] - strength[rivals])
+    information = 2 * chance * (1 - chance)
+    variance = np.maximum(fit.covariance.variance(), 1e-12)
+    together = fit.covariance.between(rivals)
+    with_gap = variance[:, None] - together
+    gap_variance = with_gap + variance[rivals] - together
+    return np.asarray(
+        information * with_gap**2 / (1 + information * gap_variance) / variance[:, None]
+    )
+
+
+def _top_chance(elo: Floats, margin: Floats) -> Floats:
+    """Roughly how likely each version is to belong in the top places, if any can miss them."""
+    if len(elo) <= TOP_PLACES:
+        return np.zeros(len(elo))
+    cut = np.sort(elo)[-TOP_PLACES - 1]
+    return np.asarray(ndtr((elo - cut) / (margin / Z95)))

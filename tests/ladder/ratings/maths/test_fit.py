@@ -4,10 +4,12 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from bench.simulated_ladder import SimulatedLadder, long_history, normal_field
-from ladder.ratings.maths import fit as fitting
-from ladder.ratings.maths.elo import ELO_PER_LOGIT
-from ladder.ratings.maths.fit import PRIOR_PRECISION, Results, fit
+from bench.simulated_ladder import SimulatedLadder, long_history, lucky_series, normal_field
+from ladder.ratings.maths import covariance
+from ladder.ratings.maths.elo import ELO_PER_LOGIT, PRIOR_PRECISION
+from ladder.ratings.maths.fit import fit
+from ladder.ratings.maths.pairs import PairResult
+from ladder.ratings.maths.results import Results
 
 
 def rate(*rows, size=None, retired=(), pin=0):
@@ -93,7 +95,7 @@ def test_any_results_give_finite_ratings_whatever_their_order(table):
 def test_the_shortcut_for_a_long_history_errs_a_little_on_the_wide_side(monkeypatch):
     results, is_active = long_history(versions=600, active=60, seed=1)
     exact = fit(results, is_active=is_active, pin=0).margin[is_active]
-    monkeypatch.setattr(fitting, "EXACT_VERSIONS", 72)
+    monkeypatch.setattr(covariance, "EXACT_VERSIONS", 72)
     quick = fit(results, is_active=is_active, pin=0).margin[is_active]
     assert 1 < np.median(quick / exact) < 1.1
     assert (quick / exact).min() > 0.99
@@ -110,3 +112,67 @@ def test_intervals_cover_the_truth_under_the_real_matchmaker(spread):
             covered.append(ladder.covered())
     assert 0.92 <= np.mean(early) <= 0.98
     assert 0.92 <= np.mean(late) <= 0.98
+
+
+def test_the_sampled_intervals_of_a_large_field_are_close_to_the_exact_ones(monkeypatch):
+    results, is_active = long_history(versions=600, active=400, seed=1)
+    exact = fit(results, is_active=is_active, pin=0).margin[is_active]
+    monkeypatch.setattr(covariance, "EXACT_VERSIONS", 100)
+    sampled = fit(results, is_active=is_active, pin=0).margin[is_active]
+    assert sampled == pytest.approx(exact, rel=0.02)
+
+
+def duel(pairs):
+    results = Results.of((0, 1, pair) for pair in pairs)
+    return fit(results, is_active=np.ones(2, bool), pin=1)
+
+
+def without_luck(pairs):
+    return [pair._replace(luck=None) for pair in pairs]
+
+
+def test_pairs_whose_luck_was_not_measured_count_as_plain_wins_and_losses():
+    fitted, plain = (
+        duel([PairResult(2)] * 30 + [PairResult(0.5)] * 20),
+        rate((1, 0, 100, 30), pin=1),
+    )
+    assert not fitted.uses_luck
+    assert (fitted.elo, fitted.margin) == (pytest.approx(plain.elo), pytest.approx(plain.margin))
+
+
+def test_a_pair_counts_the_same_whichever_bot_is_named_first():
+    pairs = list(lucky_series(50, np.random.default_rng(1), 50))
+    turned = Results.of((1, 0, PairResult(2 - each.points, -each.luck)) for each in pairs)
+    assert fit(turned, is_active=np.ones(2, bool), pin=1).elo == pytest.approx(duel(pairs).elo)
+
+
+def test_without_luck_a_third_of_the_matches_give_as_narrow_an_interval():
+    pairs = list(lucky_series(0, np.random.default_rng(1), 150))
+    short = duel(pairs[:50])
+    assert short.uses_luck
+    assert short.margin[0] < duel(without_luck(pairs)).margin[0]
+    assert short.matches.tolist() == [100, 100]
+
+
+@pytest.mark.parametrize("lead", [300, 600, 3000])
+def test_a_one_sided_pairing_gets_no_wider_interval(lead):
+    pairs = list(lucky_series(lead, np.random.default_rng(1), 200))
+    assert duel(pairs).margin[0] <= duel(without_luck(pairs)).margin[0]
+
+
+def test_luck_that_explains_nothing_is_ignored():
+    rng = np.random.default_rng(1)
+    pairs = [PairResult(rng.binomial(2, 0.5), rng.normal(0, 0.5)) for _ in range(100)]
+    assert not duel(pairs).uses_luck
+
+
+def test_intervals_cover_the_truth_when_luck_is_taken_out_of_steady_and_erratic_play():
+    covered, erratic = [], [0.025, 0.025, 0.1, 0.45] * 5
+    for seed in range(16):
+        field = normal_field(20, spread=120, seed=seed)
+        ladder = SimulatedLadder(field, seed=seed, erratic=erratic)
+        while ladder.matches < 1500:
+            ladder.play_round(150)
+        assert ladder.fit().uses_luck
+        covered.append(ladder.covered())
+    assert 0.92 <= np.mean(covered) <= 0.98

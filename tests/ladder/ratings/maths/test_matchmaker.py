@@ -5,8 +5,12 @@ from itertools import combinations
 import numpy as np
 import pytest
 
-from bench.simulated_ladder import SimulatedLadder, normal_field
-from ladder.ratings.maths.matchmaker import OpenPair, choose_pairs
+from bench.simulated_ladder import SimulatedLadder, long_history, normal_field
+from ladder.ratings.maths.fit import fit
+from ladder.ratings.maths.matchmaker import Competitor, OpenPair, choose_pairs
+from ladder.ratings.maths.pairs import PairResult
+from ladder.ratings.maths.prospects import prospects
+from ladder.ratings.maths.results import Results
 
 
 def established(strengths, *, pairs=60, newcomers=0, **options):
@@ -19,17 +23,17 @@ def established(strengths, *, pairs=60, newcomers=0, **options):
 
 def draw_often(ladder, rounds, room=40):
     """Many draws on an unchanging ladder."""
-    prospects = [ladder.prospects()]
-    draws = (choose_pairs(prospects, [], room=room, rng=ladder.rng) for _ in range(rounds))
+    ladders = [ladder.prospects()]
+    draws = (choose_pairs(ladders, [], room=room, rng=ladder.rng) for _ in range(rounds))
     return [pairing for chosen in draws for pairing in chosen]
 
 
 def ids(pairing):
-    return {entrant.id for entrant in pairing}
+    return {competitor.id for competitor in pairing}
 
 
 def seconds(pairing):
-    return 2 * sum(entrant.seconds for entrant in pairing) + 0.04
+    return 2 * sum(competitor.seconds for competitor in pairing) + 0.04
 
 
 def play_to_rest(ladder, rounds=200):
@@ -107,7 +111,7 @@ def test_an_owner_has_one_slow_or_untimed_pair_open_at_most(speed):
 
 def test_quick_bots_play_on_beside_a_slow_pair():
     ladder = established([0] * 4, owners=[0] * 4, seconds=[0.01, 0.01, 0.01, 3], rest_margin=0)
-    chosen = ladder.choose(39, [OpenPair(ladder.entrants[2:], running=True)])
+    chosen = ladder.choose(39, [OpenPair(ladder.competitors[2:], running=True)])
     assert len(chosen) == 39
     assert not any(3 in ids(pairing) for pairing in chosen)
 
@@ -180,6 +184,49 @@ def test_it_orders_a_wide_field_better_than_random_pairing_does():
 @pytest.mark.parametrize("house", [True, False])
 def test_a_slow_house_bot_alone_rests_as_soon_as_it_has_a_rank(house):
     ladder = established([0] * 4, pairs=20, seconds=[0.01] * 3 + [2])
-    ladder.entrants[3] = replace(ladder.entrants[3], house=house)
+    ladder.competitors[3] = replace(ladder.competitors[3], house=house)
     assert not ladder.fit().provisional.any()
-    assert ladder.prospects().needy.tolist() == [True, True, True, not house]
+    assert ladder.prospects().needs_matches.tolist() == [True, True, True, not house]
+
+
+def crowd(**options):
+    """Forty bots, 20 Elo apart and well measured. The last ten are the top ten."""
+    return established(range(0, 800, 20), pairs=15, rest_margin=0, **options)
+
+
+def test_the_top_ten_get_most_of_the_time_and_the_rest_is_shared_equally():
+    drawn = Counter(first.id for first, _ in draw_often(crowd(), 12, room=1000))
+    assert sum(drawn[bot] for bot in range(30, 40)) > 0.55 * drawn.total()
+    due = 0.4 * drawn.total() / 40
+    assert [drawn[bot] for bot in range(20)] == pytest.approx([due] * 20, rel=0.3)
+
+
+def test_an_owner_with_five_bots_in_the_top_ten_gets_what_an_owner_with_one_does():
+    ladder = crowd(owners=[*range(35), *[35] * 5])
+    drawn = Counter(first.owner for first, _ in draw_often(ladder, 6, room=1000))
+    assert drawn[35] / drawn[34] == pytest.approx(1, abs=0.2)
+
+
+def test_a_field_too_large_to_weigh_every_pair_still_meets_near_rivals_of_other_owners():
+    results, is_active = long_history(versions=1500, active=1500, seed=1)
+    fitted = fit(results, is_active=is_active, pin=0)
+    competitors = [Competitor(bot, bot // 5, 0.01) for bot in range(1500)]
+    large = prospects(fitted, competitors, rest_margin=25)
+    assert large.rivals.shape == (1500, 26)
+    chosen = choose_pairs([large], [], room=500, rng=np.random.default_rng(1))
+    assert len(chosen) == 500
+    assert not any(first.owner == second.owner for first, second in chosen)
+    gaps = [abs(fitted.elo[first.id] - fitted.elo[second.id]) for first, second in chosen]
+    assert np.median(gaps) < 100
+
+
+def test_bots_that_only_repeat_themselves_come_to_rest_with_a_wide_interval():
+    def after(pairs):
+        played = [(0, 1, PairResult(1)), *[(0, 1, PairResult(1, repeats=2))] * (pairs - 1)]
+        fitted = fit(Results.of(played), is_active=np.ones(2, bool), pin=0)
+        rivals = [Competitor(0, 0, 0.01), Competitor(1, 1, 0.01)]
+        return fitted.margin[0], prospects(fitted, rivals, rest_margin=25).needs_matches.any()
+
+    margin, _ = after(1)
+    assert after(5) == (pytest.approx(margin), True)
+    assert after(100) == (pytest.approx(margin), False)

@@ -8,15 +8,32 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from bench.simulated_ladder import pair_chances, sequential_test
-from ladder.ratings.maths.sequential import GAIN, elo_difference, verdict
+from bench.simulated_ladder import lucky_series, pair_chances, plain_series, sequential_test
+from ladder.ratings.maths.pairs import PairResult
+from ladder.ratings.maths.sequential import GAIN, Evidence, most_pairs
 
 any_counts = st.lists(st.integers(0, 10**6), min_size=5, max_size=5)
 
 
+def evidence(counts):
+    """So many pairs in which the first bot scored 0, 0.5, 1, 1.5 and 2 points."""
+    found = Evidence()
+    for halves, count in enumerate(counts):
+        found.add(PairResult(halves / 2), weight=count)
+    return found
+
+
+def verdict(counts):
+    return evidence(counts).verdict()
+
+
+def elo_difference(counts):
+    return evidence(counts).estimate()
+
+
 def verdicts(chances, runs=500):
     rng = np.random.default_rng(1)
-    found = Counter(sequential_test(chances, rng)[0] for _ in range(runs))
+    found = Counter(sequential_test(plain_series(chances, rng))[0] for _ in range(runs))
     return Counter({answer: count / runs for answer, count in found.items()})
 
 
@@ -67,6 +84,48 @@ def test_any_score_gives_a_finite_interval_that_mirrors_the_other_bots(counts):
     ours, theirs = elo_difference(counts), elo_difference(counts[::-1])
     assert -math.inf < ours.low < ours.elo < ours.high < math.inf
     assert ours.low == pytest.approx(-theirs.high, abs=1e-3)
+
+
+@pytest.mark.parametrize(
+    ("lead", "gain", "wrong"),
+    [(0, 40, "stronger"), (40, 40, "not-stronger"), (80, 80, "not-stronger")],
+)
+def test_without_luck_the_test_is_far_shorter_and_no_more_often_wrong(lead, gain, wrong):
+    rng = np.random.default_rng(1)
+    tests = [sequential_test(lucky_series(lead, rng), gain) for _ in range(300)]
+    assert np.mean([answer == wrong for answer, _ in tests]) < 0.07
+    assert np.mean([seen.pairs for _, seen in tests]) < 70
+
+
+def test_a_test_for_a_smaller_lead_waits_longer():
+    slightly_ahead = evidence([265, 0, 500, 0, 235][::-1])
+    assert (slightly_ahead.verdict(40), slightly_ahead.verdict(20)) == ("not-stronger", None)
+    assert (most_pairs(40), most_pairs(20)) == (500, 2000)
+
+
+@pytest.mark.parametrize(("lead", "erratic"), [(0, 0.05), (100, 0.2), (250, 0.7)])
+def test_the_interval_without_luck_holds_the_true_lead(lead, erratic):
+    rng = np.random.default_rng(2)
+    series = [Evidence.of(lucky_series(lead, rng, 60, erratic=erratic)) for _ in range(600)]
+    estimates = [each.estimate() for each in series]
+    assert 0.92 <= np.mean([each.low <= lead <= each.high for each in estimates]) <= 0.98
+
+
+@pytest.mark.parametrize("lead", [200, 500, 3000])
+def test_luck_never_widens_an_interval(lead):
+    rng = np.random.default_rng(3)
+    for pairs in range(1, 80):
+        played = list(lucky_series(lead, rng, pairs))
+        adjusted = Evidence.of(played).estimate()
+        plain = Evidence.of(PairResult(each.points) for each in played).estimate()
+        assert adjusted.high - adjusted.low <= plain.high - plain.low
+
+
+def test_repeats_of_one_pair_are_no_more_evidence_than_that_pair():
+    once = Evidence.of([PairResult(2)])
+    often = Evidence.of([PairResult(2), *[PairResult(2, repeats=2)] * 499])
+    assert often.estimate() == pytest.approx(once.estimate())
+    assert often.verdict() is None
 
 
 def test_it_loads_neither_numpy_nor_django():
