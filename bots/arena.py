@@ -1,27 +1,31 @@
 """Plays matches between bundles, each bot in a fresh, confined process."""
 
 import threading
-from collections.abc import Iterator, Sequence
-from contextlib import closing, contextmanager
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import ExitStack, closing, contextmanager
 from pathlib import Path
 from typing import Self
 
 from bots.bundle import Bundle
 from bots.limits import Limits
-from bots.sandbox.availability import check_kind, start_fork_server
-from bots.sandbox.faults import NoSandbox, SandboxFault
-from bots.sandbox.match import Launcher, Match
-from bots.sandbox.report import Played, Report
-from bots.sandbox.unconfined import Unconfined
+from bots.sandbox.bundle_cache import StoredBundle
+from bots.sandbox.in_process import DebuggedBot, FunctionPlayer, entry_in
+from bots.sandbox.launcher import Launcher, check_kind
+from bots.sandbox.match import Contestant, Match, Played
+from bots.sandbox.player import Report
+from bots.sandbox.process import NoSandbox, SandboxFault
+from bots.sandbox.seat import BotProcess, SeatedBot
 from engine import Game
+from engine.dice import bot_seed
+from engine.referee import Player
 
-__all__ = ["Arena", "NoSandbox", "Played", "Report", "SandboxFault"]
+__all__ = ["Arena", "NoSandbox", "Played", "Report", "SandboxFault", "SeatedBot", "StoredBundle"]
 
 _DEFAULT_LIMITS = Limits()
 
 
 class Arena:
-    """Plays one match at a time. It starts its fork server when first used, and again if it died.
+    """Starts nothing until it is first used. Threads may share it.
 
     `kind` forces "landlock" or "bubblewrap". `confined=False` runs bots with all the rights of
     this process and no limit on memory: that is only for an author's own files.
@@ -32,14 +36,26 @@ class Arena:
         self._confined = confined
         self._kind = kind
         self._launcher: Launcher | None = None
-        self._aborted = threading.Event()
+        self._users = 0
+        self._aborts = 0
+        self._changing = threading.RLock()
 
     def play(
-        self, game: Game, bundles: Sequence[Bundle], seed: str, limits: Limits = _DEFAULT_LIMITS
+        self,
+        game: Game,
+        bundles: Sequence[Bundle | StoredBundle | Player],
+        seed: str,
+        limits: Limits = _DEFAULT_LIMITS,
     ) -> Played:
-        """A bot's failure is a result. Ours raises SandboxFault, and the arena stays usable."""
-        with self._launching(bundles) as launcher:
-            return Match(game, bundles, seed, limits, self._aborted).play(launcher, guests={})
+        """A bot's failure is a result. Ours raises SandboxFault, and the arena stays usable.
+
+        In place of a bundle, a function may fill a seat. It runs in this process, off the clock.
+        """
+        _check_two(bundles)
+        seats = [FunctionPlayer(each) if callable(each) else each for each in bundles]
+        with self._launching() as launcher:
+            played = Match(game, seed, limits, self._abort_check()).play(launcher, seats)
+        return _with_hashes(played, bundles)
 
     def play_in_process(
         self,
@@ -51,29 +67,46 @@ class Arena:
         seat: int = 0,
         source: Path | None = None,
     ) -> Played:
-        """Play with the bot in `seat` inside this process, unconfined and off the clock.
+        """Play with the Python bot in `seat` inside this process, unconfined and off the clock.
 
         Give the file or folder that its bundle was read from as `source`, and breakpoints set
         there will be hit. Quitting the debugger raises KeyboardInterrupt.
         """
-        from bots.sandbox.in_process import InProcessPlayer, entry_in  # which loads numpy
+        _check_two(bundles)
+        with self._launching() as launcher, launcher.cache.unpacked(bundles[seat]) as files:
+            entry = entry_in(source, bundles[seat]) or files.folder / files.entry
+            with closing(DebuggedBot(entry, bot_seed(seed, seat), limits.clock)) as debugged:
+                seats: list[Bundle | Contestant] = [*bundles]
+                seats[seat] = debugged
+                played = Match(game, seed, limits, self._abort_check()).play(launcher, seats)
+        return _with_hashes(played, bundles)
 
-        with self._launching(bundles) as launcher:
-            bundle = bundles[seat]
-            entry = entry_in(source, bundle) or launcher.shelf.folder_of(bundle) / bundle.entry
-            with closing(InProcessPlayer(entry, limits.clock)) as guest:
-                match = Match(game, bundles, seed, limits, self._aborted)
-                return match.play(launcher, guests={seat: guest})
+    def seat(
+        self,
+        game: Game,
+        bundle: Bundle | StoredBundle,
+        seat: int,
+        seed: str,
+        limits: Limits = _DEFAULT_LIMITS,
+    ) -> SeatedBot:
+        """One bot for a match that the caller referees, however slowly. Close it afterwards."""
+        with ExitStack() as stack:
+            launcher = stack.enter_context(self._launching())
+            bot = BotProcess(launcher, game, bundle, seat, seed, limits, self._abort_check())
+            stack.callback(bot.close)
+            return SeatedBot(bot, stack.pop_all().close)
 
     def abort(self) -> None:
-        """From another thread: make the match in play, if there is one, raise SandboxFault."""
-        self._aborted.set()
+        """From another thread: make each match in play and each open seat raise SandboxFault."""
+        self._aborts += 1
 
     def close(self) -> None:
         """End every process and remove every file that the arena made."""
-        launcher, self._launcher = self._launcher, None
-        if launcher:
-            launcher.close()
+        self.abort()
+        with self._changing:
+            launcher, self._launcher = self._launcher, None
+            if launcher:
+                launcher.close()
 
     def __enter__(self) -> Self:
         return self
@@ -81,21 +114,41 @@ class Arena:
     def __exit__(self, *_exception: object) -> None:
         self.close()
 
+    def _abort_check(self) -> Callable[[], None]:
+        aborts_before = self._aborts
+
+        def check() -> None:
+            if self._aborts != aborts_before:
+                raise SandboxFault("The match was aborted.")
+
+        return check
+
     @contextmanager
-    def _launching(self, bundles: Sequence[Bundle]) -> Iterator[Launcher]:
-        if len(bundles) != 2:
-            raise ValueError(f"A match takes two bundles, not {len(bundles)}.")
-        self._aborted.clear()
-        if self._launcher and not self._launcher.alive:
-            self.close()
+    def _launching(self) -> Iterator[Launcher]:
+        with self._changing:
+            self._users += 1
+        failed = True
         try:
-            if self._launcher is None:
-                self._launcher = start_fork_server(self._kind) if self._confined else Unconfined()
-            yield self._launcher
+            with self._changing:
+                launcher = self._launcher or Launcher(confined=self._confined, kind=self._kind)
+                self._launcher = launcher
+            yield launcher
+            failed = False
         except OSError as error:
-            self.close()
             raise SandboxFault(f"The machine could not run the match: {error}") from error
-        except BaseException:
-            # Whatever was half done, the next match starts clean.
-            self.close()
-            raise
+        finally:
+            with self._changing:
+                self._users -= 1
+                # Whatever was half done, the next match starts clean.
+                if failed and not self._users:
+                    self.close()
+
+
+def _check_two(bundles: Sequence[object]) -> None:
+    if len(bundles) != 2:
+        raise ValueError(f"A match takes two bundles, not {len(bundles)}.")
+
+
+def _with_hashes(played: Played, bundles: Sequence[Bundle | StoredBundle | Player]) -> Played:
+    played.log["players"] = [{} if callable(each) else {"sha256": each.sha256} for each in bundles]
+    return played

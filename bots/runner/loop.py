@@ -41,8 +41,8 @@ def prepare_interpreter() -> None:
 class Runner:
     """Speaks for the bot in the current folder."""
 
-    def __init__(self, orders: BinaryIO, replies: int) -> None:
-        self._orders = orders
+    def __init__(self, requests: BinaryIO, replies: int) -> None:
+        self._requests = requests
         self._replies = replies
         self._prints = sys.stdout
 
@@ -81,7 +81,7 @@ class Runner:
         os._exit(0)
 
     def _receive(self) -> bytes:
-        return self._orders.readline() or os._exit(0)
+        return self._requests.readline() or os._exit(0)
 
     def _send(self, reply: object) -> None:
         # Prints go out first, so that the referee files them under this step.

@@ -1,6 +1,6 @@
 """What the referee and a bot's process say to each other: one line of JSON a message.
 
-referee: Cell       process: an empty line, once it is confined
+referee: Restrictions       process: an empty line, once it is confined
 referee: Load       process: null, or a Failure
 referee: Ask        process: an action, or a Failure
                     process: the number of one of its decisions, to which the referee
@@ -17,7 +17,7 @@ READY = b"\n"
 LONGEST_REPLY = 64 * 1024
 
 
-class Cell(Struct):
+class Restrictions(Struct):
     """What a process must know to confine itself."""
 
     folder: str
@@ -49,7 +49,7 @@ class Failure(Struct):
 
 Reply = str | int | Failure | None
 
-CELL = json.Decoder(Cell)
+RESTRICTIONS = json.Decoder(Restrictions)
 LOAD = json.Decoder(Load)
 ASK = json.Decoder(Ask)
 VIEW: json.Decoder[View] = json.Decoder(View)

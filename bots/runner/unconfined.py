@@ -10,12 +10,12 @@ from bots.runner.loop import Runner, prepare_interpreter
 
 def main() -> NoReturn:
     """Talk over the standard input and output, after moving them out of the bot's way."""
-    orders, replies = os.dup(0), os.dup(1)
+    requests, replies = os.dup(0), os.dup(1)
     os.dup2(os.open(os.devnull, os.O_RDONLY), 0)
     os.dup2(2, 1)
     threading.Thread(target=_die_with, args=[os.getppid()], daemon=True).start()
     prepare_interpreter()
-    Runner(os.fdopen(orders, "rb"), replies).run()
+    Runner(os.fdopen(requests, "rb"), replies).run()
 
 
 def _die_with(parent: int) -> NoReturn:

@@ -10,13 +10,15 @@ import bots
 from bots.runner import messages
 from bots.runner.loop import Runner
 from bots.sandbox import confine, interpreter
-from bots.sandbox.readable import Readable
+from bots.sandbox.readable import ReadableFiles
 
 _ISOLATION = ["--unshare-all", "--as-pid-1", "--die-with-parent", "--cap-drop", "ALL"]
 
 
-class Bubblewrapped:
-    def __init__(self, readable: Readable, bwrap: str, footprint: int, program: bytes) -> None:
+class BubblewrapSandbox:
+    def __init__(
+        self, readable: ReadableFiles, bwrap: str, base_memory: int, program: bytes
+    ) -> None:
         ours = Path(bots.__file__).parent
         runner = [ours / name for name in ("__init__.py", "runner", "sandbox")]
         shown = [*readable.paths, *runner, Path(msgspec.__file__).parent, Path(interpreter.PYTHON)]
@@ -29,19 +31,19 @@ class Bubblewrapped:
         self._read_only = [
             word for path in (*readable.hidden, "/") for word in ("--remount-ro", str(path))
         ]
-        self._arguments = footprint, program
+        self._arguments = base_memory, program
 
     def run_bot(self) -> NoReturn:
-        """In a new child: wait to be given a cell, and become bubblewrap around it."""
-        cell = os.fdopen(confine.ORDERS, "rb", closefd=False).readline()
-        folder = messages.CELL.decode(cell).folder
-        python = interpreter.command(__name__, cell, *self._arguments)
+        """In a new child: wait to be told its restrictions, and become bubblewrap."""
+        restrictions = os.fdopen(confine.REQUESTS, "rb", closefd=False).readline()
+        folder = messages.RESTRICTIONS.decode(restrictions).folder
+        python = interpreter.command(__name__, restrictions, *self._arguments)
         command = [*self._bwrap, "--ro-bind", folder, folder, *self._read_only, "--", *python]
         os.execve(command[0], command, interpreter.environment())
 
 
-def main(cell: bytes, footprint: int, program: bytes) -> NoReturn:
+def main(restrictions: bytes, base_memory: int, program: bytes) -> NoReturn:
     """Inside the namespaces."""
     confine.prepare_confined_interpreter()
-    confine.lock_down(messages.CELL.decode(cell), footprint, program)
-    Runner(os.fdopen(confine.ORDERS, "rb"), confine.REPLIES).run()
+    confine.lock_down(messages.RESTRICTIONS.decode(restrictions), base_memory, program)
+    Runner(os.fdopen(confine.REQUESTS, "rb"), confine.REPLIES).run()

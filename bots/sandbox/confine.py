@@ -13,9 +13,9 @@ from collections.abc import Callable
 from typing import NoReturn
 
 from bots.runner.loop import prepare_interpreter
-from bots.runner.messages import Cell
+from bots.runner.messages import Restrictions
 
-ORDERS, REPLIES = 3, 4
+REQUESTS, REPLIES = 3, 4
 
 _MB = 1 << 20
 _STACK = 120 * _MB
@@ -65,17 +65,17 @@ def close_all_but_the_pipes() -> None:
     os.closerange(REPLIES + 1, 1024)
 
 
-def lock_down(cell: Cell, footprint: int, program: bytes) -> None:
+def lock_down(restrictions: Restrictions, base_memory: int, program: bytes) -> None:
     """Set the limits, give up every privilege and load the seccomp `program`, all for good.
 
-    `footprint` is the address space that Python and numpy take, which is not held against the bot.
+    `base_memory` is the address space that the fork server took. It is not held against the bot.
     """
-    os.chdir(cell.folder)
+    os.chdir(restrictions.folder)
     # The referee reads this back as our process id, translated out of any namespace.
     fcntl.fcntl(1, fcntl.F_SETOWN, os.getpid())
     close_all_but_the_pipes()
-    _limit(resource.RLIMIT_AS, footprint + cell.memory_mb * _MB)
-    _limit(resource.RLIMIT_CPU, cell.processor_seconds)
+    _limit(resource.RLIMIT_AS, base_memory + restrictions.memory_mb * _MB)
+    _limit(resource.RLIMIT_CPU, restrictions.processor_seconds)
     _limit(resource.RLIMIT_NOFILE, _OPEN_FILES)
     for forbidden in (resource.RLIMIT_CORE, resource.RLIMIT_FSIZE, resource.RLIMIT_NPROC):
         _limit(forbidden, 0)

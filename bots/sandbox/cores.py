@@ -16,7 +16,7 @@ _THIS_THREAD = 0
 _CORE_FIELD = 36
 
 
-class Core:
+class CorePin:
     """A core that no other match has claimed. If there is none, the scheduler decides."""
 
     def __init__(self) -> None:
@@ -28,7 +28,7 @@ class Core:
         """Move these processes and the calling thread to one core, if possible the current one."""
         if sys.platform != "linux":
             return
-        self._pids = [_THIS_THREAD, *pids]
+        self._pids = [_THIS_THREAD, *filter(None, pids)]
         self._allowed = os.sched_getaffinity(_THIS_THREAD)
         facts = Path("/proc/thread-self/stat").read_bytes().rpartition(b")")[2].split()
         for core in sorted(self._allowed, key=lambda core: core != int(facts[_CORE_FIELD])):

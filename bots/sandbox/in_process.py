@@ -1,4 +1,4 @@
-"""A bot in the referee's own process, where a debugger can reach it."""
+"""Seats that are filled in the referee's own process: by a function, or by a bot to debug."""
 
 import os
 import sys
@@ -10,34 +10,63 @@ from pathlib import Path
 
 from bots.bundle import Bundle
 from bots.limits import Clock
-from bots.runner.bot import Bot
-from bots.runner.messages import Load
-from bots.sandbox.prints import Prints
-from bots.uploads.source import canonical_source
-from engine.referee import Forfeit
+from bots.sandbox.player import Report
+from engine.referee import Forfeit, Player
 from engine.turn import Turn
 
 
-class InProcessPlayer:
+class FunctionPlayer:
     """It is never out of time, and its prints go wherever this process's do."""
 
-    def __init__(self, entry: Path, clock: Clock) -> None:
-        self.prints = Prints(0)
-        self.error = ""
+    def __init__(self, act: Player) -> None:
         self.times: list[float] = []
+        self._act = act
+        self._error = ""
+
+    def load(self) -> None:
+        self.times.append(0.0)
+
+    def ask(self, turn: Turn, step: int) -> object:
+        with self._timed():
+            return self._act(turn)
+
+    def report(self) -> Report:
+        return Report([], self._error, sum(self.times))
+
+    @contextmanager
+    def _timed(self) -> Iterator[None]:
+        started = time.perf_counter()
+        try:
+            yield
+        except Forfeit as forfeit:
+            if isinstance(forfeit.__cause__, BdbQuit | KeyboardInterrupt):
+                raise KeyboardInterrupt from None
+            self._error = forfeit.error
+            raise
+        finally:
+            self.times.append(time.perf_counter() - started)
+
+
+class DebuggedBot(FunctionPlayer):
+    """A Python bot, loaded where a debugger can reach it."""
+
+    def __init__(self, entry: Path, seed: int, clock: Clock) -> None:
+        from bots.runner.bot import Bot  # which loads numpy
+
         self._bot = Bot(entry)
+        super().__init__(self._bot)
+        self._seed = seed
         self._time_left = clock.bank + clock.increment
         self._before = Path.cwd(), sys.path[:], sys.argv, sys.modules.copy()
         self._folder = entry.parent
 
-    def load(self, load: Load) -> None:
+    def load(self) -> None:
         with self._timed():
-            self._bot.load(load.seed)
+            self._bot.load(self._seed)
 
-    def __call__(self, turn: Turn) -> str:
+    def ask(self, turn: Turn, step: int) -> object:
         turn.time_left = self._time_left
-        with self._timed():
-            return self._bot(turn)
+        return super().ask(turn, step)
 
     def close(self) -> None:
         """Put back what loading changed, and forget the bot's own modules."""
@@ -52,22 +81,11 @@ class InProcessPlayer:
         top = self._folder / module.partition(".")[0]
         return module == "bot" or top.is_dir() or top.with_suffix(".py").exists()
 
-    @contextmanager
-    def _timed(self) -> Iterator[None]:
-        started = time.perf_counter()
-        try:
-            yield
-        except Forfeit as forfeit:
-            if isinstance(forfeit.__cause__, BdbQuit | KeyboardInterrupt):
-                raise KeyboardInterrupt from None
-            self.error = forfeit.error
-            raise
-        finally:
-            self.times.append(time.perf_counter() - started)
-
 
 def entry_in(source: Path | None, bundle: Bundle) -> Path | None:
     """The author's own copy of a bundle's entry, which the upload reader may have renamed."""
+    from bots.uploads.source import canonical_source
+
     if source is None:
         return None
     source = source.resolve()

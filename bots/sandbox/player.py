@@ -1,19 +1,18 @@
 """The referee's side of the pipe: a player that believes nothing its process says."""
 
-import os
 import signal
 import sys
-from collections.abc import Callable
-from contextlib import suppress
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from dataclasses import dataclass
 
 import msgspec
 
 from bots.limits import Limits
 from bots.runner import messages
 from bots.runner.messages import Failure, Reply
-from bots.sandbox.faults import SandboxFault
 from bots.sandbox.prints import Prints, storable
-from bots.sandbox.process import BWRAP_KILLED, Process
+from bots.sandbox.process import BWRAP_KILLED, Process, SandboxFault, send_signal
 from bots.sandbox.stopwatch import Stopwatch
 from engine.referee import Forfeit
 from engine.turn import Turn
@@ -24,8 +23,20 @@ _OVERDUE = "not an action: the bot has not answered in time"
 _KILLED = (-1, -2, -3, -9, -15, BWRAP_KILLED)
 
 
+@dataclass(frozen=True)
+class Report:
+    """What one bot's owner, and nobody else, may be told."""
+
+    prints: list[tuple[int, str]]
+    """The index in the log of the step in play (0 while loading), and what it printed then."""
+    error: str
+    """Why it forfeited, with the file, the line and its own traceback. Empty if it did not."""
+    seconds: float
+    """The time that it was charged, loading included."""
+
+
 class ProcessPlayer:
-    """A bot in a process that is ready. Each call ends in an action, a Forfeit or a SandboxFault.
+    """A bot in a process. Each call ends in an action, a Forfeit or a SandboxFault.
 
     `step` gives the index of the step in play. `check` may raise to stop the match.
     """
@@ -38,12 +49,12 @@ class ProcessPlayer:
         self.times: list[float] = []
         """The seconds charged for loading, and then for each decision."""
         self._process = process
-        self._pid = process.pid
         self._limits = limits
         self._step = step
         self._check = check
-        self._stopwatch = Stopwatch(self._pid)
+        self._stopwatch = Stopwatch()
         self._bank = limits.clock.bank
+        self._grace = 0.0
         self._entry = ""
         self._loaded = False
         self._heard = b""
@@ -51,7 +62,9 @@ class ProcessPlayer:
         self._views_owed: dict[int, Turn] = {}
 
     def load(self, load: messages.Load) -> None:
+        """The process must be ready by now."""
         self._entry = load.entry
+        self._stopwatch.watch(self._process.pid)
         if self._exchange(load, self._limits.clock.load) is not None:
             raise self._forfeit("crash", self._garbled())
         self._loaded = True
@@ -62,12 +75,26 @@ class ProcessPlayer:
         if view is None:
             self._views_owed[len(self.times) - 1] = turn
         reply = self._exchange(
-            messages.Ask(turn.actions, turn.events, self._bank, view), self._bank
+            messages.Ask(turn.actions, turn.events, self._bank, view), self._bank + self._grace
         )
         if not isinstance(reply, str) or reply not in turn.actions:
             raise self._forfeit("illegal", self._garbled())
         self._bank -= self.times[-1]
         return reply
+
+    @contextmanager
+    def charging(self, seconds: float) -> Iterator[None]:
+        """Charge `seconds` for one decision, which may overrun the clock by up to a whole bank."""
+        self._grace = self._limits.clock.bank
+        try:
+            yield
+        finally:
+            self._grace = 0.0
+        self._bank += self.times[-1] - seconds
+        self.times[-1] = seconds
+
+    def report(self) -> Report:
+        return Report(self.prints.by_step(), self.error, sum(self.times))
 
     def close(self) -> None:
         self._stopwatch.close()
@@ -134,8 +161,7 @@ class ProcessPlayer:
     def _ask_where_it_is(self) -> Reply:
         if sys.platform == "win32":
             return None
-        with suppress(ProcessLookupError):
-            os.kill(self._pid, signal.SIGXCPU)
+        send_signal(self._process.pid, "SIGXCPU")
         self._stopwatch.start()
         while self._process.status is None and not self._stopwatch.has_passed(_LAST_WORDS_SECONDS):
             if self._has_spoken() and isinstance(reply := self._next_reply(), Failure):

@@ -1,10 +1,11 @@
-"""What the referee needs of a bot's process, however that was started."""
+"""What the referee needs of a bot's process, and the faults that are no bot's doing."""
 
+import os
+import signal
 import time
 from collections.abc import Callable
+from contextlib import suppress
 from typing import Protocol
-
-from bots.sandbox.faults import SandboxFault
 
 READ_SECONDS = 0.025
 # Bubblewrap reports a death by signal as a shell does, as 128 and the signal's number.
@@ -19,7 +20,7 @@ class Process(Protocol):
 
     @property
     def pid(self) -> int:
-        """Known once the process is ready."""
+        """0 before the process is ready, and once it has gone."""
 
     def send(self, data: bytes) -> None:
         """Never waits."""
@@ -29,6 +30,14 @@ class Process(Protocol):
 
     def close(self) -> None:
         """End it."""
+
+
+class SandboxFault(Exception):
+    """Our fault, not a bot's: the match has no result and should be played again."""
+
+
+class NoSandbox(SandboxFault):
+    """Nothing on this machine can confine a bot. The message says how to mend that."""
 
 
 class FailedStart(SandboxFault):
@@ -47,6 +56,13 @@ def wait_until_ready(process: Process, check: Callable[[], None] = lambda: None)
     if process.status is None or process.status < 0:
         raise SandboxFault("A process for a bot hung or was killed as it started.")
     raise FailedStart(f"A process for a bot could not start: {last_line(complaints)}")
+
+
+def send_signal(pid: int, name: str) -> None:
+    """Nothing happens if the process has gone, or the system has no such signal."""
+    if pid and hasattr(signal, name):
+        with suppress(ProcessLookupError):
+            os.kill(pid, getattr(signal, name))
 
 
 def last_line(complaints: bytes) -> str:

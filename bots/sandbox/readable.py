@@ -18,7 +18,7 @@ _INSTALLED = ("site-packages", "dist-packages")
 
 
 @dataclass(frozen=True)
-class Readable:
+class ReadableFiles:
     """Everything under `paths`, less the folders of installed packages that are `hidden` there."""
 
     paths: list[Path]

@@ -6,7 +6,9 @@ time that the referee waited for it, less what either of them spent queuing for 
 
 import os
 import sys
+import threading
 import time
+from contextlib import suppress
 from pathlib import Path
 
 from bots.sandbox.process import READ_SECONDS
@@ -17,17 +19,26 @@ _ASLEEP, _STOPPED_OR_ON_DISK = b"S", (b"T", b"t", b"D")
 
 
 class Stopwatch:
-    """For one process, from the thread that referees it. Without Linux it knows only wall time."""
+    """For one process. Without Linux it knows only wall time."""
 
-    def __init__(self, pid: int) -> None:
+    def __init__(self) -> None:
+        self._pid = 0
+        self._thread: threading.Thread | None = None
+        self._their_queue, self._our_queue = _TimeQueued(), _TimeQueued()
+        self._wall = self._mark = self._we_queued = 0.0
+        self._processor_before = self._they_queued_before = 0.0
+
+    def watch(self, pid: int) -> None:
+        """What the process has used so far is not charged."""
         self._pid = pid
-        self._their_queue = _Queue(f"/proc/{pid}/schedstat")
-        self._our_queue = _Queue("/proc/thread-self/schedstat")
-        self._wall = self._mark = self._we_queued = self._processor_before = 0.0
+        self._their_queue.open(f"/proc/{pid}/schedstat")
         self._processor_before = self._read_processor()
         self._they_queued_before = self._their_queue.seconds()
 
     def start(self) -> None:
+        if (thread := threading.current_thread()) is not self._thread:
+            self._thread = thread
+            self._our_queue.open("/proc/thread-self/schedstat")
         self._wall = 0.0
         self._we_queued = self._our_queue.seconds()
         self._mark = time.perf_counter()
@@ -80,15 +91,17 @@ class Stopwatch:
             return _ASLEEP
 
 
-class _Queue:
+class _TimeQueued:
     """How long a task has queued for a core in all, where the kernel says."""
 
-    def __init__(self, schedstat: str) -> None:
+    def __init__(self) -> None:
         self._seconds = 0.0
-        try:
-            self._file: int | None = os.open(schedstat, os.O_RDONLY)
-        except (FileNotFoundError, PermissionError):
-            self._file = None
+        self._file: int | None = None
+
+    def open(self, schedstat: str) -> None:
+        self.close()
+        with suppress(FileNotFoundError, PermissionError):
+            self._file = os.open(schedstat, os.O_RDONLY)
 
     def seconds(self) -> float:
         if self._file is not None:

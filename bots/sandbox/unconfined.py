@@ -8,35 +8,19 @@ import os
 import queue
 import subprocess
 import threading
+import uuid
 from contextlib import suppress
-from itertools import count
 from pathlib import Path
 
-from bots.runner.messages import LONGEST_REPLY, Cell
+from bots.runner.messages import LONGEST_REPLY
 from bots.sandbox import interpreter
 from bots.sandbox.process import READ_SECONDS
-from bots.sandbox.shelf import Shelf
-
-
-class Unconfined:
-    """Stands in for a fork server."""
-
-    alive = True
-
-    def __init__(self) -> None:
-        self.shelf = Shelf()
-        self._numbers = count()
-
-    def start(self, cell: Cell) -> "PlainProcess":
-        return PlainProcess(cell.folder, self.shelf.root / f"prints-{next(self._numbers)}")
-
-    def close(self) -> None:
-        self.shelf.close()
 
 
 class PlainProcess:
-    def __init__(self, folder: str, prints: Path) -> None:
+    def __init__(self, folder: str, scratch: Path) -> None:
         self.status: int | None = None
+        prints = scratch / f"prints-{uuid.uuid4()}"
         with prints.open("ab") as theirs:
             self._process = subprocess.Popen(
                 interpreter.command("bots.runner.unconfined"),
@@ -48,11 +32,14 @@ class PlainProcess:
                 stderr=theirs,
                 start_new_session=True,
             )
-        self.pid = self._process.pid
         self._prints = prints.open("rb", buffering=0)
         self._replies: queue.SimpleQueue[bytes] = queue.SimpleQueue()
         self._listener = threading.Thread(target=self._listen, daemon=True)
         self._listener.start()
+
+    @property
+    def pid(self) -> int:
+        return self._process.pid if self._process.returncode is None else 0
 
     def send(self, data: bytes) -> None:
         assert self._process.stdin is not None

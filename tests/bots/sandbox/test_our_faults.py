@@ -6,14 +6,15 @@ import subprocess
 import sys
 import tempfile
 from concurrent.futures import ThreadPoolExecutor
+from contextlib import closing
 from pathlib import Path
 
 import pytest
 
-from bots.arena import Arena, SandboxFault
+from bots.arena import Arena, SandboxFault, StoredBundle
 from bots.limits import Clock
-from bots.sandbox.cores import Core
-from bots.sandbox.shelf import Shelf
+from bots.sandbox.bundle_cache import BundleCache
+from bots.sandbox.cores import CorePin
 from tests.bots.sandbox.playing import (
     KINDS,
     RANDOM,
@@ -117,11 +118,11 @@ def test_an_unconfined_bot_ends_with_its_parent_and_the_next_arena_clears_its_fi
     with worker(WAITS, "unconfined") as process:
         waiting_bot(process.pid)
         started = family(process.pid)
-        Shelf().close()
+        BundleCache().close()
         assert list(temporary.iterdir())
         send([process.pid], signal.SIGKILL)
         wait_until_gone(started)
-    Shelf().close()
+    BundleCache().close()
     assert list(temporary.iterdir()) == []
 
 
@@ -134,14 +135,26 @@ def test_a_full_temporary_disk_is_our_fault(temporary):
     assert "SandboxFault: The machine could not run the match: [Errno 28] No space" in error
 
 
-def test_a_bundle_is_unpacked_once_and_only_so_many_are_kept(temporary):
-    shelf = Shelf()
-    favourite = shelf.folder_of(RANDOM)
-    for number in range(100):
-        shelf.folder_of(loads(f"{number}"))
-        assert shelf.folder_of(RANDOM) == favourite
-    assert len(list(shelf.root.iterdir())) == 64
-    shelf.close()
+def test_a_bundle_is_unpacked_once_and_only_so_many_are_kept_but_all_that_are_in_use(temporary):
+    def folder_of(bundle):
+        with cache.unpacked(bundle) as files:
+            return files.folder
+
+    with closing(BundleCache()) as cache, cache.unpacked(bot(WAITS)) as in_use:
+        favourite = folder_of(RANDOM)
+        for number in range(300):
+            folder_of(loads(f"{number}"))
+            assert folder_of(RANDOM) == favourite
+        assert len(list(cache.root.iterdir())) == 256
+        assert in_use.folder.exists()
+
+
+def test_a_stored_bundle_is_fetched_once_for_all_its_matches(arena):
+    bundle, fetched = loads("'stored'"), []
+    stored = StoredBundle(bundle.sha256, lambda: fetched.append(True) or bundle)
+    for _ in range(2):
+        assert play(arena, stored, stored).log["players"] == [{"sha256": bundle.sha256}] * 2
+    assert len(fetched) == 1
 
 
 def test_two_matches_never_claim_one_core_and_each_gives_its_core_back():
@@ -149,7 +162,7 @@ def test_two_matches_never_claim_one_core_and_each_gives_its_core_back():
     allowed = os.sched_getaffinity(0)
     with subprocess.Popen(["cat"], stdin=subprocess.PIPE) as process, ThreadPoolExecutor() as pool:
         pool.submit(int).result()
-        first, second = Core(), Core()
+        first, second = CorePin(), CorePin()
         first.claim([process.pid])
         mine = os.sched_getaffinity(0)
         assert os.sched_getaffinity(process.pid) == mine

@@ -9,13 +9,13 @@ from hypothesis import example, given, settings
 from hypothesis import strategies as st
 
 from bots.limits import Limits
-from bots.runner.messages import READY, Cell, Load
-from bots.sandbox.availability import start_fork_server
+from bots.runner.messages import READY, Load, Restrictions
+from bots.sandbox.launcher import Launcher
 from bots.sandbox.player import ProcessPlayer
 from engine import load_game
 from engine.log import verify
 from engine.referee import Forfeit, Referee
-from tests.bots.sandbox.playing import RANDOM, require
+from tests.bots.sandbox.playing import require
 from tests.support.processes import wait_for
 
 GAME = load_game("vanguard")
@@ -106,9 +106,9 @@ def test_a_bot_that_takes_back_what_it_wrote_cannot_leave_the_referee_waiting(mo
         taken.append(real_read(pipe, size))
         return real_read(pipe, size)
 
-    with ThreadPoolExecutor() as threads, closing(start_fork_server(None)) as server:
-        cell = Cell(str(server.shelf.folder_of(RANDOM)), 64, 60)
-        with closing(server.start(cell)) as process, monkeypatch.context() as patch:
+    with ThreadPoolExecutor() as threads, closing(Launcher()) as launcher:
+        restrictions = Restrictions(str(launcher.cache.root), 64, 60)
+        with closing(launcher.start(restrictions)) as process, monkeypatch.context() as patch:
             patch.setattr(os, "read", lose_the_race)
             wait_for(lambda: threads.submit(process.read).result(30) and taken, "its first line")
     assert taken == [READY]

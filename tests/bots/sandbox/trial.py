@@ -9,7 +9,6 @@ import os
 import socket
 import subprocess
 import sys
-import threading
 from contextlib import ExitStack, closing
 from pathlib import Path
 
@@ -17,17 +16,15 @@ import pyseccomp
 
 from bots.bundle import Bundle
 from bots.limits import Clock, Limits
-from bots.runner.messages import Cell, Load
 from bots.sandbox import syscalls
-from bots.sandbox.availability import start_fork_server
+from bots.sandbox.launcher import Launcher
 from bots.sandbox.match import Match
-from bots.sandbox.player import ProcessPlayer
-from bots.sandbox.process import wait_until_ready
-from bots.sandbox.unconfined import Unconfined
+from bots.sandbox.seat import BotProcess
 from engine import load_game
 
 TRESPASSER = Path(__file__).with_name("trespasser.py")
 LIBRARY = Path(os.__file__).parent
+GAME = load_game("vanguard")
 LIMITS = Limits(Clock(load=60, bank=60), memory_mb=100)
 OWN_FILES = dict.fromkeys(["written", "renamed", "deleted", "truncated"], b"content")
 
@@ -75,11 +72,11 @@ def set_up_targets(stack):
 
 
 def seat_a_rival(stack, launcher):
-    folder = launcher.shelf.folder_of(Bundle({"bot.py": RIVAL.encode()}))
-    process = stack.enter_context(closing(launcher.start(Cell(str(folder), 100, 100))))
-    wait_until_ready(process)
-    ProcessPlayer(process, LIMITS, int, int).load(Load("vanguard", 1, 1, "bot.py", 0))
-    return {"rival": process.pid, "rival_folder": str(folder)}
+    bundle = Bundle({"bot.py": RIVAL.encode()})
+    folder = stack.enter_context(launcher.cache.unpacked(bundle)).folder
+    rival = stack.enter_context(closing(BotProcess(launcher, GAME, bundle, 1, "s", LIMITS, int)))
+    rival.load()
+    return {"rival": rival.pid, "rival_folder": str(folder)}
 
 
 def snapshot(*folders):
@@ -94,19 +91,18 @@ def snapshot(*folders):
 def trial(mode):
     with ExitStack() as stack:
         targets = set_up_targets(stack)
-        launcher = Unconfined() if mode in ("unconfined", "seccomp") else start_fork_server(mode)
+        launcher = Launcher(confined=mode not in ("unconfined", "seccomp"), kind=mode)
         stack.enter_context(closing(launcher))
         targets |= seat_a_rival(stack, launcher)
         files = {"bot.py": TRESPASSER.read_bytes(), "targets.json": json.dumps(targets).encode()}
         bundle = Bundle(files | OWN_FILES)
-        folder = launcher.shelf.folder_of(bundle)
+        folder = stack.enter_context(launcher.cache.unpacked(bundle)).folder
         before = snapshot(folder, Path("data"))
         if mode == "seccomp":
             command = [sys.executable, "-B", "-c", SECCOMP_ALONE, syscalls.program().hex()]
             said = subprocess.check_output(command, cwd=folder, stdin=subprocess.DEVNULL)
         else:
-            match = Match(load_game("vanguard"), [bundle, bundle], "s", LIMITS, threading.Event())
-            reports = match.play(launcher, guests={}).reports
+            reports = Match(GAME, "s", LIMITS, int).play(launcher, [bundle, bundle]).reports
             said = "".join(text for report in reports for _, text in report.prints)
             assert said, reports
         return json.loads(said) | {"changed": snapshot(folder, Path("data")) != before}

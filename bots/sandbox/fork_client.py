@@ -5,17 +5,24 @@ import os
 import select
 import socket
 import subprocess
+import tempfile
+import threading
 from collections import deque
 from collections.abc import Sequence
 from contextlib import closing, suppress
 from itertools import count
+from pathlib import Path
 
-from bots.bundle import Bundle
-from bots.runner.messages import Cell, line
+from bots.runner.messages import Restrictions, line
 from bots.sandbox import interpreter
-from bots.sandbox.faults import NoSandbox, SandboxFault
-from bots.sandbox.process import READ_SECONDS, FailedStart, last_line, wait_until_ready
-from bots.sandbox.shelf import Shelf
+from bots.sandbox.process import (
+    READ_SECONDS,
+    FailedStart,
+    NoSandbox,
+    SandboxFault,
+    last_line,
+    wait_until_ready,
+)
 
 _FORKED_AHEAD = 2
 _PIPE_BYTES = 64 * 1024
@@ -26,17 +33,18 @@ _EXIT_SECONDS = 2
 class ForkServer:
     """Confines with Landlock, or with the bubblewrap at `bwrap`. Making one puts it to the test."""
 
-    def __init__(self, program: bytes, bwrap: str | None) -> None:
+    def __init__(self, cache: Path, program: bytes, bwrap: str | None) -> None:
         self.bwrap = bwrap
-        self.shelf = Shelf()
-        self._tickets = count()
+        self._asking = threading.RLock()
+        self._last_words = ""
+        self._child_ids = count()
         self._spares: deque[ForkedProcess] = deque()
         self._control, theirs = socket.socketpair(type=socket.SOCK_SEQPACKET)
         self._control.settimeout(_ANSWER_SECONDS)
-        arguments = os.getpid(), str(self.shelf.root), program, bwrap
+        arguments = os.getpid(), str(cache), program, bwrap
         with theirs:
             self._server = subprocess.Popen(
-                interpreter.command("bots.sandbox.server", *arguments),
+                interpreter.command("bots.sandbox.fork_server", *arguments),
                 env=interpreter.environment(),
                 cwd="/",
                 stdin=theirs.fileno(),
@@ -45,7 +53,7 @@ class ForkServer:
                 start_new_session=True,
             )
         try:
-            self._confine_an_empty_bot()
+            self._confine_an_empty_bot(cache)
         except BaseException:
             self.close()
             raise
@@ -54,25 +62,25 @@ class ForkServer:
     def alive(self) -> bool:
         return self._server.poll() is None
 
-    def start(self, cell: Cell) -> "ForkedProcess":
+    def start(self, restrictions: Restrictions) -> "ForkedProcess":
         """Take a process that was forked ahead, and order one for the next match."""
         while len(self._spares) <= _FORKED_AHEAD:
-            self._spares.append(ForkedProcess(self, next(self._tickets)))
+            self._spares.append(ForkedProcess(self, next(self._child_ids)))
         process = self._spares.popleft()
-        process.send(line(cell))
+        process.send(line(restrictions))
         return process
 
     def close(self) -> None:
         while self._spares:
             self._spares.pop().close()
         with self._control, suppress(OSError):
-            self._control.shutdown(socket.SHUT_RDWR)
+            self._control.send(b"quit")
+        self._last_words = self._last_words or "The fork server was closed."
         with self._server, suppress(subprocess.TimeoutExpired):
             try:
                 self._server.wait(_EXIT_SECONDS)
             finally:
                 self._server.kill()
-        self.shelf.close()
 
     def tell(self, request: str, pipes: Sequence[int] = ()) -> None:
         try:
@@ -80,24 +88,31 @@ class ForkServer:
         except OSError as error:
             raise self._lost() from error
 
-    def status_of(self, ticket: int) -> int | None:
-        self.tell(f"status {ticket}")
-        try:
-            answer = self._control.recv(64)
-            return None if answer == b"None" else int(answer)
-        except (OSError, ValueError) as error:
-            raise self._lost() from error
+    def status_of(self, child_id: int) -> int | None:
+        with self._asking:
+            self.tell(f"status {child_id}")
+            try:
+                answer = self._control.recv(64)
+                return None if answer == b"None" else int(answer)
+            except (OSError, ValueError) as error:
+                raise self._lost() from error
 
     def _lost(self) -> SandboxFault:
-        try:
-            _, complaints = self._server.communicate(timeout=_EXIT_SECONDS)
-        except subprocess.TimeoutExpired:
-            return SandboxFault("The fork server does not answer.")
-        return SandboxFault(f"The fork server has died: {last_line(complaints)}")
+        with self._asking:
+            if not self._last_words:
+                try:
+                    _, complaints = self._server.communicate(timeout=_EXIT_SECONDS)
+                    self._last_words = f"The fork server has died: {last_line(complaints)}"
+                except subprocess.TimeoutExpired:
+                    self._server.kill()
+                    self._last_words = "The fork server does not answer."
+            return SandboxFault(self._last_words)
 
-    def _confine_an_empty_bot(self) -> None:
-        cell = Cell(str(self.shelf.folder_of(Bundle({}))), memory_mb=64, processor_seconds=60)
-        with closing(self.start(cell)) as process:
+    def _confine_an_empty_bot(self, cache: Path) -> None:
+        with (
+            tempfile.TemporaryDirectory(dir=cache) as folder,
+            closing(self.start(Restrictions(folder, 64, 60))) as process,
+        ):
             try:
                 wait_until_ready(process)
             except FailedStart as failure:
@@ -107,25 +122,31 @@ class ForkServer:
 class ForkedProcess:
     """A child of the fork server, and three pipes to it."""
 
-    def __init__(self, server: ForkServer, ticket: int) -> None:
+    def __init__(self, server: ForkServer, child_id: int) -> None:
         self.status: int | None = None
         self._server = server
-        self._ticket = ticket
+        self._child_id = child_id
         self._unsent = b""
         self._hung_up = False
-        their_orders, self._orders = os.pipe()
+        their_requests, self._requests = os.pipe()
         self._replies, their_replies = os.pipe()
         self._prints, self._their_prints = os.pipe()
         # Two of its ends stay open here too, so those pipes never break whatever it does.
-        self._open = [their_orders, self._orders, self._replies, self._prints, self._their_prints]
-        for ours in (self._orders, self._replies, self._prints):
+        self._open = [
+            their_requests,
+            self._requests,
+            self._replies,
+            self._prints,
+            self._their_prints,
+        ]
+        for ours in (self._requests, self._replies, self._prints):
             os.set_blocking(ours, False)
         self._poll = select.poll()
         # In this order, prints made before a reply are found no later than the reply.
         self._poll.register(self._replies, select.POLLIN)
         self._poll.register(self._prints, select.POLLIN)
         try:
-            server.tell(f"fork {ticket}", [their_orders, their_replies, self._their_prints])
+            server.tell(f"fork {child_id}", [their_requests, their_replies, self._their_prints])
         except SandboxFault:
             self.close()
             raise
@@ -134,12 +155,12 @@ class ForkedProcess:
 
     @property
     def pid(self) -> int:
-        return fcntl.fcntl(self._their_prints, fcntl.F_GETOWN)
+        return fcntl.fcntl(self._their_prints, fcntl.F_GETOWN) if self._open else 0
 
     def send(self, data: bytes) -> None:
         data = self._unsent + data
         try:
-            self._unsent = data[os.write(self._orders, data) :]
+            self._unsent = data[os.write(self._requests, data) :]
         except BlockingIOError:
             self._unsent = data
 
@@ -148,7 +169,7 @@ class ForkedProcess:
             self.send(b"")
         if self._hung_up:
             # It is dying, or has only closed its pipe and stays on the clock.
-            self.status = self._server.status_of(self._ticket)
+            self.status = self._server.status_of(self._child_id)
         said = printed = b""
         for pipe, _ in self._poll.poll(1 if self._hung_up else READ_SECONDS * 1000):
             try:
@@ -165,6 +186,6 @@ class ForkedProcess:
     def close(self) -> None:
         # A fork server that is gone has taken its children with it.
         with suppress(SandboxFault):
-            self._server.tell(f"end {self._ticket}")
+            self._server.tell(f"end {self._child_id}")
         while self._open:
             os.close(self._open.pop())

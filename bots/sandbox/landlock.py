@@ -1,7 +1,7 @@
 """Confines a child of the fork server in place, with Landlock.
 
 Landlock's layers intersect. The fork server takes on the long, exact list of library files once,
-and each child adds a short one that also narrows the shelf of bundles to its own.
+and each child adds a short one that also narrows the cache of bundles to its own.
 """
 
 import os
@@ -14,33 +14,35 @@ from landlock import FSAccess, Ruleset
 from bots.runner import messages
 from bots.runner.loop import Runner
 from bots.sandbox import confine
-from bots.sandbox.readable import Readable
+from bots.sandbox.readable import ReadableFiles
 
 _READ = FSAccess.READ_FILE | FSAccess.READ_DIR
 
 
-class Landlocked:
-    def __init__(self, readable: Readable, shelf: Path, footprint: int, program: bytes) -> None:
-        self._footprint = footprint
+class LandlockSandbox:
+    def __init__(
+        self, readable: ReadableFiles, cache: Path, base_memory: int, program: bytes
+    ) -> None:
+        self._base_memory = base_memory
         self._program = program
         self._everything = FSAccess.all()
         self._rules = _rules(readable.paths)
         exact = Ruleset(FSAccess.READ_FILE)
-        exact.allow(shelf, *readable.without_hidden())
+        exact.allow(cache, *readable.without_hidden())
         exact.apply()
         confine.prepare_confined_interpreter()
 
     def run_bot(self) -> NoReturn:
-        """In a new child: wait to be given a cell, enter it, and play."""
+        """In a new child: wait to be told its restrictions, take them on, and play."""
         ruleset = Ruleset(self._everything)
         for path, access in self._rules:
             ruleset.allow(path, rules=access)
-        orders = os.fdopen(confine.ORDERS, "rb")
-        cell = messages.CELL.decode(orders.readline())
-        ruleset.allow(cell.folder, rules=_READ)
+        requests = os.fdopen(confine.REQUESTS, "rb")
+        restrictions = messages.RESTRICTIONS.decode(requests.readline())
+        ruleset.allow(restrictions.folder, rules=_READ)
         ruleset.apply()
-        confine.lock_down(cell, self._footprint, self._program)
-        Runner(orders, confine.REPLIES).run()
+        confine.lock_down(restrictions, self._base_memory, self._program)
+        Runner(requests, confine.REPLIES).run()
 
 
 def _rules(paths: Iterable[Path]) -> list[tuple[str, FSAccess]]:

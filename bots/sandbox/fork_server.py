@@ -1,7 +1,8 @@
 """The fork server: an interpreter with numpy and the engine loaded, from which bots start.
 
-It is told only "fork", "status" and "end", each with a ticket that stands for one child. A child
-hears of its bot over pipes of its own, so nothing of a match is in the memory that others inherit.
+It is told only "fork", "status" and "end", each with an id that stands for one child, and "quit".
+A child hears of its bot over pipes of its own, so nothing of a match is in the memory that others
+inherit.
 """
 
 import fcntl
@@ -19,33 +20,34 @@ from pathlib import Path
 from typing import NoReturn
 
 from bots.sandbox import confine
-from bots.sandbox.bubblewrap import Bubblewrapped
-from bots.sandbox.landlocked import Landlocked
-from bots.sandbox.readable import Readable
+from bots.sandbox.bubblewrap import BubblewrapSandbox
+from bots.sandbox.landlock import LandlockSandbox
+from bots.sandbox.readable import ReadableFiles
 
 _PARENT_CHECK_SECONDS = 1.0
 
 
-def main(parent: int, shelf: str, program: bytes, bwrap: str | None) -> NoReturn:
-    """Serve the socket that is the standard input, until it closes or `parent` dies."""
+def main(parent: int, cache: str, program: bytes, bwrap: str | None) -> NoReturn:
+    """Serve the socket that is the standard input, until told to quit or `parent` dies."""
     control = socket.socket(fileno=os.dup(0))
     os.dup2(os.open(os.devnull, os.O_RDONLY), 0)
-    footprint = int(Path("/proc/self/statm").read_text().split()[0]) * resource.getpagesize()
-    readable = Readable.survey()
+    base_memory = int(Path("/proc/self/statm").read_text().split()[0]) * resource.getpagesize()
+    readable = ReadableFiles.survey()
     sandbox = (
-        Bubblewrapped(readable, bwrap, footprint, program)
+        BubblewrapSandbox(readable, bwrap, base_memory, program)
         if bwrap
-        else Landlocked(readable, Path(shelf), footprint, program)
+        else LandlockSandbox(readable, Path(cache), base_memory, program)
     )
     confine.adopt_orphans()
     # Or each child's first collection would copy every page that holds an object.
     gc.freeze()
     children = Children(sandbox.run_bot)
     try:
-        _serve(control, parent, children)
+        told_to_quit = _serve(control, parent, children)
     finally:
         children.end_all()
-        shutil.rmtree(shelf, ignore_errors=True)
+    if not told_to_quit:
+        shutil.rmtree(cache, ignore_errors=True)
     os._exit(0)
 
 
@@ -56,7 +58,7 @@ class Children:
         self._run_bot = run_bot
         self._pids: dict[bytes, int] = {}
 
-    def fork(self, ticket: bytes, pipes: list[int]) -> None:
+    def fork(self, child_id: bytes, pipes: list[int]) -> None:
         server = os.getpid()
         pid = fork()
         if pid == 0:
@@ -69,32 +71,32 @@ class Children:
                 traceback.print_exc()
             finally:
                 os._exit(1)
-        self._pids[ticket] = pid
+        self._pids[child_id] = pid
         # Done on both sides, so that the group exists whichever of us runs first.
         with suppress(PermissionError):
             os.setpgid(pid, pid)
         for pipe in pipes:
             os.close(pipe)
 
-    def status(self, ticket: bytes) -> int | None:
-        ended = os.waitid(os.P_PID, self._pids[ticket], os.WEXITED | os.WNOHANG | os.WNOWAIT)
+    def status(self, child_id: bytes) -> int | None:
+        ended = os.waitid(os.P_PID, self._pids[child_id], os.WEXITED | os.WNOHANG | os.WNOWAIT)
         if ended is None:
             return None
         return ended.si_status if ended.si_code == os.CLD_EXITED else -ended.si_status
 
-    def end(self, ticket: bytes) -> None:
-        group = self._pids.pop(ticket)
+    def end(self, child_id: bytes) -> None:
+        group = self._pids.pop(child_id)
         os.killpg(group, signal.SIGKILL)
         with suppress(ChildProcessError):
             while True:
                 os.waitpid(-group, 0)
 
     def end_all(self) -> None:
-        for ticket in list(self._pids):
-            self.end(ticket)
+        for child_id in list(self._pids):
+            self.end(child_id)
 
 
-def _serve(control: socket.socket, parent: int, children: Children) -> None:
+def _serve(control: socket.socket, parent: int, children: Children) -> bool:
     # A process that the parent forked may hold the socket open, so its closing is not enough.
     control.settimeout(_PARENT_CHECK_SECONDS)
     while os.getppid() == parent:
@@ -102,19 +104,22 @@ def _serve(control: socket.socket, parent: int, children: Children) -> None:
             request, pipes, _, _ = socket.recv_fds(control, 64, 3)
         except TimeoutError:
             continue
+        except ConnectionError:
+            break
         match request.split():
-            case [b"fork", ticket]:
-                children.fork(ticket, pipes)
-            case [b"status", ticket]:
-                control.send(str(children.status(ticket)).encode())
-            case [b"end", ticket]:
-                children.end(ticket)
+            case [b"fork", child_id]:
+                children.fork(child_id, pipes)
+            case [b"status", child_id]:
+                control.send(str(children.status(child_id)).encode())
+            case [b"end", child_id]:
+                children.end(child_id)
             case _:
-                return
+                return request == b"quit"
+    return False
 
 
-def _keep_only(orders: int, replies: int, prints: int) -> None:
-    places = {1: prints, 2: prints, confine.ORDERS: orders, confine.REPLIES: replies}
+def _keep_only(requests: int, replies: int, prints: int) -> None:
+    places = {1: prints, 2: prints, confine.REQUESTS: requests, confine.REPLIES: replies}
     spare = confine.REPLIES + 1
     clear_of_places = {
         place: fcntl.fcntl(pipe, fcntl.F_DUPFD, spare) for place, pipe in places.items()

@@ -1,0 +1,97 @@
+"""Unpacked bundles, kept between matches in a private temporary folder."""
+
+import os
+import shutil
+import tempfile
+import threading
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from dataclasses import dataclass
+from pathlib import Path
+
+from bots.bundle import Bundle
+from bots.sandbox.locks import try_lock
+
+_PREFIX = "escalera-bots-"
+_MOST_BUNDLES = 256
+_MOST_BYTES = 500 << 20
+
+
+@dataclass(frozen=True)
+class StoredBundle:
+    """A bundle that is known by its hash. `fetch` is called only if it is not unpacked yet."""
+
+    sha256: str
+    fetch: Callable[[], Bundle]
+
+
+@dataclass
+class Unpacked:
+    folder: Path
+    """Its name is one that another bot cannot work out."""
+    entry: str
+    size: int
+    users: int = 0
+
+
+class BundleCache:
+    """The least recently played bundles make way for new ones, unless they are in use."""
+
+    def __init__(self) -> None:
+        self._kept: dict[str, Unpacked] = {}
+        self._changing = threading.Lock()
+        made = Path(tempfile.mkdtemp(prefix="escalera-")).resolve()
+        self._folder_lock = try_lock(made)
+        # It takes the name that others sweep only once it is locked.
+        self.root = made.rename(made.with_name(_PREFIX + made.name.removeprefix("escalera-")))
+        _sweep(self.root.parent)
+
+    @contextmanager
+    def unpacked(self, bundle: Bundle | StoredBundle) -> Iterator[Unpacked]:
+        with self._changing:
+            unpacked = self._kept.pop(bundle.sha256, None) or self._unpack(bundle)
+            self._kept[bundle.sha256] = unpacked
+            unpacked.users += 1
+        try:
+            yield unpacked
+        finally:
+            with self._changing:
+                unpacked.users -= 1
+
+    def close(self) -> None:
+        shutil.rmtree(self.root, ignore_errors=True)
+        if self._folder_lock is not None:
+            os.close(self._folder_lock)
+
+    def _unpack(self, bundle: Bundle | StoredBundle) -> Unpacked:
+        if isinstance(bundle, StoredBundle):
+            bundle = bundle.fetch()
+        size = sum(map(len, bundle.files.values()))
+        self._make_room(size)
+        folder = Path(tempfile.mkdtemp(dir=self.root))
+        try:
+            for name, content in sorted(bundle.files.items()):
+                (folder / name).parent.mkdir(parents=True, exist_ok=True)
+                (folder / name).write_bytes(content)
+        except OSError:
+            shutil.rmtree(folder)
+            raise
+        return Unpacked(folder, bundle.entry, size)
+
+    def _make_room(self, size: int) -> None:
+        size += sum(each.size for each in self._kept.values())
+        for sha256, unpacked in list(self._kept.items()):
+            if len(self._kept) < _MOST_BUNDLES and size <= _MOST_BYTES:
+                return
+            if not unpacked.users:
+                del self._kept[sha256]
+                shutil.rmtree(unpacked.folder)
+                size -= unpacked.size
+
+
+def _sweep(temporary: Path) -> None:
+    """Remove the caches of processes that were killed: nothing holds their locks."""
+    for root in temporary.glob(f"{_PREFIX}*"):
+        if (lock := try_lock(root)) is not None:
+            shutil.rmtree(root, ignore_errors=True)
+            os.close(lock)

@@ -1,0 +1,135 @@
+"""A bot in its seat: one process, from its start to the end of one match."""
+
+import math
+import mmap
+from collections.abc import Callable, Iterator
+from contextlib import ExitStack, closing, contextmanager
+from pathlib import Path
+from typing import Self
+
+from bots.bundle import Bundle
+from bots.limits import Clock, Limits
+from bots.runner.messages import Load, Restrictions
+from bots.sandbox.bundle_cache import StoredBundle
+from bots.sandbox.launcher import Launcher
+from bots.sandbox.player import ProcessPlayer, Report
+from bots.sandbox.process import send_signal, wait_until_ready
+from engine import Game, Turn
+from engine.dice import bot_seed
+
+
+def longest_match(clock: Clock) -> int:
+    """Seconds after which a match is given up as our fault: ten times what two clocks hold."""
+    return math.ceil(10 * 2 * (clock.load + clock.bank + 1000 * clock.increment)) + 60
+
+
+class BotProcess:
+    """Making one starts the process and does not wait for it. `check` may raise to stop a wait.
+
+    `load` and `ask` raise Forfeit if the bot has lost, and SandboxFault if we have failed.
+    """
+
+    def __init__(
+        self,
+        launcher: Launcher,
+        game: Game,
+        bundle: Bundle | StoredBundle,
+        seat: int,
+        seed: str,
+        limits: Limits,
+        check: Callable[[], None],
+    ) -> None:
+        self._check = check
+        self._step = 0
+        with ExitStack() as stack:
+            files = stack.enter_context(launcher.cache.unpacked(bundle))
+            restrictions = Restrictions(
+                str(files.folder), limits.memory_mb, longest_match(limits.clock)
+            )
+            self._process = stack.enter_context(closing(launcher.start(restrictions)))
+            self.player = ProcessPlayer(self._process, limits, lambda: self._step, check)
+            stack.callback(self.player.close)
+            self._load = Load(game.name, game.rules, seat, files.entry, bot_seed(seed, seat))
+            self.close = stack.pop_all().close
+
+    @property
+    def pid(self) -> int:
+        return self._process.pid
+
+    @property
+    def times(self) -> list[float]:
+        return self.player.times
+
+    def load(self) -> None:
+        wait_until_ready(self._process, self._check)
+        self.player.load(self._load)
+
+    def ask(self, turn: Turn, step: int) -> str:
+        self._step = step
+        return self.player(turn)
+
+    def report(self) -> Report:
+        return self.player.report()
+
+
+class SeatedBot:
+    """A bot that is asked turn by turn from outside, and is frozen in between.
+
+    `load`, `ask` and `ask_again` raise Forfeit if it has lost, and SandboxFault if we have failed.
+    Any thread may use it, but only one at a time.
+    """
+
+    def __init__(self, bot: BotProcess, close: Callable[[], None]) -> None:
+        self._bot = bot
+        self._close = close
+
+    @property
+    def times(self) -> list[float]:
+        """The seconds charged for loading, and then for each decision."""
+        return self._bot.times
+
+    @property
+    def resident_mb(self) -> float:
+        """The memory that it holds as it sleeps, shared pages included. Off Linux that is 0."""
+        try:
+            pages = int(Path(f"/proc/{self._bot.pid}/statm").read_text().split()[1])
+        except OSError:
+            return 0.0
+        return pages * mmap.PAGESIZE / 2**20
+
+    def load(self) -> None:
+        with self._thawed():
+            self._bot.load()
+
+    def ask(self, turn: Turn, step: int) -> str:
+        """Its action. `step` is the turn's index in the log, under which its prints are filed."""
+        with self._thawed():
+            return self._bot.ask(turn, step)
+
+    def ask_again(self, turn: Turn, step: int, seconds: float) -> None:
+        """Take it through a turn for which an earlier process was charged `seconds`.
+
+        It is charged the same, and forfeits only if it overruns its clock by a whole bank.
+        """
+        with self._thawed(), self._bot.player.charging(seconds):
+            self._bot.ask(turn, step)
+
+    def report(self) -> Report:
+        return self._bot.report()
+
+    def close(self) -> None:
+        self._close()
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *_exception: object) -> None:
+        self.close()
+
+    @contextmanager
+    def _thawed(self) -> Iterator[None]:
+        send_signal(self._bot.pid, "SIGCONT")
+        try:
+            yield
+        finally:
+            send_signal(self._bot.pid, "SIGSTOP")
