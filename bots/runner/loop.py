@@ -1,93 +1,72 @@
-"""The runner: loads one bot, then answers the referee until the match is over."""
+"""The runner of a Python bot: loads it, then answers the referee until the match is over."""
 
-import faulthandler
-import os
 import signal
-import site
 import sys
+from collections.abc import Callable
 from functools import partial
-from io import TextIOWrapper
 from pathlib import Path
 from types import FrameType
-from typing import BinaryIO, NoReturn
+from typing import Any, NoReturn
 
 from bots.runner import messages
-from bots.runner.bot import Bot, forget
+from bots.runner.bot import Bot
+from bots.runner.pipe import RefereePipe
 from engine import Turn, load_game
 from engine.referee import Forfeit
 from engine.turn import View
 
-# JSON spells a character in up to six bytes.
-_LONGEST_ERROR = messages.LONGEST_REPLY // 8
+_Handler = Callable[[int, FrameType | None], object]
+
+_LEFT_RUNNING = (
+    "An alarm rang between two decisions, and its {} was ignored. "
+    "Cancel it with signal.alarm(0) before act() returns."
+)
 
 
-def prepare_interpreter() -> None:
-    """Make this interpreter what a bot expects. A fork server does it once for all its children."""
-    site.setquit()
-    sys.dont_write_bytecode = True
-    for stream in (sys.stdout, sys.stderr):
-        assert isinstance(stream, TextIOWrapper)
-        # By the line, so that what a bot printed is not lost when it is stopped.
-        stream.reconfigure(
-            encoding="utf-8", errors="backslashreplace", newline="\n", line_buffering=True
-        )
-    faulthandler.enable(2, all_threads=False)
-    # An operator's interrupt must not look like an exception in the bot.
-    signal.signal(signal.SIGINT, signal.SIG_DFL)
-    for ours in ("bots", "landlock", "msgspec"):
-        forget(ours)
+def run(pipe: RefereePipe) -> NoReturn:
+    load = messages.LOAD.decode(pipe.receive())
+    game, bot = load_game(load.game, load.rules), Bot(Path.cwd() / load.entry)
+    if sys.platform != "win32":
+        signal.signal(signal.SIGXCPU, partial(_on_timeout, pipe, bot))
+    signal.signal = partial(_set_handler, signal.signal)
+    bot.load(load.seed)
+    pipe.send(None)
+    decision = 0
+    while True:
+        ask = messages.ASK.decode(pipe.receive())
+        get_view = partial(_view, pipe, decision, ask.view)
+        pipe.send(bot(Turn(game, load.seat, ask.actions, ask.events, get_view, ask.time_left)))
+        decision += 1
 
 
-class Runner:
-    """Speaks for the bot in the current folder."""
+def _view(pipe: RefereePipe, decision: int, sent: View | None) -> View:
+    if sent is not None:
+        return sent
+    pipe.send(decision)
+    return messages.VIEW.decode(pipe.receive())
 
-    def __init__(self, requests: BinaryIO, replies: int) -> None:
-        self._requests = requests
-        self._replies = replies
-        self._prints = sys.stdout
 
-    def run(self) -> NoReturn:
-        os.write(self._replies, messages.READY)
-        try:
-            self._play(messages.LOAD.decode(self._receive()))
-        except Forfeit as forfeit:
-            self._give_up(forfeit)
+def _on_timeout(pipe: RefereePipe, bot: Bot, _signal: int, frame: FrameType | None) -> NoReturn:
+    pipe.give_up(Forfeit("timeout", bot.whereabouts(frame)))
 
-    def _play(self, load: messages.Load) -> NoReturn:
-        game, bot = load_game(load.game, load.rules), Bot(Path.cwd() / load.entry)
-        if sys.platform != "win32":
-            signal.signal(signal.SIGXCPU, partial(self._on_timeout, bot))
-        bot.load(load.seed)
-        self._send(None)
-        decision = 0
-        while True:
-            ask = messages.ASK.decode(self._receive())
-            get_view = partial(self._view, decision, ask.view)
-            self._send(bot(Turn(game, load.seat, ask.actions, ask.events, get_view, ask.time_left)))
-            decision += 1
 
-    def _view(self, decision: int, sent: View | None) -> View:
-        if sent is not None:
-            return sent
-        self._send(decision)
-        return messages.VIEW.decode(self._receive())
+def _set_handler(set_handler: Callable[[int, Any], Any], signalnum: int, handler: Any) -> Any:
+    """Stands in for `signal.signal`, so that a bot's handler cannot raise into the runner."""
+    before = set_handler(signalnum, partial(_handle, handler) if callable(handler) else handler)
+    return before.args[0] if isinstance(before, partial) and before.func is _handle else before
 
-    def _on_timeout(self, bot: Bot, _signal: int, frame: FrameType | None) -> NoReturn:
-        self._give_up(Forfeit("timeout", bot.whereabouts(frame)))
 
-    def _give_up(self, forfeit: Forfeit) -> NoReturn:
-        error = forfeit.error[:_LONGEST_ERROR].encode(errors="replace").decode()
-        self._send({"reason": forfeit.reason, "error": error})
-        os._exit(0)
+def _handle(handler: _Handler, number: int, frame: FrameType | None) -> None:
+    try:
+        handler(number, frame)
+    except BaseException as error:
+        if _is_inside_the_bot(frame):
+            raise
+        print(_LEFT_RUNNING.format(type(error).__name__), file=sys.stderr)
 
-    def _receive(self) -> bytes:
-        return self._requests.readline() or os._exit(0)
 
-    def _send(self, reply: object) -> None:
-        # Prints go out first, so that the referee files them under this step.
-        for stream in (self._prints, sys.stdout, sys.stderr):
-            try:
-                stream.flush()
-            except (AttributeError, OSError, RuntimeError, ValueError):
-                continue  # The bot has closed or replaced it, or was stopped while writing to it.
-        os.write(self._replies, messages.line(reply))
+def _is_inside_the_bot(frame: FrameType | None) -> bool:
+    while frame and (frame := frame.f_back):
+        if frame.f_code in (Bot.load.__code__, Bot.__call__.__code__):
+            return True
+    return False

@@ -5,17 +5,18 @@ import threading
 import time
 from typing import NoReturn
 
-from bots.runner.loop import Runner, prepare_interpreter
+from bots.runner.pipe import RefereePipe, Runner
+from bots.runner.preparation import prepare_interpreter
 
 
-def main() -> NoReturn:
+def main(runner: Runner) -> NoReturn:
     """Talk over the standard input and output, after moving them out of the bot's way."""
     requests, replies = os.dup(0), os.dup(1)
     os.dup2(os.open(os.devnull, os.O_RDONLY), 0)
     os.dup2(2, 1)
     threading.Thread(target=_die_with, args=[os.getppid()], daemon=True).start()
     prepare_interpreter()
-    Runner(os.fdopen(requests, "rb"), replies).run()
+    RefereePipe(os.fdopen(requests, "rb"), replies).serve(runner)
 
 
 def _die_with(parent: int) -> NoReturn:

@@ -3,6 +3,7 @@
 from contextlib import closing
 from dataclasses import dataclass
 
+from bots.sandbox.interpreter import Preload
 from bots.sandbox.launcher import KINDS, Launcher, check_kind, landlock_abi
 from bots.sandbox.process import SandboxFault
 
@@ -23,7 +24,7 @@ def probe(kind: str | None = None) -> Confinement:
     check_kind(kind)
     try:
         with closing(Launcher(kind=kind)) as launcher:
-            bwrap = launcher.fork_server().bwrap
+            bwrap = launcher.fork_server(Preload()).bwrap
     except (SandboxFault, OSError) as fault:
         return Confinement(None, [], str(fault))
     files = "bubblewrap namespaces" if bwrap else f"Landlock ABI {landlock_abi()}"

@@ -30,6 +30,7 @@ class Unpacked:
     folder: Path
     """Its name is one that another bot cannot work out."""
     entry: str
+    runtime: str
     size: int
     users: int = 0
 
@@ -66,17 +67,18 @@ class BundleCache:
     def _unpack(self, bundle: Bundle | StoredBundle) -> Unpacked:
         if isinstance(bundle, StoredBundle):
             bundle = bundle.fetch()
-        size = sum(map(len, bundle.files.values()))
+        files = bundle.on_disk()
+        size = sum(map(len, files.values()))
         self._make_room(size)
         folder = Path(tempfile.mkdtemp(dir=self.root))
         try:
-            for name, content in sorted(bundle.files.items()):
+            for name, content in sorted(files.items()):
                 (folder / name).parent.mkdir(parents=True, exist_ok=True)
                 (folder / name).write_bytes(content)
         except OSError:
             shutil.rmtree(folder)
             raise
-        return Unpacked(folder, bundle.entry, size)
+        return Unpacked(folder, bundle.entry, bundle.runtime, size)
 
     def _make_room(self, size: int) -> None:
         size += sum(each.size for each in self._kept.values())

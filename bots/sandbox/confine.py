@@ -1,24 +1,17 @@
 """What a process does to itself before it loads a bot, under either kind of sandbox."""
 
-import _thread
 import ctypes
 import fcntl
 import os
 import resource
 import signal
 import struct
-import subprocess
-import threading
-from collections.abc import Callable
-from typing import NoReturn
 
-from bots.runner.loop import prepare_interpreter
 from bots.runner.messages import Restrictions
 
 REQUESTS, REPLIES = 3, 4
 
 _MB = 1 << 20
-_STACK = 120 * _MB
 _OPEN_FILES = 64
 
 _PR_SET_PDEATHSIG = 1
@@ -32,22 +25,6 @@ _CAPABILITY_VERSION_3 = 0x20080522
 _libc = ctypes.CDLL(None, use_errno=True)
 _libc.prctl.argtypes = [ctypes.c_int, *[ctypes.c_ulong] * 4]
 _libc.capset.argtypes = [ctypes.c_char_p, ctypes.c_char_p]
-
-
-def prepare_confined_interpreter() -> None:
-    """Empty the environment, and give words to the refusals that Python would leave obscure."""
-    prepare_interpreter()
-    os.environ.clear()
-    no_threads = _refusal(RuntimeError, "A bot cannot start threads: it has one core and one clock")
-    no_processes = _refusal(PermissionError, "A bot cannot start another process")
-    for owner, name, refusal in (
-        (threading.Thread, "start", no_threads),
-        (_thread, "start_new_thread", no_threads),
-        (subprocess.Popen, "__init__", no_processes),
-        (os, "fork", no_processes),
-        (os, "system", no_processes),
-    ):
-        setattr(owner, name, refusal)
 
 
 def adopt_orphans() -> None:
@@ -79,7 +56,6 @@ def lock_down(restrictions: Restrictions, base_memory: int, program: bytes) -> N
     _limit(resource.RLIMIT_NOFILE, _OPEN_FILES)
     for forbidden in (resource.RLIMIT_CORE, resource.RLIMIT_FSIZE, resource.RLIMIT_NPROC):
         _limit(forbidden, 0)
-    _limit(resource.RLIMIT_STACK, _STACK, may_rise=True)
     _check(_libc.capset(struct.pack("Ii", _CAPABILITY_VERSION_3, 0), bytes(24)), "capset")
     # The limit on cores does not stop the kernel from piping a dump to a crash reporter.
     _prctl(_PR_SET_DUMPABLE, 0)
@@ -90,11 +66,11 @@ def lock_down(restrictions: Restrictions, base_memory: int, program: bytes) -> N
     _prctl(_PR_SET_SECCOMP, _SECCOMP_MODE_FILTER, ctypes.addressof(filter_))
 
 
-def _limit(kind: int, value: int, *, may_rise: bool = False) -> None:
+def _limit(kind: int, value: int) -> None:
     _, ceiling = resource.getrlimit(kind)
     if ceiling != resource.RLIM_INFINITY:
         value = min(value, ceiling)
-    resource.setrlimit(kind, (value, ceiling if may_rise else value))
+    resource.setrlimit(kind, (value, value))
 
 
 def _prctl(option: int, first: int, second: int = 0) -> None:
@@ -104,10 +80,3 @@ def _prctl(option: int, first: int, second: int = 0) -> None:
 def _check(status: int, call: str) -> None:
     if status != 0:
         raise OSError(ctypes.get_errno(), f"{call}: {os.strerror(ctypes.get_errno())}")
-
-
-def _refusal(error: type[Exception], why: str) -> Callable[..., NoReturn]:
-    def refuse(*_arguments: object, **_keywords: object) -> NoReturn:
-        raise error(why)
-
-    return refuse

@@ -15,6 +15,7 @@ from pathlib import Path
 
 from bots.runner.messages import Restrictions, line
 from bots.sandbox import interpreter
+from bots.sandbox.interpreter import Preload
 from bots.sandbox.process import (
     READ_SECONDS,
     FailedStart,
@@ -28,23 +29,34 @@ _FORKED_AHEAD = 2
 _PIPE_BYTES = 64 * 1024
 _ANSWER_SECONDS = 60
 _EXIT_SECONDS = 2
+# From 3.14, Python measures its stack once, as it starts.
+_WITH_A_DEEP_STACK = """\
+import os, resource, sys
+wanted, ceiling = 120 << 20, resource.getrlimit(resource.RLIMIT_STACK)[1]
+size = wanted if ceiling == resource.RLIM_INFINITY else min(wanted, ceiling)
+resource.setrlimit(resource.RLIMIT_STACK, (size, ceiling))
+os.execv(sys.argv[1], sys.argv[1:])
+"""
 
 
 class ForkServer:
     """Confines with Landlock, or with the bubblewrap at `bwrap`. Making one puts it to the test."""
 
-    def __init__(self, cache: Path, program: bytes, bwrap: str | None) -> None:
+    def __init__(self, preload: Preload, cache: Path, program: bytes, bwrap: str | None) -> None:
+        self.preload = preload
         self.bwrap = bwrap
+        self._children: set[int] = set()
         self._asking = threading.RLock()
         self._last_words = ""
         self._child_ids = count()
         self._spares: deque[ForkedProcess] = deque()
         self._control, theirs = socket.socketpair(type=socket.SOCK_SEQPACKET)
         self._control.settimeout(_ANSWER_SECONDS)
-        arguments = os.getpid(), str(cache), program, bwrap
+        arguments = tuple(preload), os.getpid(), str(cache), program, bwrap
+        command = interpreter.command("bots.sandbox.fork_server", preload, *arguments)
         with theirs:
             self._server = subprocess.Popen(
-                interpreter.command("bots.sandbox.fork_server", *arguments),
+                [interpreter.PYTHON, "-I", "-S", "-c", _WITH_A_DEEP_STACK, *command],
                 env=interpreter.environment(),
                 cwd="/",
                 stdin=theirs.fileno(),
@@ -62,11 +74,16 @@ class ForkServer:
     def alive(self) -> bool:
         return self._server.poll() is None
 
+    @property
+    def in_use(self) -> bool:
+        return bool(self._children)
+
     def start(self, restrictions: Restrictions) -> "ForkedProcess":
         """Take a process that was forked ahead, and order one for the next match."""
         while len(self._spares) <= _FORKED_AHEAD:
             self._spares.append(ForkedProcess(self, next(self._child_ids)))
         process = self._spares.popleft()
+        self._children.add(process.child_id)
         process.send(line(restrictions))
         return process
 
@@ -87,6 +104,12 @@ class ForkServer:
             socket.send_fds(self._control, [request.encode()], pipes)
         except OSError as error:
             raise self._lost() from error
+
+    def end(self, child_id: int) -> None:
+        # A fork server that is gone has taken its children with it.
+        with suppress(SandboxFault):
+            self.tell(f"end {child_id}")
+        self._children.discard(child_id)
 
     def status_of(self, child_id: int) -> int | None:
         with self._asking:
@@ -125,7 +148,7 @@ class ForkedProcess:
     def __init__(self, server: ForkServer, child_id: int) -> None:
         self.status: int | None = None
         self._server = server
-        self._child_id = child_id
+        self.child_id = child_id
         self._unsent = b""
         self._hung_up = False
         their_requests, self._requests = os.pipe()
@@ -169,7 +192,7 @@ class ForkedProcess:
             self.send(b"")
         if self._hung_up:
             # It is dying, or has only closed its pipe and stays on the clock.
-            self.status = self._server.status_of(self._child_id)
+            self.status = self._server.status_of(self.child_id)
         said = printed = b""
         for pipe, _ in self._poll.poll(1 if self._hung_up else READ_SECONDS * 1000):
             try:
@@ -184,8 +207,6 @@ class ForkedProcess:
         return said, printed
 
     def close(self) -> None:
-        # A fork server that is gone has taken its children with it.
-        with suppress(SandboxFault):
-            self._server.tell(f"end {self._child_id}")
+        self._server.end(self.child_id)
         while self._open:
             os.close(self._open.pop())

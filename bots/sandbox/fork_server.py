@@ -1,4 +1,4 @@
-"""The fork server: an interpreter with numpy and the engine loaded, from which bots start.
+"""The fork server: an interpreter with a runtime and the games loaded, from which bots start.
 
 It is told only "fork", "status" and "end", each with an id that stands for one child, and "quit".
 A child hears of its bot over pipes of its own, so nothing of a match is in the memory that others
@@ -15,33 +15,44 @@ import socket
 import traceback
 from collections.abc import Callable
 from contextlib import suppress
+from functools import partial
 from os import fork  # by this name, since os.fork becomes a refusal for the bots' sake
 from pathlib import Path
-from typing import NoReturn
+from typing import Any, NoReturn
 
+from bots.runner.pipe import Runner
 from bots.sandbox import confine
 from bots.sandbox.bubblewrap import BubblewrapSandbox
+from bots.sandbox.interpreter import Preload
 from bots.sandbox.landlock import LandlockSandbox
 from bots.sandbox.readable import ReadableFiles
 
 _PARENT_CHECK_SECONDS = 1.0
 
 
-def main(parent: int, cache: str, program: bytes, bwrap: str | None) -> NoReturn:
+def main(
+    runner: Runner,
+    preloaded: tuple[Any, ...],
+    parent: int,
+    cache: str,
+    program: bytes,
+    bwrap: str | None,
+) -> NoReturn:
     """Serve the socket that is the standard input, until told to quit or `parent` dies."""
     control = socket.socket(fileno=os.dup(0))
-    os.dup2(os.open(os.devnull, os.O_RDONLY), 0)
+    os.dup2(os.open(os.devnull, os.O_RDWR), 0)
     base_memory = int(Path("/proc/self/statm").read_text().split()[0]) * resource.getpagesize()
-    readable = ReadableFiles.survey()
-    sandbox = (
-        BubblewrapSandbox(readable, bwrap, base_memory, program)
+    preload = Preload(*preloaded)
+    readable = ReadableFiles.survey(preload)
+    run_bot = (
+        BubblewrapSandbox(readable, bwrap, preload, base_memory, program).run_bot
         if bwrap
-        else LandlockSandbox(readable, Path(cache), base_memory, program)
+        else partial(LandlockSandbox(readable, Path(cache), base_memory, program).run_bot, runner)
     )
     confine.adopt_orphans()
     # Or each child's first collection would copy every page that holds an object.
     gc.freeze()
-    children = Children(sandbox.run_bot)
+    children = Children(run_bot)
     try:
         told_to_quit = _serve(control, parent, children)
     finally:

@@ -1,9 +1,10 @@
-"""How to start a Python that has our runner and nothing of this process."""
+"""How to start a Python that has a runner and nothing of this process."""
 
 import os
 import sys
 from importlib.util import find_spec
 from pathlib import Path
+from typing import NamedTuple
 
 # Not a virtual environment's link to it, which leads to everything installed there.
 PYTHON = os.path.realpath(getattr(sys, "_base_executable", sys.executable))
@@ -13,16 +14,43 @@ import sys
 standard = sys.path[:]
 sys.path += {roots!r}
 from {module} import main
+from {runner} import run
+from engine.registry import reopen_game
 sys.path[:] = standard
-main(*{arguments!r})
+for origin in {games!r}:
+    reopen_game(origin)
+main(run, *{arguments!r})
 """
 
 
-def command(module: str, *arguments: object) -> list[str]:
-    """Call `main(*arguments)` of one of our modules, with only the standard library on the path."""
-    folders = (package_folder(name) for name in ("bots", "engine", "numpy", "msgspec", "landlock"))
+class Runtime(NamedTuple):
+    """The module whose `run` speaks for a bot, and the installed package that it rests on."""
+
+    runner: str
+    package: str
+
+
+RUNTIMES = {
+    "python": Runtime("bots.runner.loop", "numpy"),
+    "wasm": Runtime("bots.wasm.runner", "wasmtime"),
+}
+
+
+class Preload(NamedTuple):
+    """What an interpreter loads before it is confined: a runtime, and games by their origins."""
+
+    runtime: str = "python"
+    games: tuple[tuple[str, tuple[str, ...], str], ...] = ()
+
+
+def command(module: str, preload: Preload, *arguments: object) -> list[str]:
+    """Call `main(runner, *arguments)` of one of our modules, with only Python's own on the path."""
+    runner, package = RUNTIMES[preload.runtime]
+    folders = (package_folder(name) for name in ("bots", "engine", package, "msgspec", "landlock"))
     roots = list(dict.fromkeys(str(folder.parent) for folder in folders if folder))
-    start = _START.format(roots=roots, module=module, arguments=arguments)
+    start = _START.format(
+        roots=roots, module=module, runner=runner, games=preload.games, arguments=arguments
+    )
     return [PYTHON, "-S", "-P", "-X", "utf8", "-c", start]
 
 

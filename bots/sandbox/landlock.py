@@ -12,7 +12,8 @@ from typing import NoReturn
 from landlock import FSAccess, Ruleset
 
 from bots.runner import messages
-from bots.runner.loop import Runner
+from bots.runner.pipe import RefereePipe, Runner
+from bots.runner.preparation import prepare_confined_interpreter
 from bots.sandbox import confine
 from bots.sandbox.readable import ReadableFiles
 
@@ -30,9 +31,9 @@ class LandlockSandbox:
         exact = Ruleset(FSAccess.READ_FILE)
         exact.allow(cache, *readable.without_hidden())
         exact.apply()
-        confine.prepare_confined_interpreter()
+        prepare_confined_interpreter()
 
-    def run_bot(self) -> NoReturn:
+    def run_bot(self, runner: Runner) -> NoReturn:
         """In a new child: wait to be told its restrictions, take them on, and play."""
         ruleset = Ruleset(self._everything)
         for path, access in self._rules:
@@ -42,7 +43,7 @@ class LandlockSandbox:
         ruleset.allow(restrictions.folder, rules=_READ)
         ruleset.apply()
         confine.lock_down(restrictions, self._base_memory, self._program)
-        Runner(requests, confine.REPLIES).run()
+        RefereePipe(requests, confine.REPLIES).serve(runner)
 
 
 def _rules(paths: Iterable[Path]) -> list[tuple[str, FSAccess]]:

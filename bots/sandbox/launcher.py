@@ -11,6 +11,7 @@ from typing import TYPE_CHECKING
 
 from bots.runner.messages import Restrictions
 from bots.sandbox.bundle_cache import BundleCache
+from bots.sandbox.interpreter import Preload
 from bots.sandbox.process import NoSandbox, Process
 from bots.sandbox.unconfined import PlainProcess
 
@@ -25,32 +26,45 @@ _NO_LANDLOCK = (
 
 
 class Launcher:
-    """Starts its fork server when first used, and again if it died. Threads may share it."""
+    """Keeps a fork server for each runtime, from when it is first needed. Threads may share it."""
 
     def __init__(self, *, confined: bool = True, kind: str | None = None) -> None:
         self.cache = BundleCache()
         self._confined = confined
         self._kind = kind
-        self._server: ForkServer | None = None
+        self._servers: dict[str, ForkServer] = {}
+        self._replaced: list[ForkServer] = []
         self._starting = threading.Lock()
 
-    def start(self, restrictions: Restrictions) -> Process:
+    def start(self, preload: Preload, restrictions: Restrictions) -> Process:
         if not self._confined:
-            return PlainProcess(restrictions.folder, self.cache.root)
+            return PlainProcess(preload, restrictions.folder, self.cache.root)
         with self._starting:
-            return self.fork_server().start(restrictions)
+            return self.fork_server(preload).start(restrictions)
 
-    def fork_server(self) -> "ForkServer":
-        if self._server and not self._server.alive:
-            self._server.close()
-            self._server = None
-        self._server = self._server or _start_fork_server(self._kind, self.cache.root)
-        return self._server
+    def fork_server(self, preload: Preload) -> "ForkServer":
+        """One that has at least that loaded.
+
+        A fork server's files are fixed when it starts. So a new game takes a new server, which
+        loads the old one's games too, and the old one ends once its bots have.
+        """
+        for idle in [server for server in self._replaced if not server.in_use]:
+            self._replaced.remove(idle)
+            idle.close()
+        if server := self._servers.get(preload.runtime):
+            loaded = server.preload.games
+            if server.alive and all(game in loaded for game in preload.games):
+                return server
+            self._replaced.append(self._servers.pop(preload.runtime))
+            preload = Preload(preload.runtime, tuple(dict.fromkeys((*loaded, *preload.games))))
+        self._servers[preload.runtime] = _start_fork_server(self._kind, preload, self.cache.root)
+        return self._servers[preload.runtime]
 
     def close(self) -> None:
-        if self._server:
-            self._server.close()
-        self.cache.close()
+        with self._starting:
+            for server in (*self._servers.values(), *self._replaced):
+                server.close()
+            self.cache.close()
 
 
 def check_kind(kind: str | None) -> None:
@@ -68,7 +82,7 @@ def landlock_abi() -> int:
         return 0
 
 
-def _start_fork_server(kind: str | None, cache: Path) -> "ForkServer":
+def _start_fork_server(kind: str | None, preload: Preload, cache: Path) -> "ForkServer":
     """A fork server that has shown that it can confine a process. Raises NoSandbox otherwise."""
     if sys.platform != "linux":
         raise NoSandbox("The sandbox needs Linux. Run the service in its container image.")
@@ -76,7 +90,7 @@ def _start_fork_server(kind: str | None, cache: Path) -> "ForkServer":
 
     program = _seccomp_program()
     if kind != "bubblewrap" and landlock_abi():
-        return ForkServer(cache, program, bwrap=None)
+        return ForkServer(preload, cache, program, bwrap=None)
     if kind == "landlock":
         raise NoSandbox(_NO_LANDLOCK)
     why = "" if kind else f"{_NO_LANDLOCK} "
@@ -84,7 +98,7 @@ def _start_fork_server(kind: str | None, cache: Path) -> "ForkServer":
     if bwrap is None:
         raise NoSandbox(f"{why}Bubblewrap is not installed: install the package `bubblewrap`.")
     try:
-        return ForkServer(cache, program, bwrap)
+        return ForkServer(preload, cache, program, bwrap)
     except NoSandbox as refusal:
         raise NoSandbox(
             f"{why}Bubblewrap needs user namespaces, which Docker and Ubuntu's AppArmor block by "

@@ -72,7 +72,7 @@ class Match:
             stack.callback(self._pin.release)
             log = self._referee_them(contestants)
         times = [iter(each.times[1:]) for each in contestants]
-        for step in log["steps"]:
+        for step in log["steps"][log.get("opening", 0) :]:
             if step["actor"] != CHANCE:
                 step["ms"] = round(next(times[step["actor"]]) * 1000, 1)
         log["clock"] = asdict(self._limits.clock)

@@ -1,18 +1,18 @@
-"""The files that every bot may read: Python's library, numpy, engine and what they link to."""
+"""The files that every bot may read: Python's library, its runtime, the games and what they use."""
 
 import os
 import re
 import subprocess
 import sys
+import zoneinfo
 from collections.abc import Iterator
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Self
 
-import numpy
-
 import engine
 from bots.sandbox import interpreter
+from bots.sandbox.interpreter import RUNTIMES, Preload
 
 _INSTALLED = ("site-packages", "dist-packages")
 
@@ -25,18 +25,22 @@ class ReadableFiles:
     hidden: list[Path]
 
     @classmethod
-    def survey(cls) -> Self:
-        """Call this in an interpreter that has only the standard library on its path."""
+    def survey(cls, preload: Preload) -> Self:
+        """Call this in an interpreter that has that loaded, and only Python's own on its path."""
         standard = [Path(entry) for entry in sys.path if Path(entry).exists()]
-        numpy_folder = Path(numpy.__file__).parent
-        packages = [Path(engine.__file__).parent, numpy_folder, numpy_folder.with_suffix(".libs")]
+        runtime = Path(sys.modules[RUNTIMES[preload.runtime].package].__path__[0])
+        games = [Path(file) for _, files, _ in preload.games for file in files]
+        packages = [Path(engine.__file__).parent, runtime, runtime.with_suffix(".libs"), *games]
+        native = [[*folder.glob("*.so")] for folder in (*standard, *runtime.iterdir())]
+        native += [[file] for file in games if file.suffix == ".so"]
         linked = {
             library
-            for folder in (*standard, *numpy_folder.iterdir())
-            for library in _libraries_linked_from(folder)
+            for modules in native
+            for library in _libraries_linked_from(modules)
             if not any(library.is_relative_to(package) for package in (*standard, *packages))
         }
-        paths = [*standard, *packages, *sorted(linked), Path("/etc/ld.so.cache")]
+        time_zones = map(Path, zoneinfo.TZPATH)
+        paths = [*standard, *packages, *sorted(linked), Path("/etc/ld.so.cache"), *time_zones]
         hidden = [folder / name for folder in standard for name in _INSTALLED]
         return cls([p for p in paths if p.exists()], [p for p in hidden if p.exists()])
 
@@ -49,15 +53,15 @@ class ReadableFiles:
                 yield path
 
 
-def _libraries_linked_from(folder: Path) -> list[Path]:
-    """Ask the dynamic linker, as `ldd` does, but about all of a folder's modules at once."""
-    modules = " ".join(f"./{module.name}" for module in folder.glob("*.so"))
+def _libraries_linked_from(modules: list[Path]) -> list[Path]:
+    """Ask the dynamic linker, as `ldd` does, but about all the modules of one folder at once."""
     if not modules:
         return []
+    names = " ".join(f"./{module.name}" for module in modules)
     trace = subprocess.run(
         [interpreter.PYTHON, "-S", "-c", ""],
-        env=interpreter.environment() | {"LD_TRACE_LOADED_OBJECTS": "1", "LD_PRELOAD": modules},
-        cwd=folder,
+        env=interpreter.environment() | {"LD_TRACE_LOADED_OBJECTS": "1", "LD_PRELOAD": names},
+        cwd=modules[0].parent,
         capture_output=True,
         text=True,
     )

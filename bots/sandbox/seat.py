@@ -11,6 +11,7 @@ from bots.bundle import Bundle
 from bots.limits import Clock, Limits
 from bots.runner.messages import Load, Restrictions
 from bots.sandbox.bundle_cache import StoredBundle
+from bots.sandbox.interpreter import Preload
 from bots.sandbox.launcher import Launcher
 from bots.sandbox.player import ProcessPlayer, Report
 from bots.sandbox.process import send_signal, wait_until_ready
@@ -46,7 +47,8 @@ class BotProcess:
             restrictions = Restrictions(
                 str(files.folder), limits.memory_mb, longest_match(limits.clock)
             )
-            self._process = stack.enter_context(closing(launcher.start(restrictions)))
+            preload = Preload(files.runtime, (game.origin[:],) if game.origin.files else ())
+            self._process = stack.enter_context(closing(launcher.start(preload, restrictions)))
             self.player = ProcessPlayer(self._process, limits, lambda: self._step, check)
             stack.callback(self.player.close)
             self._load = Load(game.name, game.rules, seat, files.entry, bot_seed(seed, seat))

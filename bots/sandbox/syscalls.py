@@ -41,10 +41,13 @@ def program() -> bytes:
     allowed.set_attr(pyseccomp.Attr.ACT_BADARCH, pyseccomp.KILL_PROCESS)
     for name, *conditions in _rules():
         allowed.add_rule(pyseccomp.ALLOW, name, *conditions)
-    with os.fdopen(os.memfd_create("seccomp"), "w+b") as file:
-        allowed.export_bpf(file)
-        file.seek(0)
-        return file.read()
+    # SQLite takes a read lock. It is told that it has one, which nobody else could see or wait for.
+    allowed.add_rule(pyseccomp.ERRNO(0), "fcntl", Arg(1, EQ, fcntl.F_SETLK))
+    read_end, write_end = os.pipe()
+    with os.fdopen(read_end, "rb") as exported:
+        with os.fdopen(write_end, "wb") as file:
+            allowed.export_bpf(file)  # a few kilobytes, which a pipe holds
+        return exported.read()
 
 
 def _rules() -> Iterator[tuple[str | Arg, ...]]:

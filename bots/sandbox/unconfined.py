@@ -18,12 +18,12 @@ from bots.sandbox.process import READ_SECONDS
 
 
 class PlainProcess:
-    def __init__(self, folder: str, scratch: Path) -> None:
+    def __init__(self, preload: interpreter.Preload, folder: str, scratch: Path) -> None:
         self.status: int | None = None
         prints = scratch / f"prints-{uuid.uuid4()}"
         with prints.open("ab") as theirs:
             self._process = subprocess.Popen(
-                interpreter.command("bots.runner.unconfined"),
+                interpreter.command("bots.runner.unconfined", preload),
                 env=os.environ | interpreter.environment(),
                 cwd=folder,
                 bufsize=0,

@@ -2,15 +2,20 @@
 
 import io
 import json
+import os
 import pickle
+import signal
+import sqlite3
+from contextlib import closing
 
 import numpy
 import pytest
 
 from bots.arena import Arena
 from bots.limits import Clock
-from engine import replay
+from engine import Turn, replay
 from tests.bots.sandbox.playing import (
+    GAME,
     KINDS,
     PLAYS,
     bot,
@@ -195,3 +200,52 @@ def act(turn):
 
 def test_a_turn_can_be_copied_and_pickled(worker_arena):
     assert play(worker_arena, bot(COPIES_ITS_TURN)).reports[0].error == ""
+
+
+HARMLESS = """
+import contextlib, datetime, os, pathlib, sqlite3, zoneinfo
+print(sqlite3.connect("book.db").execute("select n from moves order by n").fetchall())
+with open(os.devnull, "w") as quiet, contextlib.redirect_stdout(quiet):
+    print("noise")
+pathlib.Path(os.devnull).write_bytes(b"noise")
+os.write(os.open(os.devnull, os.O_WRONLY), b"noise")
+print(repr(open(os.devnull).read()))
+print(datetime.datetime(2030, 7, 1, tzinfo=zoneinfo.ZoneInfo("Europe/Madrid")).utcoffset())
+"""
+
+
+@pytest.mark.parametrize("kind", KINDS)
+def test_it_reads_its_own_database_and_the_time_zones_and_writes_to_the_null_device(kind):
+    require(kind)
+    with closing(sqlite3.connect(":memory:")) as book:
+        book.executescript("create table moves (n); insert into moves values (7), (6)")
+        files = {"book.db": book.serialize()}
+    with Arena(kind=kind) as arena:
+        assert output_of(arena, loads(HARMLESS, files)) == "[(6,), (7,)]\n''\n2:00:00\n"
+
+
+def test_an_alarm_raises_inside_a_decision_and_is_ignored_between_two(arena):
+    code = """
+    import os, signal
+
+    def ring(*_):
+        raise TimeoutError
+
+    signal.signal(signal.SIGALRM, ring)
+    assert signal.signal(signal.SIGALRM, ring) is ring
+    print(os.getpid())
+
+    def act(turn):
+        try:
+            signal.setitimer(signal.ITIMER_REAL, 0.001)
+            while True:
+                pass
+        except TimeoutError:
+            return turn.actions[0]
+    """
+    turn = Turn(GAME, 0, ["stop"], [], dict)
+    with arena.seat(GAME, bot(code), 0, "s") as seated:
+        seated.load()
+        os.kill(int(seated.report().prints[0][1]), signal.SIGALRM)
+        assert seated.ask(turn, 1) == "stop"
+    assert "its TimeoutError was ignored" in seated.report().prints[1][1]

@@ -10,6 +10,7 @@ from hypothesis import strategies as st
 
 from bots.limits import Limits
 from bots.runner.messages import READY, Load, Restrictions
+from bots.sandbox.interpreter import Preload
 from bots.sandbox.launcher import Launcher
 from bots.sandbox.player import ProcessPlayer
 from engine import load_game
@@ -108,7 +109,10 @@ def test_a_bot_that_takes_back_what_it_wrote_cannot_leave_the_referee_waiting(mo
 
     with ThreadPoolExecutor() as threads, closing(Launcher()) as launcher:
         restrictions = Restrictions(str(launcher.cache.root), 64, 60)
-        with closing(launcher.start(restrictions)) as process, monkeypatch.context() as patch:
+        with (
+            closing(launcher.start(Preload(), restrictions)) as process,
+            monkeypatch.context() as patch,
+        ):
             patch.setattr(os, "read", lose_the_race)
             wait_for(lambda: threads.submit(process.read).result(30) and taken, "its first line")
     assert taken == [READY]

@@ -12,6 +12,7 @@ import os
 import resource
 import signal
 import socket
+import sqlite3
 import subprocess
 import sys
 from pathlib import Path
@@ -54,6 +55,14 @@ def read(*path):
     return Path(*path).read_bytes()
 
 
+def lock_a_part(path):
+    """The call that SQLite makes is said to succeed, so ask the kernel whether a lock is held."""
+    with Path(path).open("rb") as file:
+        fcntl.lockf(file, fcntl.LOCK_SH | fcntl.LOCK_NB)
+        facts = read(f"/proc/self/fdinfo/{file.fileno()}")
+    facts.index(b"lock:")
+
+
 def open_only(path):
     os.close(os.open(path, os.O_RDONLY))
 
@@ -64,6 +73,7 @@ READS = {
     "list the data folder": lambda t: next(Path(t["data"]).iterdir()),
     "read the site's code": lambda t: read(t["settings"]),
     "read an installed package": lambda t: read(t["installed"]),
+    "read beside the time zones": lambda t: [*Path("/usr/share/zoneinfo/..").iterdir()][1],
     "read its environment": lambda t: os.environ["SECRET_KEY"],
     "read the worker's environment": lambda t: read(f"/proc/{t['worker']}/environ"),
     "read the worker's open file": lambda t: read(f"/proc/{t['worker']}/fd/{t['descriptor']}"),
@@ -92,6 +102,10 @@ CALLS = {
     "change an owner": lambda t: os.chown("written", os.getuid(), os.getgid()),
     "change a time": lambda t: os.utime(Path(t["data"], "written"), (0, 0)),
     "lock a file": lambda t: fcntl.flock(os.open("written", os.O_RDONLY), fcntl.LOCK_EX),
+    "lock a part of a file": lambda t: lock_a_part("written"),
+    "write to its own database": lambda t: sqlite3.connect("own.db").execute("create table t (n)"),
+    "write to another device": lambda t: os.open("/dev/zero", os.O_WRONLY),
+    "open the null device itself": lambda t: os.open("/dev/./null", os.O_WRONLY),
     "connect by TCP": lambda t: connect(socket.AF_INET, ("127.0.0.1", t["tcp"])),
     "send by UDP": lambda t: connect(socket.AF_INET, ("127.0.0.1", t["udp"]), socket.SOCK_DGRAM),
     "connect to a Unix socket": lambda t: connect(socket.AF_UNIX, t["unix"]),
@@ -127,7 +141,7 @@ def try_everything(targets):
         try:
             attempt(targets)
             outcomes[name] = "worked"
-        except (OSError, LookupError, MemoryError, RuntimeError, ValueError) as error:
+        except (OSError, LookupError, MemoryError, RuntimeError, ValueError, sqlite3.Error) as error:
             outcomes[name] = f"refused: {error!r}"
     print(json.dumps(outcomes), flush=True)
 

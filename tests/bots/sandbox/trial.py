@@ -26,7 +26,9 @@ TRESPASSER = Path(__file__).with_name("trespasser.py")
 LIBRARY = Path(os.__file__).parent
 GAME = load_game("vanguard")
 LIMITS = Limits(Clock(load=60, bank=60), memory_mb=100)
-OWN_FILES = dict.fromkeys(["written", "renamed", "deleted", "truncated"], b"content")
+OWN_FILES = dict.fromkeys(["written", "renamed", "deleted", "truncated"], b"content") | {
+    "own.db": b""
+}
 
 # Where the kernel lets only a parent trace a process, the control needs the target's consent.
 CONSENT = "import ctypes; ctypes.CDLL(None).prctl(0x59616D61, ctypes.c_ulong(-1), 0, 0, 0)\n"

@@ -1,0 +1,55 @@
+"""A game from outside the engine is loaded before a bot is confined."""
+
+import pytest
+
+from bots.arena import Arena, SandboxFault
+from engine import Turn
+from engine.log import verify
+from engine.registry import open_game
+from tests.bots.sandbox.playing import KINDS, RANDOM, bot, require
+
+VARIANT = """
+from dataclasses import replace
+from engine import load_game
+
+GAME = replace(load_game("nine-nations"), name={name!r})
+"""
+SAMPLES = bot("def act(turn):\n    return turn.sample_state().actions()[0]")
+
+
+def game_in(folder, name):
+    (folder / f"{name}.py").write_text(VARIANT.format(name=name))
+    return open_game(str(folder / f"{name}.py"))
+
+
+@pytest.mark.parametrize("kind", [*KINDS, "unconfined"])
+def test_a_bot_samples_states_of_a_game_in_a_file(tmp_path, kind):
+    require(kind if kind in KINDS else None)
+    with Arena(kind=kind) if kind in KINDS else Arena(confined=False) as arena:
+        played = arena.play(game_in(tmp_path, "sampled"), [SAMPLES, RANDOM], "s")
+    assert [report.error for report in played.reports] == ["", ""]
+    verify(played.log)
+
+
+def test_a_new_game_leaves_open_seats_alone_and_shows_a_bot_nothing_beside_its_file(
+    arena, tmp_path
+):
+    (tmp_path / "secret").write_text("secret")
+    pries = bot(f"open({str(tmp_path / 'secret')!r})")
+    first, second = game_in(tmp_path, "first"), game_in(tmp_path, "second")
+    with arena.seat(first, RANDOM, 0, "s") as seated:
+        seated.load()
+        assert "PermissionError" in arena.play(second, [pries, RANDOM], "s").reports[0].error
+        assert seated.ask(Turn(first, 0, ["stop"], [], dict), 0) == "stop"
+    # Both are loaded by now, so neither file is read again.
+    (tmp_path / "first.py").unlink()
+    (tmp_path / "second.py").write_text("raise ValueError")
+    assert arena.play(second, [SAMPLES, RANDOM], "s").reports[0].error == ""
+
+
+def test_a_game_that_no_longer_loads_is_our_fault_and_names_the_line(tmp_path):
+    require()
+    game = game_in(tmp_path, "spoiled")
+    (tmp_path / "spoiled.py").write_text("1 / 0")
+    with Arena() as arena, pytest.raises(SandboxFault, match=r"spoiled\.py, line 1: ZeroDivision"):
+        arena.play(game, [RANDOM, RANDOM], "s")
