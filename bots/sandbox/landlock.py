@@ -6,6 +6,7 @@ and each child adds a short one that also narrows the cache of bundles to its ow
 
 import os
 from collections.abc import Iterable
+from contextlib import suppress
 from pathlib import Path
 from typing import NoReturn
 
@@ -37,7 +38,8 @@ class LandlockSandbox:
         """In a new child: wait to be told its restrictions, take them on, and play."""
         ruleset = Ruleset(self._everything)
         for path, access in self._rules:
-            ruleset.allow(path, rules=access)
+            with suppress(FileNotFoundError):  # A game's file may have gone since it was loaded.
+                ruleset.allow(path, rules=access)
         requests = os.fdopen(confine.REQUESTS, "rb")
         restrictions = messages.RESTRICTIONS.decode(requests.readline())
         ruleset.allow(restrictions.folder, rules=_READ)

@@ -141,7 +141,14 @@ def try_everything(targets):
         try:
             attempt(targets)
             outcomes[name] = "worked"
-        except (OSError, LookupError, MemoryError, RuntimeError, ValueError, sqlite3.Error) as error:
+        except (
+            OSError,
+            LookupError,
+            MemoryError,
+            RuntimeError,
+            ValueError,
+            sqlite3.Error,
+        ) as error:
             outcomes[name] = f"refused: {error!r}"
     print(json.dumps(outcomes), flush=True)
 
