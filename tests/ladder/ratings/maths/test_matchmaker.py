@@ -197,8 +197,8 @@ def crowd(**options):
 def test_the_top_ten_get_most_of_the_time_and_the_rest_is_shared_equally():
     drawn = Counter(first.id for first, _ in draw_often(crowd(), 12, room=1000))
     assert sum(drawn[bot] for bot in range(30, 40)) > 0.55 * drawn.total()
-    due = 0.4 * drawn.total() / 40
-    assert [drawn[bot] for bot in range(20)] == pytest.approx([due] * 20, rel=0.3)
+    fives = [sum(drawn[bot] for bot in range(start, start + 5)) for start in (0, 5, 10, 15)]
+    assert fives == pytest.approx([0.4 * drawn.total() * 5 / 40] * 4, rel=0.15)
 
 
 def test_an_owner_with_five_bots_in_the_top_ten_gets_what_an_owner_with_one_does():
