@@ -3,7 +3,7 @@
 from collections import Counter
 from typing import NamedTuple
 
-from engine import load_game
+from engine.registry import find_game
 
 FORFEIT_WORDS = {
     "illegal": "forfeit: an illegal action",
@@ -14,7 +14,8 @@ FORFEIT_WORDS = {
 
 
 def reason_words(game: str, reason: str) -> str:
-    return FORFEIT_WORDS.get(reason) or load_game(game).reasons.get(reason, reason)
+    rules = find_game(game)
+    return FORFEIT_WORDS.get(reason) or (rules.reasons.get(reason, reason) if rules else reason)
 
 
 class Ending(NamedTuple):

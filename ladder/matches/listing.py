@@ -5,9 +5,25 @@ Each page starts from an index and stops when it is full, so its cost does not g
 
 from dataclasses import dataclass
 
-from django.db.models import Exists, OuterRef, Q
+from django.db.models import Exists, F, OuterRef, Q, QuerySet, TextChoices
 
+from ladder.core.errors import Refused
 from ladder.matches.models import Match, MatchQuerySet, Pair, Seat, Status, contest_model
+
+
+class Result(TextChoices):
+    """How a match went for one seat."""
+
+    WIN = "win"
+    DRAW = "draw"
+    LOSS = "loss"
+
+
+_SEATS_WITH = {
+    Result.WIN: Q(match__winner=F("number")),
+    Result.DRAW: Q(match__winner=None, match__status=Status.FINISHED),
+    Result.LOSS: Q(match__winner=1 - F("number")),
+}
 
 
 @dataclass(frozen=True)
@@ -25,9 +41,18 @@ class MatchFilter:
     kind: str | None = None
     bot: int | None = None
     version: int | None = None
+    rival: int | None = None  # a bot; this and the next two are as `bot` or `version` sees them
+    rival_version: int | None = None
+    result: str | None = None
     series: int | None = None
     challenge: int | None = None
     tournament: int | None = None
+
+    def __post_init__(self) -> None:
+        relative = _given(rival=self.rival, rival_version=self.rival_version, result=self.result)
+        if relative and not self._has_player():
+            name = next(iter(relative))
+            raise Refused(f"Give `{name}` together with `bot` or `version`.", field=name)
 
     def page(self, *, size: int, before: int | None = None) -> MatchPage:
         """Newest first, each match loaded with its players. Three queries at most."""
@@ -43,10 +68,10 @@ class MatchFilter:
         return list(logged.order_by("sequence").values_list("id", flat=True)[:limit])
 
     def _newest_ids(self, count: int, before: int | None) -> list[int]:
-        if self._seat() and not self._is_narrow():
+        if self._has_player() and not self._is_narrow():
             # A bot's matches are spread thinly over the table, and its seats index them.
             columns = {f"match__{name}": value for name, value in self._columns().items()}
-            seats = Seat.objects.filter(**self._seat(), **columns).order_by("-match_id")
+            seats = self._seats().filter(**columns).order_by("-match_id")
             if before is not None:
                 seats = seats.filter(match_id__lt=before)
             return list(seats.values_list("match_id", flat=True).distinct()[:count])
@@ -60,10 +85,8 @@ class MatchFilter:
         matches = Match.objects.all()
         if self._is_narrow():
             matches = matches.filter(pair__in=Pair.objects.filter(**self._pair()))
-        if self._seat():
-            matches = matches.filter(
-                Exists(Seat.objects.filter(match=OuterRef("pk"), **self._seat()))
-            )
+        if self._has_player():
+            matches = matches.filter(Exists(self._seats().filter(match=OuterRef("pk"))))
         return matches
 
     def _is_narrow(self) -> bool:
@@ -75,8 +98,16 @@ class MatchFilter:
             return {}
         return _given(game=self.game, status=self.status, kind=self.kind)
 
-    def _seat(self) -> dict[str, object]:
-        return _given(bot=self.bot, version=self.version)
+    def _has_player(self) -> bool:
+        return self.bot is not None or self.version is not None
+
+    def _seats(self) -> QuerySet[Seat]:
+        """Those of the bot or version, against that rival and with that result."""
+        seats = Seat.objects.filter(**_given(bot=self.bot, version=self.version))
+        if rival := _given(bot=self.rival, version=self.rival_version):
+            opposite = Seat.objects.filter(match=OuterRef("match"), number=1 - OuterRef("number"))
+            seats = seats.filter(Exists(opposite.filter(**rival)))
+        return seats.filter(_SEATS_WITH[Result(self.result)]) if self.result else seats
 
     def _pair(self) -> dict[str, object]:
         unfinished = None if self.status == Status.FINISHED else self.status

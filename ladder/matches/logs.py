@@ -6,8 +6,9 @@ from django.contrib.auth.models import AnonymousUser
 
 from engine.log import Log
 from ladder.accounts.models import User
-from ladder.matches.models import Match, Seat, StoredLog
+from ladder.matches.models import Match, StoredLog
 from ladder.matches.packing import unpack, unpack_log
+from ladder.roster.models import Version
 
 
 def log_of(match: Match) -> Log | None:
@@ -21,7 +22,7 @@ def log_of(match: Match) -> Log | None:
         return None
     seats = sorted(match.seats.all(), key=lambda seat: seat.number)
     return log | {
-        "players": [_player(seat) for seat in seats],
+        "players": [player_of(seat.version) for seat in seats],
         "id": match.pk,
         "sequence": match.sequence,
         "pair": match.pair_id,
@@ -37,8 +38,8 @@ def outputs_for(match: Match, reader: User | AnonymousUser) -> dict[int, dict[st
     return {seat: kept.get(seat, {"prints": [], "error": ""}) for seat in sorted(own)}
 
 
-def _player(seat: Seat) -> dict[str, object]:
-    version = seat.version
+def player_of(version: Version) -> dict[str, object]:
+    """How a log names a version."""
     return {
         "name": version.bot.name,
         "version": version.number,

@@ -166,6 +166,10 @@ class MatchQuerySet(models.QuerySet["Match"]):
     def finished(self) -> "MatchQuerySet":
         return self.filter(status=Status.FINISHED)
 
+    def has_game(self, name: str) -> bool:
+        """Whether a game of that name was ever played here, even one that the site has lost."""
+        return self.filter(game=name).exists()
+
     def with_players(self) -> "MatchQuerySet":
         """Loads `match.seats.all()`, in seat order with version, bot and owner, in one query."""
         seats = Seat.objects.select_related("version__bot__owner").defer("version__message")

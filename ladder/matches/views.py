@@ -1,35 +1,36 @@
 from urllib.parse import urlencode
 
+from django.db.models import OuterRef, Subquery
 from django.http import Http404, HttpRequest, HttpResponse, JsonResponse
 from django.shortcuts import get_object_or_404, render
 from django.views.decorators.cache import cache_control
 from django_htmx.http import HttpResponseClientRefresh
 
+from engine.registry import find_game
 from ladder.core.errors import Refused
 from ladder.matches.forms import MatchFilterForm
 from ladder.matches.listing import MatchFilter
 from ladder.matches.logs import log_of, outputs_for
-from ladder.matches.models import OPEN, Match, Pair, Status, StoredLog, contest_model
+from ladder.matches.models import OPEN, Match, Pair, StoredLog, contest_model
 from ladder.roster.models import Bot, Version
 from ladder.viewer.data import replay_data
 
 MATCHES_A_PAGE = 30
 RUNNING_SHOWN = 8
+RESULT_WORDS = {None: "Matches", "win": "Wins", "draw": "Draws", "loss": "Losses"}
 SEATS = {None: None, "0": 0, "1": 1}
 
 
 def matches(request: HttpRequest) -> HttpResponse:
-    form = MatchFilterForm({"status": Status.FINISHED, **request.GET.dict()})
-    if not form.is_valid():
-        problems = (f"{name}: {errors[0]}" for name, errors in form.errors.items())
-        raise Refused(f"A filter in the address is wrong. {' '.join(problems)}")
+    form = MatchFilterForm(request.GET)
     filters, before = form.filters(), form.cleaned_data["before"]
+    wanted = MatchFilter(**filters)
     context = {
         "form": form,
-        "subjects": _subjects(filters),
+        "subject": _in_words(wanted),
         "csv_query": urlencode({"format": "csv", **filters}),
         "before": before,
-        "found": MatchFilter(**filters).page(size=MATCHES_A_PAGE, before=before),
+        "found": wanted.page(size=MATCHES_A_PAGE, before=before),
         **_now(),
     }
     return render(request, "matches/list.html", context)
@@ -47,6 +48,7 @@ def match(request: HttpRequest, pk: int) -> HttpResponse:
     context = {
         "match": found,
         "open": found.status in OPEN,
+        "rules": find_game(found.game, found.pair.rules),
         "has_log": StoredLog.objects.filter(pk=pk).exists(),
         "contest_link": series and contest_model(found.kind).link_to(series),
         "twin": found.pair.matches.exclude(pk=pk).first(),
@@ -61,20 +63,38 @@ def replay(request: HttpRequest, pk: int) -> HttpResponse:
     found = get_object_or_404(Match.objects.with_players().select_related("stored_log"), pk=pk)
     if (log := log_of(found)) is None:
         raise Http404
+    if find_game(log["game"], log["rules"]) is None:
+        raise Refused("This site no longer has the rules of this match.", code="conflict")
     reports = outputs_for(found, request.user)
     return JsonResponse(replay_data(log, reports, seat=SEATS[request.GET.get("seat")]))
 
 
 def _now() -> dict[str, object]:
-    running = Pair.objects.running().select_related("first__bot", "second__bot").order_by("id")
+    first_leg = Match.objects.filter(pair=OuterRef("pk"), leg=0).values("pk")
+    running = (
+        Pair.objects.running()
+        .select_related("first__bot__owner", "second__bot__owner")
+        .annotate(match_id=Subquery(first_leg))
+        .order_by("id")
+    )
     return {"running": running[:RUNNING_SHOWN], "queued": Pair.objects.queued().count()}
 
 
-def _subjects(filters: dict[str, object]) -> list[str]:
-    """The filters that came with a link, in words."""
-    named = {"bot": Bot.objects.all(), "version": Version.objects.select_related("bot")}
-    return [
-        str(get_object_or_404(named[name], pk=value)) if name in named else f"{name} {value}"
-        for name, value in filters.items()
-        if isinstance(value, int)
+def _in_words(wanted: MatchFilter) -> str:
+    """The filters that came with a link, such as "Losses of ana/scout against house/greedy"."""
+    contests = {name: getattr(wanted, name) for name in ("challenge", "tournament", "series")}
+    parts = [
+        *(f"of {name}" for name in _names(wanted.bot, wanted.version)),
+        *(f"against {name}" for name in _names(wanted.rival, wanted.rival_version)),
+        *(f"in {name} {pk}" for name, pk in contests.items() if pk),
     ]
+    return " ".join([RESULT_WORDS[wanted.result], *parts]) if parts else ""
+
+
+def _names(bot: int | None, version: int | None) -> list[str]:
+    bots, versions = (
+        Bot.objects.select_related("owner"),
+        Version.objects.select_related("bot__owner"),
+    )
+    rows = ((bots, bot), (versions, version))
+    return [str(get_object_or_404(found, pk=pk)) for found, pk in rows if pk]

@@ -39,10 +39,38 @@ def test_an_unknown_filter_value_is_an_error_that_names_it(client):
     assert "game: Select a valid choice" in answer.text
 
 
+@pytest.mark.parametrize(
+    ("query", "words"),
+    [
+        ("opponent=1", "There is none called &#x27;opponent&#x27;. Use: result, game"),
+        ("result=win", "Give `result` together with `bot` or `version`"),
+        ("rival=1", "Give `rival` together with"),
+        ("bot=1&result=won", "result: Select a valid choice"),
+        ("bot=1&bot=2", "bot: Give this only once"),
+    ],
+)
+def test_a_filter_that_cannot_be_applied_is_never_ignored(client, query, words):
+    answer = client.get(f"/matches/?{query}")
+    assert answer.status_code == 400
+    assert words in answer.text
+
+
+def test_the_list_says_whose_losses_against_whom_it_shows(client, work):
+    own, rival = make.version(source=make.FORFEITS), make.version()
+    make.pairs(own, rival)
+    work()
+    query = {"version": own.pk, "rival": rival.bot_id}
+    losses = client.get("/matches/", query | {"result": "loss"})
+    assert f"Losses of {own} against {rival.bot}." in losses.text
+    assert len(losses.context["found"].matches) == 2
+    assert "No such matches" in client.get("/matches/", query | {"result": "win"}).text
+
+
 def test_the_list_says_what_is_running_and_waiting(client):
     make.pairs(make.version(name="busy"), make.version(), 3)
-    leases.claim()
+    running = leases.claim()
     text = client.get("/matches/").text
+    assert f'href="{running.matches.get(leg=0).get_absolute_url()}">Watch' in text
     assert ">busy<" in text
     assert "2 pairs waiting" in text
 
