@@ -6,6 +6,8 @@
 //   draw(frame, before, motion, facts)  SVG nodes for one frame; `before` is the frame before it
 //   tray(frame, seat, facts)            HTML nodes: what a seat has off the board
 //   describe(frame, facts)              the position as sentences, for a screen reader
+//   ask(turn)                           optional: how a person plays on it. See asking.js.
+// At a table, `facts.near` is the seat of the person who looks at the board.
 
 import { html, refill, svg } from "./dom.js";
 import { named, plain } from "./match.js";
@@ -19,15 +21,12 @@ export function stage(match, drawing) {
     drawing.scenery(match.facts),
     layer,
   );
-  const result = html(
-    "p.rv-result",
-    {},
-    named(match, match.winner === null ? "A draw" : `{${match.winner}} wins`),
-  );
+  const result = html("p.rv-result", { hidden: "" });
   return {
     node: html("div.rv-stage", {}, board, result),
     show(frame, duration) {
-      result.hidden = frame !== match.frames.at(-1);
+      result.hidden = !frame.ends;
+      refill(result, named(match, match.winner === null ? "A draw" : `{${match.winner}} wins`));
       const before = match.frames[frame.index - 1] ?? frame;
       refill(layer, drawing.draw(frame, before, new Motion(duration), match.facts));
       const position = drawing.describe(frame, match.facts).join(" ");
@@ -39,10 +38,10 @@ export function stage(match, drawing) {
 export function caption(match) {
   const heading = html("p.rv-chapter");
   const words = html("p.rv-words", { "aria-atomic": "true" });
-  const lesson = html("p.rv-lesson");
+  const hint = html("p.rv-hint");
   const stakes = html("div.rv-odds");
   return {
-    node: html("div.rv-caption", {}, heading, words, lesson, stakes),
+    node: html("div.rv-caption", {}, heading, words, hint, stakes),
     show(frame, playing) {
       // A step a second is too much to have read aloud.
       words.setAttribute("aria-live", playing ? "off" : "polite");
@@ -54,7 +53,7 @@ export function caption(match) {
         frame.step && `Step ${frame.index} of ${steps}${cost}`,
       );
       refill(words, named(match, frame.words));
-      refill(lesson, match.lessons[frame.lesson]);
+      refill(hint, match.hints[frame.hint]);
       refill(stakes, frame.odds && odds(match, frame.odds));
     },
   };

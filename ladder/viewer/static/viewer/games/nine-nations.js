@@ -2,9 +2,10 @@
 
 import { at, html, icon, svg } from "../dom.js";
 import { HEIGHT, middleOf, SHAPES, WIDTH } from "./nine-nations/map.js";
-import { emblem, flag, inPileSign, titled, unit } from "./nine-nations/pieces.js";
+import { emblem, flag, inPileSign, route, titled, unit } from "./nine-nations/pieces.js";
 import { table } from "./nine-nations/table.js";
 
+export { ask } from "./nine-nations/ask.js";
 export { scenery } from "./nine-nations/map.js";
 export const VIEW_BOX = `0 0 ${WIDTH} ${HEIGHT}`;
 
@@ -28,7 +29,7 @@ export function draw(frame, before, motion) {
       svg(scene.conflict ? "path.nn-contested" : `path.nn-target.rv-seat-${scene.seat}`, {
         d: SHAPES[focus],
       }),
-    scene.from && route(scene, motion),
+    scene.from && motion.appear(route(scene), 0, 0.3),
     countries.map(([name, [units, owner]]) => [
       nameplate(name, owner, board.conflict_pile.includes(name)),
       units.map((count, seat) => garrison(name, seat, count, frame, before, motion)),
@@ -90,21 +91,6 @@ function garrison(name, seat, count, { scene }, before, motion) {
   });
   const last = count > 0 && unitSpot(name, seat, count - 1, count);
   return [figures, last && svg("text.nn-count", { x: last.x + 26, y: last.y + 2 }, count)];
-}
-
-/** An arrow from the country that units left to the one that they entered. */
-function route({ from, to, side, card }, motion) {
-  const [a, b] = [from, to].map(middleOf);
-  const length = Math.hypot(b.x - a.x, b.y - a.y);
-  const angle = (Math.atan2(b.y - a.y, b.x - a.x) * 180) / Math.PI;
-  const [start, end] = [52, length - 62];
-  const arrow = svg(
-    `g.nn-route.rv-seat-${side}`,
-    { transform: `translate(${a.x} ${a.y + 6}) rotate(${angle})` },
-    svg(card === "airlift" ? "path.nn-flight" : "path", { d: `M${start} 0H${end - 8}` }),
-    svg("polygon", { points: `${end + 6},0 ${end - 16},-13 ${end - 16},13` }),
-  );
-  return motion.appear(arrow, 0, 0.3);
 }
 
 const claimsOf = (board, seat) =>

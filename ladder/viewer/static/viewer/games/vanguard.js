@@ -5,6 +5,7 @@ import { camp, dice, duels } from "./vanguard/corners.js";
 import { campSpot, HEIGHT, spot, WIDTH } from "./vanguard/field.js";
 import { clash, grave, label, marker, piece } from "./vanguard/pieces.js";
 
+export { ask } from "./vanguard/ask.js";
 export { scenery } from "./vanguard/field.js";
 export const VIEW_BOX = `0 0 ${WIDTH} ${HEIGHT}`;
 
@@ -24,31 +25,32 @@ function piecesOf(board) {
 }
 
 /** Each piece by its key, with the spot where it stands. */
-function standing(board, lengths) {
+function standing(board, facts) {
   const pieces = piecesOf(board).sort((a, b) => a.column - b.column);
   const arrived = [0, 0];
   return new Map(
     pieces.map((each) => {
-      const space = spot(lengths, each.column, each.seat, each.progress);
+      const space = spot(facts, each.column, each.seat, each.progress);
       return [
         each.key,
         {
           ...each,
           space,
-          spot: each.status === "arrived" ? campSpot(each.seat, arrived[each.seat]++) : space,
+          spot:
+            each.status === "arrived" ? campSpot(facts, each.seat, arrived[each.seat]++) : space,
         },
       ];
     }),
   );
 }
 
-export function draw(frame, before, motion, { lengths, powers }) {
+export function draw(frame, before, motion, facts) {
   const { board, scene } = frame;
-  const [now, then] = [board, before.board].map((each) => standing(each, lengths));
+  const [now, then] = [board, before.board].map((each) => standing(each, facts));
   // By the time of a stop or a bust, the board already names the next mover.
   const mover = scene.stopped ?? scene.bust ?? board.mover;
   const fights = new Map(
-    scene.duels?.map(([column, progress]) => [column, spot(lengths, column, mover, progress)]),
+    scene.duels?.map(([column, progress]) => [column, spot(facts, column, mover, progress)]),
   );
   const fighters = [...fights.keys()].map((column) =>
     [0, 1].map((seat) => {
@@ -58,7 +60,7 @@ export function draw(frame, before, motion, { lengths, powers }) {
   );
 
   const markers = (scene.lost ?? board.markers).map(([column, progress, gain]) => {
-    const place = (steps) => spot(lengths, column, mover, steps);
+    const place = (steps) => spot(facts, column, mover, steps);
     const [from, to] = [place(progress - gain), place(progress)];
     const taken = [...now.values()].some(
       (each) => each.status === "marching" && each.spot.x === to.x && each.spot.y === to.y,
@@ -81,9 +83,9 @@ export function draw(frame, before, motion, { lengths, powers }) {
   });
 
   return [
-    board.armies.map(([points], seat) => camp(seat, points)),
-    dice(frame, mover, motion),
-    duels(fighters, mover, motion, powers),
+    board.armies.map(([points], seat) => camp(seat, points, facts)),
+    dice(frame, mover, motion, facts),
+    duels(fighters, mover, motion, facts),
     markers.map(({ trail }) => trail),
     [...fights.values()].map((place) => at(place, motion.pop(clash(), 0.3, 0.5))),
     [...now.values()]
@@ -96,16 +98,16 @@ export function draw(frame, before, motion, { lengths, powers }) {
         return fights.has(each.column) ? motion.appear(cross, 0.6, 0.9) : cross;
       }),
     [...now.values()].map((each) =>
-      march(each, then.get(each.key), fights.get(each.column), motion, powers),
+      march(each, then.get(each.key), fights.get(each.column), motion, facts),
     ),
     markers.map(({ cone }) => cone),
   ];
 }
 
 /** A piece on its way from where it was, through its duel if it has one, to where it is. */
-function march(now, was, fight, motion, powers) {
+function march(now, was, fight, motion, facts) {
   if (was?.status === "dead") return null;
-  const figure = piece(now, powers);
+  const figure = piece(now, facts);
   const node = at(now.spot, figure);
   if (!was) {
     motion.pop(figure, 0, 1);
@@ -114,7 +116,7 @@ function march(now, was, fight, motion, powers) {
     const end = now.status === "dead" ? corner : now.spot;
     motion.travel(node, [was.spot, { ...corner, offset: 0.3 }, { ...corner, offset: 0.65 }, end]);
     if (now.turned) {
-      node.append(motion.vanish(piece({ ...was, rank: now.rank }, powers), 0.6, 0.75) ?? "");
+      node.append(motion.vanish(piece({ ...was, rank: now.rank }, facts), 0.6, 0.75) ?? "");
     }
     if (now.status === "dead") return motion.vanish(node, 0.6, 0.9);
   } else if (now.status === "arrived" && was.status === "marching") {
@@ -125,7 +127,7 @@ function march(now, was, fight, motion, powers) {
   return node;
 }
 
-export function tray({ board }, seat, { powers }) {
+export function tray({ board }, seat, facts) {
   const fallen = piecesOf(board)
     .filter((each) => each.seat === seat && each.status === "dead")
     .map(({ rank }) => rank);
@@ -138,7 +140,7 @@ export function tray({ board }, seat, { powers }) {
       html(
         "span",
         { role: "img", "aria-label": ranks.join(", ") },
-        ranks.map((rank) => icon("-22 -25 51 50", piece({ seat, rank }, powers))),
+        ranks.map((rank) => icon("-22 -25 51 50", piece({ seat, rank }, facts))),
       ),
     );
   return [group("Unrevealed", board.armies[seat][1]), group("Fallen", fallen)];

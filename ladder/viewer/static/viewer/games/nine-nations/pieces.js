@@ -1,4 +1,4 @@
-// Units, flags and cards.
+// Units, flags, arrows and cards.
 
 import { at, svg } from "../../dom.js";
 import { middleOf, SHAPES } from "./map.js";
@@ -28,6 +28,20 @@ export const flag = (seat) =>
 
 /** The sign beside a country whose conflict card has not been drawn yet. */
 export const inPileSign = () => svg("rect.nn-in-pile", { y: -8, width: 11, height: 15, rx: 2 });
+
+/** An arrow from the country that units left to the one that they entered. */
+export function route({ from, to, side, card }) {
+  const [a, b] = [from, to].map(middleOf);
+  const length = Math.hypot(b.x - a.x, b.y - a.y);
+  const angle = (Math.atan2(b.y - a.y, b.x - a.x) * 180) / Math.PI;
+  const [start, end] = [52, length - 62];
+  return svg(
+    `g.nn-route.rv-seat-${side}`,
+    { transform: `translate(${a.x} ${a.y + 6}) rotate(${angle})` },
+    svg(card === "airlift" ? "path.nn-flight" : "path", { d: `M${start} 0H${end - 8}` }),
+    svg("polygon", { points: `${end + 6},0 ${end - 16},-13 ${end - 16},13` }),
+  );
+}
 
 const blank = (kind) =>
   svg(`rect.nn-card${kind}`, { x: -44, y: -50, width: 88, height: 100, rx: 9 });

@@ -8,10 +8,10 @@ import { piece } from "./pieces.js";
 const panel = (kind) =>
   svg(`rect.vg-panel${kind}`, { x: -96, y: -56, width: 192, height: 118, rx: 14 });
 
-export function camp(seat, points) {
+export function camp(seat, points, facts) {
   const total = points === null ? "?" : `${points}`.replace("-", "−");
   return at(
-    campCorner(seat),
+    campCorner(facts, seat),
     svg(
       `g.rv-seat-${seat}`,
       {},
@@ -22,7 +22,7 @@ export function camp(seat, points) {
   );
 }
 
-export function dice({ scene, step }, seat, motion) {
+export function dice({ scene, step }, seat, motion, facts) {
   const faces = step === "roll" ? [0, 0, 0, 0] : scene.dice;
   if (!faces) return null;
   const busted = "bust" in scene;
@@ -37,7 +37,7 @@ export function dice({ scene, step }, seat, motion) {
     return motion.travel(node, [{ ...loose, y: 2 }, paired], 0, 0.4);
   });
   return at(
-    diceCorner(seat),
+    diceCorner(facts, seat),
     panel(busted ? ".vg-busted" : ""),
     drawn,
     scene.sums?.map((sum, pair) =>
@@ -55,7 +55,7 @@ export function dice({ scene, step }, seat, motion) {
 }
 
 /** Each duel's two pieces, large, as they went into it. */
-export function duels(pairs, seat, motion, powers) {
+export function duels(pairs, seat, motion, facts) {
   if (!pairs.length) return null;
   const scale = [1.35, 1, 0.72][pairs.length - 1];
   const rows = pairs.map((pair, row) =>
@@ -66,7 +66,7 @@ export function duels(pairs, seat, motion, powers) {
         const x = fighter.seat ? 38 : -41;
         const node = at(
           { x, y: 0 },
-          piece(fighter, powers),
+          piece(fighter, facts),
           lost && at({ x: -14, y: -14 }, motion.pop(lostSign(), 0.55, 0.7)),
         );
         return motion.travel(
@@ -82,5 +82,5 @@ export function duels(pairs, seat, motion, powers) {
       }),
     ),
   );
-  return at(diceCorner(seat), panel(""), rows);
+  return at(diceCorner(facts, seat), panel(""), rows);
 }

@@ -1,6 +1,7 @@
 // The pieces: a shield that points the way its army marches, with a figure and its power.
 
 import { svg } from "../../dom.js";
+import { isFar } from "./field.js";
 
 const SHIELD = "M0-23 17-15q3 1.5 3 5V14q0 6-6 6h-28q-6 0-6-6v-24q0-3.5 3-5z";
 const SHOULDERS = "M-13 18.5v-3q0-7 8.5-8.5L0 10l4.5-3q8.5 1.5 8.5 8.5v3z";
@@ -34,9 +35,10 @@ const FIGURES = {
 };
 
 /** A piece 40 wide around the origin. Without a rank it is face down. */
-export function piece({ seat, rank, revealed, turned }, powers) {
-  const power = turned ? "+1" : `${powers[rank]}`.replace("-", "−");
-  const flip = seat ? "translate(0 -1) scale(1 -1)" : null;
+export function piece({ seat, rank, revealed, turned }, facts) {
+  const power = turned ? "+1" : `${facts.powers[rank]}`.replace("-", "−");
+  const far = isFar(facts, seat);
+  const flip = far ? "translate(0 -1) scale(1 -1)" : null;
   return svg(
     `g.vg-piece.rv-seat-${seat}${revealed ? ".vg-revealed" : ""}`,
     { "data-rank": rank ?? "hidden" },
@@ -51,7 +53,7 @@ export function piece({ seat, rank, revealed, turned }, powers) {
       ? [
           svg(
             "g",
-            { transform: seat ? "translate(0 -2.5) scale(.9)" : null },
+            { transform: far ? "translate(0 -2.5) scale(.9)" : null },
             FIGURES[rank].map(([paint, d]) => svg(`path.vg-${paint}`, { d })),
           ),
           svg(

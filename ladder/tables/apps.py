@@ -1,0 +1,8 @@
+from django.apps import AppConfig
+
+
+class TablesConfig(AppConfig):
+    name = "ladder.tables"
+
+    def ready(self) -> None:
+        from ladder.tables import receivers  # noqa: F401

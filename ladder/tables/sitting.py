@@ -1,0 +1,96 @@
+"""One bot at one table: its process, which sleeps between turns, and the turns that it takes."""
+
+import time
+
+from django.db import transaction
+
+from bots.arena import Arena, SandboxFault, SeatedBot, StoredBundle
+from engine.referee import Forfeit, Referee
+from ladder.matches.packing import pack
+from ladder.roster.models import Code, Version
+from ladder.tables import services
+from ladder.tables.models import Seat, Status, Table
+
+# A quick bot's whole turn is stored at once. A slower one's steps are stored as they come.
+SLICE_SECONDS = 0.05
+SLOW_MATCH_SECONDS = 1.0
+SLOW_DECISION_SECONDS = 0.25
+
+
+class Sitting:
+    """Used by one thread at a time."""
+
+    def __init__(self, arena: Arena, seat: Seat, version: Version) -> None:
+        self.seat = seat
+        self.slow = version.seconds is None or version.seconds > SLOW_MATCH_SECONDS
+        self.bot: SeatedBot | None = None
+        self._arena = arena
+        self._version = version
+
+    def play(self) -> None:
+        """Have the process ready, and play if it is the bot's turn. Our faults are raised."""
+        table = Table.objects.with_seats().filter(pk=self.seat.table_id, status=Status.PLAYING)
+        if not (found := table.first()):
+            return
+        try:
+            self._play(found, found.referee())
+        except BaseException:
+            self.close()  # it may have taken a turn that was not stored
+            raise
+
+    def close(self) -> None:
+        bot, self.bot = self.bot, None
+        if bot:
+            bot.close()
+
+    def _play(self, table: Table, referee: Referee) -> None:
+        number, loading = self.seat.number, self.bot is None
+        bot = self.bot = self.bot or self._start(table, referee)
+        try:
+            if loading:
+                self._bring_up_to_date(bot, referee)
+                loading = False
+            self._take_turns(bot, referee)
+        except Forfeit as forfeit:
+            self.close()
+            # A bot loses only on its own turn, so one that failed to load early gets another try.
+            if referee.actor == number:
+                referee.forfeit(number, forfeit.reason, loading=loading)
+        if referee.result or len(referee.steps) > table.step:
+            self._store(table, referee, bot)
+
+    def _start(self, table: Table, referee: Referee) -> SeatedBot:
+        sha256 = self._version.sha256
+        bundle = StoredBundle(sha256, lambda: Code.objects.get(pk=sha256).bundle())
+        return self._arena.seat(referee.game, bundle, self.seat.number, referee.seed, table.limits)
+
+    def _bring_up_to_date(self, bot: SeatedBot, referee: Referee) -> None:
+        """Asking a new process each turn so far rebuilds its memory, its clock and its prints."""
+        taken = [n for n, step in enumerate(referee.steps) if step["actor"] == self.seat.number]
+        try:
+            bot.load()
+            for step, (turn, _) in zip(taken, referee.past_turns(self.seat.number), strict=True):
+                bot.ask_again(turn, step, referee.steps[step]["ms"] / 1000)
+        except Forfeit as forfeit:
+            if taken:  # it passed these turns once, and must not lose by our asking again
+                raise SandboxFault(f"The bot failed as it caught up: {forfeit.reason}.") from None
+            raise
+
+    def _take_turns(self, bot: SeatedBot, referee: Referee) -> None:
+        deadline = time.monotonic() + SLICE_SECONDS
+        while referee.actor == self.seat.number:
+            step = len(referee.steps)
+            referee.act(bot.ask(referee.turn(), step))
+            referee.steps[step]["ms"] = round(bot.times[-1] * 1000, 1)
+            self.slow |= bot.times[-1] > SLOW_DECISION_SECONDS
+            if time.monotonic() > deadline:
+                return
+
+    @transaction.atomic
+    def _store(self, table: Table, referee: Referee, bot: SeatedBot) -> None:
+        if not services.record(table, referee):
+            self.close()
+        elif any(seat.owns(self.seat) for seat in table.seats.all()):
+            report = bot.report()
+            output = pack({"prints": report.prints, "error": report.error})
+            Seat.objects.filter(pk=self.seat.pk).update(output=output)

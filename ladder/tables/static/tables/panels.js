@@ -1,0 +1,44 @@
+// What stands round the board: each player's panel, and the steps so far.
+
+import { html, refill } from "../viewer/dom.js";
+import { named, nameOf } from "../viewer/match.js";
+
+export function playerPanel(match, drawing, seat) {
+  const own = seat === match.seat;
+  const node = html(`div.tb-player.${own ? "tb-near" : "tb-far"}.rv-seat-${seat}`);
+  return {
+    node,
+    show(frame, acting) {
+      node.classList.toggle("tb-acting", acting);
+      refill(
+        node,
+        html("p", {}, nameOf(match, seat), own && html("span.badge", {}, "you")),
+        html("div.tb-tray", {}, drawing.tray(frame, seat, match.facts)),
+      );
+    },
+  };
+}
+
+export function stepList(match) {
+  const node = html("ol.tb-steps", { tabindex: 0, "aria-label": "The steps so far" });
+  return {
+    node,
+    /** Returns the frames that were not listed before. */
+    extendTo(index) {
+      const frames = match.frames.slice(node.children.length, index + 1);
+      for (const { chapter, words, marks, index: number } of frames) {
+        const opens = chapter !== match.frames[number - 1]?.chapter;
+        node.append(
+          html(
+            marks.length ? "li.tb-notable" : "li",
+            {},
+            opens && html("b", {}, chapter),
+            html("p", {}, named(match, words)),
+          ),
+        );
+      }
+      if (frames.length) node.scrollTop = node.scrollHeight;
+      return frames;
+    },
+  };
+}

@@ -1,0 +1,24 @@
+from django.urls import include, path, re_path
+
+from ladder.tables import page_api, views
+from ladder.tables.models import ID_PATTERN
+
+at_a_table = [
+    path("", views.table, name="table"),
+    path("join/", views.join, name="join"),
+    path("rematch/", views.rematch, name="rematch"),
+    path("replay/", views.replay, name="replay"),
+    path("frames/", views.frames, name="frames"),
+    path("state/", page_api.state, name="state"),
+    path("act/", page_api.act, name="act"),
+    path("hold/", page_api.hold, name="hold"),
+    path("resign/", page_api.resign, name="resign"),
+]
+
+app_name = "tables"
+urlpatterns = [
+    path("play/", views.index, name="index"),
+    path("play/<game:game>/", views.choose, name="choose"),
+    path("tables/new/", views.new, name="new"),
+    re_path(f"^tables/(?P<pk>{ID_PATTERN})/", include(at_a_table)),
+]

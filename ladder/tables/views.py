@@ -1,0 +1,129 @@
+"""The pages: choosing an opponent, a table, and its replay."""
+
+from django.contrib import messages
+from django.http import HttpRequest, HttpResponse, JsonResponse
+from django.shortcuts import get_object_or_404, redirect, render
+from django.views.decorators.cache import never_cache
+from django.views.decorators.http import require_POST
+
+from engine.registry import load_game, offered_games
+from ladder.core.errors import Refused
+from ladder.core.queries import paginate
+from ladder.roster.models import Version
+from ladder.tables import opponents, services, sight
+from ladder.tables.forms import NewTableForm
+from ladder.tables.models import OPEN, Status, Table
+from ladder.tables.visitors import Visitor, about_to_sit, visitor_of
+from ladder.viewer.data import replay_data
+
+TABLES_A_PAGE = 20
+SEATS = {None: None, "0": 0, "1": 1}
+
+
+@never_cache
+def index(request: HttpRequest) -> HttpResponse:
+    visitor = visitor_of(request)
+    own = Table.objects.of(visitor).with_seats().defer("record").order_by("-changed")
+    page = paginate(request, own.filter(status=Status.FINISHED), TABLES_A_PAGE)
+    context = {
+        "offered": offered_games(),
+        "open": [sight.summary(each, visitor) for each in own.open()],
+        "finished": [sight.summary(each, visitor) for each in page],
+        "page": page,
+    }
+    return render(request, "tables/index.html", context)
+
+
+def choose(request: HttpRequest, game: str) -> HttpResponse:
+    versions = opponents.open_to(visitor_of(request), game).order_by(
+        "bot__owner__username", "bot__name", "-number"
+    )
+    context = {
+        "game": load_game(game),
+        "own": [each for each in versions if each.bot.owner_id == request.user.pk],
+        "others": [each for each in versions if each.bot.owner_id != request.user.pk],
+    }
+    return render(request, "tables/choose.html", context)
+
+
+@require_POST
+def new(request: HttpRequest) -> HttpResponse:
+    form, visitor = NewTableForm(request.POST), about_to_sit(request)
+    try:
+        if not form.is_valid():
+            raise Refused("Choose a game and an opponent from this page.")
+        choice = form.cleaned_data
+        return redirect(_untouched(visitor, **choice) or services.open_table(visitor, **choice))
+    except Refused as refusal:
+        return _turn_away(request, refusal)
+
+
+@never_cache
+def table(request: HttpRequest, pk: str) -> HttpResponse:
+    found = get_object_or_404(Table.objects.with_seats(), pk=pk)
+    seat = found.seat_of(visitor_of(request))
+    if seat is None and found.status == Status.FINISHED:
+        return redirect("tables:replay", pk)
+    context = {
+        "table": found,
+        "game": found.load_game(),
+        "open": found.status in OPEN,
+        "has_prints": seat and any(seat.owns(other) for other in found.seats.all()),
+    }
+    return render(request, "tables/table.html" if seat else "tables/door.html", context)
+
+
+@require_POST
+def join(request: HttpRequest, pk: str) -> HttpResponse:
+    found = get_object_or_404(Table, pk=pk)
+    try:
+        services.join(found, about_to_sit(request))
+    except Refused as refusal:
+        return _turn_away(request, refusal)
+    return redirect(found)
+
+
+@require_POST
+def rematch(request: HttpRequest, pk: str) -> HttpResponse:
+    found = get_object_or_404(Table.objects.with_seats(), pk=pk)
+    try:
+        return redirect(services.rematch(found, about_to_sit(request)))
+    except Refused as refusal:
+        return _turn_away(request, refusal)
+
+
+def replay(request: HttpRequest, pk: str) -> HttpResponse:
+    found = _finished(pk)
+    seated = found.seat_of(visitor_of(request)) is not None
+    context = {"table": found, "game": found.load_game(), "seated": seated}
+    return render(request, "tables/replay.html", context)
+
+
+@never_cache
+def frames(request: HttpRequest, pk: str) -> HttpResponse:
+    if request.GET.get("seat") not in SEATS:
+        raise Refused("The seat is 0 or 1.")
+    found = _finished(pk)
+    found.load_game()
+    reports = sight.reports(found, visitor_of(request))
+    return JsonResponse(replay_data(found.log(), reports, seat=SEATS[request.GET.get("seat")]))
+
+
+def _finished(pk: str) -> Table:
+    return get_object_or_404(Table.objects.with_seats(), pk=pk, status=Status.FINISHED)
+
+
+def _untouched(visitor: Visitor, *, game: str, opponent: Version | None) -> Table | None:
+    """Pressing Play again leads back to a like table at which the visitor has not moved yet."""
+    for each in Table.objects.of(visitor).open().filter(game=game, previous=None).with_seats():
+        seat, bot = each.seat_of(visitor), each.bot_seat
+        alike = bot.version == opponent if bot else not opponent and each.status == Status.WAITING
+        if seat and alike and not services.moves_of(seat, each.referee()):
+            return each
+    return None
+
+
+def _turn_away(request: HttpRequest, refusal: Refused) -> HttpResponse:
+    """To the page that lists the visitor's open tables, since leaving one is often the cure."""
+    messages.error(request, refusal.message)
+    return redirect("tables:index")
