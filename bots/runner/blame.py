@@ -3,10 +3,11 @@
 import dis
 import errno
 import inspect
+import linecache
 import mmap
 import os
+import re
 import reprlib
-import sys
 import traceback
 from collections import deque
 from collections.abc import Iterable, Sequence
@@ -14,11 +15,17 @@ from dataclasses import dataclass
 from pathlib import Path
 from types import FrameType
 
-import numpy
+from bots import explanations
+from bots.explanations import Clues, explain
+from bots.runner import clues
 
 _FRAMES_SHOWN = 30
 _LONGEST_MESSAGE = 1000
-_PYTHON = f"Python {sys.version_info.major}.{sys.version_info.minor}"
+_LINES_READ = 5000
+# Where Python, numpy and the engine lie on this machine is none of a bot's business.
+_LIBRARY_FOLDERS = re.compile(
+    "|".join(re.escape(f"{folder}{os.sep}") for folder in clues.LIBRARY_FOLDERS)
+)
 
 # Address space that is given back to describe a bot that has used up all the rest.
 _RESERVE = mmap.mmap(-1, 8 << 20, access=mmap.ACCESS_COPY)
@@ -26,10 +33,12 @@ _RESERVE = mmap.mmap(-1, 8 << 20, access=mmap.ACCESS_COPY)
 
 @dataclass(frozen=True)
 class Source:
-    """A bot's entry file, and its `act` if it has come as far as defining one."""
+    """A bot's folder and entry file, and its `act` if it has come as far as defining one."""
 
+    root: Path
     entry: Path
     act: object
+    stage: str
 
     def owns(self, filename: str | None) -> bool:
         return filename is not None and filename.startswith(self._prefix)
@@ -39,14 +48,16 @@ class Source:
         return traceback.StackSummary.extract(iter(deque(own, _FRAMES_SHOWN)))
 
     def account(self, place: str, sentence: str, trace: str = "") -> str:
-        return f"{place}: {sentence}\n\n{trace}".replace(self._prefix, "").strip()
+        text = f"{place}: {sentence}\n\n{trace}".replace(self._prefix, "")
+        text = _LIBRARY_FOLDERS.sub("", text.replace(str(self.root), "."))
+        return text.replace(f"'{self.root.parent}{os.sep}", "'../").strip()
 
     def place(self, stack: Sequence[traceback.FrameSummary] = (), *, returned: bool = False) -> str:
         """The innermost of the bot's own lines, or else the line that stands for `act`."""
         if stack:
-            return f"{stack[-1].filename}, line {stack[-1].lineno}"
+            return _place(stack[-1].filename, stack[-1].lineno)
         if not inspect.isfunction(self.act) or not self.owns(self.act.__code__.co_filename):
-            return self.entry.name
+            return str(self.entry)
         code = self.act.__code__
         returns = {
             step.positions.lineno
@@ -54,11 +65,11 @@ class Source:
             if step.positions and step.opname in ("RETURN_VALUE", "RETURN_CONST")
         }
         line = returns.pop() if returned and len(returns) == 1 else code.co_firstlineno
-        return f"{code.co_filename}, line {line}"
+        return _place(code.co_filename, line)
 
     @property
     def _prefix(self) -> str:
-        return f"{self.entry.parent}{os.sep}"
+        return f"{self.root}{os.sep}"
 
 
 def free_the_reserve() -> None:
@@ -73,9 +84,20 @@ def reason_for(error: BaseException) -> str:
 def for_error(error: BaseException, source: Source) -> str:
     stack = source.own_frames(traceback.walk_tb(error.__traceback__))
     place, cause = source.place(stack), _headline(error)
-    if isinstance(error, SyntaxError) and source.owns(error.filename):
-        place, cause = f"{error.filename}, line {error.lineno}", f"SyntaxError: {error.msg}"
-    advice = _advice(error, in_own_code=bool(stack))
+    spot = (stack[-1].filename, stack[-1].lineno) if stack else ("", None)
+    if isinstance(error, SyntaxError) and error.filename and source.owns(error.filename):
+        spot = error.filename, error.lineno
+        place, cause = _place(*spot), f"{type(error).__name__}: {error.msg}"
+    found = clues.about(error, source.root)
+    advice = explain(
+        Clues(
+            source.account("", cause).removeprefix(": "),
+            source.stage,
+            line=linecache.getline(spot[0], spot[1] or 0)[:_LONGEST_MESSAGE],
+            source=_text_of(spot[0]),
+            **found,
+        )
+    )
     sentence = f"{cause.rstrip('.')}. {advice}" if advice else cause
     earlier = error.__cause__ or (None if error.__suppress_context__ else error.__context__)
     trace = _trace(stack, _headline(error))
@@ -89,13 +111,29 @@ def for_answer(answer: object, actions: Sequence[str], source: Source) -> str:
     if inspect.iscoroutine(answer) or inspect.isgenerator(answer):
         answer.close()
         sentence = "act() must be a plain function that returns its action: no async, no yield."
+    if advice := explain(Clues(f"Returned {type(answer).__name__}:", source.stage)):
+        sentence = f"{sentence} {advice}"
     legal = f"The legal actions were: {', '.join(actions)}."
     return source.account(source.place(returned=True), f"{sentence} {legal}")
 
 
 def for_timeout(frame: FrameType | None, source: Source) -> str:
     stack = source.own_frames(reversed(list(traceback.walk_stack(frame))))
-    return source.account(source.place(stack), "the bot ran out of time.", _trace(stack))
+    sentence = f"the bot ran out of time. {explain(Clues('Timeout', source.stage))}"
+    return source.account(source.place(stack), sentence.rstrip(), _trace(stack))
+
+
+def for_no_act(source: Source) -> str:
+    advice = explain(Clues("NoAct", source=_text_of(str(source.entry))))
+    return f"{source.entry.name} must define a function act(turn). {advice}".rstrip()
+
+
+def _place(filename: str, line: int | None) -> str:
+    return explanations.place(filename, line or 1, _text_of(filename))
+
+
+def _text_of(filename: str) -> str:
+    return "".join(linecache.getlines(filename)[:_LINES_READ])
 
 
 def _headline(error: BaseException) -> str:
@@ -106,31 +144,3 @@ def _headline(error: BaseException) -> str:
 
 def _trace(stack: traceback.StackSummary, ending: str = "") -> str:
     return f"Traceback (most recent call last):\n{''.join(stack.format())}{ending}" if stack else ""
-
-
-def _advice(error: BaseException, *, in_own_code: bool) -> str:
-    if isinstance(error, ModuleNotFoundError):
-        return (
-            f"A bot can import the standard library of {_PYTHON}, "
-            f"numpy {numpy.__version__}, engine and its own modules."
-        )
-    if isinstance(error, SystemExit):
-        return "The bot called exit(). It must stay until the match is over."
-    if isinstance(error, TypeError) and not in_own_code:
-        return "act must take one argument: def act(turn)."
-    if isinstance(error, EOFError) and "reading a line" in str(error):
-        return "A bot has no input: all that it needs is in `turn`."
-    if reason_for(error) == "memory":
-        return "The bot ran out of memory."
-    if isinstance(error, OSError) and _is_the_sandboxs_refusal(error):
-        return (
-            "A bot may read its own files. It cannot write, read other files, use the network "
-            "or start a process."
-        )
-    return ""
-
-
-def _is_the_sandboxs_refusal(error: OSError) -> bool:
-    # tempfile tries each folder in turn, and then reports that it found none.
-    by_tempfile = str(error.strerror).startswith("No usable temporary directory")
-    return by_tempfile or error.errno in (errno.EPERM, errno.EACCES, errno.EROFS)

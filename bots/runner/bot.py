@@ -18,10 +18,15 @@ _LIBRARIES = sys.stdlib_module_names | {"engine", "numpy"}
 
 
 class Bot:
-    """The bot whose entry file is `path`. Whatever its code does wrong is raised as a Forfeit."""
+    """The bot whose entry file is `path`. Whatever its code does wrong is raised as a Forfeit.
 
-    def __init__(self, path: Path) -> None:
+    `root` is the top folder of its files, if that is above the entry's.
+    """
+
+    def __init__(self, path: Path, root: Path | None = None) -> None:
         self._path = path
+        self._root = root or path.parent
+        self._stage = "loading"
         self._module = ModuleType("bot")
 
     def load(self, seed: int) -> None:
@@ -36,7 +41,8 @@ class Bot:
         except BaseException as error:
             raise self._forfeit(error) from error
         if not callable(getattr(self._module, "act", None)):
-            raise Forfeit("crash", f"{self._path.name} must define a function act(turn).")
+            raise Forfeit("crash", blame.for_no_act(self._source))
+        self._stage = "playing"
 
     def __call__(self, turn: Turn) -> str:
         actions = tuple(turn.actions)
@@ -55,7 +61,7 @@ class Bot:
 
     @property
     def _source(self) -> blame.Source:
-        return blame.Source(self._path, vars(self._module).get("act"))
+        return blame.Source(self._root, self._path, vars(self._module).get("act"), self._stage)
 
     def _forfeit(self, error: BaseException) -> Forfeit:
         blame.free_the_reserve()
@@ -72,6 +78,7 @@ class Bot:
             forget(own)
         os.chdir(folder)
         sys.path.insert(0, str(folder))
+        sys.path += (str(above) for above in folder.parents if above.is_relative_to(self._root))
         sys.argv = [self._path.name]
         self._module.__name__, self._module.__file__ = name, str(self._path)
         # A pickle made by `python bot.py` looks for its classes in __main__.

@@ -7,14 +7,17 @@ import zipfile
 import zlib
 from contextlib import suppress
 
+from bots.uploads.draft import Draft
 from bots.uploads.limits import UploadLimits
 from bots.uploads.names import clean_name, outside_environments
 from bots.uploads.refusal import BadUpload, shown
+from bots.uploads.source import is_source
 
 _ENCRYPTED = 0x1
 _UTF8_NAME = 0x800
 _UNICODE_PATH_FIELD = 0x7075
 _LITTER_ALLOWANCE = 20_000
+_UNDATED = (1980, 1, 1, 0, 0, 0)
 _DAMAGE = (
     *(zipfile.BadZipFile, zlib.error, struct.error),
     *(EOFError, NotImplementedError, OverflowError, ValueError),
@@ -28,37 +31,52 @@ def is_zip(filename: str, data: bytes) -> bool:
     )
 
 
-def read_zip(data: bytes, limits: UploadLimits) -> dict[str, bytes]:
+def read_zip(data: bytes, limits: UploadLimits) -> Draft:
     """The zip's files by their clean names, without its litter."""
     # zipfile builds an object for every entry before anything can count them.
     limits.check_count(data.count(b"PK\1\2") - _LITTER_ALLOWANCE)
     try:
         with zipfile.ZipFile(io.BytesIO(data)) as archive:
-            members = _wanted_members(archive)
+            members, litter = _sort_members(archive)
             limits.check_count(len(members))
             limits.check_unpacked({name: member.file_size for name, member in members.items()})
             if sum(member.compress_size for member in members.values()) > len(data):
                 raise zipfile.BadZipFile("its entries overlap")
-            return {name: _content(archive, name, member) for name, member in members.items()}
+            draft = Draft({name: _content(archive, name, each) for name, each in members.items()})
+            draft.packed_entry = _packed_entry(archive.comment.decode(errors="replace"), members)
+            draft.notice_litter(litter)
+            return draft
     except BadUpload:
         raise
     except _DAMAGE as error:
         raise BadUpload("The zip is damaged or cut off. Make it again and send that.") from error
 
 
-def _wanted_members(archive: zipfile.ZipFile) -> dict[str, zipfile.ZipInfo]:
+def _packed_entry(comment: str, members: dict[str, zipfile.ZipInfo]) -> str:
+    """`Bundle.pack` names the entry and dates nothing. A file added since then has a date."""
+    untouched = all(member.date_time == _UNDATED for member in members.values())
+    can_play = comment in members and (is_source(comment) or comment == "bot.wasm")
+    return comment if untouched and can_play else ""
+
+
+def _sort_members(archive: zipfile.ZipFile) -> tuple[dict[str, zipfile.ZipInfo], list[str]]:
+    """The files that are wanted, and the names of the rest."""
     members: dict[str, zipfile.ZipInfo] = {}
+    litter = []
     for member in archive.infolist():
         raw = _name(member)
-        if _is_folder(raw, member) or (name := clean_name(raw)) is None:
+        if _is_folder(raw, member):
             continue
-        if members.setdefault(name, member).CRC != member.CRC:
+        if (name := clean_name(raw)) is None:
+            litter.append(raw)
+        elif members.setdefault(name, member).CRC != member.CRC:
             raise BadUpload(
                 f"The zip has two different files named {shown(name)}. "
                 "Delete the zip and make it afresh."
             )
     wanted = outside_environments(members)
-    return {name: member for name, member in members.items() if name in wanted}
+    litter += members.keys() - wanted
+    return {name: member for name, member in members.items() if name in wanted}, litter
 
 
 def _is_folder(name: str, member: zipfile.ZipInfo) -> bool:

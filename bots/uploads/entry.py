@@ -1,110 +1,91 @@
-"""Finds the file that plays, and arranges the others around it."""
+"""Finds the file that plays."""
 
-import keyword
-from collections.abc import Mapping
+from collections.abc import Collection
 from itertools import groupby
-from pathlib import PurePosixPath
 
-from bots.bundle import Bundle
-from bots.uploads.imports import PROVIDED
-from bots.uploads.outline import Outline
-from bots.uploads.refusal import BadUpload, listed, shown
+from bots.explanations import Clues
+from bots.uploads.draft import Draft
+from bots.uploads.imports import used_modules
+from bots.uploads.names import depth, last_part
+from bots.uploads.refusal import BadUpload, advice_on, listed
 
 _WRITE_IT = "A bot needs a function act(turn) at the top level of its file."
+_NAMES = ("bot.py", "bot.wasm", "main.py")
 
 
-def find_entry(outlines: Mapping[str, Outline]) -> str:
-    """`bot.py`, else `main.py`, else the only module that defines `act`, as high up as can be."""
-    for _, level in groupby(sorted(outlines, key=_depth), key=_depth):
-        names = list(level)
-        for candidates in (
-            _named("bot.py", names),
-            _named("main.py", names),
-            [name for name in names if outlines[name].defines_act],
-        ):
-            if len(candidates) > 1:
-                raise BadUpload(
-                    f"More than one file could be the bot: {listed(candidates)}. "
-                    "Name the one that plays bot.py, and put it in the top folder."
-                )
-            if candidates:
-                return candidates[0]
-    if len(outlines) > 1:
-        raise BadUpload(f"None of {listed(outlines)} defines act(). {_WRITE_IT}")
-    return next(iter(outlines))
+def find_entry(draft: Draft) -> str:
+    """`bot.py`, else `bot.wasm`, else `main.py`, else the only file that could play."""
+    if draft.packed_entry:
+        return draft.packed_entry
+    players = could_play(draft)
+    found = _highest(draft, players)
+    found = _better_named(draft, found, players) or found or list(draft.outlines)
+    if len(found) > 1 and not players:
+        raise BadUpload(f"None of {listed(found)} defines act(). {_WRITE_IT}")
+    if len(found) > 1:
+        raise BadUpload(
+            f"More than one file could be the bot: {listed(found)}. "
+            "Name the one that plays bot.py (or bot.wasm), and put it in the top folder."
+        )
+    [entry] = found
+    if others := set(players) - used_modules(draft, entry):
+        draft.notice(
+            f"{draft.called(entry)} plays, and not {listed(others)}. "
+            "To choose another, name it bot.py and put it in the top folder."
+        )
+    return entry
 
 
-def _depth(name: str) -> int:
-    return name.count("/")
+def could_play(draft: Draft) -> list[str]:
+    """The modules that define `act`, or are named to play and may have it, and any WebAssembly."""
+    return [name for name in draft.files if name.lower().endswith(".wasm")] + [
+        name
+        for name, outline in draft.outlines.items()
+        if outline.defines_act or (outline.may_have_act and _rank(name) < len(_NAMES))
+    ]
 
 
-def _named(wanted: str, names: list[str]) -> list[str]:
-    alike = [name for name in names if PurePosixPath(name).name.lower() == wanted]
-    return [name for name in alike if name.endswith(wanted)] or alike
+def _rank(name: str) -> int:
+    part = last_part(name).lower()
+    return _NAMES.index(part) if part in _NAMES else len(_NAMES)
 
 
-def check_has_act(entry: str, outlines: Mapping[str, Outline]) -> None:
-    outline = outlines[entry]
+def _highest(draft: Draft, players: Collection[str]) -> list[str]:
+    """The best named of those that lie highest. A bot.py counts even if it cannot play."""
+    named = [name for name in draft.outlines if _rank(name) == 0]
+    candidates = sorted({*players, *named}, key=lambda name: (_standing(name), name))
+    return next((list(alike) for _, alike in groupby(candidates, _standing)), [])
+
+
+def _standing(name: str) -> tuple[int, int, bool, bool]:
+    misspelled = _rank(name) < len(_NAMES) and last_part(name) not in _NAMES
+    return depth(name), _rank(name), misspelled, not name.lower().endswith(".py")
+
+
+def _better_named(draft: Draft, highest: list[str], players: Collection[str]) -> list[str]:
+    """The one `src/bot.py` that beats a script above it, unless that script builds on it."""
+    if not highest:
+        return []
+    used = used_modules(draft, highest[0]) if len(highest) == 1 else set()
+    better = [name for name in players if _rank(name) < _rank(highest[0]) and name not in used]
+    best = min(((_rank(name), depth(name)) for name in better), default=None)
+    found = [name for name in better if (_rank(name), depth(name)) == best]
+    return found if len(found) == 1 else []
+
+
+def check_has_act(draft: Draft, entry: str) -> None:
+    outline = draft.outlines[entry]
     if outline.defines_act or outline.may_have_act:
         return
     if outline.inner_act:
         raise BadUpload(
-            f"{shown(entry)}, line {outline.inner_act}: act() is inside a class or a function. "
+            f"{draft.place(entry, outline.inner_act)}: act() is inside a class or a function. "
             f"{_WRITE_IT} For a class, add a line like: act = MyBot().act"
         )
-    if others := [name for name in outlines if outlines[name].defines_act]:
+    if others := [name for name, other in draft.outlines.items() if other.defines_act]:
         raise BadUpload(
-            f"{shown(entry)} is the entry file, but act() is in {listed(others)}. "
+            f"{draft.called(entry)} is the entry file, but act() is in {listed(others)}. "
             "Import act in the entry file, or name the file that plays bot.py."
         )
-    raise BadUpload(f"{shown(entry)} does not define act(). {_WRITE_IT}")
-
-
-def arrange(files: Mapping[str, bytes], entry: str, outline: Outline, top: str) -> Bundle:
-    """The entry's folder as a bundle. What lies outside that folder is no part of the bot.
-
-    `top` is the name of the folder that holds all the files, where it is known.
-    """
-    path = PurePosixPath(top, entry)
-    folder = entry.removesuffix(path.name)
-    inside = {name.removeprefix(folder): files[name] for name in files if name.startswith(folder)}
-    if len(inside) == 1:
-        return Bundle({"bot.py": files[entry]})
-    if _is_written_as_a_package(path, outline, inside):
-        return _as_package(path, inside)
-    # An entry named random.py would otherwise import itself in place of Python's module.
-    if (path.stem in PROVIDED or path.suffix != ".py") and not _has("bot.py", inside):
-        inside["bot.py"] = inside.pop(path.name)
-        return Bundle(inside)
-    return Bundle(inside, path.name)
-
-
-def _has(name: str, files: Mapping[str, bytes]) -> bool:
-    return any(other == name or other.startswith(f"{name}/") for other in files)
-
-
-def _is_written_as_a_package(
-    entry: PurePosixPath, outline: Outline, inside: Mapping[str, bytes]
-) -> bool:
-    """Whether the entry says `from . import x`, or `from mybot import x` inside `mybot/`."""
-    own = entry.parent.name
-    names_its_folder = own in outline.packages and own not in PROVIDED
-    means_another = _has(own, inside) or f"{own}.py" in inside
-    return "" in outline.packages or (names_its_folder and not means_another)
-
-
-def _as_package(entry: PurePosixPath, inside: Mapping[str, bytes]) -> Bundle:
-    """Keeps the folder as a package, under a one-line entry that imports it."""
-    package = entry.parent.name
-    if not _can_be_imported(package) or package in PROVIDED:
-        package = "mybot"
-    if not _can_be_imported(entry.stem):
-        raise BadUpload(f"{shown(str(entry))} is part of a package. Rename it bot.py.")
-    module = package if entry.stem == "__init__" else f"{package}.{entry.stem}"
-    launcher = "main.py" if package == "bot" else "bot.py"
-    files = {f"{package}/{name}": content for name, content in inside.items()}
-    return Bundle({**files, launcher: f"from {module} import act\n".encode()}, launcher)
-
-
-def _can_be_imported(name: str) -> bool:
-    return name.isidentifier() and not keyword.iskeyword(name)
+    advice = advice_on(Clues("NoAct", source=draft.text(entry)))
+    raise BadUpload(f"{draft.called(entry)} does not define act(). {_WRITE_IT}{advice}")

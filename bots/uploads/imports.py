@@ -1,53 +1,131 @@
-"""Finds faults that are certain to stop a bot from loading: bad syntax and missing libraries."""
+"""Follows a bot's imports: to the files that it uses, and to faults that must stop it loading."""
 
+import re
 import sys
-from collections.abc import Collection, Iterator, Mapping
+from collections import defaultdict
+from collections.abc import Iterator
 
-from bots.uploads.outline import Outline
-from bots.uploads.refusal import BadUpload, shown
+from bots.explanations import PYTHON, Clues, nearest
+from bots.uploads.draft import Draft
+from bots.uploads.names import folder_of, folders_in, last_part
+from bots.uploads.refusal import BadUpload, advice_on, shown
+from bots.uploads.source import canonical_source
 
 PROVIDED = sys.stdlib_module_names | {"__main__", "engine", "numpy"}
-_PYTHON = f"Python {sys.version_info.major}.{sys.version_info.minor}"
+# What Notepad, a hidden extension or a second download adds to a module's name.
+_ADDED = re.compile(r"( ?\(\d+\))?\.py(\.py|\.txt)?$", re.IGNORECASE)
+_DEEPEST = 32
+_MOST_RENAMED = 10
 
 
-def check_loads(entry: str, outlines: Mapping[str, Outline], names: Collection[str]) -> None:
+def used_modules(draft: Draft, entry: str) -> set[str]:
+    """The entry, and every module that it may come to import. This errs towards too many."""
+    home, by_name = folder_of(entry), defaultdict(list)
+    for name in draft.outlines:
+        by_name[last_part(name[:-3].removesuffix("/__init__"))].append(name)
+    used = [entry]
+    for name in used:
+        imports = draft.outlines[name].all_imports if name in draft.outlines else ()
+        for word in sorted({word for module in imports for word in module.split(".")}):
+            alike = by_name.pop(word, [])
+            inside = [other for other in alike if other.startswith(home)]
+            used += inside or ([] if word in PROVIDED else alike)
+    return set(used)
+
+
+def rename_near_misses(draft: Draft, entry: str) -> None:
+    """Give `Odds.py`, `odds.py.txt` or `odds (1).py` the name by which the bot imports it."""
+    for _ in range(_MOST_RENAMED):
+        used = used_modules(draft, entry)
+        if not (miss := next(_near_misses(draft, entry, used), None)):
+            return
+        old, new = miss
+        draft.move(old, new, keep=_is_needed_as_it_is(draft, used, old, entry))
+        if new in draft.files and new not in draft.outlines:
+            draft.write({new: canonical_source(draft.files[new])})
+        draft.notice(f"{shown(old)} was renamed {shown(new)}, which is what the code imports.")
+
+
+def _is_needed_as_it_is(draft: Draft, used: set[str], name: str, entry: str) -> bool:
+    word = last_part(name).removesuffix(".py")
+    modules = (module for file in used for module in draft.outlines[file].all_imports)
+    return f"{entry}/".startswith(f"{name}/") or any(word in m.split(".") for m in modules)
+
+
+def _near_misses(draft: Draft, entry: str, used: set[str]) -> Iterator[tuple[str, str]]:
+    folders, alike = folders_in(draft.files), defaultdict(list)
+    for name in [*filter(_ADDED.search, draft.files), *folders_in(draft.outlines)]:
+        alike[_ADDED.sub("", name).casefold()].append(name)
+    for importer in sorted(used):
+        for module in draft.outlines[importer].from_modules:
+            relative = module.startswith(".")
+            if module.startswith("..") or (not relative and module.split(".")[0] in PROVIDED):
+                continue
+            for path in _paths_of(module.lstrip("."), folder_of(importer if relative else entry)):
+                if path in folders or path in draft.files or f"{path}.py" in draft.files:
+                    continue
+                if len(found := alike.get(path.casefold(), [])) == 1:
+                    yield found[0], path if found[0] in folders else f"{path}.py"
+                break
+
+
+def check_loads(draft: Draft, entry: str) -> None:
     """Follow the imports that always run, from the entry on.
 
     A training script beside the bot may import what it likes, and so may a `try` block.
     """
-    folder = entry[: entry.rfind("/") + 1]
-    known = PROVIDED | {part.split(".")[0] for name in names for part in name.split("/")}
-    can_tell = not any(outline.changes_imports for outline in outlines.values())
+    parts = {part for name in draft.files for part in name.split("/")}
+    known = PROVIDED | {draft.top} | {part.split(".")[0] for part in parts}
+    can_tell = not any(outline.changes_imports for outline in draft.outlines.values())
     reached = [entry]
-    unreached = set(outlines) - {entry}
+    unreached = set(draft.outlines) - {entry}
     for name in reached:
-        _check_syntax(name, outlines[name])
-        for line, module in outlines[name].imports:
+        _check_syntax(draft, name)
+        for line, module in draft.outlines[name].imports:
             library = module.split(".")[0]
             if can_tell and library and library not in known:
-                raise BadUpload(
-                    f"{shown(name)}, line {line}: there is no module {shown(library)}. A bot can "
-                    f"import the standard library of {_PYTHON}, numpy, engine and its own modules. "
-                    "If the module is yours, send the folder or a zip that holds both files."
-                )
-            found = unreached.intersection(_files_of(module, folder))
+                cause = f"there is no module {shown(library)}."
+                near = nearest(f"{library}.py", draft.files) or _in_other_capitals(library)
+                advice = advice_on(Clues(cause, near=near))
+                raise BadUpload(f"{draft.place(name, line)}: {cause}{advice}")
+            found = unreached.intersection(_files_of(module, folder_of(entry)))
             unreached -= found
             reached += sorted(found)
 
 
+def point_out_hidden_libraries(draft: Draft, entry: str) -> None:
+    home = folder_of(entry)
+    for library in sorted(PROVIDED):
+        if (name := f"{home}{library}.py") in draft.files and name != entry:
+            draft.notice(
+                f"{shown(name)} hides the library of that name, also from other libraries. "
+                "If the bot needs the library, rename your file."
+            )
+
+
+def _in_other_capitals(library: str) -> str:
+    return library.lower() if library.lower() in PROVIDED else ""
+
+
 def _files_of(module: str, folder: str) -> Iterator[str]:
-    """The files that an absolute import may run. No path is deeper than a few dozen parts."""
-    path = folder
-    for part in module.split(".")[:32]:
-        path += part
+    """The files that an absolute import may run."""
+    for path in _paths_of(module, folder):
         yield from (f"{path}.py", f"{path}/__init__.py")
-        path += "/"
 
 
-def _check_syntax(name: str, outline: Outline) -> None:
-    if outline.error:
-        line, message, text = outline.error
+def _paths_of(module: str, folder: str) -> Iterator[str]:
+    for part in module.split(".")[:_DEEPEST]:
+        yield folder + part
+        folder += f"{part}/"
+
+
+def _check_syntax(draft: Draft, name: str) -> None:
+    if error := draft.outlines[name].error:
+        text = "".join(draft.text(name).split("\n", error.line)[error.line - 1 : error.line])
+        cause = f"{error.kind}: {error.message}"
+        advice = advice_on(Clues(cause, line=text[:500], encoding=draft.guessed.get(name, "")))
         quote = f" The line is: {shown(text.strip())}" if text.strip() else ""
         raise BadUpload(
-            f"{shown(name)}, line {line}: SyntaxError in {_PYTHON}: {shown(message)}.{quote}"
+            f"{draft.place(name, error.line)}: SyntaxError in {PYTHON}: "
+            f"{shown(error.message)}.{advice}{quote}"
         )

@@ -3,6 +3,7 @@
 from collections.abc import Mapping
 from dataclasses import dataclass
 
+from bots.uploads.names import check_no_file_is_a_folder
 from bots.uploads.refusal import BadUpload, shown
 
 MB = 1 << 20
@@ -29,6 +30,10 @@ class UploadLimits:
                 f"The bot has more than the limit of {self.files:,} files. "
                 "Put only the files that it needs in a folder of their own, and send that."
             )
+
+    def check_files(self, files: Mapping[str, bytes]) -> None:
+        check_no_file_is_a_folder(files)
+        self.check_unpacked({name: len(content) for name, content in files.items()})
 
     def check_unpacked(self, sizes: Mapping[str, int]) -> None:
         if sum(sizes.values()) > self.unpacked_mb * MB:

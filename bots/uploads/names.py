@@ -2,7 +2,7 @@
 
 import re
 import unicodedata
-from collections.abc import Collection
+from collections.abc import Collection, Iterable
 
 from bots.uploads.refusal import BadUpload, shown
 
@@ -14,6 +14,10 @@ ENVIRONMENT_PARTS = ENVIRONMENT_MARKS | {
 }
 _LITTER = frozenset({"__macosx", "__pycache__", "node_modules", "thumbs.db", "desktop.ini"})
 _LITTER_ENDINGS = (".pyc", ".pyo", ".egg-info", "~", "#", ":zone.identifier", "icon\r")
+_NOBODY_MEANS = re.compile(
+    r"(?is)__macosx|__pycache__|thumbs\.db|desktop\.ini|\.ds_store|\._.*|.*:zone\.identifier|icon\r"
+    r"|\.(git.*|idea|vscode|ipynb_checkpoints|\w+_cache)"
+)
 _OUTSIDE = re.compile(r"^/|^[A-Za-z]:|(^|/)\.\.(/|$)")
 _UNWRITABLE = re.compile("[\0-\x1f\x7f\ud800-\udfff]")
 _LONGEST_PART = 255
@@ -21,10 +25,51 @@ _LONGEST_NAME = 500
 _DEEPEST = 30
 
 
+def folder_of(name: str) -> str:
+    """`a/b/` for `a/b/c`, and nothing for a file in the top folder."""
+    return name[: name.rfind("/") + 1]
+
+
+def folder_above(folder: str) -> str:
+    return folder_of(folder.removesuffix("/"))
+
+
+def common_folder(names: Collection[str]) -> str:
+    """The lowest folder that holds them all."""
+    folder = folder_of(min(names))
+    while not max(names).startswith(folder):
+        folder = folder_above(folder)
+    return folder
+
+
+def last_part(name: str) -> str:
+    return name.rpartition("/")[2]
+
+
+def depth(name: str) -> int:
+    return name.count("/")
+
+
+def folders_in(names: Iterable[str]) -> set[str]:
+    """Every folder on the way to these files, with no closing slash."""
+    return {folder[:-1] for name in names for folder, _ in _steps(name) if folder}
+
+
 def is_litter(part: str) -> bool:
     """Whether a file or folder of this name was left by a system, an editor or a tool."""
     part = part.lower()
     return part.startswith(".") or part in _LITTER or part.endswith(_LITTER_ENDINGS)
+
+
+def worth_telling(litter: Iterable[str]) -> set[str]:
+    """Of the paths that are left out, the tops of those that their author might have meant."""
+    tops = set()
+    for name in litter:
+        parts = [part for part in name.replace("\\", "/").split("/", _DEEPEST) if part != "."]
+        top = next(filter(is_litter, parts), "a virtual environment")
+        if parts and not _NOBODY_MEANS.fullmatch(top):
+            tops.add(top)
+    return tops
 
 
 def clean_name(raw: str) -> str | None:

@@ -8,6 +8,7 @@ It imports nothing of Escalera's.
 import ast
 import json
 import marshal
+import re
 import sys
 from collections.abc import Iterator
 from contextlib import suppress
@@ -15,10 +16,14 @@ from typing import Any
 
 _SECONDS = 2
 _MEMORY = 400 << 20
-_OUTPUT = 1 << 20
+_OUTPUT = 2 << 20
+_MOST_TEXTS = 500
+_LONGEST_TEXT = 200
 _SCOPES = (ast.FunctionDef, ast.AsyncFunctionDef, ast.ClassDef, ast.Lambda)
 _CAN_DEFINE_ANYTHING = {"exec", "globals", "locals", "vars", "setattr", "__getattr__", "modules"}
 _CAN_IMPORT_ANYTHING = {"sys.path", "sys.modules", "sys.meta_path", "site.addsitedir"}
+_PLACEHOLDER = re.compile(r"\{\w*\}|%[sd]")
+_WRITERS = {"save", "savez", "savez_compressed", "savetxt", "basicConfig"}
 
 
 def outline(source: bytes) -> dict[str, Any]:
@@ -27,9 +32,9 @@ def outline(source: bytes) -> dict[str, Any]:
         tree = ast.parse(source)
         compile(source, "bot", "exec", dont_inherit=True)  # finds faults that parsing does not
     except SyntaxError as error:
-        return {"error": (error.lineno or _line_of_nul(source), error.msg, error.text or "")}
+        return _failure(error.lineno or _line_of_nul(source), type(error).__name__, error.msg)
     except ValueError as error:
-        return {"error": (_line_of_nul(source), str(error), "")}
+        return _failure(_line_of_nul(source), "SyntaxError", str(error))
     nodes = list(ast.walk(tree))
     top = list(_outside_functions(tree))
     words = {getattr(node, field, None) for node in nodes for field in ("id", "attr", "name")}
@@ -43,9 +48,17 @@ def outline(source: bytes) -> dict[str, Any]:
         "may_have_act": any(map(_brings_act, nodes)) or bool(words & _CAN_DEFINE_ANYTHING),
         "inner_act": min((node.lineno for node in nodes if _is_act_function(node)), default=0),  # type: ignore[attr-defined]
         "imports": [found for node in tree.body for found in _imports(node)],
-        "packages": sorted({name.split(".")[0] for node in nodes for _, name in _imports(node)}),
+        "all_imports": sorted({name for node in nodes for _, name in _imports(node)}),
+        "from_modules": sorted({name for node in nodes for name in _modules(node)}),
+        "texts": _likeliest_paths(_texts(tree, source.split(b"\n"))),
+        "needs_ipython": any(map(_is_ipython_command, tree.body)),
         "changes_imports": bool(dotted & _CAN_IMPORT_ANYTHING),
     }
+
+
+def _failure(line: int, kind: str, message: str) -> dict[str, Any]:
+    message = message[:500].encode(errors="replace").decode()
+    return {"error": {"line": max(line, 1), "kind": kind, "message": message}}
 
 
 def _line_of_nul(source: bytes) -> int:
@@ -83,6 +96,89 @@ def _imports(node: ast.AST) -> list[tuple[int, str]]:
         module = "." * node.level + (f"{node.module}." if node.module else "")
         return [(node.lineno, module + alias.name) for alias in node.names]
     return []
+
+
+def _modules(node: ast.AST) -> list[str]:
+    if isinstance(node, ast.ImportFrom):
+        return ["." * node.level + node.module] if node.module else []
+    return [name for _, name in _imports(node)]
+
+
+def _is_ipython_command(node: ast.AST) -> bool:
+    match node:
+        case ast.Expr(ast.Call(ast.Attribute(ast.Call(ast.Name("get_ipython"))))):
+            return True
+    return False
+
+
+def _texts(tree: ast.AST, lines: list[bytes]) -> Iterator[dict[str, Any]]:
+    """The strings that a bot may open as it plays."""
+    waiting = [tree]
+    while waiting:
+        node = waiting.pop()
+        pieces = _pieces(node)
+        if any(map(_is_string, pieces)):
+            value = _PLACEHOLDER.sub("*", "".join(map(_spelled, pieces))[: _LONGEST_TEXT + 1])
+            if len(value) <= _LONGEST_TEXT and value.isprintable():
+                spans = [span for piece in pieces if (span := _backslashed(piece, lines))]
+                yield {"line": pieces[0].lineno, "value": value, "spans": spans}
+            for piece in pieces:
+                holes = piece.values if isinstance(piece, ast.JoinedStr) else [piece]
+                waiting += (hole for hole in holes if not _is_string(hole))
+        elif len(pieces) > 1:
+            waiting += pieces
+        elif not _reads_no_file(node):
+            waiting += ast.iter_child_nodes(node)
+
+
+def _pieces(node: ast.AST) -> list[ast.expr]:
+    """The terms of a sum, in order."""
+    pieces = []
+    while isinstance(node, ast.BinOp) and isinstance(node.op, ast.Add):
+        pieces.append(node.right)
+        node = node.left
+    return [node, *reversed(pieces)] if isinstance(node, ast.expr) else []
+
+
+def _is_string(node: ast.AST) -> bool:
+    return isinstance(node, ast.JoinedStr) or isinstance(getattr(node, "value", None), str)
+
+
+def _spelled(node: ast.AST) -> str:
+    if isinstance(node, ast.JoinedStr):
+        return "".join(map(_spelled, node.values))
+    return node.value if isinstance(node, ast.Constant) and isinstance(node.value, str) else "*"
+
+
+def _backslashed(node: ast.expr, lines: list[bytes]) -> tuple[int, int, int] | None:
+    """Where a string is written, if it has backslashes and none of them is an escape."""
+    if not (runs := len(re.findall(r"\\+", _spelled(node)))) or node.lineno != node.end_lineno:
+        return None
+    start, end = node.col_offset, node.end_col_offset or 0
+    written = b"".join(lines[node.lineno - 1 : node.lineno])[start:end]
+    return (node.lineno, start, end) if len(re.findall(rb"\\+", written)) == runs else None
+
+
+def _reads_no_file(node: ast.AST) -> bool:
+    """A docstring, the part that runs only as a script, or a call that writes or matches text."""
+    match node:
+        case ast.Expr(ast.Constant()):
+            return True
+        case ast.If(ast.Compare(ast.Name("__name__"), [ast.Eq()]), _, []):
+            return True
+        case ast.Call(ast.Name("open"), [_, ast.Constant(str(mode)), *_]):
+            return mode.startswith(("w", "a", "x"))
+        case ast.Call(ast.Attribute(owner, name)):
+            return getattr(owner, "id", "") == "re" or name in _WRITERS
+    return False
+
+
+def _likeliest_paths(texts: Iterator[dict[str, Any]]) -> list[dict[str, Any]]:
+    """Each once, at its first line. One with backslashes stays wherever it is written."""
+    ordered = sorted(texts, key=lambda text: -text["line"])
+    once = {(text["value"], *text["spans"]): text for text in ordered}.values()
+    ranked = sorted(once, key=lambda text: (not re.search(r"[./\\]", text["value"]), text["line"]))
+    return ranked[:_MOST_TEXTS]
 
 
 def main() -> None:

@@ -2,7 +2,10 @@
 
 from collections.abc import Iterable
 
+from bots.explanations import Clues, explain
+
 _LONGEST_QUOTE = 160
+_LONGEST_ADVICE = 600
 _MOST_LISTED = 5
 
 
@@ -14,6 +17,15 @@ def shown(text: str) -> str:
     """Text from the upload, made short and printable enough to stand in a message."""
     if len(text) > _LONGEST_QUOTE:
         text = text[:_LONGEST_QUOTE] + "..."
+    return _printable(text)
+
+
+def advice_on(clues: Clues) -> str:
+    """What the table of explanations has to add to a sentence."""
+    return _printable(f" {explain(clues)}".rstrip()[:_LONGEST_ADVICE])
+
+
+def _printable(text: str) -> str:
     return "".join(letter if letter.isprintable() else ascii(letter)[1:-1] for letter in text)
 
 

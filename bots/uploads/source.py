@@ -23,18 +23,32 @@ def canonical_source(data: bytes) -> bytes:
     """The same program, with every line where it was."""
     if len(data) > _LONGEST_BY_HAND:
         return data
-    text = _with_unix_lines(_decoded(data)).lstrip("\ufeff").rstrip("\x1a")
+    text = _decoded(data)
+    text = (
+        _with_unix_lines(_guessed(data) if text is None else text).lstrip("\ufeff").rstrip("\x1a")
+    )
     declared = _DECLARED.match(text, 0, _HEAD)
     if declared and declared[1].lower() != "utf-8":
         text = text[: declared.start(1)] + "utf-8" + text[declared.end(1) :]
     return text.encode(errors="replace")
 
 
-def _decoded(data: bytes) -> str:
+def guessed_encoding(data: bytes) -> str:
+    """What `canonical_source` takes it to be in, if it is not Unicode and does not say."""
+    return "Windows-1252" if 0 < len(data) <= _LONGEST_BY_HAND and _decoded(data) is None else ""
+
+
+def _guessed(data: bytes) -> str:
+    with suppress(ValueError):
+        return data.decode("cp1252")  # what Windows editors call ANSI
+    return data.decode("latin-1")
+
+
+def _decoded(data: bytes) -> str | None:
     for encoding in _likely_encodings(data):
         with suppress(ValueError, LookupError):
             return data.decode(encoding)
-    return data.decode("latin-1")
+    return None
 
 
 def _likely_encodings(data: bytes) -> Iterator[str]:
@@ -47,7 +61,6 @@ def _likely_encodings(data: bytes) -> Iterator[str]:
             if name not in _NOT_FOR_FILES and b"#coding".decode(name, "replace") == "#coding":
                 yield name
     yield "utf-8"
-    yield "cp1252"  # what Windows editors call ANSI
 
 
 def _with_unix_lines(text: str) -> str:

@@ -1,6 +1,7 @@
 """Makes uploads for tests."""
 
 import io
+import json
 import warnings
 import zipfile
 
@@ -9,6 +10,24 @@ import pytest
 from bots.uploads import BadUpload, UploadLimits, read_upload
 
 CLEAN = "import random\n\n\ndef act(turn):\n    return random.choice(turn.actions)\n"
+WASM = b"\0asm\1\0\0\0"
+
+
+def notebook(*cells):
+    """A notebook as Jupyter saves it, with a heading above these cells of code."""
+    code = [
+        {"cell_type": "code", "outputs": [{"text": ["ran"]}], "source": cell.splitlines(True)}
+        for cell in cells
+    ]
+    heading = {"cell_type": "markdown", "source": ["# My bot's notes"]}
+    return json.dumps({"cells": [heading, *code], "metadata": {}, "nbformat": 4}, indent=1)
+
+
+def read(upload):
+    """Read a dict of files as a zip, and text or bytes as a lone file."""
+    if isinstance(upload, dict):
+        return read_zipped(upload)
+    return read_upload("mine.py", upload.encode() if isinstance(upload, str) else upload)
 
 
 def zipped(files, method=zipfile.ZIP_DEFLATED):

@@ -8,7 +8,7 @@ import pytest
 
 from bots.bundle import Bundle
 from bots.uploads import read_path, read_upload
-from tests.bots.uploads.making import CLEAN, read_zipped, respelled, write_folder, zipped
+from tests.bots.uploads.making import CLEAN, WASM, read_zipped, respelled, write_folder, zipped
 
 ACCENTED = "# José's bot\nNAME = 'Ñandú'\n" + CLEAN
 LITTER = [
@@ -138,7 +138,15 @@ def test_a_zip_with_one_sensible_meaning_is_accepted(data):
         ({"main.py": CLEAN, "old.py": CLEAN}, "main.py"),
         ({"Bot.py": CLEAN, "old.py": CLEAN}, "Bot.py"),
         ({"agent.py": CLEAN, "test_agent.py": "from agent import act"}, "agent.py"),
-        ({"agent.py": CLEAN, "rivals/bot.py": CLEAN}, "agent.py"),
+        ({"baseline.py": CLEAN, "src/bot.py": CLEAN, "src/a.txt": ""}, "bot.py"),
+        ({"v1.py": CLEAN, "v2.py": CLEAN, "src/main.py": CLEAN, "src/a.txt": ""}, "main.py"),
+        ({"agent.py": CLEAN, "one/bot.py": CLEAN, "two/bot.py": CLEAN}, "agent.py"),
+        ({"agent.py": "from parts import bot\n" + CLEAN, "parts/bot.py": CLEAN}, "agent.py"),
+        ({"main.py": CLEAN, "parts/bot.py": "class Bot: ..."}, "main.py"),
+        ({"main.py": "print('train')", "agent.py": CLEAN}, "agent.py"),
+        ({"bot.py": CLEAN, "bot.wasm": WASM}, "bot.py"),
+        ({"bot.wasm": WASM, "baseline.py": CLEAN}, "bot.wasm"),
+        ({"out/scout.wasm": WASM, "out/book.txt": "", "build.py": ""}, "bot.wasm"),
         ({"agent.py": "act = print", "parts.py": "class A:\n def act(self): 1"}, "agent.py"),
         ({"random.py": CLEAN, "odds.py": ""}, "bot.py"),
     ],
@@ -161,6 +169,24 @@ def test_the_entry_is_bot_py_else_main_py_else_the_only_module_with_act(files, e
 )
 def test_what_might_load_is_left_for_the_sandbox_to_judge(files):
     assert set(read_zipped(files).files) == set(files)
+
+
+def test_a_lone_module_of_any_name_becomes_bot_wasm():
+    upload = read_upload("scout", WASM)
+    assert (upload.files, upload.runtime, upload.plays) == ({"bot.wasm": WASM}, "wasm", "scout")
+
+
+def test_a_stored_bundle_uploads_as_itself_whichever_file_would_be_chosen_today():
+    stored = Bundle({"agent.py": CLEAN.encode(), "rivals/bot.py": CLEAN.encode()}, "agent.py")
+    assert read_upload("download.zip", stored.pack()) == stored
+
+
+def test_a_file_added_to_a_downloaded_bundle_can_become_the_entry(tmp_path):
+    path = tmp_path / "download.zip"
+    path.write_bytes(Bundle({"agent.py": CLEAN.encode(), "a.txt": b""}, "agent.py").pack())
+    with zipfile.ZipFile(path, "a") as archive:
+        archive.writestr("bot.py", CLEAN)
+    assert read_path(path).entry == "bot.py"
 
 
 def test_reading_runs_none_of_the_code(tmp_path):

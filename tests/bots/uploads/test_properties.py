@@ -4,7 +4,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from bots.bundle import Bundle
-from bots.uploads import BadUpload, read_upload
+from bots.uploads import BadUpload, pasted, read_upload
 from bots.uploads.source import canonical_source
 from tests.bots.uploads.making import CLEAN, zipped
 
@@ -24,8 +24,8 @@ def check_gives_a_sound_bundle_or_a_clear_refusal(filename, data):
         message = str(refusal)
     else:
         assert bundle.entry in bundle.files
-        assert "/" not in bundle.entry
-        for name in bundle.files:
+        assert all(line.isprintable() for line in (bundle.plays, *bundle.notices))
+        for name in bundle.on_disk():
             assert name == str(PurePosixPath(name))
             assert not {"/", ".."} & set(PurePosixPath(name).parts)
         assert Bundle.unpack(bundle.pack()) == bundle
@@ -64,3 +64,18 @@ def test_any_damage_to_a_zip_gives_a_bundle_or_a_refusal(changes):
 def test_any_text_survives_any_unicode_encoding(text, encoding):
     source = f"x = 1\n{text}"
     assert canonical_source(source.replace("\n", "\r\n").encode(encoding)) == source.encode()
+
+
+@settings(seeded, max_examples=200)
+@given(
+    st.text("\u00a0\u200b\u201c\u201d\u2019\uff08`!%#'\"\\\n a"),
+    st.sampled_from(["'", '"', "'" * 3]),
+)
+def test_mending_keeps_every_line_in_its_place_and_every_string_as_it_is(text, quote):
+    assert pasted.mend(text)[0].count("\n") == text.count("\n")
+    inside = text.replace("\\", "\\\\").replace(quote[0], f"\\{quote[0]}")
+    inside = inside if len(quote) == 3 else inside.replace("\n", "\\n")
+    mended, _ = pasted.mend(f"```python\n!pip install x\nx\u00a0= {quote}{inside}{quote}\n```")
+    names = {}
+    exec(mended, names)
+    assert names["x"] == text

@@ -1,7 +1,6 @@
 import gzip
 import importlib.util
 import io
-import json
 import stat
 import tarfile
 import zipfile
@@ -9,9 +8,7 @@ import zipfile
 import pytest
 
 from bots.uploads import BadUpload, read_path
-from tests.bots.uploads.making import CLEAN, refusal, respelled, zipped
-
-NOTEBOOK = json.dumps({"cells": [{"source": [CLEAN]}], "nbformat": 4}, indent=1)
+from tests.bots.uploads.making import CLEAN, notebook, refusal, respelled, zipped
 
 
 def tarball():
@@ -26,8 +23,16 @@ def tarball():
     [
         (b"", "is empty", ".py file"),
         (b"\xef\xbb\xbf \r\n", "is empty", ".py file"),
-        (NOTEBOOK, "Jupyter notebook", "nbconvert"),
-        (zipped({"bot.ipynb": NOTEBOOK}), "Jupyter notebook bot.ipynb", "nbconvert"),
+        (notebook(CLEAN)[:-9], "damaged notebook", "again"),
+        (notebook(*[""] * 2000), "limit of 2,000 cells", ".py file"),
+        (zipped({f"{n}.ipynb": notebook(CLEAN) for n in "ab"}), "a.ipynb and b.ipynb", "only"),
+        (zipped({"a.zip": "", "b.zip": ""}), "a.zip and b.zip", "only the one"),
+        (zipped({"[Content_Types].xml": ""}), "Office document", "plain text"),
+        (b"\0asm\x0d\0\1\0", "a WebAssembly component", "wasm32-wasip1"),
+        (zipped({"bot.wasm": "(module)"}), "not a WebAssembly module", "wasm32-wasip1"),
+        (b"\x7fELF\2\1", "a program for one kind of machine", "wasm32-wasip1"),
+        (b"#include <stdio.h>", "in another language", "wasm32-wasip1"),
+        (b"version https://git-lfs.github.com/spec/v1", "LFS pointer", "git lfs pull"),
         (tarball(), "a tarball", ".zip"),
         (gzip.compress(tarball()), "tarball", ".zip"),
         (b"7z\xbc\xaf\x27\x1c", "7z archive", ".zip"),

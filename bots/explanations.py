@@ -1,0 +1,288 @@
+"""The cause and the cure for each common fault in a bot, whether the reader or a match finds it.
+
+To add one, put a row in `TABLE` and a bot that has the fault in test_explanations.py.
+"""
+
+import difflib
+import re
+import sys
+from collections.abc import Collection
+from dataclasses import asdict, dataclass
+
+PYTHON = f"Python {sys.version_info.major}.{sys.version_info.minor}"
+CELL_HEADING = "# %% code cell "
+"""With a number after it, this line begins each cell in the code of a notebook."""
+ON_ANOTHER_MACHINE = r"(?:[A-Za-z]:[\\/]|~[\\/]|/(?:Users|home|content|kaggle|mnt|Volumes)/)"
+LFS_POINTER = b"version https://git-lfs"
+FETCH_FROM_LFS = "Run `git lfs pull`, and send the folder from your own machine."
+SEND_THE_FILE = "Send the file in a zip or folder with the bot, and open it by a relative path."
+
+
+@dataclass(frozen=True)
+class Clues:
+    """What is known about a fault. A clue that does not apply, or is not known, is empty."""
+
+    error: str
+    """`KeyError: 'x'`; or `Timeout`; or `Returned int: 3`; or `NoAct`."""
+    stage: str = "loading"
+    """Or `playing`."""
+    line: str = ""
+    """The innermost of the bot's own lines."""
+    source: str = ""
+    """The whole file that the line is in."""
+    inside: str = ""
+    """The libraries that the traceback passes through, with spaces between."""
+    near: str = ""
+    """A file or a module whose name is nearly the one that is missing."""
+    hider: str = ""
+    """The bot's module that is involved, if it has the name of one of Python's."""
+    pointer: str = ""
+    """A file of the bot's that is only a Git LFS pointer."""
+    home: str = ""
+    """The bot's module that defines the class that a pickle lacks."""
+    encoding: str = ""
+    """What the file was guessed to be in, if it is not Unicode."""
+    handler: str = ""
+    """The signal whose handler raised the error."""
+    numpy: str = "numpy"
+    """Its name, with its version where that is known."""
+
+
+class Row:
+    """Advice, for when each named clue matches its pattern. It may quote clues and named groups."""
+
+    def __init__(self, advice: str, **patterns: str) -> None:
+        self.advice = advice
+        self.patterns = patterns
+
+
+_ANY = "."
+_SYNTAX = r"^(Syntax|Indentation|Tab)Error"
+_NO_FILE = r"^(FileNotFoundError|PermissionError|OSError|OperationalError)"
+_REFUSED = r"\[Errno (1|13|30)\]|No usable temporary directory"
+_GUARD = 'Put the part that is a script under `if __name__ == "__main__":`.'
+_NEWER = f"needs a newer Python than the one that runs bots here, {PYTHON}."
+_LIBRARIES = (
+    f"A bot can import the standard library of {PYTHON}, {{numpy}}, engine and its own modules."
+)
+_NEWER_NAMES = (
+    "batched|sumprod|binomialvariate|fma|override|ReadOnly|TypeIs|deprecated|kde|Placeholder"
+    "|process_cpu_count|heap(?:push|pop|ify)_max|annotationlib|compression"
+)
+
+# The first row that fits is given, so the particular stand above the general.
+TABLE = (
+    # Limits
+    Row("The bot ran out of memory.", error=r"^MemoryError|^OSError: \[Errno 12\]"),
+    Row(
+        f"Whatever stands at the top level of a file runs as it loads. {_GUARD}",
+        error="^Timeout$",
+        stage="loading",
+    ),
+    # Text that was pasted, or saved in another form
+    Row(
+        "The file is not in UTF-8, so it was read as {encoding}. Save it as UTF-8.",
+        error=_SYNTAX,
+        encoding=_ANY,
+        line=r"[^\x00-\x7f]",
+    ),
+    Row(
+        "Retype the curly quotes as straight ones: \" or '.",
+        error=_SYNTAX,
+        line="[\u201c\u201d\u201e\u2018\u2019]",
+    ),
+    Row("Delete that character, or retype it.", error=r"invalid (non-printable )?character"),
+    Row("Indent with spaces alone: this file mixes them with tabs.", error="^TabError"),
+    Row("Delete the >>> and ... of Python's prompt.", error=_SYNTAX, line=r"^\s*>>> "),
+    Row(
+        "Git left this mark of a conflict. Keep one side, and delete the marks.",
+        error=_SYNTAX,
+        line=r"^(<{7}|={7}|>{7})",
+    ),
+    Row(
+        "The code was copied from a page's HTML. Copy it from the raw file.",
+        error=f"{_SYNTAX}|^NameError",
+        line="&(lt|gt|quot|amp|#39);",
+    ),
+    Row(
+        "In a string, a backslash begins an escape. Write paths with /, relative to the bot.",
+        error=r"unicodeescape|^(FileNotFound|OS)Error.*'[^']*\\(x0[78bc]|[tnr])(?<!\\\\.)",
+    ),
+    # Other Pythons
+    Row("That is Python 2. Write print(...).", error="Missing parentheses in call to 'print'"),
+    Row(
+        f"To use an f-string's own quotes, or a backslash, inside its braces {_NEWER} "
+        "Use the other kind of quotes there, or a variable.",
+        error=r"f-string(: unmatched|: expecting '\}'| expression part cannot include)",
+    ),
+    Row(
+        f"A `type` statement or a type parameter {_NEWER} Leave it out.",
+        error=_SYNTAX,
+        line=r"^\s*(type \w+(\[.*\])? *=|(def|class) \w+\[)",
+    ),
+    Row(
+        f"{{name}} {_NEWER} Do without it.",
+        error=rf"^(Import|Attribute|ModuleNotFound)Error.*(name|named|attribute) "
+        rf"'(?P<name>{_NEWER_NAMES})'",
+        hider="^$",
+    ),
+    Row(
+        "From Python 3.14 on, an annotation may name what is defined later. "
+        f"In {PYTHON}, begin the file with `from __future__ import annotations`.",
+        error="^NameError",
+        line=r"^\s*def .*(->|\w: )|^\s*\w+: \w",
+    ),
+    # Notebooks
+    Row(
+        f"Colab and its Drive are on your machine, not here. Delete those lines. {SEND_THE_FILE}",
+        error="[Nn]o module (named ')?google",
+    ),
+    Row(
+        "Only a notebook has {name}(). Delete the line.",
+        error=r"^NameError: name '(?P<name>get_ipython|display)'",
+    ),
+    # Modules
+    Row(
+        "Your {hider} hides Python's module of that name. Rename it, and your imports of it.",
+        hider=_ANY,
+    ),
+    Row(f"{_LIBRARIES} Did you mean {{near}}?", error="[Nn]o module", near=_ANY),
+    Row(
+        f"{_LIBRARIES} If only training or plotting needs it, import it under "
+        '`if __name__ == "__main__":`. To play with a trained model, apply its weights with numpy.',
+        error=r"[Nn]o module (named ')?(torch|tensorflow|keras|jax|sklearn|scipy|pandas|matplotlib"
+        r"|seaborn|tqdm|gymnasium|pettingzoo|stable_baselines3|xgboost|lightgbm|numba|joblib)\b",
+    ),
+    Row(
+        f"{_LIBRARIES} If the module is yours, send the folder or a zip that holds both files.",
+        error="[Nn]o module",
+    ),
+    Row(
+        "Import your own modules by their plain names, as in `import odds`, and send them too.",
+        error="attempted relative import",
+    ),
+    # Data files
+    Row(
+        "The pickle was made by running {home}.py, and looks for its class in the file that plays. "
+        "Import the class there before you load it: `from {home} import {name}`.",
+        error=r"Can't get attribute '(?P<name>\w+)'",
+        home=_ANY,
+    ),
+    Row(
+        "A pickle holds no code. Define or import {name} in the file that plays, before loading.",
+        error=r"Can't get attribute '(?P<name>\w+)'",
+    ),
+    Row(
+        f"That path is on your machine, not here. {SEND_THE_FILE}",
+        error=f"{_NO_FILE}.*(?<![\\w.]){ON_ANOTHER_MACHINE}",
+    ),
+    Row(
+        "A bot cannot write files. Log to the screen, with no filename, or print(): "
+        "you can read both beside the replay.",
+        error=_REFUSED,
+        inside=r"\blogging\b",
+    ),
+    Row(
+        "asyncio needs a socket, which a bot cannot have. Call plain functions, with no async.",
+        error=_REFUSED,
+        inside=r"\basyncio\b",
+    ),
+    Row(
+        "A bot may read its own files. It cannot write, read other files, use the network "
+        "or start a process. To see a value, print() it; to remember one, use a global.",
+        error=_REFUSED,
+    ),
+    Row("Did you mean {near}? Open it by just that path.", error=_NO_FILE, near=_ANY),
+    Row(
+        f"The bot has no such file. {SEND_THE_FILE} Hidden files are left out.",
+        error="^FileNotFoundError|unable to open database file",
+    ),
+    Row(
+        f"{{pointer}} is a Git LFS pointer, not the file itself. {FETCH_FROM_LFS}",
+        error=r"^(Value|Unpickling|JSONDecode|Database|OS|EOF)Error|^Bad(Zip|Gzip)File",
+        pointer=_ANY,
+    ),
+    Row(
+        "Text is read as UTF-8 here, unlike on Windows. Save the data file as UTF-8, "
+        'or name its encoding, as in open(path, encoding="cp1252").',
+        error="^UnicodeDecodeError",
+    ),
+    # Habits from scripts and from other contests
+    Row(
+        "Nobody can type at a debugger here. Delete breakpoint(), "
+        "or use it with `escalera play --debug`.",
+        error="^BdbQuit",
+    ),
+    Row(
+        f"A bot gets no command-line arguments. {_GUARD}",
+        error="^SystemExit",
+        inside=r"\b(argparse|optparse)\b",
+    ),
+    Row(f"A bot gets no command-line arguments. {_GUARD}", error="^IndexError", line=r"argv\["),
+    Row(
+        f"The file called exit() as it loaded. {_GUARD}",
+        error="^SystemExit",
+        stage="loading",
+    ),
+    Row("The bot called exit(). It must stay until the match is over.", error="^SystemExit"),
+    Row(
+        "A bot has no input to read from stdin: act(turn) is called for each decision, "
+        "and returns its action. Delete the code that reads input.",
+        error=r"^(EOFError: EOF when reading|NoAct|JSONDecodeError: .*\(char 0\)|ValueError.*'')",
+        source=r"\bstdin\b|\binput\(",
+    ),
+    Row(
+        "An alarm from an earlier decision rang. Cancel it with signal.alarm(0) before you return, "
+        "or watch time.perf_counter() instead.",
+        handler="SIGALRM",
+    ),
+    # act() and its answer
+    Row("Rename {name}() to act().", error="^NoAct", source=r"(?m)^def (?P<name>\w+)\(turn\b"),
+    Row("act must take one argument: def act(turn).", error="^TypeError", line="^$"),
+    Row(
+        "A turn is no dict. Write turn.actions and turn.view.",
+        error="'Turn' object (is not subscriptable|has no attribute 'get')",
+    ),
+    Row(
+        "Return the action itself, turn.actions[n], not its index n.",
+        error=r"^Returned u?int\d*:",
+    ),
+    Row("Every path through act() must end in a `return`.", error="^Returned NoneType"),
+    Row("Return one action, as a string.", error="^Returned (list|tuple|set|dict|ndarray|bytes):"),
+)
+
+
+def explain(clues: Clues) -> str:
+    """The cause and the cure, or nothing where the error must speak for itself."""
+    known = asdict(clues)
+    for row in TABLE:
+        groups: dict[str, str] = {}
+        for clue, pattern in row.patterns.items():
+            if not (found := re.search(pattern, known[clue])):
+                break
+            groups |= found.groupdict()
+        else:
+            return row.advice.format_map(known | groups)
+    return ""
+
+
+def place(filename: str, line: int, source: str) -> str:
+    """`bot.py, line 12`, or the cell and its line if the code came from a notebook."""
+    above = source.split("\n", line)[:line]
+    for distance, text in enumerate(reversed(above)):
+        if text.startswith(CELL_HEADING) and (cell := text.removeprefix(CELL_HEADING)).isdecimal():
+            return f"{filename}, code cell {cell[:9]}, line {distance}"
+    return f"{filename}, line {line}"
+
+
+def nearest(wanted: str, names: Collection[str]) -> str:
+    """The path whose last part is most like that of `wanted`, if any is much like it."""
+    by_last_part = {_last_part(name): name for name in sorted(names, key=len, reverse=True)}
+    last = _last_part(wanted)
+    longer = [part for part in by_last_part if part.startswith(f"{last}.")]
+    close = difflib.get_close_matches(last, by_last_part, n=1, cutoff=0.85) or longer
+    return by_last_part[close[0]] if close else ""
+
+
+def _last_part(path: str) -> str:
+    return re.split(r"[/\\]", path)[-1][:60].casefold()

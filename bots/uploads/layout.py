@@ -1,0 +1,119 @@
+"""Decides which folder is the bot, and arranges its files as a bundle."""
+
+import keyword
+from collections.abc import Collection, Mapping
+from pathlib import PurePosixPath
+
+from bots.bundle import Bundle
+from bots.uploads.draft import Draft
+from bots.uploads.imports import PROVIDED, used_modules
+from bots.uploads.mentions import Mentions
+from bots.uploads.names import common_folder, depth, folder_above, folder_of, last_part
+from bots.uploads.refusal import BadUpload, listed, shown
+
+
+def leave_out_the_rest(draft: Draft, entry: str) -> None:
+    """Keep the entry's folder; or the folder above that also holds what the bot uses."""
+    package = _package_of(draft, entry)
+    home = folder_of(entry) if package is None else package
+    root = common_folder([home, *_used_outside(draft, entry, home)])
+    if outside := [name for name in draft.files if not name.startswith(root)]:
+        draft.notice(
+            f"Left out, as the bot's folder is {shown(root)} and its code names nothing "
+            f"outside it: {listed(outside)}."
+        )
+    for name in outside:
+        draft.drop(name)
+
+
+def arrange(draft: Draft, entry: str) -> Bundle:
+    """The files, by their names within the lowest folder that holds them all."""
+    if entry.lower().endswith(".wasm"):
+        files = _within(folder_of(entry), draft.files)
+        files["bot.wasm"] = files.pop(last_part(entry))
+        return Bundle(files, "bot.wasm")
+    if len(draft.files) == 1:
+        return Bundle({"bot.py": draft.files[entry]})
+    if (package := _package_of(draft, entry)) is not None:
+        return _as_package(draft, entry, package)
+    root = common_folder(draft.files)
+    files, path = _within(root, draft.files), PurePosixPath(entry.removeprefix(root))
+    # An entry named random.py would otherwise import itself in place of Python's module.
+    plain = str(path.with_name("bot.py"))
+    if (path.stem in PROVIDED or path.suffix != ".py") and not _has(plain, files):
+        files[plain] = files.pop(str(path))
+        return Bundle(files, plain)
+    return Bundle(files, str(path))
+
+
+def _used_outside(draft: Draft, entry: str, home: str) -> set[str]:
+    if entry not in draft.outlines:
+        return set()
+    modules = used_modules(draft, entry)
+    inside = {part.casefold() for n in draft.files if n.startswith(home) for part in n.split("/")}
+    mentions = Mentions(draft, modules)
+    data = [n for n in draft.files if n not in draft.outlines and not n.startswith(home)]
+    parts = {part for name in data for part in name.split("/") if part.casefold() not in inside}
+    named = set(filter(mentions.spellings, parts))
+    return modules | {name for name in data if named.intersection(name.split("/"))}
+
+
+def _within(folder: str, files: Mapping[str, bytes]) -> dict[str, bytes]:
+    return {name.removeprefix(folder): files[name] for name in files if name.startswith(folder)}
+
+
+def _has(name: str, files: Collection[str]) -> bool:
+    return any(other == name or other.startswith(f"{name}/") for other in files)
+
+
+def _package_of(draft: Draft, entry: str) -> str | None:
+    """The folder that the entry treats as a package: `from . import x`, `from mybot import x`."""
+    if entry not in draft.outlines:
+        return None
+    imports = draft.outlines[entry].all_imports
+    dots = max((len(module) - len(module.lstrip(".")) for module in imports), default=0)
+    packages = {module.split(".")[0] for module in imports} - PROVIDED
+    folder, found = folder_of(entry), None
+    for level in range(1, depth(entry) + 2):
+        name = _name_of(draft, folder)
+        means_another = any(
+            _has(f"{place}{name}{ending}", draft.files)
+            for place in (folder_of(entry), folder)
+            for ending in ("", ".py")
+        )
+        if level <= dots or (name and name in packages and not means_another):
+            found, packages = folder, packages - {name}
+        folder = folder_above(folder)
+    return found
+
+
+def _name_of(draft: Draft, folder: str) -> str:
+    return last_part(folder.removesuffix("/")) or draft.top
+
+
+def _as_package(draft: Draft, entry: str, folder: str) -> Bundle:
+    """Keeps the folder as a package, beside a one-line entry that imports it."""
+    package, beside = _name_of(draft, folder), folder_above(folder)
+    if not _can_be_imported(package) or package in PROVIDED:
+        package = "mybot"
+    parts = PurePosixPath(entry.removeprefix(folder)).with_suffix("").parts
+    if not all(map(_can_be_imported, parts)):
+        raise BadUpload(
+            f"{draft.called(entry)} is part of a package, so its path must do as a module's name. "
+            "Rename it bot.py, with no spaces or dashes in its folders."
+        )
+    module = ".".join([package, *parts]).removesuffix(".__init__")
+    launcher = beside + ("main.py" if package == "bot" else "bot.py")
+    files = {name: data for name, data in draft.files.items() if not name.startswith(folder)}
+    files |= {f"{beside}{package}/{n}": data for n, data in _within(folder, draft.files).items()}
+    files[launcher] = f"from {module} import act\n".encode()
+    draft.notice(
+        f"{draft.called(entry)} is written as part of a package, so it is imported as "
+        f"{shown(module)}. Relative paths start from the folder above {shown(package)}."
+    )
+    root = common_folder(files)
+    return Bundle(_within(root, files), launcher.removeprefix(root))
+
+
+def _can_be_imported(name: str) -> bool:
+    return name.isidentifier() and not keyword.iskeyword(name)

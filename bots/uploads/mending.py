@@ -1,0 +1,52 @@
+"""Brings a draft's sources to a form that Python can run."""
+
+from collections.abc import Collection
+
+from bots.uploads import pasted
+from bots.uploads.draft import Draft
+from bots.uploads.outline import LARGEST
+from bots.uploads.source import canonical_source, guessed_encoding, is_source
+
+_MOST_MENDED = 1 << 20
+
+
+def decode_sources(draft: Draft) -> None:
+    for name in filter(is_source, draft.files):
+        if encoding := guessed_encoding(draft.files[name]):
+            draft.guessed[name] = encoding
+        draft.files[name] = canonical_source(draft.files[name])
+
+
+class Mending:
+    """Mends the sources that cannot run as they are. One that works is never touched."""
+
+    def __init__(self, draft: Draft) -> None:
+        self._draft = draft
+        self._before: dict[str, bytes] = {}
+        self._mends: dict[str, list[pasted.Mend]] = {}
+
+    def mend_all(self) -> None:
+        draft, room, mended = self._draft, _MOST_MENDED, {}
+        for name in sorted(draft.outlines.keys() - self._mends.keys(), key=len):
+            source, outline = draft.files[name], draft.outlines[name]
+            if (outline.error or outline.needs_ipython) and len(source) <= min(room, LARGEST):
+                room -= len(source)
+                text, self._mends[name] = pasted.mend(source.decode())
+                if self._mends[name]:
+                    self._before[name], mended[name] = source, text.encode()
+        draft.write(mended)
+
+    def keep_only(self, used: Collection[str]) -> None:
+        """Tell of the mends to the modules that the bot uses, and undo the others."""
+        draft = self._draft
+        for name in sorted(draft.outlines):
+            if name not in used:
+                draft.files[name] = self._before.get(name, draft.files[name])
+                continue
+            if encoding := draft.guessed.get(name):
+                draft.notice(
+                    f"{draft.called(name)} is not in UTF-8, so it was read as {encoding}. "
+                    "If its accents or other letters come out wrong, save it as UTF-8."
+                )
+            for mend in self._mends.get(name, ()):
+                draft.notice(f"{draft.place(name, mend.line)}: {mend.what}")

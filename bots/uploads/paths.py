@@ -1,0 +1,109 @@
+"""Makes the paths in a bot's code find its files here, as they do on Windows and macOS."""
+
+import re
+from collections.abc import Collection
+
+from bots.explanations import (
+    FETCH_FROM_LFS,
+    LFS_POINTER,
+    ON_ANOTHER_MACHINE,
+    SEND_THE_FILE,
+    nearest,
+)
+from bots.uploads.draft import Draft
+from bots.uploads.limits import UploadLimits
+from bots.uploads.mentions import Mentions, parts_of
+from bots.uploads.names import depth, folder_of, folders_in, last_part
+from bots.uploads.outline import Text
+from bots.uploads.refusal import listed, shown
+
+_DATA = re.compile(
+    r"[^*]*[^*.\s]\.(json|npy|npz|pkl|pickle|csv|txt|dat|bin|db|sqlite3?|pth?|h5|gz|toml|ya?ml)",
+    re.IGNORECASE,
+)
+_MOST_MISSING = 5
+
+
+def match_capitals(
+    draft: Draft, entry: str, modules: Collection[str], limits: UploadLimits
+) -> None:
+    """Give each data file, and each folder of them, the capitals that the code gives it."""
+    mentions = Mentions(draft, modules)
+    data = draft.files.keys() - draft.outlines.keys()
+    with_code = folders_in(draft.outlines)
+    taken = {*draft.files, *folders_in(draft.files)}
+    moves = []
+    for old in sorted(data | folders_in(data) - folders_in([entry]), key=lambda n: (-depth(n), n)):
+        spellings = mentions.spellings(last_part(old))
+        wanted = sorted({folder_of(old) + spelling for spelling in spellings} - taken)
+        taken.update(wanted)
+        # A folder with modules in it keeps its name too, which the imports spell.
+        keep = last_part(old) in spellings or old in with_code
+        moves += [(old, new, keep or new != wanted[-1]) for new in wanted]
+    for old, new, keep in moves[: limits.files]:
+        draft.move(old, new, keep=keep)
+        limits.check_count(len(draft.files))
+        draft.notice(
+            f"The code says {shown(last_part(new))}, but the upload has {shown(old)}. "
+            "Capitals matter here, so it was given the name that the code uses."
+        )
+
+
+def turn_backslashes(draft: Draft, modules: Collection[str]) -> None:
+    """Write `/` for the backslashes in each string that is a path to the bot's own files."""
+    known = {part.casefold() for name in draft.files for part in name.split("/")}
+    changed = {}
+    for module in sorted(modules):
+        paths = [text for text in draft.outlines[module].texts if _is_windows_path(text, known)]
+        lines = draft.files[module].split(b"\n") if paths else []
+        # From the right, so that the columns still to come stay true.
+        for line, start, end in sorted((s for text in paths for s in text.spans), reverse=True):
+            code = lines[line - 1]
+            lines[line - 1] = code[:start] + re.sub(rb"\\+", b"/", code[start:end]) + code[end:]
+        if paths:
+            changed[module] = b"\n".join(lines)
+            draft.notice(
+                f"{draft.place(module, paths[0].line)}: only Windows has backslashes in paths, "
+                f"so they were turned into / in {listed({text.value for text in paths})}."
+            )
+    draft.write(changed)
+
+
+def _is_windows_path(text: Text, known: Collection[str]) -> bool:
+    parts = [part.casefold() for part in parts_of(text.value) if part not in ("", ".", "..")]
+    return (
+        bool(text.spans)
+        and any(part in known or re.fullmatch(r".*\*.*\.\w+", part) for part in parts)
+        and all(part in known or re.fullmatch(r"[\w -]*\*[\w .*-]*", part) for part in parts)
+    )
+
+
+def point_out_missing_data(draft: Draft, modules: Collection[str]) -> None:
+    """A bot that does without a file that it cannot open would otherwise fail unseen."""
+    here = {last_part(name) for name in draft.files}
+    missing = [
+        (module, text)
+        for module in sorted(modules)
+        for text in draft.outlines[module].texts
+        if _DATA.fullmatch(part := parts_of(text.value)[-1]) and _is_only_a_path(text.value)
+        if part not in here or re.match(ON_ANOTHER_MACHINE, text.value)
+    ]
+    for module, text in missing[:_MOST_MISSING]:
+        path = shown(text.value.removeprefix("*/"))
+        if re.match(ON_ANOTHER_MACHINE, text.value):
+            cause = f"{path} is on your machine, not here. {SEND_THE_FILE}"
+        elif near := nearest(text.value, draft.files):
+            cause = f"{path} is not in the upload. Did you mean {shown(near)}?"
+        else:
+            cause = (
+                f"{path} is not in the upload. If the bot reads it, send both in a zip or folder."
+            )
+        draft.notice(f"{draft.place(module, text.line)}: {cause}")
+    if pointers := [name for name, data in draft.files.items() if data.startswith(LFS_POINTER)]:
+        draft.notice(
+            f"Only a Git LFS pointer came in place of {listed(pointers)}. {FETCH_FROM_LFS}"
+        )
+
+
+def _is_only_a_path(value: str) -> bool:
+    return "://" not in value and (" " not in value or bool(re.match(ON_ANOTHER_MACHINE, value)))

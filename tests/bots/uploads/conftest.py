@@ -1,0 +1,3 @@
+from tests.bots.sandbox.conftest import arena
+
+__all__ = ["arena"]
