@@ -58,7 +58,7 @@ class Row:
 
 _ANY = "."
 _SYNTAX = r"^(Syntax|Indentation|Tab)Error"
-_NO_FILE = r"^(FileNotFoundError|PermissionError|OSError|OperationalError)"
+_NO_FILE = r"^(FileNotFoundError|PermissionError|OSError)"
 _REFUSED = r"\[Errno (1|13|30)\]|No usable temporary directory"
 _GUARD = 'Put the part that is a script under `if __name__ == "__main__":`.'
 _NEWER = f"needs a newer Python than the one that runs bots here, {PYTHON}."
@@ -192,10 +192,20 @@ TABLE = (
         "or start a process. To see a value, print() it; to remember one, use a global.",
         error=_REFUSED,
     ),
+    Row(
+        "A bot can only read its SQLite file. To change it, copy it first: "
+        'db.backup(sqlite3.connect(":memory:")).',
+        error="attempt to write a readonly database",
+    ),
+    Row(
+        "Check that the database is in the upload, by that relative path. If it is in WAL mode, "
+        "which needs to write, run `PRAGMA journal_mode=DELETE` on it and send it again.",
+        error="unable to open database file",
+    ),
     Row("Did you mean {near}? Open it by just that path.", error=_NO_FILE, near=_ANY),
     Row(
         f"The bot has no such file. {SEND_THE_FILE} Hidden files are left out.",
-        error="^FileNotFoundError|unable to open database file",
+        error="^FileNotFoundError",
     ),
     Row(
         f"{{pointer}} is a Git LFS pointer, not the file itself. {FETCH_FROM_LFS}",

@@ -6,6 +6,7 @@ import signal
 import sys
 import traceback
 from contextlib import suppress
+from functools import partial
 from itertools import islice
 from pathlib import Path
 from types import FrameType
@@ -55,6 +56,8 @@ def _files_in(root: Path) -> dict[str, Path]:
 
 def _handles_the_alarm(frame: FrameType) -> bool:
     handler = None if sys.platform == "win32" else signal.getsignal(signal.SIGALRM)
+    if isinstance(handler, partial) and handler.args:  # as the runner wraps it
+        handler = handler.args[0]
     return getattr(handler, "__code__", None) is frame.f_code
 
 

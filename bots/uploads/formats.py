@@ -25,7 +25,7 @@ _KINDS = [
         (rb"(?i)\s*<(!doctype|html)", "a web page", "Download the raw .py file, and send that."),
         (rb"\x7fELF|MZ\x90\0|\xcf\xfa\xed\xfe", "a program for one kind of machine", _BUILD_IT),
         (rb"\s*(#include *[<\"]|package main\b|use std::)", "in another language", _BUILD_IT),
-        (rb"L\0\0\0\x01\x14\x02\0|book\0\0\0\0mark", "a shortcut", "Send the file that it leads to."),
+        (rb"L\0\0\0\x01\x14\x02\0|book\0\0\0\0mark", "a shortcut", "Send the file itself."),
         (re.escape(LFS_POINTER), "a Git LFS pointer", FETCH_FROM_LFS),
         (rb".[\x0a-\x0f]\r\n[\0-\3]\0\0\0", "compiled Python", "Send the .py file it came from."),
     ]

@@ -1,6 +1,8 @@
 """What cannot play gets the file, the line, the cause and the cure, from the reader or a match."""
 
+import sqlite3
 import sys
+from contextlib import closing
 from pathlib import Path
 
 import pytest
@@ -32,6 +34,13 @@ def first_line(arena, sent, **limits):
     return play(arena, upload, **limits).reports[0].error.partition("\n")[0]
 
 
+def database():
+    with closing(sqlite3.connect(":memory:")) as made:
+        made.execute("create table book (move)")
+        return made.serialize()
+
+
+SQL = "import sqlite3; sqlite3.connect('a.db').execute('delete from book')"
 ALARM = """import signal, time
 def ring(*_): raise TimeoutError
 signal.signal(signal.SIGALRM, ring)
@@ -70,6 +79,8 @@ FAULTS = [
     (loads("import asyncio; asyncio.run(asyncio.sleep(0))"), 1, "Call plain functions"),
     (loads("open('memory.txt', 'w')"), 1, "to remember one, use a global"),
     (loads("open('data/book.json')", book_json=""), 1, "Did you mean book.json?"),
+    (loads(SQL, a_db=database()), 1, "can only read its SQLite file"),
+    (loads(SQL), 1, "Check that the database is in the upload"),
     (loads("open('book.json')"), 1, "The bot has no such file"),
     (loads("import numpy; numpy.load('a.npy')", a_npy=LFS), 1, "a.npy is a Git LFS pointer"),
     (loads("open('a.txt').read()", a_txt="año".encode("cp1252")), 1, 'encoding="cp1252"'),
