@@ -74,8 +74,9 @@ class Arena:
         """
         _check_two(bundles)
         with self._launching() as launcher, launcher.cache.unpacked(bundles[seat]) as files:
-            entry = entry_in(source, bundles[seat]) or files.folder / files.entry
-            with closing(DebuggedBot(entry, bot_seed(seed, seat), limits.clock)) as debugged:
+            own = entry_in(source, bundles[seat])
+            entry, root = (own, None) if own else (files.folder / files.entry, files.folder)
+            with closing(DebuggedBot(entry, bot_seed(seed, seat), limits.clock, root)) as debugged:
                 seats: list[Bundle | Contestant] = [*bundles]
                 seats[seat] = debugged
                 played = Match(game, seed, limits, self._abort_check()).play(launcher, seats)

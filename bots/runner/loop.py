@@ -25,7 +25,7 @@ _LEFT_RUNNING = (
 
 def run(pipe: RefereePipe) -> NoReturn:
     load = messages.LOAD.decode(pipe.receive())
-    game, bot = load_game(load.game, load.rules), Bot(Path.cwd() / load.entry)
+    game, bot = load_game(load.game, load.rules), Bot(Path.cwd() / load.entry, Path.cwd())
     if sys.platform != "win32":
         signal.signal(signal.SIGXCPU, partial(_on_timeout, pipe, bot))
     signal.signal = partial(_set_handler, signal.signal)
