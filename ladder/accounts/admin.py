@@ -4,18 +4,22 @@ from typing import Any
 from allauth.account.decorators import secure_admin_login
 from allauth.account.models import EmailAddress
 from django import forms
-from django.conf import settings
 from django.contrib import admin
 from django.contrib.auth.admin import UserAdmin as DjangoUserAdmin
+from django.contrib.auth.forms import UserChangeForm
 from django.contrib.auth.models import Group, Permission
 from django.db.models import QuerySet
 from django.http import HttpRequest
+from django.urls import reverse
 from django.utils.html import format_html
 from knox.models import AuthToken
 
 from ladder.accounts import services
 from ladder.accounts.models import HOUSE, Invitation, User
 from ladder.accounts.views import member
+from ladder.core.addresses import site_address
+from ladder.core.admin import SavesChangesOnlyAdmin
+from ladder.core.errors import Refused
 
 admin.site.site_header = admin.site.site_title = "Escalera admin"
 admin.site.login = secure_admin_login(admin.site.login)  # type: ignore[method-assign]
@@ -25,10 +29,22 @@ for app in ("allauth.account", "knox"):
 admin.site.unregister([Group, EmailAddress, AuthToken])
 
 
+class UserForm(UserChangeForm):  # type: ignore[type-arg]
+    def clean(self) -> None:
+        super().clean()
+        powers = {"is_active", "is_staff", "is_superuser"}.intersection(self.changed_data)
+        if not all(self.cleaned_data[power] for power in powers):
+            try:
+                services.check_not_last_superuser(self.instance)
+            except Refused as refusal:
+                raise forms.ValidationError(refusal.message) from refusal
+
+
 @admin.register(User)
-class UserAdmin(DjangoUserAdmin):  # type: ignore[type-arg]
+class UserAdmin(SavesChangesOnlyAdmin, DjangoUserAdmin):  # type: ignore[type-arg]
     """Staff look after ordinary users. Only a superuser sees, makes or changes staff."""
 
+    form = UserForm
     list_display = ["username", "email", "is_active", "is_staff", "date_joined"]
     list_filter = ["is_active", "is_staff"]
     search_fields = ["username", "email"]
@@ -70,7 +86,8 @@ class UserAdmin(DjangoUserAdmin):  # type: ignore[type-arg]
         others = list(users.exclude(pk=member(request).pk))
         for user in others:
             services.disable(user)
-        self.message_user(request, f"Disabled: {len(others)}.")
+        spared = " You cannot disable yourself." if len(others) < len(users) else ""
+        self.message_user(request, f"Disabled: {len(others)}.{spared}")
 
     @admin.action(description="Enable, with their bots on standby")
     def enable(self, request: HttpRequest, users: QuerySet[User]) -> None:
@@ -88,11 +105,12 @@ class UserAdmin(DjangoUserAdmin):  # type: ignore[type-arg]
 
 
 @admin.register(Invitation)
-class InvitationAdmin(admin.ModelAdmin):  # type: ignore[type-arg]
-    view_on_site = False
+class InvitationAdmin(SavesChangesOnlyAdmin):
+    def get_view_on_site_url(self, obj: Any = None) -> str | None:
+        return reverse("invitation", args=[obj.pk]) if obj else None
 
     def get_list_display(self, request: HttpRequest) -> list[Any]:
-        site = settings.SITE_URL or request.build_absolute_uri("/").rstrip("/")
+        site = site_address(request)
 
         @admin.display(description="Link to hand out")
         def link(invitation: Invitation) -> str:

@@ -4,18 +4,22 @@ from allauth.account import forms as allauth
 from allauth.account.adapter import get_adapter
 from django import forms
 from django.conf import settings
+from django.contrib.auth.forms import UserCreationForm
+from django.core.validators import MaxLengthValidator
 from django.http import HttpRequest
 
-from ladder.accounts import services, tokens
-from ladder.accounts.models import USERNAME_RULE, User
+from ladder.accounts import access, services, tokens
+from ladder.accounts.models import USERNAME_RULE, USUAL_PLACES, Access, User
 from ladder.core.errors import Refused
 
 EMAIL_HELP = "Never shown. It lets you reset your password, and tells you if a bot breaks."
 PASSWORD_HELP = "At least 8 characters, and not a common one."
+LONGEST_TEXT = 1024  # of any field without a limit of its own, such as a password
+MOST_PLACES = 10_000
 
 
 class PlainForm(forms.Form):
-    """Gives allauth's fields our words: a label and a help text for each name."""
+    """Gives allauth's fields our words: a label and a help text for each name. And a limit."""
 
     words: dict[str, tuple[str, str]] = {}
 
@@ -25,6 +29,8 @@ class PlainForm(forms.Form):
             field = self.fields[name]
             field.label, field.help_text = label, help_text
             field.widget.attrs.pop("placeholder", None)
+            if isinstance(field, forms.CharField) and field.max_length is None:
+                field.validators.append(MaxLengthValidator(LONGEST_TEXT))
 
 
 class SignInForm(PlainForm, allauth.LoginForm):  # type: ignore[misc]
@@ -80,6 +86,7 @@ class ConfirmedForm(forms.Form):
     password = forms.CharField(
         label="Your password",
         strip=False,
+        max_length=LONGEST_TEXT,
         widget=forms.PasswordInput({"autocomplete": "current-password"}),
     )
 
@@ -104,4 +111,49 @@ class EmailForm(ConfirmedForm):
 
 
 class RevokeForm(forms.Form):
-    key = forms.CharField(required=False, empty_value=None)
+    key = forms.CharField(required=False, empty_value=None, max_length=LONGEST_TEXT)
+
+
+class AccessForm(forms.Form):
+    private = forms.TypedChoiceField(
+        label="Who may read the site",
+        choices=[(False, "Anyone"), (True, "Only people with an account")],
+        coerce=lambda choice: choice == "True",
+        widget=forms.RadioSelect,
+        initial=True,
+    )
+    signup = forms.ChoiceField(
+        label="Who may sign up",
+        choices=Access.Signup,
+        widget=forms.RadioSelect,
+        initial=Access.Signup.INVITE,
+        help_text="A private site with open sign-up keeps nobody out.",
+    )
+
+    def __init__(self, *args: Any, **kwargs: Any) -> None:
+        super().__init__(*args, **kwargs)
+        for name, value in access.given().items():
+            self.initial[name] = value
+            self.fields[name].disabled = True
+            variable = access.VARIABLES[name]
+            self.fields[name].help_text = f"{variable} decides this, for as long as it is set."
+
+
+class SetupForm(PlainForm, AccessForm, UserCreationForm):  # type: ignore[type-arg, misc]
+    places = forms.IntegerField(
+        label="Places on the invitation",
+        initial=USUAL_PLACES,
+        min_value=1,
+        max_value=MOST_PLACES,
+        help_text="How many accounts the link can make. You can make more links later.",
+    )
+    words = {
+        "username": ("Username", USERNAME_RULE),
+        "password1": ("Password", PASSWORD_HELP),
+        "password2": ("Password again", ""),
+    }
+    field_order = ["username", "password1", "password2", "private", "signup", "places"]
+
+    class Meta:
+        model = User
+        fields = ["username"]

@@ -1,12 +1,11 @@
-from collections.abc import Callable
-
-from django.conf import settings
 from django.contrib.auth.views import redirect_to_login
-from django.http import HttpRequest, HttpResponse
+from django.http import HttpRequest
+from django.http.response import HttpResponseBase
 from django.utils.cache import patch_cache_control
 from django_htmx.http import HttpResponseClientRefresh
 
-View = Callable[[HttpRequest], HttpResponse]
+from ladder.accounts import access
+from ladder.core.handlers import View
 
 # These decide for themselves who may read them.
 OWN_RULES = ("/accounts/", "/api/", "/healthz", "/metrics")
@@ -15,8 +14,8 @@ OWN_RULES = ("/accounts/", "/api/", "/healthz", "/metrics")
 def private_mode(get_response: View) -> View:
     """On a private site, every page needs an account."""
 
-    def middleware(request: HttpRequest) -> HttpResponse:
-        if not settings.PRIVATE or request.path.startswith(OWN_RULES):
+    def middleware(request: HttpRequest) -> HttpResponseBase:
+        if request.path.startswith(OWN_RULES) or not access.of(request).private:
             return get_response(request)
         if request.user.is_authenticated:
             response = get_response(request)

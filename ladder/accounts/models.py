@@ -1,4 +1,3 @@
-import secrets
 from datetime import datetime, timedelta
 from typing import Any
 
@@ -10,10 +9,13 @@ from django.db import models
 from django.db.models.functions import Lower, Now
 from django.urls import reverse
 from django.utils import timezone
+from django.utils.crypto import get_random_string
 
 HOUSE = "house"
 DELETED_PREFIX = "deleted-"
 USERNAME_LENGTH = 30
+USUAL_PLACES = 30
+UNMISTAKABLE = "abcdefghjkmnpqrstuvwxyz23456789"
 USERNAME_RULE = f"Up to {USERNAME_LENGTH} letters (a to z), digits, dots, dashes and underscores."
 
 
@@ -61,8 +63,30 @@ class User(AbstractUser):
         return self.username == HOUSE
 
 
+class Access(models.Model):
+    """Who may join and read. There is one row, and `access.current()` reads it."""
+
+    ONLY_ROW = 1
+
+    class Signup(models.TextChoices):
+        OPEN = "open", "Anyone"
+        INVITE = "invite", "People with an invitation link"
+        CLOSED = "closed", "Nobody: staff make the accounts"
+
+    private = models.BooleanField(default=False, help_text="All reading needs an account.")
+    signup = models.CharField(max_length=10, choices=Signup, default=Signup.OPEN)
+
+    class Meta:
+        verbose_name_plural = "access"
+
+    def __str__(self) -> str:
+        signup = "by invitation" if self.signup == self.Signup.INVITE else self.signup
+        return f"The site is {'private' if self.private else 'public'}, and sign-up is {signup}"
+
+
 def new_key() -> str:
-    return secrets.token_urlsafe(16)
+    """Easy to copy from a projector, and with 59 bits too hard to guess."""
+    return "-".join(get_random_string(4, UNMISTAKABLE) for _ in range(3))
 
 
 def in_two_weeks() -> datetime:
@@ -79,7 +103,9 @@ class Invitation(models.Model):
 
     key = models.CharField(max_length=40, unique=True, default=new_key, editable=False)
     note = models.CharField(max_length=100, blank=True, help_text="Who it is for. Staff see this.")
-    places = models.PositiveSmallIntegerField(default=30, help_text="Accounts it can still make.")
+    places = models.PositiveSmallIntegerField(
+        default=USUAL_PLACES, help_text="Accounts it can still make."
+    )
     expires = models.DateTimeField(default=in_two_weeks)
 
     objects = InvitationQuerySet.as_manager()

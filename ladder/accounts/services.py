@@ -1,9 +1,12 @@
 """What can happen to an account."""
 
 from django.contrib.admin.models import LogEntry
+from django.contrib.auth import SESSION_KEY
 from django.contrib.contenttypes.models import ContentType
+from django.contrib.sessions.models import Session
 from django.db import transaction
 from django.db.models import F
+from django.utils import timezone
 
 from ladder.accounts import signals, tokens
 from ladder.accounts.models import DELETED_PREFIX, Invitation, User
@@ -25,8 +28,8 @@ def join(user: User, *, invitation: str | None) -> None:
 @transaction.atomic
 def disable(user: User) -> None:
     """End the user's sessions, revoke their tokens and stop their bots."""
-    user.is_active = False
-    user.save(update_fields=["is_active"])
+    check_not_last_superuser(user)
+    _set_active(user, False)
     tokens.revoke(user=user)
     signals.user_disabled.send(User, user=user)
 
@@ -34,14 +37,14 @@ def disable(user: User) -> None:
 @transaction.atomic
 def enable(user: User) -> None:
     """Their bots come back on standby."""
-    user.is_active = True
-    user.save(update_fields=["is_active"])
+    _set_active(user, True)
     signals.user_enabled.send(User, user=user)
 
 
 @transaction.atomic
 def delete(user: User) -> None:
     """Erase the person and their code. A nameless row stays, so that rivals keep their matches."""
+    check_not_last_superuser(user)
     user.username, user.email = f"{DELETED_PREFIX}{user.pk}", ""
     user.deleted, user.last_login = True, None
     user.is_active = user.is_staff = user.is_superuser = False
@@ -52,3 +55,22 @@ def delete(user: User) -> None:
     LogEntry.objects.filter(
         content_type=ContentType.objects.get_for_model(User), object_id=str(user.pk)
     ).update(object_repr=user.username)
+
+
+def check_not_last_superuser(user: User) -> None:
+    """Call it in the transaction that takes their powers, so that two cannot leave at once."""
+    able = User.objects.filter(is_active=True, is_staff=True, is_superuser=True).order_by("pk")
+    if list(able.select_for_update(no_key=True).values_list("pk", flat=True)) == [user.pk]:
+        raise Refused(
+            f"{user.username} is the only superuser, and the site needs one. Make another first.",
+            code="conflict",
+        )
+
+
+def _set_active(user: User, active: bool) -> None:
+    """No session outlives the change, so an old cookie stays dead when the user is enabled."""
+    user.is_active = active
+    user.save(update_fields=["is_active"])
+    live = Session.objects.filter(expire_date__gt=timezone.now()).iterator()
+    theirs = [each.pk for each in live if each.get_decoded().get(SESSION_KEY) == str(user.pk)]
+    Session.objects.filter(pk__in=theirs).delete()

@@ -32,7 +32,8 @@ def issue(*, user: User) -> str:
     return str(secret)
 
 
-def revoke(*, user: User, key: str | None = None) -> None:
-    """Revoke the token whose secret starts with that key, or else all of the user's."""
+def revoke(*, user: User, key: str | None = None) -> int:
+    """Revoke the token that starts with that key, or else all of the user's. Returns how many."""
     own = AuthToken.objects.filter(user=user)
-    (own if key is None else own.filter(token_key=key)).delete()
+    count, _ = (own if key is None else own.filter(token_key=key)).delete()
+    return int(count)

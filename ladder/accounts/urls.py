@@ -1,7 +1,7 @@
 from allauth.account import views as allauth
 from django.urls import path, re_path, reverse_lazy
 
-from ladder.accounts import views
+from ladder.accounts import staff_views, views
 from ladder.accounts.views import needs_mail
 
 # allauth finds its views by the names that start with `account_`.
@@ -23,4 +23,8 @@ urlpatterns = [
     path("tokens/", views.list_tokens, name="tokens"),
     path("tokens/revoke/", views.revoke_tokens, name="revoke-tokens"),
     path("delete/", views.delete, name="delete-account"),
+    path("setup/<slug:key>/", staff_views.set_up, name="setup"),
+    path("access/", staff_views.change_access, name="access"),
+    path("invitations/", staff_views.invite, name="invite"),
+    path("invitations/<id:pk>/", staff_views.invitation, name="invitation"),
 ]

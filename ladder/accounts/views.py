@@ -1,3 +1,4 @@
+from collections.abc import Callable
 from functools import wraps
 from typing import Any, cast
 
@@ -8,20 +9,21 @@ from django.contrib.auth.decorators import login_required
 from django.db import IntegrityError
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect, render
+from django.template.defaultfilters import pluralize
 from django.views.decorators.cache import never_cache
 from django.views.decorators.http import require_POST
 from knox.models import AuthToken
 
-from ladder.accounts import services, tokens
+from ladder.accounts import access, services, tokens
 from ladder.accounts.adapter import check_attempts_can_be_counted
 from ladder.accounts.forms import ConfirmedForm, EmailForm, RevokeForm, SignInForm, SignUpForm
-from ladder.accounts.middleware import View
-from ladder.accounts.models import Invitation, User
+from ladder.accounts.models import Access, Invitation, User
 from ladder.core.error_pages import answer
 from ladder.core.errors import Refused
 from ladder.core.queries import paginate
 
 TOKENS_A_PAGE = 20
+NEW_TOKEN = "new_token"
 
 
 def member(request: HttpRequest) -> User:
@@ -41,16 +43,16 @@ class SignIn(allauth.LoginView):  # type: ignore[misc]
         return {
             **super().get_context_data(**kwargs),
             "has_mail": bool(settings.MAIL_URL),
-            "private": settings.PRIVATE,
-            "by_invitation": settings.SIGNUP == "invite",
+            "access": access.of(self.request),
         }
 
 
 class SignUp(allauth.SignupView):  # type: ignore[misc]
     def is_open(self) -> bool:
-        if settings.SIGNUP == "closed":
+        signup = access.of(self.request).signup
+        if signup == Access.Signup.CLOSED:
             raise Refused("Sign-up is closed. Ask staff for an account.", code="forbidden")
-        if settings.SIGNUP == "invite":
+        if signup == Access.Signup.INVITE:
             if "key" not in self.kwargs:
                 raise Refused("Sign-up is by invitation. Ask staff for a link.", code="forbidden")
             if not Invitation.objects.usable().filter(key=self.kwargs["key"]).exists():
@@ -58,7 +60,8 @@ class SignUp(allauth.SignupView):  # type: ignore[misc]
         return True
 
     def get_form_kwargs(self) -> dict[str, Any]:
-        invitation = self.kwargs["key"] if settings.SIGNUP == "invite" else None
+        by_invitation = access.of(self.request).signup == Access.Signup.INVITE
+        invitation = self.kwargs["key"] if by_invitation else None
         return {**super().get_form_kwargs(), "invitation": invitation}
 
     def form_valid(self, form: SignUpForm) -> HttpResponse:
@@ -69,7 +72,7 @@ class SignUp(allauth.SignupView):  # type: ignore[misc]
             return cast(HttpResponse, self.form_invalid(form))
 
 
-def needs_mail(view: View) -> View:
+def needs_mail(view: Callable[..., HttpResponse]) -> Callable[..., HttpResponse]:
     @wraps(view)
     def guarded(request: HttpRequest, **kwargs: str) -> HttpResponse:
         if not settings.MAIL_URL:
@@ -95,7 +98,7 @@ def email(request: HttpRequest) -> HttpResponse:
     if form.is_valid():
         user.email = form.cleaned_data["email"]
         user.save(update_fields=["email"])
-        messages.success(request, "Your email address is saved.")
+        messages.success(request, f"Your email address is {'saved' if user.email else 'removed'}.")
         return redirect("account")
     return render(request, "account/email.html", {"form": form})
 
@@ -114,7 +117,10 @@ def delete(request: HttpRequest) -> HttpResponse:
 @never_cache
 @login_required
 def list_tokens(request: HttpRequest) -> HttpResponse:
-    secret = tokens.issue(user=member(request)) if request.method == "POST" else None
+    if request.method == "POST":
+        request.session[NEW_TOKEN] = tokens.issue(user=member(request))
+        return redirect("tokens")
+    secret = request.session.pop(NEW_TOKEN, None)
     own = AuthToken.objects.filter(user=request.user).order_by("-created", "digest")
     page = paginate(request, own, TOKENS_A_PAGE)
     return render(request, "account/tokens.html", {"page": page, "secret": secret})
@@ -125,8 +131,10 @@ def list_tokens(request: HttpRequest) -> HttpResponse:
 def revoke_tokens(request: HttpRequest) -> HttpResponse:
     form = RevokeForm(request.POST)
     if form.is_valid():
-        tokens.revoke(user=member(request), key=form.cleaned_data["key"])
-        messages.success(request, "Revoked.")
+        if count := tokens.revoke(user=member(request), key=form.cleaned_data["key"]):
+            messages.success(request, f"Revoked {count} token{pluralize(count)}.")
+        else:
+            messages.info(request, "That was already revoked.")
     return redirect("tokens")
 
 

@@ -3,8 +3,13 @@
 from ladder.settings import variables
 from ladder.settings.rules import FILE_UPLOAD_MAX_MEMORY_SIZE
 
-SIGNUP = variables.choice("ESCALERA_SIGNUP", "open", "invite", "closed")
-PRIVATE = variables.switch("ESCALERA_PRIVATE")
+# None leaves the choice to the database. Read both through `ladder.accounts.access`.
+SIGNUP = (
+    variables.choice("ESCALERA_SIGNUP", "open", "invite", "closed")
+    if variables.text("ESCALERA_SIGNUP")
+    else None
+)
+PRIVATE = variables.switch("ESCALERA_PRIVATE") if variables.text("ESCALERA_PRIVATE") else None
 
 MIDDLEWARE = [
     "django.middleware.security.SecurityMiddleware",
@@ -13,6 +18,8 @@ MIDDLEWARE = [
     "ladder.core.middleware.RefusalMiddleware",
     "django.middleware.gzip.GZipMiddleware",
     "whitenoise.middleware.WhiteNoiseMiddleware",
+    "ladder.core.times.readers_zone",
+    "ladder.core.repeats.act_once",
     "django.contrib.sessions.middleware.SessionMiddleware",
     "django.middleware.common.CommonMiddleware",
     "django.middleware.csrf.CsrfViewMiddleware",
@@ -20,6 +27,7 @@ MIDDLEWARE = [
     "django.contrib.messages.middleware.MessageMiddleware",
     "allauth.account.middleware.AccountMiddleware",
     "django_htmx.middleware.HtmxMiddleware",
+    "ladder.core.kept_forms.keep_across_sign_in",
     "ladder.accounts.middleware.private_mode",
 ]
 
@@ -50,7 +58,7 @@ CONTENT_SECURITY_POLICY = {
         "frame-ancestors": ["'none'"],
     }
 }
-CSRF_FAILURE_VIEW = "ladder.core.error_pages.stale_form"
+CSRF_FAILURE_VIEW = "ladder.core.kept_forms.stale_form"
 
 # Pasted code may be as large as a file.
 DATA_UPLOAD_MAX_MEMORY_SIZE = FILE_UPLOAD_MAX_MEMORY_SIZE

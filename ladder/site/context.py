@@ -1,14 +1,19 @@
 """What the frame of every page needs."""
 
-from django.conf import settings
 from django.http import HttpRequest
 
-from engine import GAMES, load_game
+from engine.registry import offered_games
+from ladder.accounts import access
+from ladder.accounts.models import Access
+
+GAMES_IN_THE_HEADER = 2  # more than this go behind one link
 
 
 def frame(request: HttpRequest) -> dict[str, object]:
+    games = offered_games()
     return {
-        "games": [load_game(name) for name in GAMES],
-        "may_read": not settings.PRIVATE or request.user.is_authenticated,
-        "signup_is_open": settings.SIGNUP == "open",
+        "games": games,
+        "games_fit_header": len(games) <= GAMES_IN_THE_HEADER,
+        "may_read": not access.of(request).private or request.user.is_authenticated,
+        "signup_is_open": access.of(request).signup == Access.Signup.OPEN,
     }

@@ -2,12 +2,15 @@ from django.templatetags.static import static
 from django.urls import path
 from django.views.generic import RedirectView
 
-from ladder.site.views import bots, docs, home
+from ladder.site.views import bots, docs, home, members
 
 urlpatterns = [
     path("", home.home, name="home"),
     path("favicon.ico", RedirectView.as_view(url=static("images/logo.svg")), name="favicon"),
     path("about/", home.about, name="about"),
+    path("class/", members.page, name="class"),
+    path("class/<game:game>.csv", members.download, name="class-csv"),
+    path("games/", home.games, name="games"),
     path("users/<str:username>/", bots.of_user, name="user"),
     path("bots/<id:pk>/", bots.overview, name="bot"),
     path("bots/<id:pk>/versions/", bots.versions, name="bot-versions"),

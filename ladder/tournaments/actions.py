@@ -21,7 +21,9 @@ from ladder.roster.models import Version
 from ladder.tournaments import entries, services
 from ladder.tournaments.forms import TermsForm, VersionForm
 from ladder.tournaments.guards import check_open, check_organiser
-from ladder.tournaments.models import Tournament
+from ladder.tournaments.models import Entry, Tournament
+
+LONGEST_SEARCH = 100
 
 
 def button(act: Callable[..., str]) -> Callable[..., HttpResponse]:
@@ -67,7 +69,7 @@ def edit(request: HttpRequest, pk: int) -> HttpResponse:
 def candidates(request: HttpRequest, pk: int) -> HttpResponse:
     """Where an organiser picks from all the versions that could be entered."""
     tournament = _own_open_tournament(request, pk)
-    search = request.GET.get("search", "").strip()
+    search = request.GET.get("search", "").strip()[:LONGEST_SEARCH]
     versions = (
         Version.objects.playable()
         .filter(Q(bot__name__icontains=search) | Q(bot__owner__username__icontains=search))
@@ -90,22 +92,28 @@ def enter(request: HttpRequest, tournament: Tournament) -> str:
 def enter_active_bots(request: HttpRequest, tournament: Tournament) -> str:
     house = "house" in request.POST
     added = entries.enter_active_bots(user=member(request), tournament=tournament, house=house)
+    left_out = tournament.withdrawn.exclude(pk__in=tournament.entries.values("version__bot"))
+    count = left_out.count()
+    note = f" {count} that {pluralize(count, 'was,were')} withdrawn stayed out." if count else ""
     if not added:
-        raise Refused(f"There is no active {tournament.game_title} bot left to enter.")
-    return f"Entered {added} bot{pluralize(added)}."
+        raise Refused(f"There is no active {tournament.game_title} bot left to enter.{note}")
+    return f"Entered {added} bot{pluralize(added)}.{note}"
 
 
 @button
 def change(request: HttpRequest, tournament: Tournament, entry: int) -> str:
     version = _version(request)
-    found = get_object_or_404(tournament.entries.all(), pk=entry)
+    found = _entry(tournament, entry)
+    before = found.version
     entries.change(user=member(request), entry=found, version=version)
-    return f"{version} is entered instead."
+    if version == before:
+        return f"{version} was already entered, so nothing changed."
+    return f"{version} is entered instead of {before}."
 
 
 @button
 def withdraw(request: HttpRequest, tournament: Tournament, entry: int) -> str:
-    found = get_object_or_404(tournament.entries.all(), pk=entry)
+    found = _entry(tournament, entry)
     entries.withdraw(user=member(request), entry=found)
     return f"{found.version} is withdrawn."
 
@@ -125,7 +133,7 @@ def cancel(request: HttpRequest, tournament: Tournament) -> str:
 @button
 def retry(request: HttpRequest, tournament: Tournament) -> str:
     pairs = services.retry(user=member(request), tournament=tournament)
-    return f"Queued {pairs} pair{pluralize(pairs)} again."
+    return f"Queued {pairs} pair{pluralize(pairs)} again." if pairs else "No pair was held."
 
 
 def _terms(
@@ -150,6 +158,12 @@ def _own_open_tournament(request: HttpRequest, pk: int) -> Tournament:
     check_organiser(member(request), tournament)
     check_open(tournament)
     return tournament
+
+
+def _entry(tournament: Tournament, pk: int) -> Entry:
+    if entry := tournament.entries.filter(pk=pk).first():
+        return entry
+    raise Refused("That entry has already been withdrawn.", code="conflict")
 
 
 def _version(request: HttpRequest) -> Version:

@@ -28,7 +28,7 @@ class Tree(NamedTuple):
     root: Node
 
 
-class Cell(NamedTuple):
+class Square(NamedTuple):
     """A series of the cross-table, seen from its row."""
 
     line: Line
@@ -113,17 +113,17 @@ def bracket_of(overview: Overview) -> Bracket | None:
     return Bracket(overview, lives) if lives and overview.lines else None
 
 
-def cross_table(overview: Overview) -> list[tuple[Row, list[Cell | None]]]:
+def cross_table(overview: Overview) -> list[tuple[Row, list[Square | None]]]:
     """Rows and columns in the order of the standings. Empty unless it is a round robin."""
     if overview.tournament.format != Tournament.Format.ROUND_ROBIN:
         return []
-    cells = {
-        (own.entry.pk, other.entry.pk): Cell(line, own, other)
+    squares = {
+        (own.entry.pk, other.entry.pk): Square(line, own, other)
         for line in overview.lines
         for own, other in (line.sides, line.sides[::-1])
     }
     rows = overview.standings
-    return [(row, [cells.get((row.entry.pk, other.entry.pk)) for other in rows]) for row in rows]
+    return [(row, [squares.get((row.entry.pk, other.entry.pk)) for other in rows]) for row in rows]
 
 
 def halves(points: float) -> str:

@@ -23,18 +23,20 @@ def enter(*, user: User, tournament: Tournament, version: Version) -> Entry:
             code="quota",
         )
     _check_room(tournament, 1)
+    tournament.withdrawn.remove(version.bot_id)
     return tournament.entries.create(version=version)
 
 
 @transaction.atomic
 def enter_active_bots(*, user: User, tournament: Tournament, house: bool = False) -> int:
-    """Enter the active version of each bot that has no entry yet. Returns how many."""
+    """Enter the active version of each bot that has never had an entry. Returns how many."""
     check_organiser(user, tournament)
     lock_open(tournament)
     versions = (
         Version.objects.active()
         .filter(bot__game=tournament.game, bot__disabled=False)
         .exclude(bot__in=tournament.entries.values("version__bot"))
+        .exclude(bot__in=tournament.withdrawn.all())
     )
     if not house:
         versions = versions.exclude(bot__owner__username=HOUSE)
@@ -50,6 +52,8 @@ def change(*, user: User, entry: Entry, version: Version) -> None:
     _take(user, entry)
     if version != entry.version:
         _check_version(user, entry.tournament, version)
+        entry.tournament.withdrawn.add(entry.version.bot_id)
+        entry.tournament.withdrawn.remove(version.bot_id)
         entry.version = version
         entry.save(update_fields=["version"])
 
@@ -57,6 +61,7 @@ def change(*, user: User, entry: Entry, version: Version) -> None:
 @transaction.atomic
 def withdraw(*, user: User, entry: Entry) -> None:
     _take(user, entry)
+    entry.tournament.withdrawn.add(entry.version.bot_id)
     entry.delete()
 
 

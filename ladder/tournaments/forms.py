@@ -5,6 +5,7 @@ from typing import Any
 from django import forms
 from django.utils import timezone
 
+from ladder.core import times
 from ladder.core.forms import GAME_CHOICES
 from ladder.roster.models import Version
 from ladder.tournaments.models import (
@@ -31,7 +32,7 @@ class TermsForm(forms.Form):
         initial=USUAL_PAIRS,
         min_value=1,
         max_value=MOST_PAIRS,
-        help_text="A pair is two matches with the same dice and the seats swapped."
+        help_text="A pair is two matches with the same luck and the seats swapped."
         " More pairs leave less to luck.",
     )
     rounds = forms.IntegerField(
@@ -44,19 +45,13 @@ class TermsForm(forms.Form):
     entries_per_user = forms.IntegerField(
         label="Entries for each user", initial=1, min_value=1, max_value=MOST_ENTRIES
     )
-    starts_at = forms.DateTimeField(
-        label="Start time, in UTC",
-        required=False,
-        widget=forms.DateTimeInput({"type": "datetime-local"}, format="%Y-%m-%dT%H:%M"),
-    )
+    starts_at = times.LocalDateTimeField(required=False)
 
     def __init__(self, *args: Any, **kwargs: Any) -> None:
         super().__init__(*args, **kwargs)
-        self.fields[
-            "starts_at"
-        ].help_text = (
-            f"Leave it empty to start by hand. In UTC it is now {timezone.now():%H:%M on %-d %B}."
-        )
+        start, now = self.fields["starts_at"], times.in_words(timezone.now())
+        start.label = f"Start time, in {times.zone_in_words()}"
+        start.help_text = f"Leave it empty to start by hand. It is now {now}."
 
     def terms(self) -> dict[str, Any]:
         """The page hides the rounds of other formats, so whatever is left there is dropped."""
@@ -66,4 +61,4 @@ class TermsForm(forms.Form):
 
 
 class VersionForm(forms.Form):
-    version = forms.ModelChoiceField(Version.objects.select_related("bot"))
+    version = forms.ModelChoiceField(Version.objects.select_related("bot__owner"))

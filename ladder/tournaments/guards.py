@@ -10,6 +10,11 @@ def check_organiser(user: User, tournament: Tournament) -> None:
         raise Refused("Only this tournament's organiser, or staff, can do that.", code="forbidden")
 
 
+def check_game(tournament: Tournament) -> None:
+    if not tournament.game_is_offered:
+        raise Refused(f"This site no longer offers {tournament.game_title}.", code="conflict")
+
+
 def lock_open(tournament: Tournament) -> None:
     """The lock makes a last entry and the start wait for each other."""
     tournament.lock()

@@ -4,11 +4,11 @@ from django.db import models
 from django.db.models import Exists, OuterRef, Q
 from django.urls import reverse
 
-from engine import load_game
+from engine.registry import offered_names, title_of
 from ladder.accounts.models import User
 from ladder.matches.models import Contest, Pair, PairQuerySet, Series
 from ladder.matches.models import Status as PairStatus
-from ladder.roster.models import Version
+from ladder.roster.models import Bot, Version
 from ladder.tournaments.rules.results import Result
 
 NAME_LENGTH = 80
@@ -51,6 +51,9 @@ class Tournament(Contest):
     status = models.CharField(max_length=10, choices=Status, default=Status.OPEN, db_index=True)
     start_problem = models.TextField(blank=True, help_text="Why it did not start at its time.")
     round = models.PositiveSmallIntegerField(default=0, help_text="The latest one drawn.")
+    withdrawn = models.ManyToManyField(
+        Bot, related_name="+", help_text="Bots that 'Enter every active bot' leaves out."
+    )
     created = models.DateTimeField(auto_now_add=True)
     started = models.DateTimeField(null=True, blank=True)
     ended = models.DateTimeField(null=True, blank=True)
@@ -69,7 +72,11 @@ class Tournament(Contest):
 
     @property
     def game_title(self) -> str:
-        return load_game(self.game).title
+        return title_of(self.game)
+
+    @property
+    def game_is_offered(self) -> bool:
+        return self.game in offered_names()
 
     @property
     def lives(self) -> int | None:
@@ -101,6 +108,9 @@ class EntryQuerySet(models.QuerySet["Entry"]):
         entries = self.select_related("version__bot__owner").defer("version__message")
         return entries.order_by("seed", "id")
 
+    def to_disqualify(self) -> "EntryQuerySet":
+        return self.filter(version__bot__disabled=True, disqualified=False)
+
 
 class Entry(models.Model):
     """A version's place in a tournament."""
@@ -109,6 +119,9 @@ class Entry(models.Model):
     version = models.ForeignKey(Version, models.PROTECT, related_name="entries")
     seed = models.PositiveSmallIntegerField(default=0, help_text="From 1, once it has started.")
     champion = models.BooleanField(default=False)
+    disqualified = models.BooleanField(
+        default=False, db_default=False, help_text="Its bot was disabled before the end."
+    )
 
     objects = EntryQuerySet.as_manager()
 
@@ -126,13 +139,13 @@ class FixtureQuerySet(models.QuerySet["Fixture"]):
     def undecided(self) -> "FixtureQuerySet":
         return self.filter(decided_by="")
 
-    def needing_attention(self, *, disabled: "EntryQuerySet | set[int]") -> "FixtureQuerySet":
+    def needing_attention(self) -> "FixtureQuerySet":
         """Those that wait for a decision or for pairs, rather than for a worker or a retry."""
         pairs = Pair.objects.filter(series=OuterRef("series"))
         return self.undecided().filter(
             ~Exists(pairs.exclude(status=PairStatus.FINISHED))
-            | Q(first__in=disabled)
-            | Q(second__in=disabled)
+            | Q(first__disqualified=True)
+            | Q(second__disqualified=True)
         )
 
 

@@ -21,6 +21,7 @@ class Side(NamedTuple):
 class Row(NamedTuple):
     entry: Entry
     standing: Standing
+    rank: int | None  # None if it was cancelled, or while a bracket has not placed this entry
 
 
 @dataclass
@@ -90,8 +91,9 @@ class Overview:
         """Empty until it starts."""
         if not self.tournament.started:
             return []
-        ranked = formats.rank(self.tournament, len(self.entries), self.results)
-        return [Row(self.entry(standing.seed), standing) for standing in ranked]
+        out = {entry.seed for entry in self.entries if entry.disqualified}
+        ranked = formats.rank(self.tournament, len(self.entries), self.results, out)
+        return [Row(self.entry(each.seed), each, self._rank(each)) for each in ranked]
 
     @property
     def champions(self) -> list[Entry]:
@@ -100,6 +102,12 @@ class Overview:
     @property
     def stalled_pairs(self) -> int:
         return sum(line.stalled_pairs for line in self.lines if line.status == "held")
+
+    def _rank(self, standing: Standing) -> int | None:
+        tournament = self.tournament
+        still_in = tournament.lives and not tournament.ended and not standing.out_in_round
+        cancelled = tournament.status == Tournament.Status.CANCELLED
+        return None if still_in or cancelled else standing.rank
 
     def _read_lines(self) -> list[Line]:
         entries = {entry.pk: entry for entry in self.entries}

@@ -13,10 +13,12 @@ from ladder.matches import queue
 from ladder.matches.models import Kind, Pair, Series
 from ladder.ratings.models import Rating
 from ladder.tournaments import formats
+from ladder.tournaments.guards import check_game
 from ladder.tournaments.models import Entry, Fixture, Tournament
 from ladder.tournaments.rules import round_robin
-from ladder.tournaments.rules.results import Pairing, Result
+from ladder.tournaments.rules.results import Pairing
 from ladder.tournaments.rules.series import decide
+from ladder.tournaments.rules.standings import Standing
 
 # A huge round goes into the queue over several calls, so that none holds the database for long.
 PAIRS_AT_ONCE = 500
@@ -26,7 +28,7 @@ Field = dict[int, Entry]
 
 def begin(tournament: Tournament) -> None:
     entries = list(tournament.entries.with_bots())
-    _check_field(tournament, len(entries))
+    _check_can_start(tournament, sum(not entry.version.bot.disabled for entry in entries))
     rated = Rating.objects.filter(version__entries__tournament=tournament, matches__gt=0)
     ladder = rated.order_by("provisional", "-elo", "version").values_list("version", flat=True)
     places = {version_id: place for place, version_id in enumerate(ladder)}
@@ -46,24 +48,29 @@ def begin(tournament: Tournament) -> None:
 
 def advance(tournament: Tournament) -> None:
     """Decide what can be decided, queue what is needed, and draw a round when one is complete."""
+    tournament.entries.to_disqualify().update(disqualified=True)
     field = {entry.seed: entry for entry in tournament.entries.with_bots()}
+    out = {seed for seed, entry in field.items() if entry.disqualified}
     _settle(tournament, field)
     while not tournament.fixtures.undecided().exists():
         played = tournament.fixtures.select_related("first", "second", "winner")
         results = [fixture.result() for fixture in played]
-        pairings = formats.next_round(tournament, len(field), results)
-        if not pairings:
-            _finish(tournament, len(field), results)
+        following = formats.next_round(tournament, len(field), results, out)
+        if following is None:
+            _finish(tournament, formats.rank(tournament, len(field), results, out))
             break
+        tournament.round, pairings = following
         _draw(tournament, field, pairings)
         _settle(tournament, field)
     tournament.save()
 
 
-def _check_field(tournament: Tournament, players: int) -> None:
+def _check_can_start(tournament: Tournament, players: int) -> None:
+    check_game(tournament)
     if players < 2:
         raise Refused(
-            f"A tournament needs at least 2 entries, and this one has {players or 'none'}.",
+            f"A tournament needs at least 2 entries that can play, and this one has"
+            f" {players or 'none'}.",
             code="conflict",
         )
     most = round_robin.rounds(players)
@@ -77,7 +84,6 @@ def _check_field(tournament: Tournament, players: int) -> None:
 
 
 def _draw(tournament: Tournament, field: Field, pairings: list[Pairing]) -> None:
-    tournament.round += 1
     series = {
         first: Series(first=field[first].version, second=field[second].version)
         for first, second in pairings
@@ -100,16 +106,15 @@ def _draw(tournament: Tournament, field: Field, pairings: list[Pairing]) -> None
 def _settle(tournament: Tournament, field: Field) -> None:
     """Decide each fixture that waits for no worker, or queue the pairs that it needs."""
     entries = {entry.pk: entry for entry in field.values()}
-    disabled = {seed for seed, entry in field.items() if entry.version.bot.disabled}
-    out = {field[seed].pk for seed in disabled}
-    ripe = list(tournament.fixtures.needing_attention(disabled=out).order_by("position"))
-    series_ids = [fixture.series_id for fixture in ripe if fixture.series_id]
+    disabled = {seed for seed, entry in field.items() if entry.disqualified}
+    ready = list(tournament.fixtures.needing_attention().order_by("position"))
+    series_ids = [fixture.series_id for fixture in ready if fixture.series_id]
     # Only a disabled bot's series has pairs left. Once they are cancelled, no score can change.
     queue.cancel(Pair.objects.filter(series__in=series_ids))
     scores = Series.objects.with_score().in_bulk(series_ids)
 
     meetings: list[queue.Meeting] = []
-    for fixture in ripe:
+    for fixture in ready:
         first, second = entries[fixture.first_id], entries.get(fixture.second_id or 0)
         series = scores.get(fixture.series_id)
         if series:
@@ -131,8 +136,8 @@ def _settle(tournament: Tournament, field: Field) -> None:
     queue.enqueue(Kind.TOURNAMENT, meetings, flow=f"tournament {tournament.pk}")
 
 
-def _finish(tournament: Tournament, players: int, results: list[Result]) -> None:
-    best = [row.seed for row in formats.rank(tournament, players, results) if row.rank == 1]
-    tournament.entries.filter(seed__in=best, version__bot__disabled=False).update(champion=True)
+def _finish(tournament: Tournament, standings: list[Standing]) -> None:
+    best = [row.seed for row in standings if row.rank == 1]
+    tournament.entries.filter(seed__in=best, disqualified=False).update(champion=True)
     tournament.status = Tournament.Status.FINISHED
     tournament.ended = timezone.now()

@@ -8,8 +8,9 @@ from django.db import transaction
 from django.db.models import Exists, OuterRef, Q
 from django.utils import timezone
 
-from engine import GAMES
+from engine.registry import offered_names
 from ladder.accounts.models import User
+from ladder.core import times
 from ladder.core.errors import Refused
 from ladder.matches import queue
 from ladder.matches.models import Pair
@@ -108,11 +109,12 @@ def retry(*, user: User, tournament: Tournament) -> int:
 
 def advance_all() -> None:
     """Start the tournaments that are due, and move the running ones on. One read if none can."""
-    fixtures = Fixture.objects.filter(tournament=OuterRef("pk"))
-    disabled = Entry.objects.filter(version__bot__disabled=True)
+    fixtures = Fixture.objects.filter(tournament=OuterRef("pk")).needing_attention()
+    entries = Entry.objects.filter(tournament=OuterRef("pk")).to_disqualify()
+    can_move = Exists(fixtures) | Exists(entries)
     due = Tournament.objects.filter(
         Q(status=Tournament.Status.OPEN, starts_at__lte=timezone.now(), start_problem="")
-        | Q(Exists(fixtures.needing_attention(disabled=disabled)), status=Tournament.Status.RUNNING)
+        | Q(can_move, status=Tournament.Status.RUNNING, game__in=offered_names())
     )
     for pk in due.order_by("pk").values_list("pk", flat=True):
         try:
@@ -144,7 +146,7 @@ def _check_terms(tournament: Tournament) -> None:
         raise Refused(f"A tournament's name has from 1 to {NAME_LENGTH} characters.", field="name")
     if not name.isprintable():
         raise Refused("A name cannot hold control or invisible characters.", field="name")
-    for field, choices in {"game": GAMES, "format": Tournament.Format.values}.items():
+    for field, choices in {"game": offered_names(), "format": Tournament.Format.values}.items():
         if getattr(tournament, field) not in choices:
             raise Refused(f"There is no such {field}. Choose {' or '.join(choices)}.", field=field)
     if tournament.rounds is not None and tournament.format != Tournament.Format.SWISS:
@@ -159,6 +161,4 @@ def _check_terms(tournament: Tournament) -> None:
 def _check_time(tournament: Tournament) -> None:
     now = timezone.now()
     if tournament.starts_at and tournament.starts_at <= now:
-        raise Refused(
-            f"That time has passed: it is now {now:%-d %B %Y, %H:%M} UTC.", field="starts_at"
-        )
+        raise Refused(f"That time has passed: it is now {times.in_words(now)}.", field="starts_at")

@@ -8,6 +8,7 @@ from django.shortcuts import get_object_or_404, render
 from django.views.decorators.http import require_safe
 from django_htmx.http import HttpResponseClientRefresh
 
+from ladder.core import spreadsheet
 from ladder.core.queries import paginate
 from ladder.matches.models import Match, Pair
 from ladder.roster.models import Version
@@ -18,6 +19,11 @@ from ladder.tournaments.rules.series import EXTRA_PAIRS
 
 # A large page costs more to draw, so each this many entries and series delay its refresh a second.
 ROWS_A_SECOND = 60
+
+CSV_COLUMNS = (
+    *("rank", "owner", "name", "version_number", "seed", "points", "won", "drawn", "lost", "byes"),
+    *("buchholz", "sonneborn_berger", "match_score", "out_in_round", "disqualified"),
+)
 
 
 @require_safe
@@ -64,6 +70,17 @@ def series(request: HttpRequest, pk: int, fixture: int) -> HttpResponse:
     return render(request, "tournaments/series.html", context)
 
 
+@require_safe
+def standings_csv(request: HttpRequest, pk: int) -> HttpResponse:
+    rows = [
+        vars(standing)
+        | {"rank": rank, "name": entry.version.bot.name, "owner": entry.version.bot.owner.username}
+        | {"version_number": entry.version.number, "disqualified": entry.disqualified}
+        for entry, standing, rank in Overview(get_object_or_404(Tournament, pk=pk)).standings
+    ]
+    return spreadsheet.download(f"tournament-{pk}-standings.csv", CSV_COLUMNS, rows)
+
+
 def _entering(request: HttpRequest, overview: Overview) -> dict[str, Any]:
     tournament, user_id = overview.tournament, request.user.pk
     own = [entry for entry in overview.entries if entry.version.bot.owner_id == user_id]
@@ -71,7 +88,7 @@ def _entering(request: HttpRequest, overview: Overview) -> dict[str, Any]:
         Version.objects.playable()
         .filter(bot__game=tournament.game, bot__owner_id=user_id or 0)
         .exclude(entries__tournament=tournament)
-        .select_related("bot")
+        .select_related("bot__owner")
         .order_by("status", "bot__name", "-number")
     )
     return {
@@ -84,7 +101,7 @@ def _entering(request: HttpRequest, overview: Overview) -> dict[str, Any]:
 
 def _play(request: HttpRequest, overview: Overview) -> dict[str, Any]:
     tournament = overview.tournament
-    rounds = range(1, tournament.round + 1)
+    rounds = sorted({line.fixture.round for line in overview.lines})
     shown = next((n for n in rounds if str(n) == request.GET.get("round")), tournament.round)
     shown_lines = [line for line in overview.lines if line.fixture.round == shown]
     current = [

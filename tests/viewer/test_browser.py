@@ -191,9 +191,7 @@ def test_each_kind_of_step_is_drawn_and_described_on_a_phone(page, watch, name):
     log = random_log(name, 3, players=[{"name": "a" * 60}, {"name": "b" * 60}])
     page.set_viewport_size({"width": 340, "height": 700})
     watch(log, "#step=0&seat=1")
-    kinds = {
-        (frame.telling.hint, frame.actor): index for index, frame in enumerate(frames(log, 1))
-    }
+    kinds = {(frame.telling.hint, frame.actor): index for index, frame in enumerate(frames(log, 1))}
     spoken = page.evaluate(
         """(steps) => steps.map((step) => {
             const slider = document.querySelector("input");

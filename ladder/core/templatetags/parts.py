@@ -8,7 +8,8 @@ from django.urls import reverse
 from django.utils import timezone
 from django.utils.html import format_html
 
-from engine import load_game
+from engine.registry import title_of
+from ladder.core import addresses, kept_forms, times
 
 register = template.Library()
 
@@ -38,7 +39,44 @@ def sign_in_url(context: template.Context) -> str:
 
 @register.filter
 def game_title(name: str) -> str:
-    return load_game(name).title
+    return title_of(name)
+
+
+@register.simple_tag
+def bot_name(owner: str, name: str, number: int | None = None, url: str | None = None) -> str:
+    """A bot as every page names it, `owner/name v3`, since many owners choose the same name."""
+    words = format_html('<span class="by">{}/</span><wbr><bdi>{}</bdi>', owner, name)
+    if url:
+        whole = format_html('<a class="name" href="{}">{}</a>', url, words)
+    else:
+        whole = format_html('<span class="name">{}</span>', words)
+    if not number:
+        return whole
+    return format_html('{}&nbsp;<span class="muted small">v{}</span>', whole, number)
+
+
+@register.simple_tag(takes_context=True)
+def refill(context: template.Context, form: object) -> str:
+    """Put back what was typed before a sign-in. Returns what to tell the reader, if anything."""
+    request = context.get("request")
+    if not (request and (kept := kept_forms.refill(request, form))):
+        return ""
+    words = "Your session had ended, so nothing was done. Press the button again."
+    if not kept.complete:
+        return f"{words} A file, or a very long text, has to be given again too."
+    return f"{words} What you typed is below." if kept.fields and form else words
+
+
+@register.filter
+def when(moment: datetime) -> str:
+    stamp = moment.isoformat(timespec="seconds")
+    return format_html('<time datetime="{}">{}</time>', stamp, times.in_words(moment))
+
+
+@register.filter
+def day(moment: datetime) -> str:
+    stamp = moment.isoformat(timespec="seconds")
+    return format_html('<time datetime="{}">{}</time>', stamp, times.day_in_words(moment))
 
 
 @register.filter
@@ -46,18 +84,18 @@ def ago(moment: datetime) -> str:
     age = timezone.now() - moment
     seconds = int(age.total_seconds())
     spans = (f"{seconds // size} {unit} ago" for size, unit in UNITS if seconds >= size)
-    words = next(spans, "just now") if age.days < RECENT_DAYS else f"{moment:%-d %b %Y}"
+    words = next(spans, "just now") if age.days < RECENT_DAYS else times.day_in_words(moment)
     return format_html(
         '<time datetime="{}" title="{}">{}</time>',
         moment.isoformat(timespec="seconds"),
-        f"{moment:%-d %B %Y, %H:%M} UTC",
+        times.in_words(moment),
         words,
     )
 
 
 @register.simple_tag(takes_context=True)
 def site_address(context: template.Context) -> str:
-    return str(settings.SITE_URL or context["request"].build_absolute_uri("/").rstrip("/"))
+    return addresses.site_address(context["request"])
 
 
 @register.simple_tag

@@ -1,35 +1,51 @@
 from importlib.metadata import version
 
 from django.conf import settings
+from django.db.models import Count
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import render
 
-from engine import GAMES, load_game
+from engine.registry import offered_games
 from ladder.core.highlighting import highlight
 from ladder.matches import counters
 from ladder.matches.listing import MatchFilter
 from ladder.matches.models import Heartbeat, Status
-from ladder.ratings.leaderboard import leaderboard
+from ladder.ratings.leaderboard import Row, leaderboard
+from ladder.roster.models import Version
 from ladder.site import summaries
 from ladder.submissions.runtime import RUNTIME
 
+BOARDS = 4
 LEADERS = 5
 LATEST = 6
 SMALLEST_BOT = "import random\n\ndef act(turn):\n    return random.choice(turn.actions)\n"
 
 
 def home(request: HttpRequest) -> HttpResponse:
-    boards = [(load_game(game), leaderboard(game)) for game in GAMES]
+    offered = offered_games()
+    active = Version.objects.active().filter(bot__game__in=[game.name for game in offered])
+    bots_of = dict(active.values_list("bot__game").annotate(Count("pk")))
+    busiest = sorted(offered, key=lambda game: -bots_of.get(game.name, 0))[:BOARDS]
     context = {
         "smallest_bot": highlight(SMALLEST_BOT, "python"),
-        "boards": [(game, rows[:LEADERS]) for game, rows in boards],
-        "active_bots": sum(len(rows) for _, rows in boards),
+        "boards": [(game, _leaders(game.name)) for game in offered if game in busiest],
+        "active_bots": sum(bots_of.values()),
+        "all_have_dice_and_secrets": all(g.has_chance and g.has_secrets for g in offered),
         "played": counters.read(counters.MATCHES),
         "matches": MatchFilter(status=Status.FINISHED).page(size=LATEST).matches,
         "featured": summaries.featured(),
         "sandbox_problem": Heartbeat.objects.sandbox_problem(),
     }
     return render(request, "site/home.html", context)
+
+
+def _leaders(game: str) -> list[Row]:
+    """The strongest of those that have played, whether or not their ratings have settled."""
+    return sorted(leaderboard(game), key=lambda row: (not row.matches, -row.elo))[:LEADERS]
+
+
+def games(request: HttpRequest) -> HttpResponse:
+    return render(request, "site/games.html")
 
 
 def about(request: HttpRequest) -> HttpResponse:

@@ -1,7 +1,10 @@
-"""Who stands where. Players whom nothing separates share a rank, and are listed by seed."""
+"""Who stands where. Players whom nothing separates share a rank, and are listed by seed.
+
+Those who are `out`, the disqualified, come after all the others.
+"""
 
 import math
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Sequence, Set
 from dataclasses import dataclass, replace
 
 from ladder.tournaments.rules.results import Result
@@ -24,7 +27,9 @@ class Standing:
     rank: int = 0
 
 
-def by_points(players: int, results: Sequence[Result], *, buchholz: bool) -> list[Standing]:
+def by_points(
+    players: int, results: Sequence[Result], *, buchholz: bool, out: Set[int] = frozenset()
+) -> list[Standing]:
     """By points, Buchholz if asked for, Sonneborn-Berger, and match score.
 
     A bye is worth a point. It has no opponent, so it adds nothing to a tie-break.
@@ -48,6 +53,7 @@ def by_points(players: int, results: Sequence[Result], *, buchholz: bool) -> lis
     return _ranked(
         standings,
         lambda row: (
+            row.seed not in out,
             row.points,
             row.buchholz or 0,
             row.sonneborn_berger or 0,
@@ -56,14 +62,16 @@ def by_points(players: int, results: Sequence[Result], *, buchholz: bool) -> lis
     )
 
 
-def by_survival(players: int, results: Sequence[Result], *, lives: int) -> list[Standing]:
+def by_survival(
+    players: int, results: Sequence[Result], *, lives: int, out: Set[int] = frozenset()
+) -> list[Standing]:
     """By the round in which each went out. Points are series won, so a bye gives none."""
     standings = []
     for seed, record in _records(players, results).items():
         row = _standing(seed, record)
-        out = max(result.round for result in record) if row.lost >= lives else None
-        standings.append(replace(row, points=row.won, out_in_round=out))
-    return _ranked(standings, lambda row: (row.out_in_round or math.inf,))
+        last = max(result.round for result in record) if row.lost >= lives else None
+        standings.append(replace(row, points=row.won, out_in_round=last))
+    return _ranked(standings, lambda row: (row.seed not in out, row.out_in_round or math.inf))
 
 
 def _records(players: int, results: Sequence[Result]) -> dict[int, list[Result]]:

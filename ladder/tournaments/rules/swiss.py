@@ -1,7 +1,7 @@
 """Swiss pairings, as a maximum-weight matching of the players and, in an odd field, the bye."""
 
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Sequence, Set
 from itertools import combinations
 
 from ladder.tournaments.rules.results import Pairing, Result
@@ -12,15 +12,17 @@ def usual_rounds(players: int) -> int:
     return (players - 1).bit_length()
 
 
-def pair(players: int, results: Sequence[Result]) -> list[Pairing]:
-    """The next round, leaders first and the bye last.
+def pair(players: int, results: Sequence[Result], out: Set[int] = frozenset()) -> list[Pairing]:
+    """The next round of those who are not `out`, leaders first and the bye last.
 
     Each aim outweighs all that follow it: no second bye; fewest rematches; the bye to a low
     score; closest scores; the top half of a score group against its bottom half.
     """
     import rustworkx
 
-    halves = _half_points(players, results)
+    halves = {seed: n for seed, n in _half_points(players, results).items() if seed not in out}
+    if (players := len(halves)) < 2:
+        return []
     order = sorted(halves, key=lambda player: (-halves[player], player))
     met = Counter(frozenset((result.first, result.second)) for result in results)
     group_size = Counter(halves.values())

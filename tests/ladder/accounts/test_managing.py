@@ -35,8 +35,8 @@ def staff():
 
 def test_a_token_is_shown_once_and_works_until_it_is_revoked(client):
     client.force_login(make.user())
-    made = client.post("/accounts/tokens/")
-    secret, other = made.context["secret"], client.post("/accounts/tokens/").context["secret"]
+    made, second = (client.post("/accounts/tokens/", follow=True) for _ in range(2))
+    secret, other = made.context["secret"], second.context["secret"]
     assert secret in made.text
     assert "no-store" in made["Cache-Control"]
     assert secret not in client.get("/accounts/tokens/").text

@@ -6,13 +6,11 @@ function closeMenus(except) {
   }
 }
 
-async function copy(button) {
+function copy(button) {
   const source = document.getElementById(button.dataset.copy);
   getSelection().selectAllChildren(source);
-  // The clipboard exists only over HTTPS and on localhost. Elsewhere the text is left selected.
-  if (!navigator.clipboard) return;
-  await navigator.clipboard.writeText(source.textContent);
-  button.textContent = "Copied";
+  // The newer navigator.clipboard is missing over plain HTTP, as on a classroom's network.
+  if (document.execCommand("copy")) button.textContent = "Copied";
 }
 
 document.addEventListener("click", ({ target }) => {
@@ -23,9 +21,16 @@ document.addEventListener("click", ({ target }) => {
 
 document.addEventListener("keydown", ({ key }) => key === "Escape" && closeMenus(null));
 
+// The server acts once on a form that is sent twice. Dropping the second click saves the upload.
+const DOUBLE_CLICK_MS = 1000;
+const sentAt = new WeakMap();
+
 document.addEventListener("submit", (event) => {
-  const question = event.submitter?.dataset.confirm ?? event.target.dataset.confirm;
-  if (question && !confirm(question)) event.preventDefault();
+  const button = event.submitter ?? event.target;
+  const question = button.dataset.confirm ?? event.target.dataset.confirm;
+  const again = performance.now() - sentAt.get(button) < DOUBLE_CLICK_MS;
+  if (again || (question && !confirm(question))) event.preventDefault();
+  else sentAt.set(button, performance.now());
 });
 
 // A part that refreshes itself waits while nobody sees it, and while the reader is using it.

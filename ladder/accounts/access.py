@@ -1,0 +1,34 @@
+"""Who may join and read. The database remembers it, and a variable that is set wins."""
+
+from django.conf import settings
+from django.http import HttpRequest
+
+from ladder.accounts.models import Access
+
+VARIABLES = {"private": "ESCALERA_PRIVATE", "signup": "ESCALERA_SIGNUP"}
+
+
+def given() -> dict[str, object]:
+    """What the operator's variables say, by the name of its field."""
+    values = {"private": settings.PRIVATE, "signup": settings.SIGNUP}
+    return {field: value for field, value in values.items() if value is not None}
+
+
+def current() -> Access:
+    access = Access.objects.first() or Access()
+    for field, value in given().items():
+        setattr(access, field, value)
+    return access
+
+
+def of(request: HttpRequest) -> Access:
+    """As `current`, read once for each request."""
+    if "access" not in vars(request):
+        vars(request)["access"] = current()
+    access: Access = vars(request)["access"]
+    return access
+
+
+def remember(**choices: object) -> None:
+    """Store these choices, and over them what the variables say, so that it outlasts them."""
+    Access.objects.update_or_create(pk=Access.ONLY_ROW, defaults=choices | given())

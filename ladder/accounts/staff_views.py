@@ -1,0 +1,69 @@
+"""The pages on which staff set the site up, and choose who may join and read."""
+
+from django.contrib import auth, messages
+from django.contrib.auth.decorators import login_required, permission_required
+from django.forms import model_to_dict
+from django.http import HttpRequest, HttpResponse
+from django.shortcuts import get_object_or_404, redirect, render
+from django.views.decorators.cache import never_cache
+from django.views.decorators.http import require_http_methods, require_POST, require_safe
+
+from ladder.accounts import access, setup
+from ladder.accounts.forms import AccessForm, SetupForm
+from ladder.accounts.models import Access, Invitation
+from ladder.core.addresses import is_local, site_address
+from ladder.core.queries import paginate
+
+staff_only = permission_required("accounts.change_access", raise_exception=True)
+
+
+@never_cache
+@require_http_methods(["GET", "POST"])
+def set_up(request: HttpRequest, key: str) -> HttpResponse:
+    setup.check_key(key)
+    form = SetupForm(request.POST if request.method == "POST" else None)
+    if not form.is_valid():
+        return render(request, "account/setup.html", {"form": form})
+    user = form.save(commit=False)
+    choices = {name: form.cleaned_data[name] for name in ("private", "signup", "places")}
+    invitation = setup.claim(user, key=key, **choices)
+    auth.login(request, user)
+    messages.success(request, f"You are staff now. {access.current()}.")
+    return redirect("invitation", invitation.pk) if invitation else redirect("access")
+
+
+@login_required
+@staff_only
+@require_http_methods(["GET", "POST"])
+def change_access(request: HttpRequest) -> HttpResponse:
+    now = model_to_dict(access.of(request))
+    form = AccessForm(request.POST if request.method == "POST" else None, initial=now)
+    if form.is_valid():
+        access.remember(**form.cleaned_data)
+        messages.success(request, f"Saved. {access.current()}.")
+        return redirect("access")
+    page = paginate(request, Invitation.objects.usable().order_by("-pk"))
+    return render(request, "account/access.html", {"form": form, "page": page})
+
+
+@login_required
+@staff_only
+@require_POST
+def invite(request: HttpRequest) -> HttpResponse:
+    return redirect("invitation", Invitation.objects.create().pk)
+
+
+@login_required
+@staff_only
+@require_safe
+def invitation(request: HttpRequest, pk: int) -> HttpResponse:
+    """The link in large letters, for a projector."""
+    address = site_address(request)
+    context = {
+        "invitation": get_object_or_404(Invitation, pk=pk),
+        "usable": Invitation.objects.usable().filter(pk=pk).exists(),
+        "closed": access.of(request).signup == Access.Signup.CLOSED,
+        "address": address,
+        "is_local": is_local(address),
+    }
+    return render(request, "account/invitation.html", context)

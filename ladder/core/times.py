@@ -1,0 +1,65 @@
+"""Times in the reader's own zone, which zone.js leaves in a cookie. The API stays in UTC."""
+
+from datetime import datetime
+from functools import cache
+from typing import Any
+from zoneinfo import available_timezones
+
+from django import forms
+from django.http import HttpRequest
+from django.http.response import HttpResponseBase
+from django.utils import timezone
+
+from ladder.core.handlers import View
+
+COOKIE = "zone"
+
+_known_zones = cache(available_timezones)
+
+
+def readers_zone(get_response: View) -> View:
+    def middleware(request: HttpRequest) -> HttpResponseBase:
+        zone = request.COOKIES.get(COOKIE)
+        usable = zone and zone in _known_zones() and not request.path.startswith("/api/")
+        with timezone.override(zone if usable else None):
+            return get_response(request)
+
+    return middleware
+
+
+def day_in_words(moment: datetime) -> str:
+    return f"{timezone.localtime(moment):%-d %b %Y}"
+
+
+def in_words(moment: datetime) -> str:
+    """Such as "25 Dec 2026, 09:00 PST", or "… UTC-03" where the zone has no short name."""
+    local = timezone.localtime(moment)
+    zone = f"{local:%Z}"
+    return f"{day_in_words(moment)}, {local:%H:%M} {zone if zone.isalpha() else f'UTC{zone}'}"
+
+
+def zone_in_words() -> str:
+    return timezone.get_current_timezone_name().replace("_", " ")
+
+
+class LocalDateTimeField(forms.DateTimeField):
+    """A moment, typed in the reader's zone."""
+
+    widget = forms.DateTimeInput({"type": "datetime-local"}, format="%Y-%m-%dT%H:%M")
+    default_error_messages = {"invalid": "Give a date and a time, such as 2027-03-01 09:30."}
+
+    def to_python(self, value: Any) -> datetime | None:
+        try:
+            moment: datetime | None = super().to_python(value)
+            if moment:
+                moment.astimezone(timezone.get_default_timezone())
+        except OverflowError as error:
+            raise forms.ValidationError("That is too far away.") from error
+        except forms.ValidationError as error:
+            if error.code != "ambiguous_timezone":
+                raise
+            raise forms.ValidationError(
+                f"The clocks change then in {zone_in_words()}, so that time comes twice or not at"
+                " all. Choose one an hour later."
+            ) from error
+        return moment

@@ -1,0 +1,57 @@
+"""The class table, as a page and as CSV."""
+
+from django.contrib.auth.decorators import login_required
+from django.http import HttpRequest, HttpResponse
+from django.shortcuts import render
+from django.utils import timezone
+from django.views.decorators.http import require_safe
+
+from engine.registry import offered_names
+from ladder.accounts.staff_views import staff_only
+from ladder.core import spreadsheet
+from ladder.core.errors import Refused
+from ladder.core.queries import paginate
+from ladder.site import class_table
+
+MEMBERS_A_PAGE = 200
+FIGURES = ("elo", "elo_low", "elo_high", "matches", "provisional")
+
+
+@login_required
+@staff_only
+@require_safe
+def page(request: HttpRequest) -> HttpResponse:
+    game = request.GET.get("game") or class_table.busiest_game()
+    if game is None or game not in offered_names():
+        raise Refused("This site does not offer that game.")
+    members = class_table.members(game)
+    students = [each for each in members if each.user.is_active and not each.user.is_staff]
+    context = {
+        "game": game,
+        "page": paginate(request, members, MEMBERS_A_PAGE),
+        "students": len(students),
+        "without_bot": [each.user for each in students if not each.best],
+    }
+    return render(request, "site/class.html", context)
+
+
+@login_required
+@staff_only
+@require_safe
+def download(request: HttpRequest, game: str) -> HttpResponse:
+    last_upload = f"last_upload ({timezone.get_current_timezone_name()})"
+    rows = [
+        {
+            "member": member.user.username,
+            "staff": member.user.is_staff,
+            "working_bot": member.best is not None,
+            "state": member.state,
+            "bot": member.best and str(member.best.bot),
+            "version": member.best and member.best.number,
+            **{figure: getattr(member.rating, figure, None) for figure in FIGURES},
+            last_upload: member.last_upload,
+        }
+        for member in class_table.members(game)
+    ]
+    columns = ("member", "staff", "working_bot", "state", "bot", "version", *FIGURES, last_upload)
+    return spreadsheet.download(f"class-{game}.csv", columns, rows)
