@@ -50,15 +50,15 @@ class FunctionPlayer:
 class DebuggedBot(FunctionPlayer):
     """A Python bot, loaded where a debugger can reach it."""
 
-    def __init__(self, entry: Path, seed: int, clock: Clock) -> None:
+    def __init__(self, entry: Path, seed: int, clock: Clock, root: Path | None = None) -> None:
         from bots.runner.bot import Bot  # which loads numpy
 
-        self._bot = Bot(entry)
+        self._bot = Bot(entry, root)
         super().__init__(self._bot)
         self._seed = seed
         self._time_left = clock.bank + clock.increment
         self._before = Path.cwd(), sys.path[:], sys.argv, sys.modules.copy()
-        self._folder = entry.parent
+        self._folders = {entry.parent, root or entry.parent}
 
     def load(self) -> None:
         with self._timed():
@@ -78,21 +78,28 @@ class DebuggedBot(FunctionPlayer):
         sys.modules.update(modules)
 
     def _is_the_bots(self, module: str) -> bool:
-        top = self._folder / module.partition(".")[0]
-        return module == "bot" or top.is_dir() or top.with_suffix(".py").exists()
+        tops = [folder / module.partition(".")[0] for folder in self._folders]
+        return module == "bot" or any(t.is_dir() or t.with_suffix(".py").exists() for t in tops)
 
 
 def entry_in(source: Path | None, bundle: Bundle) -> Path | None:
-    """The author's own copy of a bundle's entry, which the upload reader may have renamed."""
-    from bots.uploads.source import canonical_source
-
-    if source is None:
+    """The author's own copy of a bundle's entry, if the reader did no more than rename it."""
+    if source is None or "/" in bundle.entry:
         return None
     source = source.resolve()
+    others = bundle.files.keys() - {bundle.entry}
     copies = [
         path
         for path in (source.rglob("*.py") if source.is_dir() else [source])
-        if path.suffix == ".py" and path.is_file()
-        if canonical_source(path.read_bytes()) == bundle.files[bundle.entry]
+        if path.suffix == ".py" and _is_a_copy(path, bundle.files[bundle.entry])
+        if all(_is_a_copy(path.parent / name, bundle.files[name]) for name in others)
     ]
     return min(copies, key=lambda path: (len(path.parts), path.name != bundle.entry), default=None)
+
+
+def _is_a_copy(path: Path, content: bytes) -> bool:
+    from bots.uploads.source import canonical_source, is_source
+
+    if not path.is_file():
+        return False
+    return not is_source(path.name) or canonical_source(path.read_bytes()) == content
