@@ -10,8 +10,7 @@ from typing import Any, NamedTuple
 from engine.state import State
 from engine.telling import Story
 
-LONGEST_NAME = 32
-_NAME = re.compile(r"[a-z][a-z0-9]*(-[a-z0-9]+)*")
+NAME_PATTERN = "[a-z][a-z0-9_-]{0,31}"
 
 
 class UnknownGame(ValueError):
@@ -20,6 +19,19 @@ class UnknownGame(ValueError):
 
 class BrokenGame(UnknownGame):
     """A game that was found, but cannot be loaded or hosted."""
+
+
+def check_name(name: str) -> None:
+    """Refuse a name that would not do in an address and on a command line."""
+    if not re.fullmatch(NAME_PATTERN, name):
+        raise ValueError(
+            "A name is up to 32 small letters, digits and dashes, and begins with a letter, "
+            f"such as 'connect-four'. {name!r} is not."
+        )
+
+
+def title_from(name: str) -> str:
+    return re.sub("[-_]", " ", name).title()
 
 
 class Origin(NamedTuple):
@@ -59,6 +71,8 @@ class Game:
     """A sentence for a step, given the view before it, the step, and the view after it."""
     story: Story | None = None
     """In place of `words`: words with turns, hints, odds and a board made for the drawing."""
+    text: Callable[[Any], str] | None = None
+    """A view as lines for a terminal."""
     drawing: Path | None = None
     """A JavaScript module. A style sheet and a folder of the same name beside it go with it."""
     preview: Callable[[Any, str], Mapping[str, Any] | None] | None = None
@@ -80,13 +94,18 @@ class Game:
     """Filled in by whatever loads the game."""
 
     def __post_init__(self) -> None:
-        if not _NAME.fullmatch(self.name) or len(self.name) > LONGEST_NAME:
-            raise ValueError(
-                f"A game's name is up to {LONGEST_NAME} small letters, digits and dashes, "
-                f"such as 'connect-four', not {self.name!r}."
-            )
+        for name in (self.name, *self.house_bots):
+            check_name(name)
         if type(self.rules) is not int or self.rules < 1:
             raise ValueError(f"A game's rules are numbered from 1, not {self.rules!r}.")
+        for file in (self.drawing, self.starter, *self.house_bots.values()):
+            if not isinstance(file, Path | None):
+                raise ValueError(f"Name a file as Path(__file__).parent / {file!r}, not as text.")
+
+    def files(self) -> list[Path]:
+        """Every file and folder that its parts name."""
+        named = (self.drawing, self.rules_page, self.starter, *self.house_bots.values())
+        return [part for part in named if isinstance(part, Path)]
 
     def __repr__(self) -> str:
         return f"Game(name={self.name!r}, rules={self.rules})"

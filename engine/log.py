@@ -23,6 +23,7 @@ FAILINGS = {
 FORFEITS = tuple(FAILINGS)
 RESIGNED = "resigned"
 
+_HOW_TO_ADD_A_GAME = " If you have its file, name that in ESCALERA_GAMES."
 _ACTORS = {0: "seat 0", 1: "seat 1", CHANCE: "chance"}
 _KINDS = {
     dict: "an object",
@@ -103,12 +104,14 @@ def game_of(log: object) -> Game:
     if version != FORMAT:
         raise BadLog(f"The log has format {reprlib.repr(version)}; this engine reads {FORMAT}.")
     name, rules = _field(log, "game", "The log", str), _field(log, "rules", "The log", int)
+    assert isinstance(log, dict)
     try:
-        if isinstance(log, dict) and "openspiel" in log:
+        if "openspiel" in log:
             return _openspiel_game(name, rules, _field(log, "openspiel", "The log", dict))
         return load_game(name, rules)
     except UnknownGame as error:
-        raise BadLog(str(error)) from None
+        hint = "" if find_game(name) or "openspiel" in log else _HOW_TO_ADD_A_GAME
+        raise BadLog(f"{error}{hint}") from None
 
 
 def _openspiel_game(name: str, rules: int, note: Log) -> Game:

@@ -14,18 +14,22 @@ from typing import Any, Self
 
 from engine.dice import fair_opening, weighted_outcome
 from engine.game import BrokenGame, Game, Origin, UnknownGame
-from engine.state import CHANCE, Result, State, check_seat
+from engine.grid import cell_filled
+from engine.state import (
+    CHANCE,
+    LIMIT_REASON,
+    USUAL_REASONS,
+    Result,
+    State,
+    check_seat,
+    drawn_at_limit,
+)
 
 PREFIX = "openspiel:"
 # A short name, perhaps with parameters, and perhaps with our number for its rules.
 _SOURCE = re.compile(r"(?P<short>[\w-]+)(?P<parameters>\(.*\))?(@(?P<rules>[1-9]\d{0,5}))?")
 _COLOURS = re.compile(r"\x1b\[[\d;]*m")
 _MAX_STEPS = 5000
-_REASONS = {
-    "win": "won by the rules",
-    "draw": "drawn by the rules",
-    "limit": "drawn at the limit of steps",
-}
 _RULES_PAGE = """\
 This is `{spelled}` as [OpenSpiel](https://github.com/google-deepmind/open_spiel) plays it. Its
 [list of games](https://openspiel.readthedocs.io/en/latest/games.html) describes the rules. Steps
@@ -95,8 +99,7 @@ class OpenSpielState(State):
             winner = None if first == second else int(second > first)
             self.result = Result(winner, "draw" if winner is None else "win")
         elif inner.move_number() >= _MAX_STEPS:
-            detail = f"The match ended at the limit of {_MAX_STEPS} steps."
-            self.result = Result(None, "limit", detail)
+            self.result = drawn_at_limit(_MAX_STEPS)
         else:
             self.actor = CHANCE if inner.is_chance_node() else inner.current_player()
 
@@ -128,7 +131,7 @@ def load(source: str) -> Game:
     short, parameters = found["short"].replace("-", "_"), found["parameters"] or ""
     spelled, pyspiel = short + parameters, _pyspiel(source)
     kind = _hostable(source, short, spelled)
-    new_state = partial(OpenSpielState, spelled)
+    new_state, from_view = partial(OpenSpielState, spelled), partial(_from_view, spelled)
     has_chance = kind.chance_mode != pyspiel.GameType.ChanceMode.DETERMINISTIC
     settings = re.findall(r"=([^,)]*)", parameters)
     name = "-".join(re.findall(r"[a-z0-9]+", " ".join([short, *settings]).lower()))
@@ -139,13 +142,14 @@ def load(source: str) -> Game:
             rules=int(found["rules"] or 1),
             title=title,
             summary=f"{title}, as OpenSpiel plays it.",
-            reasons=_REASONS,
+            reasons=USUAL_REASONS | LIMIT_REASON,
             all_actions=(),
             new_state=new_state,
-            state_from_view=partial(_from_view, spelled),
+            state_from_view=from_view,
             has_chance=has_chance,
             has_secrets=False,
             opening=0 if has_chance else fair_opening(new_state),
+            preview=partial(cell_filled, from_view),
             rules_page=_RULES_PAGE.format(spelled=spelled, limit=_MAX_STEPS),
             log_notes={"openspiel": {"game": spelled, "version": pyspiel.__version__}},
             origin=Origin(source, (pyspiel.__file__,)),

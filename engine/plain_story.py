@@ -8,7 +8,7 @@ from typing import Any, NamedTuple
 
 from engine.game import Game
 from engine.log import Log
-from engine.state import CHANCE, Result, State
+from engine.state import CHANCE, LIMIT, USUAL_REASONS, Result, State
 from engine.telling import NAMES, Story, Telling
 
 
@@ -47,6 +47,8 @@ def plain_story(game: Game, log: Log, first_step: int = 0) -> Story:
 
 def as_text(game: Game, view: Mapping[str, Any]) -> str:
     """A position in words: the state as it prints itself, unless that could tell a secret."""
+    if game.text:
+        return game.text(view)
     if not game.has_secrets:
         state = game.state_from_view(view, Random(0))
         if type(state).__str__ is not State.__str__:
@@ -83,7 +85,7 @@ class _Teller:
 
     def ending(self, _board: Board, result: Result) -> str:
         verdict = "A draw" if result.winner is None else f"{NAMES[result.winner]} wins"
-        goes_without_saying = result.reason in ("win", "draw", "limit")
+        goes_without_saying = result.reason in (*USUAL_REASONS, LIMIT)
         if goes_without_saying:
             return f"{verdict}."
         return f"{verdict}: {self._game.reasons.get(result.reason, result.reason)}."

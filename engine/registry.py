@@ -80,7 +80,7 @@ def open_game(source: str) -> Game:
     """The game at a source: a name, a path, or `openspiel:NAME`. `load_game` then finds it too."""
     if _is_a_name(source) and (find_game(source) or not Path(source).exists()):
         return load_game(source)
-    return _keep(_read(source))
+    return _keep(_with_its_files(_read(source)))
 
 
 def reopen_game(origin: Sequence[object]) -> Game:
@@ -133,6 +133,14 @@ def _read(source: str) -> list[Game]:
     return games
 
 
+def _with_its_files(versions: list[Game]) -> list[Game]:
+    """Not for a fork server, which may not see a game's drawing and has no use for it."""
+    game = versions[0]
+    if missing := [file for file in game.files() if not file.exists()]:
+        raise BrokenGame(f"The game {game.origin.source} lacks its file {missing[0]}.")
+    return versions
+
+
 def _keep(versions: list[Game]) -> Game:
     _loaded[versions[0].name] = {game.rules: game for game in versions}
     return versions[0]
@@ -145,7 +153,7 @@ def _offer(setting: str) -> _Offer:
     problems = []
     for source in dict.fromkeys(listed or [*_BUILT_IN_NAMES, *_installed()]):
         try:
-            versions = _read(source)
+            versions = _with_its_files(_read(source))
         except UnknownGame as error:
             problems.append(str(error))
             continue

@@ -4,15 +4,24 @@ import inspect
 import marshal
 from abc import abstractmethod
 from collections.abc import Iterable, Mapping
+from functools import partial
 from random import Random
 from typing import Any, ClassVar, Self
 
 from engine.dice import fair_opening, weighted_outcome
-from engine.game import Game
+from engine.game import Game, title_from
+from engine.grid import cell_filled, grid_lines
 from engine.plain_data import not_plain
-from engine.state import CHANCE, Result, State, check_seat
+from engine.state import (
+    CHANCE,
+    LIMIT_REASON,
+    USUAL_REASONS,
+    Result,
+    State,
+    check_seat,
+    drawn_at_limit,
+)
 
-_LIMIT = "limit"
 _NOT_ATTRIBUTES = ("seat", "actor", "result")  # the keys that a view adds
 
 
@@ -25,7 +34,7 @@ class SimpleState(State):
 
     max_steps: ClassVar[int] = 2000
     """After so many steps the match is drawn, so that it ends whatever the bots do."""
-    reasons: ClassVar[Mapping[str, str]] = {"win": "won by the rules", "draw": "drawn by the rules"}
+    reasons: ClassVar[Mapping[str, str]] = USUAL_REASONS
     """Each reason that `end` may be given, in plain words."""
 
     steps_played: int
@@ -58,7 +67,7 @@ class SimpleState(State):
         self.result = Result(winner, reason)
 
     def actions(self) -> list[str]:
-        return list(self.legal_actions()) if self.actor in (0, 1) else []
+        return _in_order(self.legal_actions()) if self.actor in (0, 1) else []
 
     def chances(self) -> dict[str, float]:
         weights = self._weights()
@@ -76,8 +85,7 @@ class SimpleState(State):
         self.play(step)
         self.steps_played += 1
         if self.result is None and self.steps_played >= self.max_steps:
-            detail = f"The match ended at the limit of {self.max_steps} steps."
-            self.result = Result(None, _LIMIT, detail)
+            self.result = drawn_at_limit(self.max_steps)
         if self.result:
             self.actor = None
 
@@ -103,10 +111,11 @@ class SimpleState(State):
         return state
 
     def __str__(self) -> str:
-        """A line for each attribute but `grid`, which a replay draws."""
+        """The grid if there is one, and a line for each other attribute."""
         hidden = ("grid", "steps_played")
         shown = [(name, value) for name, value in vars(self).items() if name not in hidden]
-        return "\n".join(f"{name.replace('_', ' ')}: {value}" for name, value in shown)
+        lines = (f"{name.replace('_', ' ')}: {value}" for name, value in shown)
+        return "\n".join([*grid_lines(vars(self).get("grid")), *lines])
 
     def _weights(self) -> dict[str, float]:
         if self.actor != CHANCE:
@@ -115,7 +124,7 @@ class SimpleState(State):
         if isinstance(outcomes, Mapping):
             return {step: weight for step, weight in outcomes.items() if weight > 0}
         weights: dict[str, float] = {}
-        for step in outcomes:
+        for step in _in_order(outcomes):
             weights[step] = weights.get(step, 0) + 1
         return weights
 
@@ -125,22 +134,29 @@ def simple_game(state: type[SimpleState], *, name: str, **parts: Any) -> Game:
     start = state()
     if taken := [key for key in vars(start) if key == "seat" or hasattr(SimpleState, key)]:
         raise ValueError(f"self.{taken[0]} is a name that SimpleState uses. Choose another.")
-    title = name.replace("-", " ").title()
     about = inspect.cleandoc(state.__doc__ or inspect.getdoc(inspect.getmodule(state)) or "")
     has_chance = state.outcomes is not SimpleState.outcomes
     if not has_chance and "opening" not in parts:
         parts["opening"] = fair_opening(state)
     usual: dict[str, Any] = {
         "rules": 1,
-        "title": title,
+        "title": title_from(name),
         "summary": " ".join(about.partition("\n\n")[0].split()) or "A game for two.",
-        "reasons": {**state.reasons, _LIMIT: "drawn at the limit of steps"},
+        "reasons": {**state.reasons, **LIMIT_REASON},
         "all_actions": (),
         "has_chance": has_chance,
         "has_secrets": False,
+        "preview": partial(cell_filled, state.from_view),
         "rules_page": about,
     }
     return Game(name, new_state=state, state_from_view=state.from_view, **usual | parts)
+
+
+def _in_order(steps: Iterable[str]) -> list[str]:
+    """A set's order differs from one process to the next, and seeded choices go by order."""
+    if steps is None or isinstance(steps, str):
+        raise TypeError(f"legal_actions() and outcomes() must return a list, not {steps!r}.")
+    return sorted(steps) if isinstance(steps, set | frozenset) else list(steps)
 
 
 def _copied(attributes: dict[str, Any]) -> dict[str, Any]:

@@ -9,7 +9,12 @@ from typing import Any, Final, Self
 
 CHANCE: Final = -1
 
-# Both games open by drawing lots: the step, and the seat that it names.
+# The reasons of a game that names none, and that of a match which is stopped for its length.
+USUAL_REASONS: Final = {"win": "won by the rules", "draw": "drawn by the rules"}
+LIMIT: Final = "limit"
+LIMIT_REASON: Final = {LIMIT: "drawn at the limit of steps"}
+
+# Our own games open by drawing lots: the step, and the seat that it names.
 FIRST: Final = {"first 0": 0, "first 1": 1}
 
 
@@ -24,6 +29,10 @@ class Result:
     winner: int | None
     reason: str
     detail: str | None = None
+
+
+def drawn_at_limit(steps: int) -> Result:
+    return Result(None, LIMIT, f"The match ended at the limit of {steps} steps.")
 
 
 class State(ABC):

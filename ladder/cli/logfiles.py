@@ -14,7 +14,8 @@ from typing import Any, TextIO, cast
 from ladder.cli.terminal import Unusable
 
 _CHUNK = 1 << 16
-_LONGEST_LOG = 1 << 26
+# Parsed, a character can take 25 bytes. The longest true logs, indented, are a quarter of this.
+_LONGEST_LOG_MB = 8
 _BETWEEN_LOGS = re.compile(r"[\s,\ufeff]*")
 
 
@@ -106,9 +107,10 @@ class _Scanner:
                 return cast(dict[str, Any], value)
 
     def _read_more(self) -> bool:
-        if len(self._unread) > _LONGEST_LOG:
-            raise self._damage(0, "this is far too long to be a log")
-        more = self._stream.read(max(_CHUNK, len(self._unread)))
+        room = (_LONGEST_LOG_MB << 20) - len(self._unread)
+        if room <= 0:
+            raise self._damage(0, f"too long to be a log, whose limit is {_LONGEST_LOG_MB} MB")
+        more = self._stream.read(min(room, max(_CHUNK, len(self._unread))))
         self._unread += more
         return bool(more)
 

@@ -10,6 +10,8 @@ from ladder.cli.logfiles import DamagedFile, read_logs
 from ladder.cli.progress import progress
 from ladder.cli.terminal import Failure, Unusable, counted, say, warn
 
+_MOST_FAILURES = 1000
+
 
 def verify(
     files: Annotated[
@@ -35,6 +37,8 @@ def _check(path: Path) -> int:
                     wrong += 1
                     match = f" (match {log['id']})" if type(log.get("id")) is int else ""
                     warn(f"{path}, log {total}{match}: {error}")
+                if wrong == _MOST_FAILURES:
+                    raise DamagedFile(f"{path}: stopped at the limit of {wrong:,} failed logs.")
                 unseeded += log.get("seed") is None
                 show(total, f"{path}: {counted(total, 'log')}")
     except Unusable as error:

@@ -35,7 +35,6 @@ def replay_data(
         "bank": Clocks(log).bank,
         "facts": story.facts,
         "hints": story.hints,
-        "lessons": story.hints,
         "marks": story.marks,
         "lead": story.lead_measures,
         "frames": [_packed(story, *pair) for pair in zip([None, *told], told, strict=False)],
@@ -56,7 +55,6 @@ def _packed(story: Story, before: Frame | None, frame: Frame) -> Json:
     """A frame without what is empty, and with only what has changed of its chapter and board."""
     packed = {
         **frame.telling._asdict(),
-        "lesson": frame.telling.hint,
         "chapter": None if before and before.chapter == frame.chapter else frame.chapter,
         "board": _changes(story.drawn(before.board) if before else {}, story.drawn(frame.board)),
         "odds": frame.odds and [frame.odds.question, *map(_rounded, frame.odds.outcomes)],

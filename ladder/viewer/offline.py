@@ -8,26 +8,27 @@ from html import escape
 from pathlib import Path
 from string import Template
 
-from engine.log import Log
+from engine.log import Log, game_of
 from ladder.viewer.data import replay_data
+from ladder.viewer.drawings import STATIC, drawing_of
 
 _HERE = Path(__file__).parent
-_STATIC = _HERE / "static"
 _SITE_CSS = _HERE.parent / "core" / "static" / "css"
-_RELATIVE_IMPORT = re.compile(r'(?<=from ")\.[^"]+')
+_RELATIVE_IMPORT = re.compile(r"""(\b(?:from|import)\s*\(?\s*["'])(\.[^"']+)""")
 
 
 def offline_page(log: Log) -> str:
     """The HTML for a true log, with every point of view and the log itself inside it."""
     table, first, second = (replay_data(log, seat=seat) for seat in (None, 0, 1))
-    drawing = f"viewer/games/{log['game']}"
+    drawing = drawing_of(game_of(log))
     sheets = [_SITE_CSS / "tokens.css", _SITE_CSS / "base.css"]
-    sheets += [*sorted(_STATIC.glob("viewer/*.css")), _STATIC / f"{drawing}.css"]
+    sheets += sorted(STATIC.glob("viewer/*.css"))
+    sheets += [drawing.files[drawing.sheet]] if drawing.sheet else []
     return Template((_HERE / "offline.html").read_text("utf-8")).substitute(
         title=escape(f"{' against '.join(table['names'])} · {table['title']}"),
         styles="\n".join(sheet.read_text("utf-8") for sheet in sheets),
-        modules=json.dumps({"imports": _modules()}),
-        drawing=drawing,
+        modules=json.dumps({"imports": _modules(drawing.files)}),
+        drawing=escape(drawing.script),
         table=_json_url(table),
         first=_json_url(first),
         second=_json_url(second),
@@ -36,16 +37,21 @@ def offline_page(log: Log) -> str:
     )
 
 
-def _modules() -> dict[str, str]:
+def _modules(drawing: dict[str, Path]) -> dict[str, str]:
     """An import map that holds each module itself, since a file:// page may import no file."""
-    names = sorted(path.relative_to(_STATIC).as_posix() for path in _STATIC.rglob("*.js"))
-    return {name: _data_url("text/javascript", _with_mapped_imports(name)) for name in names}
+    ours = {file.relative_to(STATIC).as_posix(): file for file in STATIC.rglob("*.js")}
+    return {
+        name: _data_url("text/javascript", _with_mapped_imports(name, file.read_text("utf-8")))
+        for name, file in sorted((ours | drawing).items())
+        if file.suffix == ".js"
+    }
 
 
-def _with_mapped_imports(name: str) -> str:
-    folder = posixpath.dirname(name)
-    source = (_STATIC / name).read_text("utf-8")
-    return _RELATIVE_IMPORT.sub(lambda found: posixpath.normpath(f"{folder}/{found[0]}"), source)
+def _with_mapped_imports(name: str, source: str) -> str:
+    def mapped(found: re.Match[str]) -> str:
+        return found[1] + posixpath.normpath(f"{posixpath.dirname(name)}/{found[2]}")
+
+    return _RELATIVE_IMPORT.sub(mapped, source)
 
 
 def _json_url(value: object) -> str:

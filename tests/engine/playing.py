@@ -44,11 +44,6 @@ def some_moments(game, each):
     return [m for found in phases.values() for m in Random(0).sample(found, min(each, len(found)))]
 
 
-def everything(state):
-    """All that can be learnt of a state without changing it."""
-    return state.actor, state.result, state.actions(), state.view(0), state.view(1), str(state)
-
-
 def assert_drawn_as_expected(counts, draws, expected):
     """Each count is within 4.5 standard deviations of its chance, give or take a rare draw."""
     assert set(counts) <= set(expected)

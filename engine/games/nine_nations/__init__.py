@@ -1,10 +1,13 @@
 """Nine Nations, after jefferson940's Dominio Total. The rules: docs/nine-nations.md."""
 
+from functools import partial
+
 from engine.game import Game
 from engine.games.nine_nations.features import features
 from engine.games.nine_nations.odds import battle_odds, claim_chance
 from engine.games.nine_nations.state import NineNationsState
 from engine.games.nine_nations.story import story_for
+from engine.games.nine_nations.text import text
 from engine.games.nine_nations.view import CountryView, SupplyView, View
 from engine.games.nine_nations.world import ORIGINAL
 from engine.games.places import DRAWINGS, HOUSE, MANUAL
@@ -40,6 +43,7 @@ GAME = Game(
     new_state=NineNationsState,
     state_from_view=NineNationsState.from_view,
     story=story_for(ORIGINAL),
+    text=partial(text, NEIGHBOURS),
     drawing=DRAWINGS / "nine-nations.js",
     rules_page=MANUAL / "nine-nations.md",
     house_bots={

@@ -5,10 +5,11 @@ from functools import partial
 from pathlib import Path
 from typing import Any
 
-from engine.game import BrokenGame, Game
+from engine.game import BrokenGame, Game, title_from
 from engine.games.nine_nations.features import features
 from engine.games.nine_nations.state import NineNationsState
 from engine.games.nine_nations.story import story_for
+from engine.games.nine_nations.text import text
 from engine.games.nine_nations.world import KEYS, World, world_of
 from engine.games.places import DRAWINGS, HOUSE
 from engine.telling import counted, listed
@@ -22,7 +23,7 @@ def from_file(path: Path) -> Game:
         data = json.loads(path.read_bytes())
         if not isinstance(data, dict):
             raise ValueError("a variant is one JSON object.")
-        return _variant({"name": path.stem.lower().replace("_", "-")} | data)
+        return _variant({"name": path.stem.lower()} | data)
     except json.JSONDecodeError as error:
         raise BrokenGame(f"line {error.lineno} is not JSON ({error.msg}).") from error
     except ValueError as error:
@@ -43,7 +44,7 @@ def _variant(data: dict[str, Any]) -> Game:
     return Game(
         name=data["name"],
         rules=data.get("rules", 1),
-        title=data.get("title", data["name"].replace("-", " ").title()),
+        title=data.get("title", title_from(data["name"])),
         summary=data.get("summary", summary),
         reasons={
             "countries": "enough countries claimed",
@@ -54,6 +55,7 @@ def _variant(data: dict[str, Any]) -> Game:
         new_state=partial(NineNationsState, world),
         state_from_view=partial(NineNationsState.from_view, world=world),
         story=story_for(world, countries=world.countries, borders=world.borders, places=positions),
+        text=partial(text, world.neighbours),
         drawing=DRAWINGS / "plain-map.js",
         rules_page=_rules_page(world),
         house_bots={"greedy": HOUSE / "nine_nations" / "greedy.py"},

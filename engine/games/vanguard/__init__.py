@@ -9,6 +9,7 @@ from engine.games.vanguard.markers import ADVANCES
 from engine.games.vanguard.odds import advance_chance, bust_chance
 from engine.games.vanguard.state import VanguardState
 from engine.games.vanguard.story import STORY
+from engine.games.vanguard.text import text
 from engine.games.vanguard.view import MarkerView, PieceView, View
 
 __all__ = [
@@ -45,6 +46,7 @@ GAME = Game(
     new_state=VanguardState,
     state_from_view=VanguardState.from_view,
     story=STORY,
+    text=text,
     drawing=DRAWINGS / "vanguard.js",
     preview=preview,
     stall=stall,

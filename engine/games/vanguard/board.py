@@ -36,17 +36,17 @@ class Board:
     def stopped(self, seat: int, markers: Markers) -> "Board":
         """The board after the seat's pieces move up to its markers."""
         lanes, rooms, no_markers = self.lanes.copy(), self.room.copy(), self.no_markers.copy()
-        ahead = rooms[seat] = rooms[seat].copy()
+        before = rooms[seat]
+        rooms[seat] = before | markers.spaces_left
+        no_markers[seat] = markers.lifted(rooms[seat])
         for column, left in markers.spaces_left.items():
             length = LENGTHS[column]
-            lane = lanes[column] = march(lanes[column], length, seat, ahead[column] - left)
+            lane = lanes[column] = march(lanes[column], length, seat, before[column] - left)
             if lane[0].revealed:  # a duel, now or earlier, may have changed either army
-                left, enemy_left = room(lane, length, seat), room(lane, length, 1 - seat)
-                if enemy_left != rooms[1 - seat][column]:
-                    rooms[1 - seat] = {**rooms[1 - seat], column: enemy_left}
-                    no_markers[1 - seat] = Markers(rooms[1 - seat])
-            ahead[column] = left
-        no_markers[seat] = Markers(ahead)
+                for side in (0, 1):
+                    if (spaces := room(lane, length, side)) != rooms[side][column]:
+                        rooms[side] = rooms[side] | {column: spaces}
+                        no_markers[side] = Markers(rooms[side])
         return Board(lanes, rooms, no_markers)
 
     def both_march(self) -> bool:

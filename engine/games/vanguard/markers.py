@@ -7,7 +7,6 @@ number, which makes a roll's advances a look-up. No other module sees those bits
 from functools import cache, lru_cache
 from itertools import combinations_with_replacement
 from operator import getitem
-from typing import Self
 
 from engine.games.vanguard.facts import COLUMNS, LENGTHS, MARKERS
 from engine.games.vanguard.rolls import ROLLS, Roll
@@ -36,7 +35,7 @@ class Markers:
         """The legal actions after a roll: none if it is a bust. Shared, so never change them."""
         return _advances(roll, self._bits & _BEARING_ON[roll], MARKERS - len(self.spaces_left))
 
-    def advanced(self, columns: tuple[int, ...]) -> Self:
+    def advanced(self, columns: tuple[int, ...]) -> "Markers":
         """The markers after one step forward in each of these columns."""
         spaces_left, bits = self.spaces_left.copy(), self._bits
         for column in columns:
@@ -48,8 +47,14 @@ class Markers:
             spaces_left[column] = spaces - 1
             if spaces <= 2:
                 bits += _FITS[column][spaces - 1] - _FITS[column][spaces]
-        after = object.__new__(type(self))
+        after = object.__new__(Markers)
         after.spaces_left, after._room, after._bits = spaces_left, self._room, bits
+        return after
+
+    def lifted(self, room: dict[int, int]) -> "Markers":
+        """As `Markers(room)`, but quicker, when the pieces have just moved up to these markers."""
+        after = object.__new__(Markers)
+        after.spaces_left, after._room, after._bits = {}, room, self._bits & _ALL_BUT_MARKS
         return after
 
     def gain(self, column: int) -> int:
@@ -60,6 +65,7 @@ class Markers:
 _ONCE = {column: 1 << column for column in COLUMNS}  # it has a space left
 _TWICE = {column: 1 << 13 + column for column in COLUMNS}  # and a second
 _MARKED = {column: 1 << 26 + column for column in COLUMNS}  # it has a marker
+_ALL_BUT_MARKS = ~sum(_MARKED.values())
 
 # _FITS[column][spaces]: the bits of a column that has so many spaces left.
 _FITS = {c: (0, _ONCE[c], *[_ONCE[c] | _TWICE[c]] * (LENGTHS[c] - 1)) for c in COLUMNS}

@@ -128,6 +128,11 @@ class VanguardState(State):
             return [*FIRST][number % 2]
         raise self._no_chance()
 
+    def sample(self, rng: Random) -> str:
+        if self.phase == "dice":  # as `outcome` would, but a third of a playout's steps are these
+            return THROWS[rng.getrandbits(64) % len(THROWS)]
+        return super().sample(rng)
+
     # What a seat sees, and back again.
 
     def seen_by(self, seat: int, step: str) -> str:

@@ -1,0 +1,35 @@
+"""Which files draw a game, and their names among the static files. Needs no Django."""
+
+from pathlib import Path
+from typing import NamedTuple
+
+from engine import Game
+
+STATIC = Path(__file__).parent / "static"
+
+_PLAIN = STATIC / "viewer" / "games" / "plain.js"
+
+
+class Drawing(NamedTuple):
+    """`script` and `sheet` are static names. `files` has every file of the drawing by that name."""
+
+    script: str
+    sheet: str | None
+    files: dict[str, Path]
+
+
+def drawing_of(game: Game | None) -> Drawing:
+    """A drawing from outside gets a folder beside ours, so that `../dom.js` is the same module."""
+    script = game.drawing if game and game.drawing else _PLAIN
+    sheet, parts = script.with_suffix(".css"), sorted(script.with_suffix("").rglob("*.js"))
+    if game and script.parent.resolve() != _PLAIN.parent.resolve():
+        folder = f"viewer/game-{game.name}"
+    else:
+        folder = "viewer/games"
+    files = {
+        f"{folder}/{file.relative_to(script.parent).as_posix()}": file
+        for file in (script, sheet, *parts)
+        if file.is_file()
+    }
+    sheet_name = f"{folder}/{sheet.name}"
+    return Drawing(f"{folder}/{script.name}", sheet_name if sheet_name in files else None, files)
