@@ -1,13 +1,26 @@
 """Every address of the site. Each app names its own routes."""
 
 from django.contrib import admin
-from django.urls import include, path
+from django.urls import include, path, re_path
 
 from ladder.core import converters  # noqa: F401
+from ladder.site.api import unknown
+
+APPS_WITH_ROUTES = (
+    "accounts",
+    "ratings",
+    "submissions",
+    "matches",
+    "challenges",
+    "tournaments",
+    "site",
+)
+api = [path("", include(f"ladder.{app}.api")) for app in APPS_WITH_ROUTES]
 
 urlpatterns = [
     path("admin/", admin.site.urls),
-    path("api/", include("ladder.api.urls")),
+    path("api/v1/", include((api, "api"))),
+    re_path("^api/", unknown),
     path("accounts/", include("ladder.accounts.urls")),
     path("matches/", include("ladder.matches.urls")),
     path("games/<game:game>/", include("ladder.ratings.urls")),

@@ -8,8 +8,8 @@ from django.db import InterfaceError, OperationalError
 from django.http import HttpRequest, HttpResponse
 from django.template.loader import render_to_string
 
-from ladder.core.api.errors import STATUSES, error_response
-from ladder.core.errors import Refused
+from ladder.core.api.errors import error_response
+from ladder.core.errors import STATUSES, Refused
 
 HEADINGS = {
     400: "That request makes no sense here",

@@ -1,8 +1,23 @@
-"""How a service says no. Pages show the message, and the API sends all of it."""
+"""How the site says no. Pages show the message, and the API sends all of it."""
 
-from typing import Literal
-
-Code = Literal["invalid", "forbidden", "conflict", "quota", "too_large", "unavailable"]
+# Each code that a refusal may have, and its usual HTTP status.
+STATUSES = {
+    "invalid": 400,
+    "unauthenticated": 401,
+    "forbidden": 403,
+    "not_found": 404,
+    "unfinished": 404,
+    "method_not_allowed": 405,
+    "conflict": 409,
+    "quota": 409,
+    "gone": 410,
+    "length_required": 411,
+    "too_large": 413,
+    "unsupported_media_type": 415,
+    "throttled": 429,
+    "server_error": 500,
+    "unavailable": 503,
+}
 
 
 class Refused(Exception):
@@ -12,7 +27,7 @@ class Refused(Exception):
         self,
         message: str,
         *,
-        code: Code = "invalid",
+        code: str = "invalid",
         field: str | None = None,
         retry_after: int | None = None,
     ) -> None:

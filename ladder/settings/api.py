@@ -5,8 +5,22 @@ from ladder.settings import variables
 API_REQUESTS_A_MINUTE = variables.whole("ESCALERA_API_REQUESTS_A_MINUTE", 3000, least=0)
 
 REST_FRAMEWORK = {
+    "DEFAULT_AUTHENTICATION_CLASSES": [
+        "ladder.accounts.api_access.BearerToken",
+        "ladder.accounts.api_access.ReadingSession",
+    ],
+    "DEFAULT_PERMISSION_CLASSES": ["ladder.accounts.api_access.MembersOrPublicReading"],
+    "DEFAULT_THROTTLE_CLASSES": ["ladder.core.api.throttling.RequestsAMinute"],
+    "DEFAULT_PAGINATION_CLASS": "ladder.core.api.paging.NewestFirst",
+    "DEFAULT_FILTER_BACKENDS": ["django_filters.rest_framework.DjangoFilterBackend"],
+    "DEFAULT_PARSER_CLASSES": [
+        "ladder.core.api.inputs.JSONParser",
+        "rest_framework.parsers.FormParser",
+        "rest_framework.parsers.MultiPartParser",
+    ],
+    "DEFAULT_CONTENT_NEGOTIATION_CLASS": "ladder.core.api.negotiation.AlwaysJSON",
     "DEFAULT_RENDERER_CLASSES": ["rest_framework.renderers.JSONRenderer"],
-    "DEFAULT_SCHEMA_CLASS": "ladder.api.schema.RouteSchema",
+    "DEFAULT_SCHEMA_CLASS": "ladder.core.api.schema.Schema",
     "EXCEPTION_HANDLER": "ladder.core.api.errors.answer_exception",
 }
 

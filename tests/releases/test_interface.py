@@ -37,7 +37,7 @@ def breaks(then, now, path=()):
         if is_input and isinstance(now.get("required"), list):
             then = {"required": []} | then
         for name, value in then.items():
-            if name in PROSE and key != "properties":
+            if (name in PROSE and key != "properties") or (name == "minLength" and "enum" in now):
                 continue
             yield from breaks(value, now[name], (*path, name)) if name in now else [(*path, name)]
     elif key in ("enum", "required") and isinstance(then, list):

@@ -1,41 +1,22 @@
 """The one shape of every error: {"errors": [{"field", "code", "message"}]}."""
 
 from collections.abc import Iterator, Mapping
+from itertools import islice
 from typing import Any
 
+from django.conf import settings
 from django.core.exceptions import BadRequest, SuspiciousOperation
-from django.http import JsonResponse, UnreadablePostError
+from django.http import Http404, JsonResponse, UnreadablePostError
 from rest_framework import exceptions
 
-from ladder.core.errors import Refused
+from ladder.core.errors import STATUSES, Refused
 
-# Each code that the API sends, and its usual status.
-STATUSES = {
-    "invalid": 400,
-    "unauthenticated": 401,
-    "forbidden": 403,
-    "not_found": 404,
-    "unfinished": 404,
-    "method_not_allowed": 405,
-    "conflict": 409,
-    "quota": 409,
-    "gone": 410,
-    "length_required": 411,
-    "too_large": 413,
-    "unsupported_media_type": 415,
-    "throttled": 429,
-    "server_error": 500,
-    "unavailable": 503,
-}
-
-
-class Problem(Exception):
-    """A refusal by the API itself. Those of the services are `Refused`."""
-
-    def __init__(self, code: str, message: str, *, retry_after: int | None = None) -> None:
-        super().__init__(message)
-        self.code, self.message, self.retry_after = code, message, retry_after
-        self.field = None
+MOST_ERRORS = 20
+NEEDS_TOKEN = (
+    "This needs a token. Get one from POST /api/v1/tokens/, and send the header"
+    " `Authorization: Bearer TOKEN`."
+)
+WRONG_TOKEN = "This token is wrong or revoked. Get a new one from POST /api/v1/tokens/."
 
 
 def error_response(
@@ -52,18 +33,32 @@ def error_response(
 def answer_exception(error: Exception, context: Mapping[str, Any]) -> JsonResponse | None:
     """None leaves a fault of ours to Django, which logs it."""
     match error:
-        case Problem() | Refused():
+        case Refused():
             waiting_helps = error.code == "quota" and error.retry_after is not None
             status = 429 if waiting_helps else STATUSES[error.code]
             return error_response(status, error.code, error.message, error.retry_after, error.field)
+        case exceptions.NotAuthenticated():
+            return error_response(401, "unauthenticated", NEEDS_TOKEN)
+        case exceptions.AuthenticationFailed():
+            return error_response(401, "unauthenticated", WRONG_TOKEN)
+        case exceptions.PermissionDenied():
+            return error_response(403, "forbidden", str(error.detail))
+        case exceptions.MethodNotAllowed():
+            allowed = ", ".join(context["view"].allowed_methods)
+            return error_response(405, "method_not_allowed", f"This route takes only: {allowed}.")
+        case exceptions.Throttled(wait=float() | int() as wait):
+            limit = f"The limit is {settings.API_REQUESTS_A_MINUTE:,} requests a minute."
+            return error_response(429, "throttled", f"{limit} Try again in {wait} s.", int(wait))
         case exceptions.ValidationError():
-            return _errors(400, list(_flatten(error.detail)))
+            return _errors(400, list(islice(_flatten(error.detail), MOST_ERRORS)))
         case exceptions.UnsupportedMediaType():
             taken = ", ".join(parser.media_type for parser in context["request"].parsers)
             message = f"{error.detail} This route takes: {taken}."
             return error_response(415, "unsupported_media_type", message)
         case exceptions.ParseError() | BadRequest() | SuspiciousOperation() | UnreadablePostError():
             return error_response(400, "invalid", f"The request cannot be read. {error}")
+        case Http404() | exceptions.NotFound():
+            return error_response(404, "not_found", "There is no such thing.")
     return None
 
 

@@ -1,13 +1,13 @@
 import pytest
 
-from ladder.api import rate_limit
+from ladder.core.api import throttling
 from tests.ladder.api.calling import Caller
 from tests.support import make
 
 
 @pytest.fixture(autouse=True)
 def fresh_rate_limit(monkeypatch):
-    monkeypatch.setattr(rate_limit, "_meter", rate_limit.Meter())
+    monkeypatch.setattr(throttling, "_meter", throttling.Meter())
 
 
 @pytest.fixture

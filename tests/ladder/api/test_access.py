@@ -1,10 +1,14 @@
 """Every route, for each kind of caller."""
 
 import pytest
+from rest_framework.permissions import IsAdminUser
 
-from ladder.api import urls
+from ladder import urls
+from ladder.site.api import GameViewSet
 from tests.ladder.api.calling import error
 from tests.ladder.api.world import OPEN, ROUTES, World
+
+TESTED_IN_THEIR_APPS = ("tournaments/", "tables/", "matches/<int:pk>/analysis/")
 
 
 @pytest.fixture
@@ -12,13 +16,13 @@ def world(owner, mine, rival):
     return World(owner, mine, rival)
 
 
-def test_the_table_names_every_route_but_those_of_tournaments():
-    patterns = [each for each in urls.v1 if not str(each.pattern).startswith("tournaments/")]
+def test_the_table_names_every_route_but_those_tested_in_their_apps():
+    patterns = [each for app in urls.api for each in app.url_patterns]
     methods = [
         method
         for each in patterns
-        for method in ("get", "post", "delete")
-        if hasattr(getattr(each.callback, "cls", None), method)
+        for method in getattr(each.callback, "actions", {}).keys() - {"head"}
+        if not str(each.pattern).startswith(TESTED_IN_THEIR_APPS)
     ]
     assert len(methods) == len(ROUTES)
 
@@ -68,3 +72,10 @@ def test_an_id_that_nothing_has_is_not_found(world, owner, missing):
         if "{" in each
     ]
     assert {error(answer) for answer in answers} == {(404, "not_found", None)}
+
+
+def test_a_view_is_guarded_by_its_permission_classes(visitor, other, staff, monkeypatch):
+    monkeypatch.setattr(GameViewSet, "permission_classes", [IsAdminUser])
+    assert error(visitor.get("games/")) == (401, "unauthenticated", None)
+    assert error(other.get("games/")) == (403, "forbidden", None)
+    assert staff.get("games/").status_code == 200

@@ -85,7 +85,7 @@ def test_errors_are_json_whatever_was_asked_for(visitor):
 
 
 def test_a_fault_of_ours_has_the_same_shape_and_tells_nothing(visitor, monkeypatch):
-    monkeypatch.setattr("ladder.api.games.leaderboard", lambda game: {}["the cause"])
+    monkeypatch.setattr("ladder.ratings.api.leaderboard", lambda game: {}["the cause"])
     visitor.client.raise_request_exception = False
     answer = visitor.get("games/vanguard/leaderboard/")
     assert error(answer) == (500, "server_error", None)

@@ -9,7 +9,7 @@ from pathlib import Path
 
 import pytest
 
-from ladder.core.api.errors import STATUSES
+from ladder.core.errors import STATUSES
 from tests.ladder.api.results import finished_pairs
 from tests.support import make
 

@@ -8,8 +8,8 @@ from django.db import connection
 from django.test.utils import CaptureQueriesContext
 
 from engine import GAMES
-from ladder.api.spreadsheet import csv_response
 from ladder.challenges import services as challenges
+from ladder.core.api.spreadsheet import csv_response
 from ladder.matches.models import Match
 from ladder.ratings.seasons import close_season
 from ladder.ratings.services import count_pair, refit
@@ -118,7 +118,7 @@ def test_paging_gives_each_match_once_while_new_ones_come(visitor, mine, rival):
 
 
 def test_the_csv_of_matches_has_them_all(visitor, mine, rival, monkeypatch):
-    monkeypatch.setattr("ladder.api.matches.CSV_BATCH", 4)
+    monkeypatch.setattr("ladder.matches.export.CSV_BATCH", 4)
     pairs = finished_pairs(mine, rival, 3)
     sheet = table(visitor.get(f"matches/?format=csv&bot={mine.bot_id}"))
     assert [int(row["id"]) for row in sheet] == matches_of(*pairs)

@@ -6,7 +6,8 @@ import pytest
 from django.db import connection
 
 from ladder.accounts import services as accounts
-from ladder.api import logs, streaming
+from ladder.core.api import streaming
+from ladder.matches import export
 from ladder.matches.models import Match, StoredLog
 from tests.ladder.api.calling import error
 from tests.ladder.api.results import claim_all, finish, finished_pairs
@@ -22,7 +23,7 @@ def match(mine, rival):
 
 @pytest.fixture
 def small_batches(monkeypatch):
-    monkeypatch.setattr(logs, "BATCH", 2)
+    monkeypatch.setattr(export, "BATCH", 2)
 
 
 def sequences(lines):

@@ -2,7 +2,7 @@ import pytest
 from django.db import connection
 from django.test.utils import CaptureQueriesContext
 
-from ladder.api import rate_limit
+from ladder.core.api import throttling
 from tests.ladder.api.calling import Caller, error, message
 
 
@@ -11,7 +11,7 @@ def clock(db, monkeypatch, settings):
     """15 seconds into a minute, on a site that allows three requests in one."""
     settings.API_REQUESTS_A_MINUTE = 3
     now = [6015]
-    monkeypatch.setattr(rate_limit, "time", lambda: now[0])
+    monkeypatch.setattr(throttling, "time", lambda: now[0])
     return now
 
 
@@ -51,9 +51,9 @@ def test_only_a_trusted_proxy_names_the_address(settings, proxies, neighbour):
 
 
 def test_processes_share_the_count():
-    processes = [rate_limit.Meter() for _ in range(4)]
+    processes = [throttling.Meter() for _ in range(4)]
     admitted = sum(each.admit("user 1", 1, 200) for _ in range(200) for each in processes)
-    assert 200 <= admitted <= 200 + 3 * 200 // rate_limit.REPORTS
+    assert 200 <= admitted <= 200 + 3 * 200 // throttling.REPORTS
 
 
 def test_ordinary_reading_leaves_the_database_alone(visitor, settings):

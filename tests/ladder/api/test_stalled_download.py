@@ -11,7 +11,7 @@ import itertools, socket, sys
 import django
 django.setup()
 from django.core.handlers.wsgi import WSGIRequest
-from ladder.api import streaming
+from ladder.core.api import streaming
 from ladder.ops.web import WebServer
 
 def endless(environ, start_response):

@@ -7,10 +7,11 @@ from collections.abc import Iterator
 from django.http import StreamingHttpResponse
 from rest_framework.request import Request
 
-from ladder.core.api.errors import Problem
+from ladder.core.errors import Refused
 
 AT_ONCE = 2
 STALLED_SECONDS = 60
+BUSY = "The site is busy with other exports. Try again shortly."
 
 _places = threading.BoundedSemaphore(AT_ONCE)
 
@@ -21,9 +22,7 @@ def long_download(
     if request.method == "HEAD":  # the server would make all of the body, only to drop it
         return StreamingHttpResponse([], content_type=content_type, headers=headers)
     if not _places.acquire(blocking=False):
-        raise Problem(
-            "throttled", "The site is busy with other exports. Try again shortly.", retry_after=2
-        )
+        raise Refused(BUSY, code="throttled", retry_after=2)
     # Otherwise a client that stopped reading would keep its place for good.
     if client := request.META.get("gunicorn.socket"):
         client.settimeout(STALLED_SECONDS)

@@ -1,14 +1,12 @@
-"""What the tournament routes take and give."""
+"""What the API takes and gives of tournaments."""
 
 from typing import Any
 
 from rest_framework import serializers
 
-from engine import GAMES
-from ladder.api.inputs import GameName, Id, Input, OneOf, PageQuery, Whole
-from ladder.api.matches import PlayerSerializer
-from ladder.api.outputs import Output, PageURL, WordOrNull
-from ladder.api.versions import VERSIONS
+from ladder.core.api.inputs import GameName, Id, InputSerializer, OneOf, Whole
+from ladder.core.api.outputs import EXAMPLE_GAME, OutputSerializer, PageURL, WordOrNull
+from ladder.roster.serializers import VERSIONS, PlayerSerializer
 from ladder.tournaments.models import (
     MOST_ENTRIES,
     MOST_PAIRS,
@@ -21,7 +19,7 @@ from ladder.tournaments.models import (
 from ladder.tournaments.overview import Line, Overview, Row
 
 
-class TermsSerializer(Input):
+class TermsSerializer(InputSerializer):
     name = serializers.CharField(max_length=NAME_LENGTH, required=False)
     game = GameName(required=False)
     format = OneOf(Tournament.Format.values, required=False)
@@ -46,21 +44,22 @@ class NewTournamentSerializer(TermsSerializer):
     game = GameName()
     format = OneOf(Tournament.Format.values)
 
-    example = {"name": "Spring cup", "game": GAMES[0], "format": "swiss", "pairs": 5, "rounds": 3}
+    example = {
+        "name": "Spring cup",
+        "game": EXAMPLE_GAME,
+        "format": "swiss",
+        "pairs": 5,
+        "rounds": 3,
+    }
 
 
-class TournamentQuery(PageQuery):
-    game = GameName(required=False)
-    status = OneOf(Tournament.Status.values, required=False)
-
-
-class NewEntrySerializer(Input):
+class NewEntrySerializer(InputSerializer):
     version = Id(VERSIONS, help_text="Active or on standby, and yours unless you organise.")
 
     example = {"version": 12}
 
 
-class ActiveBotsSerializer(Input):
+class ActiveBotsSerializer(InputSerializer):
     house = serializers.BooleanField(default=False, help_text="Enter the house's bots too.")
 
     example = {"house": False}
@@ -78,7 +77,7 @@ class EntrySerializer(PlayerSerializer):
         return PlayerSerializer(instance.version).data | own
 
 
-class TournamentStandingSerializer(Output):
+class TournamentStandingSerializer(OutputSerializer):
     rank = serializers.IntegerField(help_text="Shared by those whom nothing separates.")
     name = serializers.CharField()
     owner = serializers.CharField()
@@ -107,7 +106,7 @@ class TournamentStandingSerializer(Output):
         return super().to_representation(player | vars(instance.standing))
 
 
-class TournamentSeriesSerializer(Output):
+class TournamentSeriesSerializer(OutputSerializer):
     id = serializers.IntegerField(
         source="series_id", allow_null=True, help_text="For `matches/?series=`; null for a bye."
     )
@@ -137,7 +136,7 @@ class TournamentSeriesSerializer(Output):
         return super().to_representation(vars(fixture) | derived)
 
 
-class TournamentSummarySerializer(Output):
+class TournamentSummarySerializer(OutputSerializer):
     id = serializers.IntegerField()
     name = serializers.CharField()
     game = GameName()

@@ -13,10 +13,9 @@ from time import time
 from allauth.account.adapter import get_adapter
 from django.conf import settings
 from django.core.cache import cache
-from django.db import transaction
+from django.db import connection, transaction
 from rest_framework.request import Request
-
-from ladder.core.api.errors import Problem
+from rest_framework.throttling import BaseThrottle
 
 REPORTS = 20
 
@@ -48,6 +47,9 @@ class Meter:
 
 @transaction.atomic
 def _add(key: str, requests: int) -> int:
+    if connection.vendor == "postgresql":  # SQLite has one writer at a time anyway
+        with connection.cursor() as cursor:
+            cursor.execute("SELECT pg_advisory_xact_lock(hashtext(%s))", [key])
     total: int = cache.get(key, 0) + requests
     cache.set(key, total, timeout=120)
     return total
@@ -56,16 +58,17 @@ def _add(key: str, requests: int) -> int:
 _meter = Meter()
 
 
-def count(request: Request) -> None:
-    """Count this request, or refuse it."""
-    limit, user = settings.API_REQUESTS_A_MINUTE, request.user
-    if not limit or user.is_staff:
-        return
-    caller = f"user {user.pk}" if user.pk else f"address {get_adapter().get_client_ip(request)}"
-    minute, second = divmod(int(time()), 60)
-    if not _meter.admit(caller, minute, limit):
-        raise Problem(
-            "throttled",
-            f"The limit is {limit:,} requests a minute. Try again in {60 - second} s.",
-            retry_after=60 - second,
-        )
+class RequestsAMinute(BaseThrottle):
+    def allow_request(self, request: Request, view: object) -> bool:
+        limit = settings.API_REQUESTS_A_MINUTE
+        if not limit or request.user.is_staff:
+            return True
+        return _meter.admit(caller_of(request), int(time()) // 60, limit)
+
+    def wait(self) -> int:
+        return 60 - int(time()) % 60
+
+
+def caller_of(request: Request) -> str:
+    user = request.user
+    return f"user {user.pk}" if user.pk else f"address {get_adapter().get_client_ip(request)}"

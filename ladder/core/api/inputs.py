@@ -1,6 +1,7 @@
 """Reading queries and bodies strictly, so that a slip is an error and never a quiet default."""
 
 from collections.abc import Iterable, Mapping
+from itertools import islice
 from typing import IO, Any, TypeVar
 
 import msgspec
@@ -9,12 +10,14 @@ from django.http import QueryDict
 from rest_framework import parsers, serializers
 from rest_framework.exceptions import ParseError, ValidationError
 
-from engine import GAMES
-from ladder.core.api.errors import Problem
+from engine.registry import offered_names
+from ladder.core.api.errors import MOST_ERRORS
+from ladder.core.errors import Refused
 
 M = TypeVar("M", bound=Model)
 
 LARGEST_ID = 2**63 - 1
+LONGEST_NAME_SHOWN = 100
 
 
 class JSONParser(parsers.JSONParser):
@@ -27,24 +30,27 @@ class JSONParser(parsers.JSONParser):
             raise ParseError(f"Its body is not valid JSON: {error}") from error
 
 
-class Input(serializers.Serializer[None]):
-    """Refuses a name that it does not know, and one that is empty or given twice."""
+class InputSerializer(serializers.Serializer[None]):
+    """The base of each query and body. A subclass's `example` goes into the schema."""
 
-    @classmethod
-    def read(cls, data: object) -> dict[str, Any]:
-        if not isinstance(data, Mapping):
-            raise ValidationError("The body must be a JSON object.")
-        if isinstance(data, QueryDict) and any(name.lstrip().startswith("{") for name in data):
-            # What `curl -d` sends. Naming that "field" would echo it, with any password in it.
-            raise ValidationError("Send JSON as a body, with `Content-Type: application/json`.")
-        names = list(cls._declared_fields)
-        slips = {name: slip for name in data if (slip := _slip(data, name, names))}
-        if slips:
-            raise ValidationError(slips)
-        # As a plain dict, so that a switch left out of a form keeps its default.
-        reader = cls(data=dict(data.items()))
-        reader.is_valid(raise_exception=True)
-        return dict(reader.validated_data)
+
+def checked_names(data: object, known: Iterable[str]) -> dict[str, Any]:
+    """A query or a body, unless it has a name that is unknown, empty or given twice.
+
+    It is a plain dict, so that a switch left out of a form keeps its default.
+    """
+    if not isinstance(data, Mapping):
+        raise ValidationError("The body must be a JSON object.")
+    if isinstance(data, QueryDict) and any(name.lstrip().startswith("{") for name in data):
+        # What `curl -d` sends. Naming that "field" would echo it, with any password in it.
+        raise ValidationError("Send JSON as a body, with `Content-Type: application/json`.")
+    names = list(known)
+    slips = (
+        (name[:LONGEST_NAME_SHOWN], slip) for name in data if (slip := _slip(data, name, names))
+    )
+    if first_slips := dict(islice(slips, MOST_ERRORS)):
+        raise ValidationError(first_slips)
+    return dict(data.items())
 
 
 def _slip(data: Mapping[str, object], name: str, names: list[str]) -> str | None:
@@ -70,7 +76,7 @@ class Id(Whole):
     def run_validation(self, data: Any = serializers.empty) -> Any:
         try:
             return find(self.rows, super().run_validation(data))
-        except Problem as missing:
+        except Refused as missing:
             raise ValidationError(missing.message) from missing
 
 
@@ -83,19 +89,14 @@ class OneOf(serializers.ChoiceField):
 
 class GameName(OneOf):
     def __init__(self, **options: Any) -> None:
-        super().__init__(GAMES, **options)
+        super().__init__(offered_names(), **options)
 
 
-class PageQuery(Input):
-    limit = Whole(1, 1000, default=100, help_text="The most rows on a page.")
-    before = Whole(1, required=False, help_text="Only ids below this one. `next` sets it.")
-
-
-class FormatQuery(Input):
+class FormatQuery(InputSerializer):
     format = OneOf(["json", "csv"], required=False, help_text="`Accept: text/csv` works too.")
 
 
 def find(rows: QuerySet[M], pk: int) -> M:
     if found := rows.filter(pk=pk).first():
         return found
-    raise Problem("not_found", f"There is no {rows.model._meta.verbose_name} {pk}.")
+    raise Refused(f"There is no {rows.model._meta.verbose_name} {pk}.", code="not_found")

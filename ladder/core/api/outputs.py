@@ -1,13 +1,16 @@
 """What the answers of all routes share."""
 
-from functools import cache
 from typing import Any
 
-from drf_spectacular.utils import extend_schema_field, inline_serializer
+from drf_spectacular.utils import extend_schema_field
 from rest_framework import serializers
 
+from engine.registry import offered_names
 
-class Output(serializers.Serializer[Any]):
+EXAMPLE_GAME = next(iter(offered_names()), "vanguard")
+
+
+class OutputSerializer(serializers.Serializer[Any]):
     """The base of each answer. A subclass's `example` goes into the schema."""
 
     example: dict[str, object]
@@ -37,15 +40,3 @@ class WordOrNull(serializers.CharField):
 
     def to_representation(self, value: str) -> Any:
         return value or None
-
-
-@cache
-def page_of(row: type[serializers.Serializer[Any]]) -> serializers.Serializer[Any]:
-    """A list of such rows, for the schema."""
-    return inline_serializer(
-        f"{row.__name__.removesuffix('Serializer')}Page",
-        {
-            "results": row(many=True),
-            "next": serializers.URLField(allow_null=True, help_text="The next page, if any."),
-        },
-    )

@@ -1,26 +1,17 @@
-"""Unrated series that an author asks for."""
+"""What the API takes and gives of challenges."""
 
 from django.conf import settings
-from django.db.models import Q
 from rest_framework import serializers
-from rest_framework.request import Request
-from rest_framework.response import Response
 
-from engine import GAMES
-from ladder.api.inputs import GameName, Id, Input, OneOf, PageQuery, Whole, find
-from ladder.api.matches import RIVAL, PlayerSerializer
-from ladder.api.outputs import Elo, Output, PageURL, WordOrNull, page_of
-from ladder.api.route import Operation, Route
-from ladder.api.versions import VERSIONS
 from ladder.challenges import services
 from ladder.challenges.models import Challenge
+from ladder.core.api.inputs import GameName, Id, InputSerializer, OneOf, Whole
+from ladder.core.api.outputs import EXAMPLE_GAME, Elo, OutputSerializer, PageURL, WordOrNull
 from ladder.ratings.maths.sequential import MAX_PAIRS
-from ladder.roster.models import Bot
-
-CHALLENGES = Challenge.objects.with_score()
+from ladder.roster.serializers import RIVAL, VERSIONS, PlayerSerializer
 
 
-class ChallengeSummarySerializer(Output):
+class ChallengeSummarySerializer(OutputSerializer):
     id = serializers.IntegerField()
     game = GameName(source="series.first.bot.game")
     status = OneOf(Challenge.Status.values)
@@ -40,7 +31,7 @@ class ChallengeSummarySerializer(Output):
 
     example = {
         "id": 7,
-        "game": GAMES[0],
+        "game": EXAMPLE_GAME,
         "status": "finished",
         "version": PlayerSerializer.example,
         "opponent": RIVAL,
@@ -71,7 +62,7 @@ class ChallengeSerializer(ChallengeSummarySerializer):
         return shown
 
 
-class NewChallengeSerializer(Input):
+class NewChallengeSerializer(InputSerializer):
     version = Id(VERSIONS, help_text="A version of yours.")
     opponent = Id(VERSIONS, help_text="Any active version, or another of yours.")
     pairs = Whole(1, services.MOST_PAIRS, required=False, help_text="Optional if `sequential`.")
@@ -85,52 +76,3 @@ class NewChallengeSerializer(Input):
         if "pairs" not in attrs and not attrs["sequential"]:
             raise serializers.ValidationError({"pairs": "Say how many, or set `sequential`."})
         return {"pairs": min(MAX_PAIRS, settings.QUOTA_CHALLENGE_PAIRS)} | attrs
-
-
-class ChallengeQuery(PageQuery):
-    status = OneOf(Challenge.Status.values, required=False)
-    bot = Id(Bot.objects.all(), required=False, help_text="A bot on either side.")
-
-
-class Challenges(Route):
-    @Operation("list_challenges", query=ChallengeQuery, returns=page_of(ChallengeSummarySerializer))
-    def get(self, request: Request) -> Response:
-        """List challenges"""
-        challenges = CHALLENGES.all()
-        if status := self.query.get("status"):
-            challenges = challenges.filter(status=status)
-        if bot := self.query.get("bot"):
-            challenges = challenges.filter(Q(series__first__bot=bot) | Q(series__second__bot=bot))
-        return self.page(challenges, ChallengeSummarySerializer)
-
-    @Operation(
-        "start_challenge",
-        body=NewChallengeSerializer,
-        returns={201: ChallengeSerializer},
-        errors=[403, 409],
-    )
-    def post(self, request: Request) -> Response:
-        """Start a challenge
-
-        Its matches change no rating.
-        """
-        challenge = services.start(challenger=self.user, **self.body)
-        return self.show(find(CHALLENGES, challenge.pk), ChallengeSerializer, 201)
-
-
-class OneChallenge(Route):
-    @Operation("get_challenge", returns=ChallengeSerializer)
-    def get(self, request: Request, pk: int) -> Response:
-        """One challenge, with its Elo difference"""
-        return self.show(find(CHALLENGES, pk), ChallengeSerializer)
-
-
-class Cancel(Route):
-    @Operation("cancel_challenge", returns=ChallengeSerializer, errors=[403, 409])
-    def post(self, request: Request, pk: int) -> Response:
-        """Cancel your challenge
-
-        The matches that it has played stay. Staff can cancel any challenge.
-        """
-        services.cancel(user=self.user, challenge=find(Challenge.objects.all(), pk))
-        return self.show(find(CHALLENGES, pk), ChallengeSerializer)

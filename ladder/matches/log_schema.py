@@ -1,22 +1,20 @@
-"""A log, described for the schema. The logs themselves come from ladder.matches.logs."""
+"""A log, described for the API's schema. The logs themselves come from logs.py."""
 
 from rest_framework import serializers
 
-from engine import GAMES
 from engine.log import FORMAT
-from ladder.api.inputs import GameName, OneOf
-from ladder.api.matches import KINDS
-from ladder.api.outputs import Output
-from ladder.api.versions import VersionSerializer
+from ladder.core.api.inputs import GameName, OneOf
+from ladder.core.api.outputs import EXAMPLE_GAME, OutputSerializer
+from ladder.matches.serializers import KINDS
 
 
-class ClockSerializer(Output):
+class ClockSerializer(OutputSerializer):
     load = serializers.FloatField()
     bank = serializers.FloatField()
     increment = serializers.FloatField()
 
 
-class LogPlayerSerializer(Output):
+class LogPlayerSerializer(OutputSerializer):
     name = serializers.CharField()
     version = serializers.IntegerField(help_text="The version's number.")
     sha256 = serializers.CharField()
@@ -24,19 +22,19 @@ class LogPlayerSerializer(Output):
     version_id = serializers.IntegerField()
 
 
-class StepSerializer(Output):
+class StepSerializer(OutputSerializer):
     actor = serializers.IntegerField(help_text="A seat, or -1 for chance.")
     action = serializers.CharField()
     ms = serializers.FloatField(required=False, help_text="The time that the bot took.")
 
 
-class ResultSerializer(Output):
+class ResultSerializer(OutputSerializer):
     winner = serializers.IntegerField(allow_null=True, help_text="A seat, or null for a draw.")
     reason = serializers.CharField()
     detail = serializers.CharField(required=False)
 
 
-class LogSerializer(Output):
+class LogSerializer(OutputSerializer):
     format = serializers.IntegerField()
     game = GameName()
     rules = serializers.IntegerField()
@@ -53,13 +51,13 @@ class LogSerializer(Output):
 
     example = {
         "format": FORMAT,
-        "game": GAMES[0],
+        "game": EXAMPLE_GAME,
         "rules": 1,
         "seed": "5f0c2d6e8a414b7f9c3e1a0b7d2f4c68",
         "clock": {"load": 5.0, "bank": 10.0, "increment": 0.05},
         "players": [
             {"name": "climber", "version": 3, "owner": "author", "version_id": 12}
-            | {"sha256": VersionSerializer.example["sha256"]},
+            | {"sha256": "9b74c9897bac770ffc029102a200c5de" * 2},
             {"name": "greedy", "version": 1, "owner": "house", "version_id": 2}
             | {"sha256": "4e07408562bedb8b60ce05c1decfe3ad" * 2},
         ],

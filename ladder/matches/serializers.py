@@ -1,0 +1,85 @@
+"""What the API takes and gives of matches. No seed is here: only a finished log has one."""
+
+from typing import Any
+
+from rest_framework import serializers
+
+from ladder.core.api.inputs import FormatQuery, GameName, Id, InputSerializer, OneOf, Whole
+from ladder.core.api.outputs import EXAMPLE_GAME, OutputSerializer, PageURL, WordOrNull
+from ladder.core.api.paging import PageQuery
+from ladder.matches.models import Kind, Series, Status, contest_model
+from ladder.roster.models import Bot, Version
+from ladder.roster.serializers import RIVAL, PlayerSerializer
+
+KINDS = [kind for kind in Kind.values if kind != Kind.CHECK]
+MOST_LOGS = 10_000
+
+
+class SeatSerializer(PlayerSerializer):
+    def to_representation(self, instance: Any) -> dict[str, Any]:
+        return super().to_representation(instance.version)
+
+
+class MatchSerializer(OutputSerializer):
+    id = serializers.IntegerField()
+    game = GameName()
+    kind = OneOf(KINDS)
+    status = OneOf(Status.values)
+    pair = serializers.IntegerField(source="pair_id", help_text="Its twin has the same number.")
+    players = SeatSerializer(many=True, source="seats", help_text="Seat 0, then seat 1.")
+    winner = serializers.IntegerField(allow_null=True, help_text="A seat; null if there is none.")
+    reason = WordOrNull(help_text="Why it ended; null until it has.")
+    detail = WordOrNull(help_text="A sentence on a forfeit or a turn limit.")
+    steps = serializers.IntegerField()
+    sequence = serializers.IntegerField(allow_null=True, help_text="Its place among all results.")
+    finished = serializers.DateTimeField(allow_null=True)
+    url = PageURL()
+
+    example = {
+        "id": 501,
+        "game": EXAMPLE_GAME,
+        "kind": "ladder",
+        "status": "finished",
+        "pair": 260,
+        "players": [PlayerSerializer.example, RIVAL],
+        "winner": 0,
+        "reason": "timeout",
+        "detail": "Seat 1 ran out of time.",
+        "steps": 212,
+        "sequence": 497,
+        "finished": "2026-12-01T09:30:12.500000Z",
+        "url": "https://ladder.example.org/matches/501/",
+    }
+
+
+class MatchFilterQuery(InputSerializer):
+    game = GameName(required=False)
+    status = OneOf(Status.values, required=False)
+    kind = OneOf(KINDS, required=False)
+    bot = Id(Bot.objects.all(), required=False)
+    version = Id(Version.objects.all(), required=False)
+    tournament = Id(contest_model(Kind.TOURNAMENT)._default_manager.all(), required=False)
+    challenge = Id(contest_model(Kind.CHALLENGE)._default_manager.all(), required=False)
+    series = Id(Series.objects.all(), required=False, help_text="As in the site's `/matches/`.")
+
+
+class MatchQuery(MatchFilterQuery, PageQuery, FormatQuery):
+    pass
+
+
+class ExportQuery(MatchFilterQuery):
+    after = Whole(0, default=0, help_text="The `sequence` of the last log that you have.")
+    limit = Whole(1, MOST_LOGS, default=MOST_LOGS, help_text="The most logs to send.")
+
+
+class PrintSerializer(OutputSerializer):
+    step = serializers.IntegerField(help_text="An index into the log's `steps`.")
+    text = serializers.CharField()
+
+
+class SeatOutputSerializer(OutputSerializer):
+    seat = serializers.IntegerField()
+    prints = PrintSerializer(many=True)
+    error = serializers.CharField(help_text="Why it forfeited, with its traceback; else empty.")
+
+    example = {"seat": 0, "prints": [{"step": 4, "text": "risk 0.31\n"}], "error": ""}

@@ -1,0 +1,68 @@
+"""The API's routes for leaderboards, of today and of past seasons."""
+
+from typing import Any
+
+from django.http import HttpResponse
+from django_filters import FilterSet
+from drf_spectacular.utils import OpenApiParameter, extend_schema, extend_schema_view
+from rest_framework.decorators import action
+from rest_framework.mixins import ListModelMixin
+from rest_framework.request import Request
+
+from engine.registry import offered_names
+from ladder.core.api.filters import Filter
+from ladder.core.api.inputs import GameName
+from ladder.core.api.paging import ByOffset
+from ladder.core.api.views import ViewSet, routes
+from ladder.core.errors import Refused
+from ladder.ratings.leaderboard import leaderboard
+from ladder.ratings.models import Season
+from ladder.ratings.serializers import LeaderboardQuery, LeaderboardRowSerializer, SeasonSerializer
+
+BOARD: dict[str, Any] = {
+    "serializer_class": LeaderboardRowSerializer,
+    "query_class": LeaderboardQuery,
+    "pagination_class": ByOffset,
+}
+ROWS = LeaderboardRowSerializer(many=True)
+
+
+class LeaderboardViewSet(ViewSet):
+    lookup_field, lookup_value_converter = "game", "str"
+
+    @extend_schema(
+        "get_leaderboard",
+        parameters=[OpenApiParameter("game", str, "path", enum=offered_names())],
+        responses=ROWS,
+    )
+    @action(detail=True, **BOARD)
+    def leaderboard(self, request: Request, game: str) -> HttpResponse:
+        """A game's leaderboard
+
+        One row for each active bot: the ranked ones by Elo, then the provisional ones.
+        """
+        if game not in (games := offered_names()):
+            message = f"There is no such game. Choose one of: {', '.join(games)}."
+            raise Refused(message, code="not_found")
+        return self.show_table(leaderboard(game), f"{game}-leaderboard.csv")
+
+
+class SeasonFilter(FilterSet):  # type: ignore[misc]
+    game = Filter(GameName())
+
+
+@extend_schema_view(list=extend_schema("list_seasons", summary="List past seasons"))
+class SeasonViewSet(ListModelMixin, ViewSet):
+    queryset = Season.objects.all()
+    serializer_class = SeasonSerializer
+    filterset_class = SeasonFilter
+
+    @extend_schema("get_standings", responses=ROWS)
+    @action(detail=True, **BOARD)
+    def standings(self, request: Request, pk: int) -> HttpResponse:
+        """The leaderboard as a season closed"""
+        season = self.get_object()
+        return self.show_table(list(season.standings.all()), f"{season.game}-season-{pk}.csv")
+
+
+urlpatterns = routes(game=("games", LeaderboardViewSet), season=("seasons", SeasonViewSet))
