@@ -26,6 +26,7 @@ urlpatterns = [
     path("games/<game:game>/", include("ladder.ratings.urls")),
     path("challenges/", include("ladder.challenges.urls")),
     path("tournaments/", include("ladder.tournaments.urls")),
+    path("", include("ladder.tables.urls")),
     path("", include("ladder.roster.urls")),
     path("", include("ladder.submissions.urls")),
     path("", include("ladder.site.urls")),

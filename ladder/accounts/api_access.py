@@ -2,12 +2,13 @@
 
 from typing import Any
 
-from django.conf import settings
 from knox.auth import TokenAuthentication
 from rest_framework.authentication import BaseAuthentication, SessionAuthentication
 from rest_framework.exceptions import AuthenticationFailed
 from rest_framework.permissions import SAFE_METHODS, BasePermission
 from rest_framework.request import Request
+
+from ladder.accounts import access
 
 
 class BearerToken(BaseAuthentication):
@@ -37,4 +38,4 @@ class MembersOrPublicReading(BasePermission):
     def has_permission(self, request: Request, view: object) -> bool:
         if request.user.is_authenticated:
             return True
-        return request.method in SAFE_METHODS and not settings.PRIVATE
+        return request.method in SAFE_METHODS and not access.current().private

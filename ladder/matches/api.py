@@ -17,10 +17,10 @@ from rest_framework.response import Response
 
 from ladder.core.api.paging import OnePage
 from ladder.core.api.schema import errors
-from ladder.core.api.spreadsheet import CSV, saved_as
 from ladder.core.api.streaming import long_download
 from ladder.core.api.views import ViewSet, routes
 from ladder.core.errors import Refused
+from ladder.core.spreadsheet import CSV, saved_as
 from ladder.matches import export
 from ladder.matches.listing import MatchFilter
 from ladder.matches.log_schema import LogSerializer

@@ -6,7 +6,7 @@ from typing import Any
 import msgspec
 from rest_framework.request import Request
 
-from ladder.core.api.spreadsheet import csv_chunks
+from ladder.core.spreadsheet import csv_chunks
 from ladder.matches.listing import MatchFilter
 from ladder.matches.logs import log_of
 from ladder.matches.models import Match

@@ -19,6 +19,7 @@ from ladder.matches.models import Heartbeat
 from ladder.ops import schema
 from ladder.ops.supervisor import Part, supervise
 from ladder.ops.web import WebServer, listen
+from ladder.tables import lane
 from ladder.work import celery, heartbeats, scheduler
 
 logger = logging.getLogger(__name__)
@@ -84,6 +85,7 @@ def _worker(slots: int, confinement: Confinement) -> dict[str, Part]:
     if confinement.kind:
         parts["match worker"] = partial(celery.run_worker, celery.MATCHES, slots)
         parts["check worker"] = partial(celery.run_worker, celery.CHECKS, 1)
+        parts["table lane"] = lane.run
     return parts
 
 

@@ -19,6 +19,7 @@ INSTALLED_APPS = [
     "ladder.ratings",
     "ladder.challenges",
     "ladder.tournaments",
+    "ladder.tables",
     "ladder.submissions",
     "ladder.work",
     "ladder.ops",

@@ -32,6 +32,11 @@ QUOTA_ACTIVE_BOTS = variables.whole("ESCALERA_ACTIVE_BOTS", 5)
 QUOTA_OPEN_CHALLENGES = variables.whole("ESCALERA_OPEN_CHALLENGES", 3, least=0)
 QUOTA_CHALLENGE_PAIRS = variables.whole("ESCALERA_CHALLENGE_PAIRS", 500)
 
+TABLES = variables.whole("ESCALERA_TABLES", 100, least=0)
+TABLES_EACH = variables.whole("ESCALERA_TABLES_EACH", 3)
+TABLE_IDLE_MINUTES = variables.whole("ESCALERA_TABLE_IDLE_MINUTES", 60)
+KEEP_TABLE_DAYS = variables.whole("ESCALERA_KEEP_TABLE_DAYS", 0, least=0)
+
 LADDER_REST_INTERVAL = variables.whole("ESCALERA_REST_INTERVAL", 25, least=0)
 
 LUCK = variables.switch("ESCALERA_LUCK", default=True)

@@ -2,7 +2,6 @@
 
 from functools import cache
 
-from django.conf import settings
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import render
 from django.urls import path, resolve
@@ -16,6 +15,7 @@ from rest_framework.request import Request
 from rest_framework.response import Response
 
 from engine.registry import offered_games
+from ladder.accounts import access
 from ladder.core.api.errors import error_response
 from ladder.core.api.inputs import GameName, InputSerializer, OneOf
 from ladder.core.api.outputs import EXAMPLE_GAME, OutputSerializer
@@ -51,7 +51,7 @@ class SchemaViewSet(ViewSet):
     @extend_schema("get_schema", responses=OpenApiTypes.OBJECT)
     def document(self, request: Request) -> Response:
         """This schema, as OpenAPI 3"""
-        return Response(_document(private=settings.PRIVATE))
+        return Response(_document(private=access.current().private))
 
     @extend_schema(exclude=True)
     def browser(self, request: Request) -> HttpResponse:

@@ -17,9 +17,9 @@ from ladder.core.api.filters import Filter
 from ladder.core.api.inputs import GameName
 from ladder.core.api.paging import OnePage
 from ladder.core.api.schema import errors
-from ladder.core.api.spreadsheet import saved_as
 from ladder.core.api.views import ViewSet, routes
 from ladder.core.errors import Refused
+from ladder.core.spreadsheet import saved_as
 from ladder.ratings import leaderboard
 from ladder.ratings.models import RatingPoint
 from ladder.ratings.serializers import RatingPointSerializer, RivalSerializer

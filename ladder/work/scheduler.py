@@ -20,6 +20,7 @@ from ladder.matches import leases, retention
 from ladder.matches.models import Heartbeat, Pair, Status
 from ladder.ratings import services as ratings
 from ladder.submissions import checks
+from ladder.tables import upkeep as tables
 from ladder.tournaments import services as tournaments
 from ladder.work import celery, heartbeats
 
@@ -65,6 +66,8 @@ def run() -> None:
         Chore(feed_workers),
         Chore(checks.give_up_on_lost_checks, every=5),
         Chore(retention.remove_expired, every=30),
+        Chore(tables.close_idle, every=30),
+        Chore(tables.remove_expired, every=600),
     ]
     if not settings.REDIS_URL:
         chores.append(Chore(celery.prune_embedded_broker, every=60))

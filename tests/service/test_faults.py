@@ -51,7 +51,7 @@ def test_every_match_gets_exactly_one_result_whatever_breaks(tmp_path):
         start("scheduler")
         start("scheduler")
         doomed, frozen = start("worker", "--workers", 1), start("worker", "--workers", 1)
-        wait_for(lambda: trial.ask("SELECT sum(slots) FROM work_heartbeat") == 2, "both workers")
+        wait_for(lambda: trial.ask("SELECT sum(slots) FROM matches_heartbeat") == 2, "both workers")
 
         # One worker is killed and the other frozen, each while it holds a pair.
         def both_stopped_holding_a_pair():

@@ -13,8 +13,8 @@ from rest_framework.routers import SimpleRouter
 
 from ladder.core.api.inputs import InputSerializer, checked_names, find
 from ladder.core.api.paging import PageQuery
-from ladder.core.api.spreadsheet import csv_response
 from ladder.core.errors import Refused
+from ladder.core.spreadsheet import csv_response
 
 
 def routes(**viewsets: tuple[str, type["ViewSet"]]) -> list[Any]:

@@ -9,7 +9,7 @@ from django.test.utils import CaptureQueriesContext
 
 from engine import GAMES
 from ladder.challenges import services as challenges
-from ladder.core.api.spreadsheet import csv_response
+from ladder.core.spreadsheet import csv_response
 from ladder.matches.models import Match
 from ladder.ratings.seasons import close_season
 from ladder.ratings.services import count_pair, refit

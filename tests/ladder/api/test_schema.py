@@ -47,7 +47,7 @@ def validate(value, part, schema):
     Draft4Validator(closed(part | {"components": schema["components"]})).validate(value)
 
 
-def test_the_schema_is_valid_openapi_and_leaves_nothing_to_guesswork(tmp_path):
+def test_the_schema_is_valid_openapi_and_leaves_nothing_to_guesswork(db, tmp_path):
     call_command("spectacular", validate=True, fail_on_warn=True, file=tmp_path / "schema.yml")
 
 
