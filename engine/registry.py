@@ -15,15 +15,14 @@ from typing import NamedTuple
 
 from engine import openspiel, sources
 from engine.game import BrokenGame, Game, Origin, UnknownGame
-from engine.games import BUILT_IN
+from engine.games import BUILT_IN, BUILT_IN_NAMES
 
-_BUILT_IN_NAMES = tuple(dict.fromkeys(game.name for game in BUILT_IN))
 _COMMA_OUTSIDE_BRACKETS = re.compile(r",(?![^(]*\))")
 
 # Each game that has been loaded, by name and then by the version of its rules.
 _loaded: dict[str, dict[int, Game]] = {
     name: {game.rules: replace(game, origin=Origin(name)) for game in BUILT_IN if game.name == name}
-    for name in _BUILT_IN_NAMES
+    for name in BUILT_IN_NAMES
 }
 
 
@@ -118,7 +117,7 @@ _installed = cache(sources.installed)
 
 def _read(source: str) -> list[Game]:
     """Every version of the game at a source, the newest first."""
-    if source in _BUILT_IN_NAMES:
+    if source in BUILT_IN_NAMES:
         return sorted(_loaded[source].values(), key=lambda game: -game.rules)
     if source.startswith(openspiel.PREFIX):
         games = [openspiel.load(source)]
@@ -128,7 +127,7 @@ def _read(source: str) -> list[Game]:
         raise UnknownGame(f"The game {source} is not installed, and there is no such folder.")
     else:
         games = sources.from_path(Path(source))
-    if games[0].name in _BUILT_IN_NAMES:
+    if games[0].name in BUILT_IN_NAMES:
         raise BrokenGame(f"The game {source} needs a name of its own: {games[0].name} is taken.")
     return games
 
@@ -151,7 +150,7 @@ def _offer(setting: str) -> _Offer:
     listed = [source.strip() for source in _COMMA_OUTSIDE_BRACKETS.split(setting) if source.strip()]
     games: dict[str, Game] = {}
     problems = []
-    for source in dict.fromkeys(listed or [*_BUILT_IN_NAMES, *_installed()]):
+    for source in dict.fromkeys(listed or [*BUILT_IN_NAMES, *_installed()]):
         try:
             versions = _with_its_files(_read(source))
         except UnknownGame as error:

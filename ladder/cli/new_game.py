@@ -6,7 +6,7 @@ from typing import Annotated
 import typer
 
 from engine.game import check_name
-from engine.games import BUILT_IN
+from engine.games import BUILT_IN_NAMES
 from ladder.cli.terminal import Unusable, command_line, say
 
 _EXAMPLE = Path(__file__).with_name("example_game.py")
@@ -23,7 +23,7 @@ def new_game(
         check_name(name)
     except ValueError as error:
         raise Unusable(str(error)) from error
-    if any(game.name == name for game in BUILT_IN):
+    if name in BUILT_IN_NAMES:
         raise Unusable(f"{name} comes with Escalera. Give your game another name.")
     target = path if path.suffix == ".py" or path.is_file() else path / f"{name}.py"
     if target.exists():

@@ -3,7 +3,8 @@
 from django.urls import register_converter
 from django.urls.converters import IntConverter, StringConverter
 
-from engine import GAMES
+from engine.game import NAME_PATTERN
+from engine.registry import offered_names
 
 
 class Id(IntConverter):
@@ -13,7 +14,14 @@ class Id(IntConverter):
 
 
 class GameName(StringConverter):
-    regex = "|".join(GAMES)
+    """Only an offered game has pages. A link to any other can still be made, and is not found."""
+
+    regex = NAME_PATTERN
+
+    def to_python(self, value: str) -> str:
+        if value not in offered_names():
+            raise ValueError(value)
+        return value
 
 
 register_converter(Id, "id")

@@ -12,10 +12,9 @@ from django.utils.safestring import SafeString, mark_safe
 from markdown_it import MarkdownIt
 from markdown_it.token import Token
 
+from engine import Game
+from engine.games.places import MANUAL
 from ladder.core.highlighting import highlight
-
-_LADDER = Path(__file__).parents[1]
-FOLDER = _LADDER / "manual" if (_LADDER / "manual").is_dir() else _LADDER.parent / "docs"
 
 _markdown = MarkdownIt(
     "commonmark",
@@ -35,12 +34,18 @@ class Page:
 
 @cache
 def pages() -> dict[str, Page]:
-    files = sorted(FOLDER.glob("*.md"))
+    files = sorted(MANUAL.glob("*.md"))
     return {file.stem: render(file.stem, file.read_text(encoding="utf-8")) for file in files}
 
 
+@cache
+def rules_of(game: Game) -> Page:
+    page = game.rules_page or game.summary
+    return render(game.name, page.read_text(encoding="utf-8") if isinstance(page, Path) else page)
+
+
 def pictures() -> dict[str, Path]:
-    return {file.name: file for file in FOLDER.glob("images/*")}
+    return {file.name: file for file in MANUAL.glob("images/*")}
 
 
 def render(name: str, markdown: str) -> Page:

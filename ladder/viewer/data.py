@@ -32,6 +32,7 @@ def replay_data(
         "names": player_names(log),
         "seat": seat,
         "winner": log["result"] and log["result"]["winner"],
+        "secrets": game.has_secrets,
         "bank": Clocks(log).bank,
         "facts": story.facts,
         "hints": story.hints,

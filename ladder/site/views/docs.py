@@ -1,19 +1,33 @@
+import shlex
+from io import BytesIO
+from pprint import pformat
+from typing import NamedTuple
+
 from csp.constants import UNSAFE_INLINE
 from csp.decorators import csp_update
 from django.http import FileResponse, Http404, HttpRequest, HttpResponse
 from django.shortcuts import render
+from django.urls import reverse
 from django.views.decorators.cache import cache_control
 
-from engine import GAMES, load_game
-from ladder.site import manual
+from engine import Game, load_game
+from engine.games import BUILT_IN_NAMES
+from engine.referee import Referee
+from engine.registry import offered_games
+from ladder.site import game_files, manual
 
 GROUPS = {
     "For authors": ("bots", "cli", "engine", "house-bots"),
-    "The games": GAMES,
     "Competing": ("ratings", "tournaments", "accounts"),
     "Data": ("api", "logs"),
 }
 LAST_GROUP = "Running and changing Escalera"
+
+
+class Link(NamedTuple):
+    name: str
+    title: str
+    url: str
 
 
 def index(request: HttpRequest) -> HttpResponse:
@@ -28,10 +42,26 @@ def page(request: HttpRequest, name: str) -> HttpResponse:
 
 
 def rules(request: HttpRequest, game: str) -> HttpResponse:
-    if game not in manual.pages():
-        raise Http404
-    context = {"game": load_game(game), "document": manual.pages()[game]}
+    shown = load_game(game)
+    context = {"game": shown, "document": manual.rules_of(shown)}
+    if getting := game_files.getting(shown):
+        context |= {
+            "getting": getting,
+            "argument": shlex.quote(getting.argument),
+            "example": _first_decision(shown),
+        }
     return render(request, "site/rules.html", context)
+
+
+def game_file(request: HttpRequest, game: str) -> FileResponse:
+    getting = game_files.getting(load_game(game))
+    if not getting or not getting.download:
+        raise Http404
+    try:
+        content = game_files.content(load_game(game))
+    except OSError:
+        raise Http404 from None  # it was moved after the site started
+    return FileResponse(BytesIO(content), as_attachment=True, filename=getting.download)
 
 
 @cache_control(max_age=3600)
@@ -43,10 +73,31 @@ def picture(request: HttpRequest, name: str) -> FileResponse:
     return FileResponse(file.open("rb"))
 
 
-def _groups() -> list[tuple[str, list[manual.Page]]]:
-    left = dict(manual.pages())
-    groups = [
+def _groups() -> list[tuple[str, list[Link]]]:
+    """The manual's pages under their headings. Of the games, only those that this site offers."""
+    left = {
+        name: Link(name, page.title, reverse("manual-page", args=[name]))
+        for name, page in manual.pages().items()
+    }
+    games = [
+        left[game.name]
+        if game.name in BUILT_IN_NAMES
+        else Link("", game.title, reverse("rules", args=[game.name]))
+        for game in offered_games()
+    ]
+    for name in BUILT_IN_NAMES:
+        del left[name]
+    first, *others = (
         (label, [left.pop(name) for name in names if name in left])
         for label, names in GROUPS.items()
-    ]
-    return [group for group in [*groups, (LAST_GROUP, list(left.values()))] if group[1]]
+    )
+    groups = [first, ("The games", games), *others, (LAST_GROUP, [*left.values()])]
+    return [group for group in groups if group[1]]
+
+
+def _first_decision(game: Game) -> str:
+    referee = Referee.resume(game, "example")
+    actions = referee.actions()
+    shown = repr(actions) if len(actions) <= 12 else f"{actions[:12]!r}"[:-1] + ", …]"
+    view = pformat(referee.view(referee.actor or 0), compact=True, sort_dicts=False)
+    return f"{shown}\n\n{view}"
