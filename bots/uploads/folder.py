@@ -3,6 +3,7 @@
 from collections.abc import Iterator
 from pathlib import Path
 
+from bots.bundle import Bundle
 from bots.uploads.draft import Draft
 from bots.uploads.limits import UploadLimits
 from bots.uploads.names import ENVIRONMENT_MARKS, ENVIRONMENT_PARTS, clean_name, is_litter
@@ -20,6 +21,14 @@ def read_folder(root: Path, limits: UploadLimits) -> Draft:
     draft = Draft({name: path.read_bytes() for name, path in paths.items()}, root.resolve().name)
     draft.notice_litter(litter)
     return draft
+
+
+def zip_folder(root: Path) -> bytes:
+    """A zip that reads as the folder does. `read_folder` has found it within the limits."""
+    name = root.resolve().name
+    top = f"{name}/" if name.isidentifier() and not is_litter(name) else ""  # it may be a package
+    paths = ((clean_name(p.relative_to(root).as_posix()), p) for p in _walk(root, [], frozenset()))
+    return Bundle({top + name: path.read_bytes() for name, path in paths if name}, entry="").pack()
 
 
 def _walk(folder: Path, litter: list[str], above: frozenset[Path]) -> Iterator[Path]:

@@ -7,20 +7,28 @@ from typing import Annotated, Any
 
 import typer
 
+from bots.uploads import Upload, UploadLimits
+from bots.uploads.folder import zip_folder
+from bots.uploads.limits import MB
 from ladder.cli import arguments
 from ladder.cli.client import Site
 from ladder.cli.credentials import current_login
 from ladder.cli.progress import progress
-from ladder.cli.terminal import Failure, Unusable, command_line, printable, quoted, say
+from ladder.cli.terminal import Failure, Unusable, command_line, printable, quoted, say, warn
 
-_FIELDS = ("id", "name", "number", "status", "url")
+_FIELDS = ("id", "owner", "name", "number", "status", "url")
 _PATIENCE_SECONDS = 15 * 60
 _LONGEST_PAUSE = 3
 
 
 def submit(
     game: arguments.GameName,
-    path: Annotated[Path, typer.Argument(metavar="PATH", help="A .py file, a zip or a folder.")],
+    path: Annotated[
+        Path,
+        typer.Argument(
+            metavar="PATH", help="A .py file, a notebook, a .wasm file, a zip or a folder."
+        ),
+    ],
     name: Annotated[
         str | None,
         typer.Option(
@@ -35,22 +43,35 @@ def submit(
 ) -> None:
     """Upload a bot, wait for its check, and print the verdict."""
     arguments.read_game(game)
-    bundle = arguments.read_bundle(path)
+    upload = arguments.read_bundle(path)
     name = arguments.name_of(path) if name is None else name
     address, token = current_login()
     if not token:
         raise Unusable(f"You are not logged in. Run: {command_line('login', address)}")
     form = {"game": game, "name": printable(name)} | ({"standby": "true"} if standby else {})
+    for line in (f"{upload.plays} plays.", *(f"Notice: {each}" for each in upload.notices)):
+        warn(line)
     with closing(Site(address, token)) as site:
-        upload = {"file": ("bot.zip", bundle.pack())}
-        version = site.ask("POST", "versions/", *_FIELDS, data=form, files=upload)
+        files = {"file": _as_sent(path, upload)}
+        version = site.ask("POST", "versions/", *_FIELDS, data=form, files=files)
+        if version["status"] != "checking":
+            warn(f"That is the same code as v{version['number']}, so no version was added.")
         version = _wait_for_check(site, version)
-    label, page = f"{version['name']} v{version['number']}", version["url"]
+    label, page = f"{version['owner']}/{version['name']} v{version['number']}", version["url"]
     if version["status"] == "rejected":
         say(arguments.in_own_name(version["message"], path).replace("YOUR_BOT", quoted(str(path))))
         raise Failure(f"{label} was rejected. Any earlier version plays on: {page}")
     where = "active on the ladder" if version["status"] == "active" else "on standby"
     say(f"{label} passed its check and is {where}: {page}")
+
+
+def _as_sent(path: Path, upload: Upload) -> tuple[str, bytes]:
+    """The site reads what the author has, so that it has the same notices to show."""
+    if path.is_file():
+        return printable(path.name), path.read_bytes()
+    whole = zip_folder(path) if path.is_dir() else b""
+    fits = 0 < len(whole) <= UploadLimits.upload_mb * MB
+    return "bot.zip", whole if fits else upload.pack()
 
 
 def _wait_for_check(site: Site, version: dict[str, Any]) -> dict[str, Any]:

@@ -33,5 +33,5 @@ class VersionAdmin(ActionsOnlyAdmin):
     fields = ("bot", "number", "status", "sha256", "published", "seconds", "created")
     list_display = ("__str__", "status", "seconds", "created")
     list_filter = ("status", "bot__game")
-    list_select_related = ("bot",)
+    list_select_related = ("bot__owner",)
     search_fields = ("bot__name", "bot__owner__username", "sha256")

@@ -3,20 +3,21 @@
 from django.contrib.auth.hashers import make_password
 from django.db import transaction
 
-from bots.house import HOUSE_BOTS, house_bundle
-from engine import GAMES
+from bots.house import house_bots, house_bundle
+from engine.registry import offered_names
 from ladder.accounts.models import HOUSE, User
 from ladder.roster import versions
 from ladder.roster.models import Bot, Version
 
 # They skip the check, which would have timed them. Their first matches correct these guesses.
 ROUGH_SECONDS = {"random": 0.01, "greedy": 0.02, "expert": 0.1, "search": 2.0}
+OTHERS_SECONDS = 0.5
 
 
 def install() -> None:
     """Safe to repeat: a house bot gets a new version only when its code has changed."""
-    for game in GAMES:
-        for name in HOUSE_BOTS:
+    for game in offered_names():
+        for name in house_bots(game):
             version = house_version(game, name)
             if Version.objects.active().filter(bot=version.bot).exclude(pk=version.pk).exists():
                 with transaction.atomic():  # this release has gone back to earlier code
@@ -27,7 +28,7 @@ def install() -> None:
 @transaction.atomic
 def house_version(game: str, name: str) -> Version:
     bundle = house_bundle(game, name)
-    known = Version.objects.select_related("bot").filter(
+    known = Version.objects.select_related("bot__owner").filter(
         bot__owner__username=HOUSE, bot__game=game, bot__name=name, sha256=bundle.sha256
     )
     if version := known.first():
@@ -41,7 +42,8 @@ def house_version(game: str, name: str) -> Version:
     bot, _ = Bot.objects.get_or_create(owner=house, game=game, name=name)
     version = versions.add(bot, bundle.sha256, bundle.pack())
     version.status, version.published = Version.Status.STANDBY, True
-    version.seconds = ROUGH_SECONDS[name]
+    version.entry = bundle.entry
+    version.seconds = ROUGH_SECONDS.get(name, OTHERS_SECONDS)
     version.save()
     if not bot.disabled:
         versions.make_active(version)

@@ -20,6 +20,16 @@ class Code(models.Model):
         return Bundle.unpack(bytes(self.archive))
 
 
+class BotQuerySet(models.QuerySet["Bot"]):
+    def named(self, name: str) -> "Bot | None":
+        """Capitals make no difference, except between two bots that differ in nothing else.
+
+        It is compared here because SQLite and PostgreSQL disagree on letter case outside ASCII.
+        """
+        alike = [bot for bot in self.order_by("pk") if bot.name.casefold() == name.casefold()]
+        return min(alike, key=lambda bot: bot.name != name, default=None)
+
+
 class Bot(models.Model):
     """A name with an owner and a game."""
 
@@ -27,7 +37,12 @@ class Bot(models.Model):
     game = models.CharField(max_length=40, db_index=True)
     name = models.CharField(max_length=NAME_LENGTH)
     disabled = models.BooleanField(default=False)
+    returns_with_owner = models.BooleanField(
+        default=False, help_text="It is disabled only because its owner is."
+    )
     created = models.DateTimeField(auto_now_add=True)
+
+    objects = BotQuerySet.as_manager()
 
     class Meta:
         constraints = [
@@ -35,7 +50,7 @@ class Bot(models.Model):
         ]
 
     def __str__(self) -> str:
-        return self.name
+        return f"{self.owner.username}/{self.name}"
 
     def get_absolute_url(self) -> str:
         return reverse("bot", args=[self.pk])
@@ -68,6 +83,8 @@ class Version(models.Model):
     activate_on_pass = models.BooleanField(default=False)
     published = models.BooleanField(default=False, help_text="Anyone may read the code.")
     message = models.TextField(blank=True, help_text="For the owner alone.")
+    entry = models.TextField(blank=True, help_text="The file that plays, as its author named it.")
+    notices = models.JSONField(default=list, blank=True, help_text="How the upload was read.")
     seconds = models.FloatField(null=True, blank=True, help_text="Its own time in one match.")
     created = models.DateTimeField(auto_now_add=True)
 
@@ -83,7 +100,10 @@ class Version(models.Model):
         ]
 
     def __str__(self) -> str:
-        return f"{self.bot.name} v{self.number}"
+        return f"{self.bot} v{self.number}"
+
+    def get_absolute_url(self) -> str:
+        return reverse("bot", args=[self.bot_id], query={"v": self.number})
 
     @property
     def playable(self) -> bool:

@@ -1,25 +1,28 @@
 """Each user's quotas, counted in the database. Staff have none."""
 
 from datetime import timedelta
+from typing import Any
 
 from django.conf import settings
-from django.db.models import Q
+from django.db.models import Q, QuerySet
 from django.utils import timezone
 
 from ladder.accounts.models import User
 from ladder.core.errors import Refused
+from ladder.core.times import in_words
 from ladder.roster.models import Bot, Version
 
 DAY = timedelta(days=1)
 
 
-def check_uploads(owner: User) -> None:
+def check_uploads(owner: User, uploads: QuerySet[Any]) -> None:
+    """`uploads` has a row, with the time it was `created`, for each that counts."""
     limit = settings.QUOTA_UPLOADS_A_DAY
-    today = Version.objects.filter(bot__owner=owner, created__gt=timezone.now() - DAY)
+    today = uploads.filter(created__gt=timezone.now() - DAY)
     if not owner.is_staff and (blocking := today.order_by("-created")[limit - 1 :].first()):
         free = blocking.created + DAY
         raise Refused(
-            f"The limit is {limit} uploads a day. You can upload again at {free:%H:%M} UTC.",
+            f"The limit is {limit} uploads a day. You can upload again on {in_words(free)}.",
             code="quota",
             retry_after=int((free - timezone.now()).total_seconds()) + 1,
         )

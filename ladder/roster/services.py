@@ -39,11 +39,26 @@ def publish(*, user: User, version: Version, published: bool = True) -> None:
 
 
 @transaction.atomic
-def disable(bot: Bot) -> None:
+def rename(*, user: User, bot: Bot, name: str) -> None:
+    """Its versions, ratings and matches follow it."""
+    check_enabled(_take(user, bot))
+    name = clean_name(name)
+    if other := Bot.objects.filter(owner=user, game=bot.game).exclude(pk=bot.pk).named(name):
+        raise Refused(
+            f"You already have a bot called {other.name} in this game. Choose another name.",
+            code="conflict",
+            field="name",
+        )
+    bot.name = name
+    bot.save(update_fields=["name"])
+
+
+@transaction.atomic
+def disable(bot: Bot, *, returns_with_owner: bool = False) -> None:
     """For staff: stop a bot from playing anywhere."""
     versions.lock_owner(bot.owner)
-    bot.disabled = True
-    bot.save(update_fields=["disabled"])
+    bot.disabled, bot.returns_with_owner = True, returns_with_owner
+    bot.save(update_fields=["disabled", "returns_with_owner"])
     versions.retire(bot)
     bot_disabled.send(Bot, bot=bot)
 
@@ -52,17 +67,22 @@ def disable(bot: Bot) -> None:
 def enable(bot: Bot) -> None:
     """Owners then choose a version themselves. The house cannot, so its newest is activated."""
     versions.lock_owner(bot.owner)
-    bot.disabled = False
-    bot.save(update_fields=["disabled"])
+    bot.disabled = bot.returns_with_owner = False
+    bot.save(update_fields=["disabled", "returns_with_owner"])
     if bot.owner.is_house:
         versions.make_active(bot.versions.latest("number"))
 
 
 def _take(user: User, bot: Bot) -> Bot:
+    check_owner(user, bot)
+    versions.lock_owner(user)
+    bot.refresh_from_db(fields=["disabled"])
+    return bot
+
+
+def check_owner(user: User, bot: Bot) -> None:
     if bot.owner_id != user.pk:
         raise Refused(f"Only its owner can change {bot}.", code="forbidden")
-    versions.lock_owner(user)
-    return bot
 
 
 def check_enabled(bot: Bot) -> None:

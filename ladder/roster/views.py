@@ -9,8 +9,10 @@ from django.views.decorators.http import require_POST
 
 from ladder.accounts.views import member
 from ladder.core.errors import Refused
+from ladder.core.forms import show_refusal
 from ladder.core.highlighting import highlight
 from ladder.roster import services
+from ladder.roster.forms import RenameForm
 from ladder.roster.models import Bot, Version
 
 LARGEST_SHOWN = 200_000
@@ -34,6 +36,24 @@ def withdraw(request: HttpRequest, pk: int) -> HttpResponse:
     return redirect(bot)
 
 
+@login_required
+def rename(request: HttpRequest, pk: int) -> HttpResponse:
+    bot = get_object_or_404(Bot.objects.select_related("owner"), pk=pk)
+    services.check_owner(member(request), bot)
+    form = RenameForm(request.POST or None, initial={"name": bot.name})
+    if form.is_valid():
+        before = bot.name
+        try:
+            services.rename(user=member(request), bot=bot, name=form.cleaned_data["name"])
+        except Refused as refusal:
+            show_refusal(form, refusal)
+        else:
+            change = "still" if bot.name == before else "now"
+            messages.success(request, f"{before} is {change} called {bot.name}.")
+            return redirect(bot)
+    return render(request, "roster/rename.html", {"bot": bot, "form": form})
+
+
 @require_POST
 @login_required
 def publish(request: HttpRequest, pk: int, published: bool) -> HttpResponse:
@@ -41,7 +61,7 @@ def publish(request: HttpRequest, pk: int, published: bool) -> HttpResponse:
     services.publish(user=member(request), version=version, published=published)
     readers = "Anyone" if published else "Only you"
     messages.success(request, f"{readers} can now read the code of {version}.")
-    return redirect(version.bot)
+    return redirect(version)
 
 
 @cache_control(private=True)

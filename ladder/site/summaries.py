@@ -7,7 +7,8 @@ from django.db.models import Min
 
 from engine.log import FORFEITS
 from ladder.matches.endings import Ending, count_endings
-from ladder.matches.models import Match, Seat
+from ladder.matches.listing import Result
+from ladder.matches.models import Kind, Match, Seat
 from ladder.ratings import charts
 from ladder.ratings.models import RatingPoint
 from ladder.roster.models import Bot, Version
@@ -15,20 +16,27 @@ from ladder.roster.models import Bot, Version
 OF_A_VERSION = 500
 TO_FEATURE_FROM = 100
 POINTS = 400
+_RESULTS = {"won": Result.WIN, "drawn": Result.DRAW, "lost": Result.LOSS}
 
 
 @dataclass(frozen=True)
 class Record:
-    """How a version's matches ended, for each of "won", "drawn" and "lost" that it has."""
+    """How a version's ladder matches ended, for each of "won", "drawn" and "lost" that it has."""
 
     matches: int
     results: list[tuple[str, list[Ending]]]
 
+    def with_filters(self) -> list[tuple[str, list[Ending], str]]:
+        """Each of `results`, with the `result` by which the list of matches finds them."""
+        return [(name, endings, _RESULTS[name]) for name, endings in self.results]
+
 
 def record(version: Version) -> Record:
-    seats = Seat.objects.filter(version=version, match__finished__isnull=False)
+    seats = Seat.objects.filter(
+        version=version, match__kind=Kind.LADDER, match__finished__isnull=False
+    )
     latest = seats.order_by("-match_id").values_list("number", "match__winner", "match__reason")
-    reasons = {result: Counter[str]() for result in ("won", "drawn", "lost")}
+    reasons = {result: Counter[str]() for result in _RESULTS}
     for seat, winner, reason in latest[:OF_A_VERSION]:
         reasons["drawn" if winner is None else "won" if winner == seat else "lost"][reason] += 1
     return Record(

@@ -26,11 +26,16 @@ from ladder.ratings.serializers import RatingPointSerializer, RivalSerializer
 from ladder.roster import services as roster
 from ladder.roster.models import Bot, Version
 from ladder.submissions import services
-from ladder.submissions.serializers import BotSerializer, UploadSerializer, VersionSerializer
+from ladder.submissions.serializers import (
+    BotSerializer,
+    RenameSerializer,
+    UploadSerializer,
+    VersionSerializer,
+)
 
 
 def check_is_user(username: str) -> None:
-    if not User.objects.filter(username=username).exists():
+    if not User.objects.filter(username__iexact=username).exists():
         raise serializers.ValidationError("There is no user of that name.")
 
 
@@ -39,6 +44,7 @@ class BotFilter(FilterSet):  # type: ignore[misc]
     owner = Filter(
         serializers.CharField(help_text="A username.", validators=[check_is_user]),
         field_name="owner__username",
+        lookup_expr="iexact",
     )
 
 
@@ -72,6 +78,18 @@ class BotViewSet(ListModelMixin, RetrieveModelMixin, ViewSet):
         roster.withdraw(user=self.user, bot=self.get_object())
         return self.show(self.get_object())
 
+    @extend_schema(
+        "rename_bot", request=RenameSerializer, responses={200: BotSerializer, **errors(403, 409)}
+    )
+    @action(["post"], detail=True)
+    def rename(self, request: Request, pk: int) -> Response:
+        """Rename your bot
+
+        It keeps its id, versions, ratings and matches.
+        """
+        roster.rename(user=self.user, bot=self.get_object(), **self.body(RenameSerializer))
+        return self.show(self.get_object())
+
 
 @extend_schema_view(retrieve=extend_schema("get_version", summary="One version"))
 class VersionViewSet(RetrieveModelMixin, ViewSet):
@@ -87,15 +105,14 @@ class VersionViewSet(RetrieveModelMixin, ViewSet):
     def create(self, request: Request) -> Response:
         """Upload a version
 
-        Makes the bot if you have none of that name. Poll the version until its status is no
-        longer `checking`. Code that the bot already has gives 200, with that version.
+        Makes the bot if you have none of that name, in any capitals. Poll the version until its
+        status is no longer `checking`. Code that the bot already has gives 200, with that version,
+        which is checked again if it was rejected.
         """
         terms = self.body(UploadSerializer)
         file = terms.pop("file")
-        version, is_new = services.upload(
-            owner=self.user, filename=file.name, data=file.read(), **terms
-        )
-        return self.show(self.queryset.get(pk=version.pk), 201 if is_new else 200)
+        receipt = services.upload(owner=self.user, filename=file.name, data=file.read(), **terms)
+        return self.show(self.queryset.get(pk=receipt.version.pk), 201 if receipt.new else 200)
 
     @extend_schema("activate_version", responses={200: VersionSerializer, **errors(403, 409)})
     @action(["post"], detail=True)

@@ -6,6 +6,7 @@ from django.core.mail import send_mail
 from django.db import transaction
 
 from engine.log import FORFEITS
+from ladder.accounts.models import HOUSE
 from ladder.matches.models import Kind, Seat, Status
 from ladder.roster import versions
 from ladder.roster.models import Version
@@ -41,3 +42,17 @@ def bench_if_broken(version: Version) -> None:
             send_mail(f"{version} is on standby", message, None, [owner.email])
         except OSError as error:
             logger.warning("version=%s: its owner could not be mailed: %s", version.pk, error)
+
+
+def return_house_bots() -> None:
+    """Nobody can activate a house bot, and its forfeits were most likely the machine's fault."""
+    benched = Version.objects.playable().filter(bot__owner__username=HOUSE).exclude(message="")
+    for version in benched.select_related("bot__owner").order_by("-number"):
+        with transaction.atomic():
+            versions.lock_owner(version.bot.owner)
+            if benched.filter(pk=version.pk).exists() and not _has_an_active_sibling(version):
+                versions.make_active(version)
+
+
+def _has_an_active_sibling(version: Version) -> bool:
+    return Version.objects.active().filter(bot=version.bot_id).exists()

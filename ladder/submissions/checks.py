@@ -7,6 +7,7 @@ from django.db import transaction
 from django.db.models import Exists, OuterRef
 
 from bots.arena import Played
+from ladder.accounts.models import User
 from ladder.matches import queue
 from ladder.matches.models import Kind, Pair, PairQuerySet, Status
 from ladder.roster import versions
@@ -63,8 +64,8 @@ def give_up_on_lost_checks() -> None:
             lost.filter(pk=version.pk).update(status=Version.Status.REJECTED, message=NEVER_MADE)
 
 
-def was_never_made(version: Version) -> bool:
-    return not _checks_of(version).filter(status=Status.FINISHED).exists()
+def asked_for_by(owner: User) -> PairQuerySet:
+    return Pair.objects.filter(kind=Kind.CHECK, first__bot__owner=owner)
 
 
 def _checks_of(version: Version) -> PairQuerySet:

@@ -1,11 +1,11 @@
 from django import forms
 
-from ladder.core.forms import GAME_CHOICES
+from engine.registry import offered_games
 from ladder.roster.models import NAME_LENGTH
 
 
 class UploadForm(forms.Form):
-    game = forms.ChoiceField(choices=GAME_CHOICES)
+    game = forms.ChoiceField(choices=lambda: [(each.name, each.title) for each in offered_games()])
     name = forms.CharField(
         max_length=NAME_LENGTH,
         widget=forms.TextInput({"autocomplete": "off", "list": "own-names"}),

@@ -21,13 +21,13 @@ def cancel_pairs(bot: Bot, **_: object) -> None:
 
 @receiver(user_disabled)
 def disable_bots(user: User, **_: object) -> None:
-    for bot in user.bots.all():
-        roster.disable(bot)
+    for bot in user.bots.filter(disabled=False):
+        roster.disable(bot, returns_with_owner=True)
 
 
 @receiver(user_enabled)
 def enable_bots(user: User, **_: object) -> None:
-    for bot in user.bots.filter(disabled=True):
+    for bot in user.bots.filter(returns_with_owner=True):
         roster.enable(bot)
 
 
@@ -37,7 +37,7 @@ def erase_bots(user: User, **_: object) -> None:
     disable_bots(user)
     own = Version.objects.filter(bot__owner=user)
     queue.cancel(Pair.objects.open().filter(Q(first__in=own) | Q(second__in=own)))
-    own.update(message="", published=False)
+    own.update(message="", entry="", notices=[], published=False)
     Output.objects.filter(version__in=own).delete()
     others = Version.objects.exclude(bot__owner=user).filter(bot__owner__deleted=False)
     Code.objects.filter(pk__in=own.values("sha256")).exclude(

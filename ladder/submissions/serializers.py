@@ -27,6 +27,16 @@ class VersionSerializer(OutputSerializer):
     message = serializers.CharField(
         required=False, help_text="For its owner alone: why it was rejected or sent to standby."
     )
+    entry = serializers.CharField(
+        required=False,
+        help_text="For its owner alone: the file that plays, as it was named in the upload. "
+        "Empty for a version that release 1.0 took.",
+    )
+    notices = serializers.ListField(
+        child=serializers.CharField(),
+        required=False,
+        help_text="For its owner alone: what was chosen, mended or left out of the upload.",
+    )
     progress = serializers.CharField(
         required=False, help_text="For its owner alone, while checking. Not in a bot's `versions`."
     )
@@ -45,12 +55,14 @@ class VersionSerializer(OutputSerializer):
         "url": "https://ladder.example.org/bots/9/",
         "rating": RatingSerializer.example,
         "message": "",
+        "entry": "climber/bot.py",
+        "notices": ["Left out, as hidden or made by a tool: .env."],
     }
 
     def to_representation(self, instance: Version) -> dict[str, Any]:
         shown = super().to_representation(instance)
         if instance.bot.owner_id != self.context["request"].user.pk:
-            del shown["message"]
+            del shown["message"], shown["entry"], shown["notices"]
         elif instance.status == Version.Status.CHECKING and self.parent is None:
             shown["progress"] = checks.progress(instance)
         return shown
@@ -78,12 +90,21 @@ class BotSerializer(OutputSerializer):
     }
 
 
+_NAME = f"The bot's name, of up to {NAME_LENGTH} characters."
+
+
+class RenameSerializer(InputSerializer):
+    name = serializers.CharField(help_text=_NAME)
+
+    example = {"name": "mountaineer"}
+
+
 class UploadSerializer(InputSerializer):
     game = GameName()
-    name = serializers.CharField(help_text=f"The bot's name, of up to {NAME_LENGTH} characters.")
+    name = serializers.CharField(help_text=_NAME)
     file = serializers.FileField(
         allow_empty_file=True,
-        help_text="A `.py` file or a `.zip`.",
+        help_text="A `.py` file, a notebook, a `.wasm` file or a `.zip`.",
         error_messages={"invalid": "Send a file here, not text. With curl: -F file=@bot.py"},
     )
     standby = serializers.BooleanField(default=False, help_text="Do not make it the active one.")

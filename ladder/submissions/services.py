@@ -1,64 +1,88 @@
 """Taking an upload."""
 
-from django.conf import settings
+from typing import NamedTuple
+
 from django.db import transaction
 
-from bots.uploads import BadUpload, read_upload
-from engine import GAMES
+from engine.registry import offered_names
 from ladder.accounts.models import User
 from ladder.core.errors import Refused
 from ladder.matches.models import Heartbeat
 from ladder.roster import quotas, versions
 from ladder.roster.models import Bot, Version
 from ladder.roster.services import activate, check_enabled, clean_name
-from ladder.submissions import checks
+from ladder.submissions import checks, reading
+
+
+class Receipt(NamedTuple):
+    version: Version
+    new: bool
+    news: str = ""
+    """What came of code that the bot already had."""
 
 
 def upload(
     *, owner: User, game: str, name: str, filename: str, data: bytes, standby: bool = False
-) -> tuple[Version, bool]:
-    """Add a version and queue its check. Returns it, and whether it is new.
+) -> Receipt:
+    """Add a version and queue its check.
 
     Code that the bot already has gives that version, which becomes the active one if it can.
     """
-    if game not in GAMES:
-        raise Refused(f"There is no such game. Choose {' or '.join(GAMES)}.", field="game")
+    if game not in offered_names():
+        choice = " or ".join(offered_names()) or "another site, as this one has none"
+        raise Refused(f"There is no such game. Choose {choice}.", field="game")
     name = clean_name(name)
     if problem := Heartbeat.objects.sandbox_problem():
         raise Refused(f"This site cannot run bots safely yet. {problem}", code="unavailable")
-    try:
-        bundle = read_upload(filename, data, settings.UPLOAD_LIMITS)
-    except BadUpload as error:
-        raise Refused(str(error), field="file") from error
-    archive = bundle.pack()
+    packed = reading.read(filename, data)
 
     with transaction.atomic():
-        versions.lock_owner(owner)
-        if not User.objects.filter(pk=owner.pk, is_active=True).exists():
-            raise Refused("This account has just been closed.", code="forbidden")
-        bot, _ = Bot.objects.get_or_create(owner=owner, game=game, name=name)
-        check_enabled(bot)
-        if known := bot.versions.filter(sha256=bundle.sha256).first():
-            versions.keep_code(bundle.sha256, archive)  # in case it went with a deleted account
-            _upload_again(known, standby=standby)
-            return known, False
-        quotas.check_uploads(owner)
-        if not standby:
-            quotas.check_active_bots(bot)
-        version = versions.add(bot, bundle.sha256, archive)
-        checks.begin(version, activate_on_pass=not standby)
-        return version, True
+        bot = _bot_for(owner, game, name)
+        if known := bot.versions.filter(sha256=packed.sha256).first():
+            versions.keep_code(packed.sha256, packed.archive)  # it may have gone with an account
+            known.entry, known.notices = packed.entry, packed.notices
+            known.save(update_fields=["entry", "notices"])
+            outcome = _upload_again(known, standby=standby)
+            return Receipt(known, False, f"That is the same code as {known}, {outcome}.")
+        quotas.check_uploads(owner, Version.objects.filter(bot__owner=owner))
+        version = versions.add(bot, packed.sha256, packed.archive)
+        version.entry, version.notices = packed.entry, packed.notices
+        _begin_check(version, standby=standby)
+        return Receipt(version, True)
 
 
-def _upload_again(version: Version, *, standby: bool) -> None:
-    wanted = not standby
-    if version.status == Version.Status.STANDBY and wanted:
-        activate(user=version.bot.owner, version=version)
-    elif version.status == Version.Status.CHECKING and wanted:
+def _bot_for(owner: User, game: str, name: str) -> Bot:
+    versions.lock_owner(owner)
+    if not User.objects.filter(pk=owner.pk, is_active=True).exists():
+        raise Refused("This account has just been closed.", code="forbidden")
+    bot = owner.bots.filter(game=game).named(name) or owner.bots.create(game=game, name=name)
+    check_enabled(bot)
+    return bot
+
+
+def _begin_check(version: Version, *, standby: bool) -> None:
+    if not standby:
         quotas.check_active_bots(version.bot)
-        version.activate_on_pass = True
-        version.save(update_fields=["activate_on_pass"])
-    elif version.status == Version.Status.REJECTED and checks.was_never_made(version):
-        if wanted:
+    checks.begin(version, activate_on_pass=not standby)
+
+
+def _upload_again(version: Version, *, standby: bool) -> str:
+    """Returns what happened, as the end of a sentence."""
+    owner = version.bot.owner
+    if version.status == Version.Status.REJECTED:
+        quotas.check_uploads(owner, checks.asked_for_by(owner))
+        _begin_check(version, standby=standby)
+        return "which was rejected before and is being checked again"
+    if version.status == Version.Status.CHECKING:
+        if not standby:
             quotas.check_active_bots(version.bot)
-        checks.begin(version, activate_on_pass=wanted)
+            version.activate_on_pass = True
+            version.save(update_fields=["activate_on_pass"])
+        return "which is still being checked"
+    if version.status == Version.Status.ACTIVE:
+        return "which is on the ladder already. Nothing has changed"
+    if standby:
+        return "which stays on standby. Nothing has changed"
+    replaced = version.bot.versions.active().first()
+    activate(user=owner, version=version)
+    return "which is now on the ladder" + (f" in place of v{replaced.number}" if replaced else "")

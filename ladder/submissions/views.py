@@ -5,12 +5,12 @@ from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect, render
 
 from bots.house import starter_source
-from engine import GAMES
+from engine.registry import offered_names
 from ladder.accounts.views import member
 from ladder.core.errors import Refused
 from ladder.core.forms import show_refusal
 from ladder.matches.models import Heartbeat
-from ladder.roster.models import Version
+from ladder.roster.models import Bot, Version
 from ladder.submissions import services
 from ladder.submissions.forms import UploadForm
 from ladder.submissions.runtime import RUNTIME
@@ -18,15 +18,17 @@ from ladder.submissions.runtime import RUNTIME
 
 @login_required
 def upload(request: HttpRequest) -> HttpResponse:
+    if not offered_names():
+        raise Refused("This site has no games yet, so it takes no uploads.", code="unavailable")
     form = _sent_form(request) if request.method == "POST" else _new_form(request)
     if form.is_valid():
         try:
-            return redirect(_add_version(request, form).bot)
+            return redirect(_add_version(request, form))
         except Refused as refusal:
             show_refusal(form, refusal)
     context = {
         "form": form,
-        "starters": {game: starter_source(game) for game in GAMES},
+        "starters": {game: starter_source(game) for game in offered_names()},
         "own_names": member(request).bots.order_by("name").values_list("name").distinct(),
         "runtime": RUNTIME,
         "match": settings.MATCH_LIMITS,
@@ -39,7 +41,7 @@ def upload(request: HttpRequest) -> HttpResponse:
 def _new_form(request: HttpRequest) -> UploadForm:
     """A new bot begins as the starter. A new version begins blank, so none is sent by a slip."""
     asked, name = request.GET.get("game", ""), request.GET.get("name", "")
-    game = asked if asked in GAMES else GAMES[0]
+    game = asked if asked in offered_names() else offered_names()[0]
     code = "" if name else starter_source(game)
     return UploadForm(initial={"game": game, "name": name, "code": code})
 
@@ -52,9 +54,10 @@ def _sent_form(request: HttpRequest) -> UploadForm:
     return UploadForm(data, request.FILES)
 
 
-def _add_version(request: HttpRequest, form: UploadForm) -> Version:
+def _add_version(request: HttpRequest, form: UploadForm) -> Bot | Version:
+    """Returns what to show next."""
     filename, data = form.content()
-    version, new = services.upload(
+    receipt = services.upload(
         owner=member(request),
         game=form.cleaned_data["game"],
         name=form.cleaned_data["name"],
@@ -62,6 +65,7 @@ def _add_version(request: HttpRequest, form: UploadForm) -> Version:
         data=data,
         standby=form.cleaned_data["standby"],
     )
-    if not new:
-        messages.info(request, f"That is the same code as {version} ({version.status}).")
-    return version
+    if receipt.new:
+        return receipt.version.bot
+    messages.info(request, receipt.news)
+    return receipt.version

@@ -1,11 +1,16 @@
+from collections.abc import Iterable
+from typing import Any
+
 from django.db.models import Case, Prefetch, QuerySet, When
 from django.http import Http404, HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, render
+from django.urls import reverse
 
+from engine.registry import offered_names
 from ladder.accounts.models import User
 from ladder.core.queries import id_in, paginate
 from ladder.matches.listing import MatchFilter
-from ladder.matches.models import Status
+from ladder.matches.models import Kind, Status
 from ladder.ratings import leaderboard as ratings
 from ladder.roster.models import Bot, Version
 from ladder.site import summaries
@@ -17,67 +22,94 @@ MATCHES_SHOWN = 10
 
 
 def overview(request: HttpRequest, pk: int) -> HttpResponse:
-    bot = _bot(pk)
-    mine = bot.owner_id == request.user.pk
-    shown = _shown(request, bot)
+    page = bot_page(request, pk)
+    bot, shown = page["bot"], page["shown"]
     newest = list(_versions(bot)[: VERSIONS_SHOWN + 1])
-    checking = newest[0].status == Version.Status.CHECKING
+    upload = shown if page["keep_version"] else newest[0]
+    checking = upload.status == Version.Status.CHECKING
     row = next((row for row in ratings.leaderboard(bot.game) if row.version_id == shown.pk), None)
     rivals = ratings.rivals(shown.pk)
+    subject = {"version": shown.pk} if page["keep_version"] else {"bot": bot.pk}
     context = {
-        "bot": bot,
-        "mine": mine,
-        "shown": shown,
-        "newest": newest[0],
-        "with_messages": [each for each in dict.fromkeys([newest[0], shown]) if each.message],
-        "progress": checks.progress(newest[0]) if mine and checking else "",
+        **page,
+        "upload": upload,
+        "with_messages": [each for each in dict.fromkeys([upload, shown]) if each.message],
+        "active": Version.objects.active().filter(bot=bot).first(),
+        "progress": checks.progress(upload) if page["mine"] and checking else "",
         "refresh": 1 if checking else 2 if row and row.provisional else 15 if row else None,
         "rank": row and row.rank,
         "history": summaries.rating_history(bot, shown),
         "record": summaries.record(shown),
         "versions": newest[:VERSIONS_SHOWN],
         "more_versions": len(newest) > VERSIONS_SHOWN,
-        "rivals": sorted(rivals[:RIVALS_SHOWN], key=lambda rival: rival.score),
+        "rivals": _with_links(sorted(rivals[:RIVALS_SHOWN], key=lambda rival: rival.score), page),
         "more_rivals": len(rivals) > RIVALS_SHOWN,
-        "matches": MatchFilter(bot=pk, status=Status.FINISHED).page(size=MATCHES_SHOWN).matches,
+        "matches": MatchFilter(status=Status.FINISHED, **subject).page(size=MATCHES_SHOWN).matches,
     }
     return render(request, "site/bot/overview.html", context)
 
 
 def versions(request: HttpRequest, pk: int) -> HttpResponse:
-    bot = _bot(pk)
-    mine = bot.owner_id == request.user.pk
-    context = {"bot": bot, "mine": mine, "page": paginate(request, _versions(bot))}
-    return render(request, "site/bot/versions.html", context)
+    page = bot_page(request, pk)
+    rows = paginate(request, _versions(page["bot"]))
+    return render(request, "site/bot/versions.html", {**page, "page": rows})
 
 
 def rivals(request: HttpRequest, pk: int) -> HttpResponse:
-    bot = _bot(pk)
-    shown = _shown(request, bot)
-    context = {"bot": bot, "shown": shown, "page": paginate(request, ratings.rivals(shown.pk))}
+    page = bot_page(request, pk)
+    rows = paginate(request, ratings.rivals(page["shown"].pk))
+    context = {**page, "page": rows, "rivals": _with_links(rows, page)}
     return render(request, "site/bot/rivals.html", context)
 
 
+def bot_page(request: HttpRequest, pk: int) -> dict[str, Any]:
+    """What site/bot/head.html needs. A version that was asked for stays through every link."""
+    bot = get_object_or_404(Bot.objects.select_related("owner"), pk=pk)
+    asked = id_in(request, "v")
+    shown = _shown(bot, asked)
+    matches = reverse("matches:list")
+    return {
+        "bot": bot,
+        "mine": bot.owner_id == request.user.pk,
+        "shown": shown,
+        "offered": bot.game in offered_names(),
+        "keep_version": f"?v={asked}" if asked else "",
+        "all_matches": f"{matches}?version={shown.pk}" if asked else f"{matches}?bot={bot.pk}",
+        "rated_matches": f"{matches}?version={shown.pk}&kind={Kind.LADDER}",
+    }
+
+
 def of_user(request: HttpRequest, username: str) -> HttpResponse:
-    owner = get_object_or_404(User, username=username)
+    owner = get_object_or_404(User, username__iexact=username)
     present = Version.objects.filter(status__in=[Version.Status.ACTIVE, Version.Status.CHECKING])
     bots = owner.bots.order_by("game", "name").prefetch_related(
         Prefetch("versions", present.select_related("rating").order_by("status"), to_attr="now")
     )
-    return render(request, "site/user.html", {"owner": owner, "page": paginate(request, bots)})
+    context = {"owner": owner, "page": paginate(request, bots), "offered": offered_names()}
+    return render(request, "site/user.html", context)
 
 
-def _bot(pk: int) -> Bot:
-    return get_object_or_404(Bot.objects.select_related("owner"), pk=pk)
+def _with_links(
+    rivals: Iterable[ratings.Rival], page: dict[str, Any]
+) -> list[tuple[ratings.Rival, str, str]]:
+    """Each rival with the address of its own page, and that of the matches against it."""
+    return [
+        (
+            rival,
+            reverse("bot", args=[rival.bot_id], query={"v": rival.version_number}),
+            f"{page['rated_matches']}&rival_version={rival.version_id}",
+        )
+        for rival in rivals
+    ]
 
 
 def _versions(bot: Bot) -> QuerySet[Version]:
     return bot.versions.select_related("rating").order_by("-number")
 
 
-def _shown(request: HttpRequest, bot: Bot) -> Version:
+def _shown(bot: Bot, number: int | None) -> Version:
     """The version whose figures are shown: the one asked for, the active one, or the newest."""
-    if number := id_in(request, "v"):
+    if number:
         return get_object_or_404(_versions(bot), number=number)
     active_first = Case(
         *(When(status=status, then=n) for n, status in enumerate(Version.PASSED)),

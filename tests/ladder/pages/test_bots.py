@@ -1,11 +1,18 @@
 """Uploading, and the pages of a bot."""
 
+import html
+import re
+
 import pytest
 from django.core.files.uploadedfile import SimpleUploadedFile
+from django.utils.html import strip_tags
 
 from bots.house import starter_source
+from ladder.accounts import tokens
+from ladder.challenges import services as challenges
 from ladder.ratings.services import count_pair, refit
-from ladder.roster.models import Version
+from ladder.roster.models import Bot, Version
+from tests.bots.uploads.making import notebook
 from tests.support import make
 
 pytestmark = pytest.mark.django_db
@@ -40,7 +47,7 @@ def test_pasted_code_is_checked_in_view_and_then_joins_the_ladder(client, author
     assert 'hx-trigger="every 1s"' in page.text
     work()
     assert "Passed its check" in client.get(page.request["PATH_INFO"]).text
-    assert "the same code as mine v1" in upload(client, code=make.RANDOM).text
+    assert "mine v1, which is on the ladder already" in upload(client, code=make.RANDOM).text
 
 
 def test_a_file_takes_the_place_of_pasted_code_and_can_wait_on_standby(client, author, work):
@@ -125,9 +132,9 @@ def test_the_graph_marks_each_version_and_the_rivals_have_their_scores(client):
         refit()
     page = client.get(own.bot.get_absolute_url())
     assert [stretch.label for stretch in page.context["history"].stretches] == ["v1", "v2"]
-    assert "30–0–10" in page.text
+    assert "30–0–10" in strip_tags(page.text)
     assert "75%" in page.text
-    assert "10–0–10" in client.get(f"{own.bot.get_absolute_url()}rivals/?v=1").text
+    assert "10–0–10" in strip_tags(client.get(f"{own.bot.get_absolute_url()}rivals/?v=1").text)
 
 
 def test_a_bots_page_tells_how_it_wins_and_loses_from_either_seat(client, work):
@@ -137,6 +144,88 @@ def test_a_bots_page_tells_how_it_wins_and_loses_from_either_seat(client, work):
     for version, result in ((sound, "won"), (broken, "lost")):
         record = client.get(version.bot.get_absolute_url()).context["record"]
         assert record.results == [(result, [("forfeit: an illegal action", 2)])]
+
+
+def links(page):
+    return [html.unescape(url) for url in re.findall(r'href="([^"]*)"', page.text)]
+
+
+def test_its_owner_alone_sees_which_file_plays_and_the_notices(client, author):
+    file = SimpleUploadedFile("<i>scout.ipynb", notebook("!pip list", make.RANDOM).encode())
+    page = upload(client, file=file)
+    assert "In v1, &lt;i&gt;scout.ipynb plays." in strip_tags(page.text)
+    assert "code cell 1, line 1: left out a notebook" in page.text
+    route = f"/api/v1/versions/{Version.objects.get(bot__owner=author).pk}/"
+    token = {"Authorization": f"Bearer {tokens.issue(user=author)}"}
+    answer = client.get(route, headers=token).json()
+    assert (answer["entry"], len(answer["notices"])) == ("<i>scout.ipynb", 2)
+    client.logout()
+    assert "ipynb" not in client.get(page.request["PATH_INFO"]).text + client.get(route).text
+
+
+def test_older_code_that_is_sent_again_says_which_version_it_replaced(client, author, work):
+    for code in (make.RANDOM, f"{make.RANDOM}# two"):
+        upload(client, code=code)
+    work()
+    page = upload(client, code=make.RANDOM)
+    assert "mine v1, which is now on the ladder in place of v2." in page.text
+    assert page.context["shown"].number == 1
+
+
+def test_an_old_versions_page_is_true_and_its_links_keep_the_version(client, author):
+    old, _ = make.version(author, "mine"), make.version(author, "mine")
+    page = client.get(old.get_absolute_url())
+    assert "gets a rank" not in page.text
+    assert "These are the figures of v1." in page.text
+    root = old.bot.get_absolute_url()
+    kept = {f"{root}?v=1", f"{root}versions/?v=1", f"{root}rivals/?v=1"}
+    assert kept | {f"/matches/?version={old.pk}"} <= set(links(page))
+
+
+def test_each_figure_leads_to_just_its_matches_and_challenges_are_in_none(client, work):
+    sound, broken = make.version(), make.version(source=make.FORFEITS)
+    make.pairs(sound, broken)
+    challenges.start(challenger=sound.bot.owner, version=sound, opponent=broken, pairs=1)
+    work()
+    refit()
+    page = client.get(sound.bot.get_absolute_url())
+    assert "Its latest 2 ladder matches" in page.text
+    rated = f"/matches/?version={sound.pk}&kind=ladder"
+    against = f"{rated}&rival_version={broken.pk}"
+    counts = {rated: 2, f"{rated}&result=win": 2, against: 2, f"{against}&result=loss": 0}
+    assert counts.keys() <= set(links(page))
+    assert {url: len(client.get(url).context["found"].matches) for url in counts} == counts
+
+
+def test_capitals_make_no_difference_to_a_user_or_a_bot(client, author):
+    bot = make.version(author, "Ñandú").bot
+    upload(client, name="ñANDÚ", code=make.RANDOM)
+    assert (author.bots.get(), bot.versions.count()) == (bot, 2)
+    assert client.get(f"/users/{author.username.upper()}/").context["owner"] == author
+    found = client.get(f"/api/v1/bots/?owner={author.username.upper()}").json()["results"]
+    assert [each["name"] for each in found] == ["Ñandú"]
+
+
+def test_an_owner_renames_a_bot_but_not_to_a_name_that_they_use(client, author):
+    bot, _ = make.version(author, "scout").bot, make.version(author, "ace")
+    url = f"/bots/{bot.pk}/rename/"
+    assert "already have a bot called ace" in client.post(url, {"name": "ACE"}).text
+    assert "scout is now called Scout" in client.post(url, {"name": "Scout"}, follow=True).text
+    for user, status in ((make.user(), 403), (author, 200)):
+        token = {"Authorization": f"Bearer {tokens.issue(user=user)}"}
+        assert client.post(f"/api/v1{url}", {"name": "new"}, headers=token).status_code == status
+    client.force_login(make.user())
+    assert client.get(url).status_code == client.post(url, {"name": "x"}).status_code == 403
+    assert Bot.objects.get(pk=bot.pk).name == "new"
+
+
+def test_the_pages_of_a_bot_whose_game_is_gone_still_open(client, author):
+    root = make.version(author, game="gone").bot.get_absolute_url()
+    for url in (f"{root}versions/", f"{root}rivals/", author.get_absolute_url(), root):
+        page = client.get(url)
+        assert page.status_code == 200
+        assert "game=gone" not in page.text
+    assert "no longer offers gone" in page.text
 
 
 def test_the_leaderboard_pages_and_searches(client):

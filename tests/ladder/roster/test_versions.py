@@ -1,8 +1,10 @@
 import pytest
 
-from bots.house import HOUSE_BOTS
+from bots.house import house_bots
 from engine import GAMES
 from engine.log import verify
+from ladder.accounts import services as accounts
+from ladder.accounts.models import HOUSE, User
 from ladder.core.errors import Refused
 from ladder.matches.logs import log_of
 from ladder.matches.models import Match, Output, Pair, Status
@@ -51,6 +53,28 @@ def test_a_disabled_bot_leaves_the_queue_and_cannot_come_back():
         services.activate(user=version.bot.owner, version=version)
 
 
+def test_a_ban_outlasts_disabling_and_enabling_the_owner():
+    owner = make.user()
+    before, during, innocent = (make.version(owner).bot for _ in range(3))
+    services.disable(before)
+    accounts.disable(owner)
+    services.disable(during)
+    accounts.enable(owner)
+    assert list(owner.bots.filter(disabled=False)) == [innocent]
+
+
+def test_a_benched_house_bot_returns_and_nobody_elses_does(work):
+    house.house_version("vanguard", "random")
+    owners = [User.objects.get(username=HOUSE), make.user()]
+    ours, theirs = (make.version(owner, source=make.FORFEITS) for owner in owners)
+    for version in (ours, theirs):
+        make.pairs(version, make.version(), benching.FORFEITS_IN_A_ROW // 2)
+    work()
+    assert active(ours.bot) == active(theirs.bot) == []
+    benching.return_house_bots()
+    assert (active(ours.bot), active(theirs.bot)) == ([ours], [])
+
+
 def test_a_version_that_keeps_forfeiting_goes_to_standby_and_its_owner_is_told(work, mailoutbox):
     broken = make.version(make.user(email="owner@example.org"), source=make.FORFEITS)
     rival = make.version()
@@ -85,4 +109,4 @@ def test_installing_the_house_bots_twice_adds_them_once():
     house.install()
     house.install()
     assert Version.objects.count() == Version.objects.active().count()
-    assert Version.objects.count() == len(GAMES) * len(HOUSE_BOTS)
+    assert Version.objects.count() == sum(len(house_bots(game)) for game in GAMES)

@@ -1,7 +1,9 @@
 import re
 import shlex
 import subprocess
+import tracemalloc
 from concurrent.futures import ThreadPoolExecutor
+from dataclasses import replace
 
 import pytest
 from django.db import connection
@@ -11,9 +13,10 @@ from ladder.core.errors import Refused
 from ladder.matches import leases, queue
 from ladder.matches.models import Match, Pair, Status
 from ladder.roster.models import Bot, Version
-from ladder.submissions import checks, services
+from ladder.submissions import checks, reading, services
 from ladder.work import heartbeats
 from ladder.work.play import play, store
+from tests.bots.uploads.making import zipped
 from tests.support import make
 from tests.support.site import ESCALERA
 
@@ -102,6 +105,37 @@ def test_a_check_that_we_could_not_play_says_so_and_can_be_asked_for_again(owner
     upload(owner)
     work()
     assert statuses(owner) == ["active"]
+
+
+def test_a_rejected_version_is_checked_again_while_the_days_quota_lasts(owner, work, settings):
+    settings.QUOTA_UPLOADS_A_DAY = 2
+    limits, hungry = settings.MATCH_LIMITS, f"hoard = bytes(40 << 20)\n{make.RANDOM}"
+    settings.MATCH_LIMITS = replace(limits, memory_mb=16)
+    for _ in range(2):
+        assert upload(owner, hungry).status == "checking"
+        work()
+        assert statuses(owner) == ["rejected"]
+    with pytest.raises(Refused, match="2 uploads a day"):
+        upload(owner, hungry)
+    settings.MATCH_LIMITS, settings.QUOTA_UPLOADS_A_DAY = limits, 3
+    upload(owner, hungry)
+    work()
+    assert statuses(owner) == ["active"]
+
+
+def test_two_bots_whose_names_differ_only_in_capitals_each_keep_their_uploads(owner):
+    bots = [make.version(owner, name).bot for name in ("scout", "Scout")]
+    assert [upload(owner, name=name).bot for name in ("scout", "Scout")] == bots
+
+
+def test_zips_that_arrive_at_once_are_unpacked_one_at_a_time():
+    data = zipped({"bot.py": make.RANDOM, **{f"{n}.bin": bytes(1 << 20) for n in range(8)}})
+    tracemalloc.start()
+    with ThreadPoolExecutor(6) as threads:
+        assert len({each.sha256 for each in threads.map(reading.read, "abcdef", [data] * 6)}) == 1
+    peak = tracemalloc.get_traced_memory()[1]
+    tracemalloc.stop()
+    assert peak < 16 << 20
 
 
 @pytest.mark.parametrize(
