@@ -4,6 +4,7 @@ import unicodedata
 
 from django.db import transaction
 
+from engine.registry import offered_names
 from ladder.accounts.models import User
 from ladder.core.errors import Refused
 from ladder.roster import quotas, versions
@@ -17,6 +18,8 @@ def activate(*, user: User, version: Version) -> None:
     bot = _take(user, version.bot)
     version.refresh_from_db()
     check_enabled(bot)
+    if bot.game not in offered_names():
+        raise Refused(f"This site no longer offers the game of {bot}.", code="conflict")
     if not version.playable:
         raise Refused(f"{version} is {version.status}, so it cannot be active.", code="conflict")
     quotas.check_active_bots(bot)

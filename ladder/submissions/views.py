@@ -5,7 +5,7 @@ from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect, render
 
 from bots.house import starter_source
-from engine.registry import offered_names
+from engine.registry import offered_games, offered_names
 from ladder.accounts.views import member
 from ladder.core.errors import Refused
 from ladder.core.forms import show_refusal
@@ -29,6 +29,7 @@ def upload(request: HttpRequest) -> HttpResponse:
     context = {
         "form": form,
         "starters": {game: starter_source(game) for game in offered_names()},
+        "outside_games": [game for game in offered_games() if game.origin and game.origin.files],
         "own_names": member(request).bots.order_by("name").values_list("name").distinct(),
         "runtime": RUNTIME,
         "match": settings.MATCH_LIMITS,

@@ -105,6 +105,12 @@ def test_erasing_an_owner_removes_code_and_output_but_not_rivals_matches(work):
     verify(log_of(Match.objects.first()))
 
 
+def test_a_house_bot_that_its_game_has_dropped_leaves_the_ladder():
+    dropped = make.version(house.house_version("vanguard", "random").bot.owner, "retired")
+    house.install()
+    assert active(dropped.bot) == []
+
+
 def test_installing_the_house_bots_twice_adds_them_once():
     house.install()
     house.install()
