@@ -10,16 +10,23 @@ import typer
 
 from ladder.cli.terminal import INTERRUPTED, Failure, Unusable, warn
 
-# In the order of the help. `new-game` would be the function new_game in ladder/cli/new_game.py.
+# In the order of the help. `new-game` is the function new_game in ladder/cli/new_game.py.
 _FOR_AUTHORS = (
     "new",
     "play",
     "compare",
+    "league",
+    "tune",
     "verify",
     "view",
     "login",
     "submit",
+    "rank",
+    "challenge",
     "logs",
+    "games",
+    "new-game",
+    "check-game",
 )
 # Whatever follows `manage` is for Django to read, `--help` too.
 _PASS_ON = {"allow_extra_args": True, "ignore_unknown_options": True, "help_option_names": []}
@@ -106,7 +113,8 @@ def _escalera(
         typer.Option("--version", help="Show the version.", callback=_print_version, is_eager=True),
     ] = False,
 ) -> None:
-    """A ladder for Python bots that play dice games with secrets.
+    """A ladder for bots that play games for two.
 
-    To begin: escalera new vanguard, then escalera play vanguard bot.py random
+    To begin, pick a GAME from `escalera games`. Then: `escalera new GAME`, and
+    `escalera play GAME bot.py random`.
     """

@@ -3,23 +3,34 @@
 import os
 import re
 import secrets
-from dataclasses import dataclass
+import sys
+from collections.abc import Sequence
 from pathlib import Path
 from typing import Annotated, TypeVar
 
 import typer
 
 from bots.bundle import Bundle
-from bots.house import HOUSE_BOTS, house_bundle
 from bots.limits import Clock, Limits
-from bots.uploads import BadUpload, UploadLimits, read_path
-from engine import GAMES, Game, UnknownGame, load_game
+from bots.named import BadBot, NamedBot, bot_at, find_bot
+from bots.uploads import BadUpload, Upload, UploadLimits, read_path
+from engine import Game, UnknownGame, open_game
 from ladder.cli.terminal import Unusable, warn
 
-_A_BOT = f"A .py file, a zip, a folder, or a house bot: {', '.join(HOUSE_BOTS)}."
+HUMAN = "human"
+A_BOT = (
+    "A .py file, a notebook, a .wasm file, a zip, a folder, or a house bot such as random. "
+    "bot.py@NAME=VALUE replaces one of its constants."
+)
+DEFAULT_CLOCK = str(Clock())
 
-GameName = Annotated[str, typer.Argument(metavar="GAME", help=f"{' or '.join(GAMES)}.")]
-FirstBot = Annotated[str, typer.Argument(metavar="BOT", help=_A_BOT)]
+GameName = Annotated[
+    str,
+    typer.Argument(
+        metavar="GAME", help="A name from `escalera games`, the path of a game, or openspiel:NAME."
+    ),
+]
+FirstBot = Annotated[str, typer.Argument(metavar="BOT", help=A_BOT)]
 SecondBot = Annotated[str, typer.Argument(metavar="BOT", help="Its opponent, given likewise.")]
 ClockText = Annotated[
     str,
@@ -32,44 +43,73 @@ ClockText = Annotated[
 Unconfined = Annotated[
     bool, typer.Option("--unconfined", help="Play with no sandbox. Only for code that you trust.")
 ]
-DEFAULT_CLOCK = str(Clock())
+Jobs = Annotated[
+    int | None,
+    typer.Option(metavar="N", min=1, help="Matches at a time.", show_default="one a core"),
+]
+RunSeed = Annotated[
+    str | None, typer.Option(metavar="TEXT", help="Play the same dice as another run.")
+]
+Raw = Annotated[bool, typer.Option("--raw", help="Leave the luck of the dice in the figures.")]
+AsJson = Annotated[bool, typer.Option("--json", help="Print JSON in place of words.")]
 
 Number = TypeVar("Number", int, float)
 
 
-@dataclass(frozen=True)
-class Entrant:
-    """A bot as the command line named it. `path` is None for a house bot."""
-
-    argument: str
-    name: str
-    bundle: Bundle
-    path: Path | None = None
-
-
-def read_game(name: str) -> Game:
+def read_game(source: str) -> Game:
     try:
-        return load_game(name)
+        return open_game(source)
     except UnknownGame as error:
         raise Unusable(str(error)) from error
 
 
-def read_entrant(game: Game, argument: str) -> Entrant:
-    path = Path(argument)
-    if argument in HOUSE_BOTS:
-        if path.exists():
-            warn(f"{argument} is the house bot. For your own, write ./{argument}")
-        return Entrant(argument, argument, house_bundle(game.name, argument))
-    if not argument or not path.exists():
-        raise Unusable(
-            f"There is no file or folder {argument!r}, and no house bot of that name. "
-            f"The house bots are: {', '.join(HOUSE_BOTS)}."
-        )
-    return Entrant(argument, name_of(path), read_bundle(path), path)
+def name_on_a_site(source: str) -> str:
+    """What a site calls a GAME. A plain name is taken as it is: only the site needs that game."""
+    return source if re.fullmatch(r"[\w-]+", source) else read_game(source).name
+
+
+def is_human(argument: str) -> bool:
+    return argument == HUMAN and not Path(HUMAN).exists()
+
+
+def read_bot(game: Game, argument: str) -> NamedBot:
+    if is_human(argument):
+        raise Unusable("A person can take a seat only in `escalera play`.")
+    try:
+        return find_bot(game.name, argument, _upload_limits())
+    except BadBot as error:
+        raise Unusable(str(error)) from error
+
+
+def read_bots(game: Game, arguments: Sequence[str]) -> list[NamedBot]:
+    """The bots of a run. Their notices go to standard error, once each."""
+    bots = [read_bot(game, argument) for argument in arguments]
+    for source, notice in dict.fromkeys((bot.source, line) for bot in bots for line in bot.notices):
+        warn(f"Notice for {source}: {notice}")
+    return bots
+
+
+def read_own_bot(argument: str) -> NamedBot:
+    """A BOT that is a path, whatever it is called."""
+    try:
+        return bot_at(argument, _upload_limits())
+    except BadBot as error:
+        raise Unusable(str(error)) from error
+
+
+def Entrant(argument: str, name: str, bundle: Bundle) -> Bundle:  # noqa: N802
+    return bundle
 
 
 def name_of(path: Path) -> str:
     return path.resolve().name if path.is_dir() else path.stem
+
+
+def read_bundle(path: Path) -> Upload:
+    try:
+        return read_path(path, _upload_limits())
+    except BadUpload as error:
+        raise Unusable(str(error)) from error
 
 
 def in_own_name(error: str, path: Path | None) -> str:
@@ -77,18 +117,6 @@ def in_own_name(error: str, path: Path | None) -> str:
     if path and path.suffix == ".py" and path.is_file():
         error = re.sub(r'(?m)(^|File ")bot\.py\b', lambda found: f"{found[1]}{path}", error)
     return error.rstrip()
-
-
-def read_bundle(path: Path) -> Bundle:
-    limits = UploadLimits(
-        upload_mb=_setting("ESCALERA_UPLOAD_MB", UploadLimits.upload_mb),
-        unpacked_mb=_setting("ESCALERA_UNPACKED_MB", UploadLimits.unpacked_mb),
-        files=_setting("ESCALERA_UPLOAD_FILES", UploadLimits.files),
-    )
-    try:
-        return read_path(path, limits)
-    except BadUpload as error:
-        raise Unusable(str(error)) from error
 
 
 def read_limits(clock: str) -> Limits:
@@ -105,6 +133,29 @@ def read_limits(clock: str) -> Limits:
 
 def read_seed(seed: str | None) -> str:
     return secrets.token_hex(8) if seed is None else seed
+
+
+def usable_cores() -> int:
+    """How many matches this machine can play at once."""
+    return len(os.sched_getaffinity(0)) if sys.platform == "linux" else os.cpu_count() or 1
+
+
+def check_can_save(file: Path, game: Game, bots: Sequence[NamedBot]) -> None:
+    """Refuse before any match is played, and never write a log over somebody's code."""
+    if file.is_dir() or not file.parent.is_dir():
+        raise Unusable(f"Nothing can be saved as {file}. Name a file in a folder that exists.")
+    if file.exists() and any(bot.path and bot.path.samefile(file) for bot in bots):
+        raise Unusable(f"The log would replace your bot {file}. Give it another name.")
+    if file.exists() and (file.suffix == ".py" or any(map(file.samefile, game.origin.files))):
+        raise Unusable(f"The log would replace your file {file}. Give it another name.")
+
+
+def _upload_limits() -> UploadLimits:
+    return UploadLimits(
+        upload_mb=_setting("ESCALERA_UPLOAD_MB", UploadLimits.upload_mb),
+        unpacked_mb=_setting("ESCALERA_UNPACKED_MB", UploadLimits.unpacked_mb),
+        files=_setting("ESCALERA_UPLOAD_FILES", UploadLimits.files),
+    )
 
 
 def _setting(name: str, default: Number) -> Number:

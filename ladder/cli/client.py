@@ -8,7 +8,7 @@ from typing import Any
 import httpx
 
 from ladder.cli.credentials import is_this_machine
-from ladder.cli.terminal import Failure
+from ladder.cli.terminal import Failure, Unusable
 
 _TIMEOUT_SECONDS = 60
 _LONGEST_PAUSE = 60
@@ -38,6 +38,32 @@ class Site:
         if not answer.keys() >= set(needed):
             raise self.not_a_site()
         return answer
+
+    def rows(self, route: str, *needed: str, **query: Any) -> list[dict[str, Any]]:
+        """Every row of a list, page after page. Each must have the `needed` keys."""
+        rows: list[dict[str, Any]] = []
+        params = httpx.QueryParams(query)
+        while True:
+            page = self.ask("GET", route, "results", "next", params=params)
+            rows += page["results"]
+            if not page["next"] or not page["results"]:
+                break
+            params = httpx.URL(page["next"]).params  # and not its host, which would get the token
+        if not all(isinstance(row, dict) and row.keys() >= set(needed) for row in rows):
+            raise self.not_a_site()
+        return rows
+
+    def games(self, only: str | None = None) -> dict[str, str]:
+        """The title of each of the site's games by its name, or of the one that is asked for."""
+        titles = {game["name"]: game["title"] for game in self.rows("games/", "name", "title")}
+        if only is None:
+            return titles
+        if only not in titles:
+            raise Unusable(f"{self.address} has no game {only!r}. It has: {', '.join(titles)}.")
+        return {only: titles[only]}
+
+    def username(self) -> str:
+        return str(self.ask("GET", "me/", "username")["username"])
 
     def lines(self, route: str, query: dict[str, Any]) -> Iterator[bytes]:
         """Each whole line of an answer as it arrives."""
@@ -84,6 +110,11 @@ class Site:
                 return self.not_a_site()
             messages = [f"{self.address} answered {response.status_code} {response.reason_phrase}."]
         return Failure(" ".join(messages))
+
+
+def version_name(row: dict[str, Any]) -> str:
+    """As the site's pages write it."""
+    return f"{row['owner']}/{row['name']} v{row['version_number']}"
 
 
 def _worded(error: dict[str, Any]) -> str:

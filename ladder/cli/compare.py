@@ -1,27 +1,26 @@
 """`escalera compare`."""
 
+import gzip
 import json
-import textwrap
-from contextlib import closing
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import contextmanager
+from dataclasses import asdict
+from pathlib import Path
 from typing import Annotated
 
 import typer
 
-from engine import load_game
+from bots.named import NamedBot, short_names, told_apart
 from ladder.cli import arguments
-from ladder.cli.cores import usable_cores
-from ladder.cli.local import repeat_command, should_confine, terminated_like_ctrl_c
-from ladder.cli.pool import Outcome, Run, outcomes
+from ladder.cli.local import Conditions
+from ladder.cli.pool import Side, open_pool
 from ladder.cli.progress import progress
-from ladder.cli.score import Score
-from ladder.cli.terminal import INTERRUPTED, counted, say
-from ladder.ratings.maths.sequential import GAIN, MAX_PAIRS
+from ladder.cli.score import Forfeits, Score, verdict_in_words
+from ladder.cli.series import Pair, Pairing, Series
+from ladder.cli.terminal import INTERRUPTED, Unusable, say, say_table, warn
+from ladder.ratings.maths.sequential import GAIN, most_pairs
 
-_VERDICTS = {
-    "stronger": "{0} is stronger than {1}.",
-    "not-stronger": f"{{0}} is not stronger than {{1}}, or by less than {GAIN} Elo.",
-    "undecided": "undecided. These matches did not tell {0} and {1} apart.",
-}
+_LEAST_GAIN, _MOST_GAIN = 1, 1000
 
 
 def compare(
@@ -32,95 +31,132 @@ def compare(
         int | None,
         typer.Option(metavar="N", min=1, help="Play exactly N matches, and give no verdict."),
     ] = None,
-    jobs: Annotated[
-        int | None,
-        typer.Option(metavar="N", min=1, help="Matches at a time.", show_default="one a core"),
+    gain: Annotated[
+        float,
+        typer.Option(metavar="ELO", help="The lead to look for. Half takes four times as long."),
+    ] = GAIN,
+    logs: Annotated[
+        Path | None, typer.Option(metavar="FILE", help="Save every log, as JSON Lines.")
     ] = None,
+    raw: arguments.Raw = False,
+    jobs: arguments.Jobs = None,
     clock: arguments.ClockText = arguments.DEFAULT_CLOCK,
-    seed: Annotated[
-        str | None, typer.Option(metavar="TEXT", help="Play the same dice as another comparison.")
-    ] = None,
-    as_json: Annotated[bool, typer.Option("--json", help="Print one JSON object.")] = False,
+    seed: arguments.RunSeed = None,
+    as_json: arguments.AsJson = False,
     unconfined: arguments.Unconfined = False,
 ) -> None:
     """Find out whether the first bot is stronger than the second.
 
     Plays pairs of matches, with the seats swapped, until the answer is clear.
     """
-    rules, limits = arguments.read_game(game), arguments.read_limits(clock)
-    entrants = arguments.read_entrant(rules, first), arguments.read_entrant(rules, second)
-    confined = should_confine(unconfined=unconfined)
-    run = Run(game, entrants, arguments.read_seed(seed), limits, confined)
-    score, status = Score(), 0
+    if not _LEAST_GAIN <= gain <= _MOST_GAIN:
+        raise Unusable(f"--gain is a lead from {_LEAST_GAIN} to {_MOST_GAIN} Elo, not {gain:g}.")
+    if matches and gain != GAIN:
+        warn("--gain changes nothing here, since --matches asks for no verdict.")
+    conditions = Conditions.read(game, clock, unconfined=unconfined)
+    bots = arguments.read_bots(conditions.game, [first, second])
+    if logs:
+        arguments.check_can_save(logs, conditions.game, bots)
+    seed, most = arguments.read_seed(seed), matches or 2 * most_pairs(gain)
+    score, forfeits, status = Score(), Forfeits(), 0
     try:
-        _play(run, score, matches, jobs or usable_cores())
+        with (
+            _saving(logs, bots) as save,
+            open_pool(conditions, bots, jobs=jobs, matches=most, keeps_logs=bool(logs)) as pool,
+            progress("Starting", matches) as show,
+        ):
+            for pair in Series(conditions.game, pool.play, raw=raw).play(_pairings(seed, most)):
+                save(pair)
+                score.add(pair)
+                forfeits.add(pair)
+                so_far = "+{wins} ={draws} -{losses}".format(**asdict(score.total))
+                show(score.total.matches, f"{so_far}  {score.lead_in_words()}")
+                if not matches and score.evidence.verdict(gain):
+                    break
     except KeyboardInterrupt:
         status = INTERRUPTED
-    verdict = None if matches else score.verdict() or "undecided"
+    verdict = None if matches else score.evidence.verdict(gain) or "undecided"
     if as_json:
-        say(json.dumps(_as_json(run, score, verdict)))
+        say(json.dumps(_as_json(score, forfeits) | {"verdict": verdict, "seed": seed}))
     else:
-        _report(run, score, verdict)
+        _report(conditions, bots, score, forfeits, verdict, gain)
     raise typer.Exit(status)
 
 
-def _play(run: Run, score: Score, matches: int | None, jobs: int) -> None:
-    with (
-        terminated_like_ctrl_c(),
-        progress("Starting", matches) as show,
-        closing(outcomes(run, matches or 2 * MAX_PAIRS, jobs)) as results,
-    ):
-        for outcome in results:
-            score.add(outcome)
-            show(score.matches, f"+{score.wins} ={score.draws} -{score.losses}  {_elo(score)}")
-            if not matches and score.verdict():
-                return
+def _pairings(seed: str, matches: int) -> Iterator[Pairing]:
+    for number, played in enumerate(range(0, matches, 2), start=1):
+        yield Pairing(Side(0), Side(1), f"{seed}-{number}", min(2, matches - played))
 
 
-def _elo(score: Score) -> str:
-    elo, low, high = map(round, score.estimate())
-    return f"Elo {elo:+} (95% interval {low:+} to {high:+})"
+@contextmanager
+def _saving(file: Path | None, bots: Sequence[NamedBot]) -> Iterator[Callable[[Pair], None]]:
+    if file is None:
+        yield lambda pair: None
+        return
+    names = short_names(bots)
+    with (gzip.open if file.suffix == ".gz" else open)(file, "wb") as lines:
+
+        def save(pair: Pair) -> None:
+            for seat, outcome in enumerate(pair.outcomes):
+                assert outcome.log
+                sides = pair.pairing.seats(seat)
+                for player, side in zip(outcome.log["players"], sides, strict=True):
+                    player["name"] = names[side.bot]
+                lines.write(json.dumps(outcome.log, separators=(",", ":")).encode() + b"\n")
+
+        yield save
 
 
-def _as_json(run: Run, score: Score, verdict: str | None) -> dict[str, object]:
-    elo, low, high = (round(value, 1) for value in score.estimate())
-    loss = score.first_forfeits.get(0) or score.first_loss
+def _as_json(score: Score, forfeits: Forfeits) -> dict[str, object]:
+    loss = forfeits.first.get(0) or score.first_loss
     return {
-        "matches": score.matches,
-        "wins": score.wins,
-        "draws": score.draws,
-        "losses": score.losses,
-        "elo": elo,
-        "elo_low": low,
-        "elo_high": high,
-        "verdict": verdict,
-        "forfeits": score.forfeits,
-        "seed": run.seed,
-        "loss": loss and {"seed": run.seed_of(loss.number), "seat": loss.number % 2},
+        "matches": score.total.matches,
+        **asdict(score.total),
+        **score.lead(),
+        "luck": score.luck,
+        "repeats": score.repeats,
+        "by_seat": [asdict(record) for record in score.by_seat],
+        "moving_first": asdict(score.moving_first),
+        "moving_second": asdict(score.moving_second),
+        "by_ending": {reason: asdict(record) for reason, record in score.by_ending.items()},
+        "forfeits": [forfeits.reasons[0], forfeits.reasons[1]],
+        "loss": loss and {"seed": loss.pairing.seed, "seat": loss.first_seat},
     }
 
 
-def _report(run: Run, score: Score, verdict: str | None) -> None:
-    names = [entrant.argument for entrant in run.entrants]
-    played = counted(score.matches, "match", "matches")
-    results = [counted(score.wins, "win"), counted(score.draws, "draw")]
-    results.append(counted(score.losses, "loss", "losses"))
-    say(f"{names[0]} against {names[1]}, {played}: {', '.join(results)}.")
-    if not score.matches:
+def _report(
+    conditions: Conditions,
+    bots: Sequence[NamedBot],
+    score: Score,
+    forfeits: Forfeits,
+    verdict: str | None,
+    gain: float,
+) -> None:
+    names = told_apart([bot.argument for bot in bots])
+    say(f"{names[0]} against {names[1]}, {score.total}.")
+    if not score.total.matches:
         return
-    say(f"Score {(score.wins + score.draws / 2) / score.matches:.1%}. {_elo(score)}.")
+    score.say_lead(names[0])
     if verdict:
-        say(f"Verdict: {_VERDICTS[verdict].format(*names)}")
+        say(f"Verdict: {verdict_in_words(verdict, names, gain)}")
+    _say_breakdown(score)
     if score.first_loss:
-        say(f"A loss to look at: {_command(run, score.first_loss)}")
-    for bot, outcome in sorted(score.first_forfeits.items()):
-        forfeits = score.forfeits[bot]
-        kinds = ", ".join(f"{reason} {count:,}" for reason, count in forfeits.most_common())
-        say(f"\n{names[bot]} lost {forfeits.total():,} of these by forfeit ({kinds}). The first:")
-        say(textwrap.indent(arguments.in_own_name(outcome.error, run.entrants[bot].path), "    "))
-        say(f"To see it: {_command(run, outcome)}")
+        say(f"\nA loss to look at: {score.first_loss.command(conditions, bots)}")
+    forfeits.say(conditions, bots, names)
 
 
-def _command(run: Run, outcome: Outcome) -> str:
-    seats, seed = run.seats(outcome.number), run.seed_of(outcome.number)
-    return repeat_command(load_game(run.game), seats, seed, run.limits)
+def _say_breakdown(score: Score) -> None:
+    endings = sorted(score.by_ending.items(), key=lambda ending: -ending[1].matches)
+    records = {
+        **{f"in seat {seat}": record for seat, record in enumerate(score.by_seat)},
+        "moving first": score.moving_first,
+        "moving second": score.moving_second,
+        **{f"ended by {reason}": record for reason, record in endings},
+    }
+    rows = [
+        (label, record.wins, record.draws, record.losses, f"{record.share:.1%}")
+        for label, record in records.items()
+        if record.matches
+    ]
+    say()
+    say_table(("", "wins", "draws", "losses", "score"), rows, text_column=0)

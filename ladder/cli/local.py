@@ -4,14 +4,37 @@ import signal
 import sys
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager, suppress
+from dataclasses import dataclass
+from typing import Self
 
 from bots.arena import Arena, NoSandbox, Played, SandboxFault
+from bots.bundle import Bundle
 from bots.limits import Limits
 from engine import Game
-from ladder.cli.arguments import DEFAULT_CLOCK, Entrant
+from ladder.cli.arguments import DEFAULT_CLOCK, read_game, read_limits
 from ladder.cli.terminal import Failure, command_line, warn
 
 _RETRIES = 2
+
+
+@dataclass(frozen=True)
+class Conditions:
+    """What all the matches of one command share. `source` is the game as it was typed."""
+
+    source: str
+    game: Game
+    limits: Limits
+    unconfined: bool
+
+    @classmethod
+    def read(cls, game: str, clock: str, *, unconfined: bool) -> Self:
+        return cls(game, read_game(game), read_limits(clock), unconfined)
+
+    def play_command(self, bots: Sequence[str], seed: str) -> str:
+        """What to type to see one of these matches."""
+        clock = str(self.limits.clock)
+        options = [] if clock == DEFAULT_CLOCK else ["--clock", clock]
+        return command_line("play", self.source, *bots, "--seed", seed, *options)
 
 
 def should_confine(*, unconfined: bool) -> bool:
@@ -33,16 +56,10 @@ def terminated_like_ctrl_c() -> Iterator[None]:
         signal.signal(signal.SIGTERM, before)
 
 
-def play_match(
-    arena: Arena, game: Game, seats: Sequence[Entrant], seed: str, limits: Limits
-) -> Played:
-    """A fault of the sandbox is nobody's loss, so the match is played again."""
-    bundles = [entrant.bundle for entrant in seats]
-    for _ in range(_RETRIES):
-        with suppress(SandboxFault):
-            return arena.play(game, bundles, seed, limits)
+@contextmanager
+def sandbox_faults_explained() -> Iterator[None]:
     try:
-        return arena.play(game, bundles, seed, limits)
+        yield
     except NoSandbox as fault:
         raise Failure(
             f"{fault} To play code that you trust without it, add --unconfined."
@@ -53,7 +70,12 @@ def play_match(
         ) from fault
 
 
-def repeat_command(game: Game, seats: Sequence[Entrant], seed: str, limits: Limits) -> str:
-    clock = [] if str(limits.clock) == DEFAULT_CLOCK else ["--clock", str(limits.clock)]
-    bots = [entrant.argument for entrant in seats]
-    return command_line("play", game.name, *bots, "--seed", seed, *clock)
+def play_match(
+    arena: Arena, game: Game, bundles: Sequence[Bundle], seed: str, limits: Limits
+) -> Played:
+    """A fault of the sandbox is nobody's loss, so the match is played again."""
+    for _ in range(_RETRIES):
+        with suppress(SandboxFault):
+            return arena.play(game, bundles, seed, limits)
+    with sandbox_faults_explained():
+        return arena.play(game, bundles, seed, limits)

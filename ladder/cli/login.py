@@ -17,7 +17,7 @@ def login(
         str | None, typer.Option(metavar="NAME", help="Your account. Asked for if not given.")
     ] = None,
 ) -> None:
-    """Get a token from a site and keep it, for `submit` and `logs`.
+    """Get a token from a site and keep it, for `submit`, `challenge` and the like.
 
     Sign up on the site first. In a pipe, the answers are read from standard input, one a line.
     """

@@ -11,6 +11,7 @@ from typing import Annotated, Any, BinaryIO
 import typer
 
 from engine.log import Log
+from ladder.cli.arguments import name_on_a_site
 from ladder.cli.client import Site
 from ladder.cli.credentials import current_login
 from ladder.cli.progress import progress
@@ -45,6 +46,7 @@ def logs(
 ) -> None:
     """Download logs as JSON Lines, or bring a file of them up to date."""
     ids = {"bot": bot, "version": version, "tournament": tournament, "challenge": challenge}
+    game = game and name_on_a_site(game)
     filters = {key: value for key, value in {"game": game, **ids}.items() if value is not None}
     with closing(Site(*current_login())) as site:
         if output:

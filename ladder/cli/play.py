@@ -1,8 +1,6 @@
 """`escalera play`."""
 
 import json
-import shutil
-import sys
 import textwrap
 from collections import deque
 from collections.abc import Sequence
@@ -12,24 +10,30 @@ from typing import Annotated
 
 import typer
 
-from bots.arena import Arena, Played, SandboxFault
-from bots.limits import Limits
-from engine import Game
+from bots.arena import Arena, Played
+from bots.named import NamedBot, short_names
+from bots.uploads import Upload
 from engine.frames import frames, narrate, player_names
+from engine.log import Log
 from ladder.cli import arguments
-from ladder.cli.arguments import Entrant
+from ladder.cli.human import play_by_hand
 from ladder.cli.local import (
+    Conditions,
     play_match,
-    repeat_command,
+    sandbox_faults_explained,
     should_confine,
     terminated_like_ctrl_c,
 )
-from ladder.cli.terminal import Failure, Unusable, say
+from ladder.cli.terminal import Unusable, say, say_wrapped
+
+Print = tuple[int, str, str]  # the index of the step, who printed, and what
 
 
 def play(
     game: arguments.GameName,
-    first: arguments.FirstBot,
+    first: Annotated[
+        str, typer.Argument(metavar="BOT", help=f"{arguments.A_BOT} Or human, to play yourself.")
+    ],
     second: arguments.SecondBot,
     seed: Annotated[
         str | None, typer.Option(metavar="TEXT", help="Repeat the match that had this seed.")
@@ -50,77 +54,99 @@ def play(
 
     The first bot has seat 0. What each bot prints is shown under the turn in which it printed it.
     """
-    rules, limits = arguments.read_game(game), arguments.read_limits(clock)
-    seats = [arguments.read_entrant(rules, bot) for bot in (first, second)]
-    seed = arguments.read_seed(seed)
+    conditions = Conditions.read(game, clock, unconfined=unconfined)
+    bots = {
+        seat: arguments.read_bot(conditions.game, argument)
+        for seat, argument in enumerate((first, second))
+        if not arguments.is_human(argument)
+    }
+    if not bots:
+        raise Unusable("Only one seat can be human. To play a friend, use a site.")
+    if debug and len(bots) == 1:
+        raise Unusable("--debug needs two bots, since you and a debugger would share one terminal.")
     if log:
-        _check_can_save(log, seats)
+        arguments.check_can_save(log, conditions.game, list(bots.values()))
+    names = dict(zip(bots, short_names(list(bots.values())), strict=True))
+    seats = [names.get(seat, arguments.HUMAN) for seat in (0, 1)]
+    _say_what_plays(list(bots.values()))
+
+    seed = arguments.read_seed(seed)
     with terminated_like_ctrl_c(), Arena(confined=should_confine(unconfined=unconfined)) as arena:
-        played = (_debug if debug else play_match)(arena, rules, seats, seed, limits)
-    for player, entrant in zip(played.log["players"], seats, strict=True):
-        player["name"] = entrant.name
+        if len(bots) == 1:
+            [(seat, bot)] = bots.items()
+            played = play_by_hand(arena, conditions, bot, seat, seats, seed)
+        else:
+            played = _between_bots(arena, conditions, [bots[0], bots[1]], seed, debug=debug)
+    for player, name in zip(played.log["players"], seats, strict=True):
+        player["name"] = name
     if log:
         log.write_text(json.dumps(played.log) + "\n", encoding="utf-8")
-    _tell(played, seats)
-    say(f"To play it again: {repeat_command(rules, seats, seed, limits)}")
+
+    prints = _prints(played)
+    if len(bots) == 2:
+        _tell(played.log, prints)
+    else:  # the match was told as it went, but a bot's prints might have told its secrets
+        for printed in prints:
+            _say_print(*printed)
+    _say_result(played, bots)
+    say(f"To play it again: {conditions.play_command([first, second], seed)}")
 
 
-def _check_can_save(log: Path, seats: Sequence[Entrant]) -> None:
-    if log.is_dir() or not log.parent.is_dir():
-        raise Unusable(f"The log cannot be saved as {log}. Name a file in a folder that exists.")
-    if log.exists() and any(bot.path and bot.path.samefile(log) for bot in seats):
-        raise Unusable(f"The log would replace your bot {log}. Give it another name.")
+def _say_what_plays(bots: Sequence[NamedBot]) -> None:
+    for bot in {bot.source: bot for bot in bots}.values():
+        if isinstance(bot.bundle, Upload):
+            say(f"{bot.source}: {bot.bundle.plays} plays.")
+        for notice in bot.notices:
+            say(f"Notice: {notice}")
 
 
-def _debug(arena: Arena, game: Game, seats: Sequence[Entrant], seed: str, limits: Limits) -> Played:
-    own = [seat for seat, entrant in enumerate(seats) if entrant.path]
+def _between_bots(
+    arena: Arena, conditions: Conditions, bots: Sequence[NamedBot], seed: str, *, debug: bool
+) -> Played:
+    game, bundles, limits = conditions.game, [bot.bundle for bot in bots], conditions.limits
+    if not debug:
+        return play_match(arena, game, bundles, seed, limits)
+    own = [seat for seat, bot in enumerate(bots) if bot.path and bot.bundle.runtime == "python"]
     if not own:
-        raise Unusable("--debug runs your own bot, so one of the two must be a file or a folder.")
-    bundles = [entrant.bundle for entrant in seats]
-    try:
-        return arena.play_in_process(
-            game, bundles, seed, limits, seat=own[0], source=seats[own[0]].path
-        )
-    except SandboxFault as fault:
-        raise Failure(f"The opponent could not be played: {fault}") from fault
+        raise Unusable("--debug runs your own bot, so one of the two must be Python at a path.")
+    # With its constants replaced, the bot is no longer the file in which breakpoints are set.
+    source = None if bots[own[0]].values else bots[own[0]].path
+    with sandbox_faults_explained():
+        return arena.play_in_process(game, bundles, seed, limits, seat=own[0], source=source)
 
 
-def _tell(played: Played, seats: Sequence[Entrant]) -> None:
-    log, names = played.log, player_names(played.log)
+def _prints(played: Played) -> deque[Print]:
+    by_name = zip(player_names(played.log), played.reports, strict=True)
+    prints = [(step, name, text) for name, report in by_name for step, text in report.prints]
+    return deque(sorted(prints, key=lambda printed: printed[0]))
+
+
+def _tell(log: Log, unshown: deque[Print]) -> None:
     *turns, ending = narrate(log)
     chapters = groupby(frames(log), key=lambda frame: frame.chapter)
     frames_told = accumulate(len(list(chapter)) for _, chapter in chapters)
-    prints = [
-        (step, names[seat], text)
-        for seat, report in enumerate(played.reports)
-        for step, text in report.prints
-    ]
-    unshown = deque(sorted(prints, key=lambda printed: printed[0]))
     for line, told in zip(turns, frames_told, strict=False):
-        _say_wrapped(line)
+        say_wrapped(line)
         steps_told = told - 1  # the first frame is the empty board
         while unshown and unshown[0][0] < steps_told:
-            _show_print(*unshown.popleft())
+            _say_print(*unshown.popleft())
     for printed in unshown:
-        _show_print(*printed)
-    _say_wrapped(ending)
-
-    for name, entrant, report in zip(names, seats, played.reports, strict=True):
-        if report.error:
-            say(f"\n{name} failed at step {len(log['steps']) + 1}:")
-            say(textwrap.indent(arguments.in_own_name(report.error, entrant.path), "    "))
-    result = log["result"]
-    outcome = "a draw" if result["winner"] is None else f"{names[result['winner']]} wins"
-    times = (f"{name} {r.seconds:.2f} s" for name, r in zip(names, played.reports, strict=True))
-    say(f"\nResult: {outcome} ({result['reason']}). Time used: {', '.join(times)}.")
+        _say_print(*printed)
+    say_wrapped(ending)
 
 
-def _say_wrapped(line: str) -> None:
-    """A pipe gets one line for each turn. A terminal gets it broken between words."""
-    width = shutil.get_terminal_size().columns
-    say(textwrap.fill(line, width, subsequent_indent="  ") if sys.stdout.isatty() else line)
-
-
-def _show_print(step: int, name: str, text: str) -> None:
+def _say_print(step: int, name: str, text: str) -> None:
     for line in text.removesuffix("\n").split("\n"):
         say(f"    {name}, step {step + 1} | {line.removesuffix(chr(13))}")
+
+
+def _say_result(played: Played, bots: dict[int, NamedBot]) -> None:
+    log, names = played.log, player_names(played.log)
+    for seat, bot in bots.items():
+        if error := played.reports[seat].error:
+            say(f"\n{names[seat]} failed at step {len(log['steps']) + 1}:")
+            say(textwrap.indent(arguments.in_own_name(error, bot.path), "    "))
+    result = log["result"]
+    outcome = "a draw" if result["winner"] is None else f"{names[result['winner']]} wins"
+    times = (f"{names[seat]} {played.reports[seat].seconds:.2f} s" for seat in bots)
+    say(f"\nResult: {outcome} ({result['reason']}). Time used: {', '.join(times)}.")

@@ -1,4 +1,4 @@
-"""Plays a run of matches on several cores.
+"""Plays many matches on several cores.
 
 Each has a process of its own, since referees that shared an interpreter would wait for one
 another, and the bots would be charged for the wait.
@@ -6,109 +6,198 @@ another, and the bots would be charged for the wait.
 
 import multiprocessing
 import signal
-from collections.abc import Generator
+import time
+from collections.abc import Iterable, Iterator, Sequence
 from contextlib import contextmanager, suppress
-from dataclasses import dataclass
+from functools import lru_cache
 from multiprocessing.connection import Connection, wait
 from typing import NamedTuple, cast
 
 from bots.arena import Arena
+from bots.bundle import Bundle
+from bots.constants import with_constants
 from bots.limits import Limits
-from engine import load_game
-from ladder.cli.arguments import Entrant
-from ladder.cli.local import play_match, terminated_like_ctrl_c
+from bots.named import NamedBot
+from engine import CHANCE
+from engine.game import Origin
+from engine.log import Log
+from engine.registry import reopen_game
+from engine.state import FIRST
+from ladder.cli.arguments import usable_cores
+from ladder.cli.local import Conditions, play_match, should_confine, terminated_like_ctrl_c
 from ladder.cli.terminal import Failure
+from ladder.ratings.maths.pairs import digest
+
+
+class Side(NamedTuple):
+    """One of the pool's bots by its index, with some of its constants replaced."""
+
+    bot: int
+    values: tuple[tuple[str, str], ...] = ()
+
+
+class Fixture(NamedTuple):
+    """A match to be played."""
+
+    seats: tuple[Side, Side]
+    seed: str
+    finds_luck: bool
 
 
 class Outcome(NamedTuple):
-    """`loser` is 0 for the first bot and 1 for the second, whichever seats they had."""
+    """A match that was played. `winner` and `first_mover` are seats, and `luck` is seat 0's."""
 
-    number: int
-    loser: int | None
+    winner: int | None
     reason: str
-    error: str
+    error: str = ""  # the loser's, if it forfeited
+    first_mover: int | None = None
+    luck: float | None = None
+    digest: int | None = None
+    seconds: float = 0
+    log: Log | None = None
 
 
-@dataclass(frozen=True)
-class Run:
-    """Matches numbered from 0. Each even one and the next are a pair: one seed, seats swapped."""
+class _Briefing(NamedTuple):
+    """What a process is told once, as it starts."""
 
-    game: str
-    entrants: tuple[Entrant, Entrant]
-    seed: str
+    game: Origin
+    bundles: list[Bundle]
     limits: Limits
     confined: bool
-
-    def seats(self, number: int) -> tuple[Entrant, ...]:
-        return self.entrants[::-1] if number % 2 else self.entrants
-
-    def seed_of(self, number: int) -> str:
-        return f"{self.seed}-{number // 2 + 1}"
-
-    def play(self, arena: Arena, number: int) -> Outcome:
-        game = load_game(self.game)
-        played = play_match(arena, game, self.seats(number), self.seed_of(number), self.limits)
-        winner, reason = played.log["result"]["winner"], played.log["result"]["reason"]
-        if winner is None:
-            return Outcome(number, None, reason, "")
-        return Outcome(number, (1 - winner + number) % 2, reason, played.reports[1 - winner].error)
+    keeps_logs: bool
 
 
-def outcomes(run: Run, matches: int, jobs: int) -> Generator[Outcome, None, None]:
-    """In the order of their numbers: taking quick matches first would bias a test that stops."""
-    with _workers(min(jobs, matches)) as pipes:
-        unplayed = iter(range(matches))
+class Pool:
+    def __init__(self, pipes: list[Connection]) -> None:
+        self._pipes = pipes
+
+    def play(self, fixtures: Iterable[Fixture]) -> Iterator[Outcome]:
+        """In the order given: taking quick matches first would bias a test that stops.
+
+        The pool is of no more use unless all of them are taken.
+        """
+        unplayed = enumerate(fixtures)
+        playing: dict[Connection, int] = {}
         early: dict[int, Outcome] = {}
+
+        def hand_out(pipe: Connection) -> None:
+            if following := next(unplayed, None):
+                playing[pipe], fixture = following
+                pipe.send(fixture)
+
         try:
-            for pipe in pipes:
-                pipe.send(run)
-                pipe.send(next(unplayed))
-            for number in range(matches):
-                while number not in early:
-                    for pipe in cast("list[Connection]", wait(pipes)):
-                        answer = pipe.recv()
-                        if isinstance(answer, Failure):
-                            raise answer
-                        early[answer.number] = answer
-                        if (following := next(unplayed, None)) is not None:
-                            pipe.send(following)
-                yield early.pop(number)
+            for pipe in self._pipes:
+                hand_out(pipe)
+            due = 0
+            while playing:
+                for pipe in cast("list[Connection]", wait(playing)):
+                    answer = pipe.recv()
+                    if isinstance(answer, Failure):
+                        raise answer
+                    early[playing.pop(pipe)] = answer
+                    hand_out(pipe)
+                while due in early:
+                    yield early.pop(due)
+                    due += 1
         except (EOFError, ConnectionError) as error:
-            raise Failure("A process that was playing matches died. Try fewer --jobs.") from error
+            raise _died() from error
 
 
 @contextmanager
-def _workers(count: int) -> Generator[list[Connection], None, None]:
+def open_pool(
+    conditions: Conditions,
+    bots: Sequence[NamedBot],
+    *,
+    jobs: int | None,
+    matches: int,
+    keeps_logs: bool = False,
+) -> Iterator[Pool]:
+    """A pool for at most so many matches. SIGTERM ends it as Ctrl-C does."""
+    bundles = [bot.bundle for bot in bots]
+    confined = should_confine(unconfined=conditions.unconfined)
+    briefing = _Briefing(conditions.game.origin, bundles, conditions.limits, confined, keeps_logs)
     context = multiprocessing.get_context("spawn")
     pipes, processes = [], []
-    try:
-        # Ctrl-C reaches every process. The workers inherit this deafness, and are ended below.
-        handler = signal.signal(signal.SIGINT, signal.SIG_IGN)
+    with terminated_like_ctrl_c():
         try:
-            for _ in range(count):
-                ours, theirs = context.Pipe()
-                process = context.Process(target=_work, args=(theirs,))
-                process.start()
-                theirs.close()
-                pipes.append(ours)
-                processes.append(process)
+            # Ctrl-C reaches every process. The workers inherit this deafness, and are ended below.
+            handler = signal.signal(signal.SIGINT, signal.SIG_IGN)
+            try:
+                for _ in range(min(jobs or usable_cores(), matches)):
+                    ours, theirs = context.Pipe()
+                    process = context.Process(target=_work, args=(theirs,))
+                    process.start()
+                    theirs.close()
+                    pipes.append(ours)
+                    processes.append(process)
+            finally:
+                signal.signal(signal.SIGINT, handler)
+            try:
+                for pipe in pipes:
+                    pipe.send(briefing)
+            except ConnectionError as error:
+                raise _died() from error
+            yield Pool(pipes)
         finally:
-            signal.signal(signal.SIGINT, handler)
-        yield pipes
-    finally:
-        for process in processes:
-            process.terminate()
-        for process in processes:
-            process.join()
+            for process in processes:
+                process.terminate()
+            for process in processes:
+                process.join()
+
+
+def _died() -> Failure:
+    return Failure("A process that was playing matches died. Try fewer --jobs.")
 
 
 def _work(pipe: Connection) -> None:
     signal.signal(signal.SIGINT, signal.SIG_IGN)
     with suppress(EOFError, ConnectionError, KeyboardInterrupt), terminated_like_ctrl_c():
-        run: Run = pipe.recv()
-        with Arena(confined=run.confined) as arena:
+        briefing: _Briefing = pipe.recv()
+        with Arena(confined=briefing.confined) as arena:
+            worker = _Worker(briefing, arena)
             while True:
                 try:
-                    pipe.send(run.play(arena, pipe.recv()))
+                    pipe.send(worker.play(pipe.recv()))
                 except Failure as failure:
                     pipe.send(failure)
+
+
+class _Worker:
+    def __init__(self, briefing: _Briefing, arena: Arena) -> None:
+        self._briefing = briefing
+        self._arena = arena
+        self._game = reopen_game(briefing.game)
+        self._bundle = lru_cache(maxsize=8)(self._make_bundle)
+
+    def play(self, fixture: Fixture) -> Outcome:
+        bundles = [self._bundle(side) for side in fixture.seats]
+        started = time.process_time()
+        played = play_match(self._arena, self._game, bundles, fixture.seed, self._briefing.limits)
+        seconds = time.process_time() - started + sum(each.seconds for each in played.reports)
+        log, winner = played.log, played.log["result"]["winner"]
+        return Outcome(
+            winner=winner,
+            reason=log["result"]["reason"],
+            error="" if winner is None else played.reports[1 - winner].error,
+            first_mover=_first_mover(log),
+            luck=_luck(log) if fixture.finds_luck else None,
+            digest=digest(log),
+            seconds=seconds,
+            log=log if self._briefing.keeps_logs else None,
+        )
+
+    def _make_bundle(self, side: Side) -> Bundle:
+        bundle = self._briefing.bundles[side.bot]
+        return with_constants(bundle, dict(side.values)) if side.values else bundle
+
+
+def _luck(log: Log) -> float | None:
+    return None
+
+
+def _first_mover(log: Log) -> int | None:
+    """The seat that the lots named, in a game that draws them; else the first that acted."""
+    steps = log["steps"]
+    lots = (FIRST.get(step["action"]) for step in steps if step["actor"] == CHANCE)
+    movers = (step["actor"] for step in steps if step["actor"] != CHANCE)
+    return next((seat for seat in lots if seat is not None), next(movers, None))

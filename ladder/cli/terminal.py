@@ -2,8 +2,12 @@
 
 import re
 import shlex
+import shutil
 import subprocess
 import sys
+import textwrap
+import unicodedata
+from collections.abc import Iterable, Sequence
 
 INTERRUPTED = 130  # the exit status that shells give to Ctrl-C
 
@@ -33,6 +37,12 @@ def say(text: str = "") -> None:
     print(printable(text), flush=True)
 
 
+def say_wrapped(line: str) -> None:
+    """A pipe gets one line. A terminal gets it broken between words."""
+    width = shutil.get_terminal_size().columns
+    say(textwrap.fill(line, width, subsequent_indent="  ") if sys.stdout.isatty() else line)
+
+
 def warn(text: str) -> None:
     """Print one line on standard error."""
     print(printable(" ".join(text.splitlines())), file=sys.stderr, flush=True)
@@ -50,3 +60,27 @@ def quoted(argument: str) -> str:
 
 def command_line(*arguments: str) -> str:
     return " ".join(["escalera", *map(quoted, arguments)])
+
+
+def say_table(
+    headings: Sequence[str], rows: Iterable[Sequence[object]], *, text_column: int
+) -> None:
+    """Print columns, each aligned on the right but for the one of text."""
+    table = [[_cell(value) for value in row] for row in (headings, *rows)]
+    widths = [max(map(_width, column)) for column in zip(*table, strict=True)]
+    for row in table:
+        gaps = [" " * (width - _width(cell)) for cell, width in zip(row, widths, strict=True)]
+        cells = (
+            cell + gap if column == text_column else gap + cell
+            for column, (cell, gap) in enumerate(zip(row, gaps, strict=True))
+        )
+        say("  ".join(cells).rstrip())
+
+
+def _cell(value: object) -> str:
+    return f"{value:,}" if isinstance(value, int) else " ".join(printable(str(value)).split())
+
+
+def _width(text: str) -> int:
+    letters = (letter for letter in text if not unicodedata.combining(letter))
+    return sum(2 if unicodedata.east_asian_width(letter) in "WF" else 1 for letter in letters)

@@ -9,8 +9,10 @@ from pathlib import Path
 
 import pytest
 
-from ladder.cli.pool import Outcome
+from engine import load_game
+from ladder.cli.pool import Outcome, Side
 from ladder.cli.score import Score
+from ladder.cli.series import Pairing, Series
 from tests.support.processes import family, is_alive, send, wait_for
 from tests.support.site import ESCALERA
 
@@ -56,12 +58,18 @@ def test_forfeits_are_counted_apart_and_each_kind_of_loss_can_be_played_again(es
     assert "Result: greedy wins (illegal)" in escalera(*forfeit).out
 
 
+def pair_of(*outcomes):
+    series = Series(load_game("vanguard"), lambda fixtures: iter(outcomes), raw=True)
+    [pair] = series.play([Pairing(Side(0), Side(1), "s", len(outcomes))])
+    return pair
+
+
 def test_a_match_left_over_counts_towards_the_estimate():
     won, lost = Score(), Score()
-    won.add(Outcome(0, 1, "points", ""))
-    lost.add(Outcome(0, 0, "points", ""))
-    assert won.estimate().elo == pytest.approx(-lost.estimate().elo)
-    assert won.estimate().elo > 0
+    won.add(pair_of(Outcome(0, "points")))
+    lost.add(pair_of(Outcome(1, "points")))
+    assert won.lead()["elo"] == pytest.approx(-lost.lead()["elo"])
+    assert won.lead()["elo"] > 0
 
 
 @contextmanager

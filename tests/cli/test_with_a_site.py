@@ -82,8 +82,11 @@ def test_a_rejected_bot_gets_a_command_that_repeats_its_failure(escalera, logged
 def test_a_folder_goes_to_standby_and_the_same_code_makes_no_new_version(escalera, logged_in):
     escalera("new", "nine-nations", "ace")
     first, again = (escalera("submit", "nine-nations", "ace", "--standby") for _ in range(2))
-    assert re.fullmatch(r"ace v1 passed its check and is on standby: http.*/bots/\d+/\n", first.out)
-    assert again == first
+    verdict = r"ana/ace v1 passed its check and is on standby: http.*/bots/\d+/\n"
+    assert re.fullmatch(verdict, first.out)
+    assert (again.status, again.out) == (first.status, first.out)
+    assert "bot.py plays." in first.err
+    assert "same code as v1" in again.err
 
 
 def test_the_sites_refusal_is_passed_on(escalera, logged_in):

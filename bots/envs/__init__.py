@@ -1,0 +1,55 @@
+"""Games as environments for reinforcement learning, and logs as arrays. See docs/learning.md."""
+
+from collections.abc import Iterator
+from contextlib import contextmanager
+from os import PathLike
+from typing import TYPE_CHECKING
+
+from bots.envs.arrays import Decisions, arrays_from_logs
+from bots.envs.encoding import Encoding
+from engine import Game
+from engine.referee import Player
+
+if TYPE_CHECKING:
+    from bots.envs.one_seat import OneSeatEnv
+    from bots.envs.two_seats import TwoSeatsEnv
+
+__all__ = ["Decisions", "arrays_from_logs", "gymnasium_env", "pettingzoo_env"]
+
+
+def pettingzoo_env(game: str | Game, *, render_mode: str | None = None) -> "TwoSeatsEnv":
+    """Both seats of a game, as a PettingZoo AEC environment."""
+    with _needing_the_extra():
+        from bots.envs.two_seats import TwoSeatsEnv
+    return TwoSeatsEnv(Encoding(game), render_mode)
+
+
+def gymnasium_env(
+    game: str | Game,
+    opponent: str | PathLike[str] | Player | None = None,
+    *,
+    seat: int | None = None,
+    unconfined: bool = False,
+    render_mode: str | None = None,
+) -> "OneSeatEnv":
+    """One seat of a game, as a Gymnasium environment. With no `seat`, each match draws one.
+
+    The opponent is a bot as a command takes it, which plays in the sandbox, or a function
+    `act(turn)`, which runs in this process. The default is `greedy`, or `random` if there is none.
+    """
+    with _needing_the_extra():
+        from bots.envs.one_seat import OneSeatEnv
+    return OneSeatEnv(Encoding(game), opponent, seat, unconfined, render_mode)
+
+
+@contextmanager
+def _needing_the_extra() -> Iterator[None]:
+    try:
+        yield
+    except ModuleNotFoundError as error:
+        if error.name not in ("gymnasium", "pettingzoo"):
+            raise
+        raise ModuleNotFoundError(
+            f"This needs {error.name}. Install it with: pip install 'escalera[learn]'",
+            name=error.name,
+        ) from None

@@ -1,0 +1,173 @@
+"""A person's seat in `escalera play`. They are shown only what that seat may know."""
+
+import re
+import shutil
+import sys
+from collections.abc import Sequence
+from contextlib import suppress
+from dataclasses import asdict
+from itertools import groupby
+
+from bots.arena import Arena, Played, Report, SeatedBot
+from bots.named import NamedBot
+from engine.frames import Frame, frames, player_names, story_of
+from engine.plain_story import as_text
+from engine.referee import Forfeit, Referee, chosen_action
+from engine.telling import percent
+from ladder.cli.local import Conditions, sandbox_faults_explained
+from ladder.cli.terminal import Failure, say, say_wrapped
+
+_HOW_TO_ANSWER = (
+    "Type an action, or enough of its words to tell it from the rest, or its number if it has one. "
+    "You can also type help or resign."
+)
+_STAND_OFF = "This is a stand-off. Type hold, and you will hold back for as long as it lasts."
+
+
+def play_by_hand(
+    arena: Arena, conditions: Conditions, bot: NamedBot, seat: int, names: Sequence[str], seed: str
+) -> Played:
+    """A match between the bot in `seat` and whoever is at the terminal, told as it goes."""
+    game, limits = conditions.game, conditions.limits
+    with sandbox_faults_explained(), arena.seat(game, bot.bundle, seat, seed, limits) as seated:
+        try:
+            seated.load()
+            referee = Referee.resume(game, seed, opening=False)
+        except Forfeit as forfeit:
+            referee = Referee(game, seed, opening=False)
+            referee.forfeit(seat, forfeit.reason, loading=True)
+        person = _Person(referee, 1 - seat, names)
+        while referee.actor is not None:
+            if referee.actor == seat:
+                _let_the_bot_act(referee, seated, seat)
+            else:
+                person.act()
+        reports = {seat: seated.report(), 1 - seat: Report([], "", 0)}
+    person.show_the_news()
+    log = referee.log() | {"clock": asdict(limits.clock)}
+    log["players"][seat]["sha256"] = bot.bundle.sha256
+    return Played(log, (reports[0], reports[1]))
+
+
+def _let_the_bot_act(referee: Referee, bot: SeatedBot, seat: int) -> None:
+    step = len(referee.steps)
+    try:
+        referee.act(bot.ask(referee.turn(), step))
+    except Forfeit as forfeit:
+        referee.forfeit(seat, forfeit.reason)
+    else:
+        referee.steps[step]["ms"] = round(bot.times[-1] * 1000, 1)
+
+
+class _Person:
+    def __init__(self, referee: Referee, seat: int, names: Sequence[str]) -> None:
+        self._referee = referee
+        self._seat = seat
+        self._names = player_names({"players": [{"name": name} for name in names]})
+        self._frames_told = 0
+        self._latest: list[Frame] = []
+        self._is_holding = False
+        self._knows_how = False
+
+    def act(self) -> None:
+        referee, game = self._referee, self._referee.game
+        view, actions = referee.view(self._seat), referee.actions()
+        held_back = game.stall(view, actions) if game.stall else None
+        self._is_holding &= held_back is not None
+        if self._is_holding or len(actions) == 1:
+            referee.act(held_back or actions[0])
+            return
+        self.show_the_news()
+        self._show_the_odds()
+        if not self._knows_how:
+            say_wrapped(_HOW_TO_ANSWER)
+            self._knows_how = True
+        if held_back:
+            say_wrapped(_STAND_OFF)
+        if action := self._ask(actions, held_back):
+            referee.act(action)
+        else:
+            referee.resign(self._seat)
+
+    def show_the_news(self) -> None:
+        """What has happened since the last decision, and the board as it now is."""
+        referee = self._referee
+        self._latest = list(frames(referee.log(), self._seat, start=self._frames_told))
+        self._frames_told += len(self._latest)
+        say()
+        for chapter, told in groupby(self._latest, key=lambda frame: frame.chapter):
+            words = " ".join(frame.telling.words for frame in told)
+            self._say(f"{chapter}: {words}")
+        say(f"\n{as_text(referee.game, referee.view(self._seat))}\n")
+
+    def _show_the_odds(self) -> None:
+        if odds := self._latest[-1].odds:
+            chances = ", ".join(f"{what} {percent(chance)}" for what, chance, _ in odds.outcomes)
+            self._say(f"{odds.question}: {chances}.")
+
+    def _say(self, words: str) -> None:
+        say_wrapped(re.sub(r"\{([01])\}", lambda found: self._names[int(found[1])], words))
+
+    def _ask(self, actions: list[str], held_back: str | None) -> str | None:
+        """A legal action, or None for a resignation."""
+        # Where the actions are numbers themselves, a second set of numbers would only mislead.
+        has_numbers = any(action.strip().isdecimal() for action in actions)
+        numbered = {} if has_numbers else {str(n): each for n, each in enumerate(actions, start=1)}
+        _say_actions(actions, numbered)
+        while True:
+            typed = _read_line()
+            if action := chosen_action(typed, actions) or numbered.get(typed):
+                return action
+            if typed.lower() == "resign":
+                return None
+            if typed.lower() == "hold" and held_back:
+                self._is_holding = True
+                return held_back
+            if typed.lower() in ("help", "?"):
+                self._help()
+            elif len(fitting := [each for each in actions if _abbreviates(typed, each)]) == 1:
+                return fitting[0]
+            elif fitting:
+                _say_actions(fitting, numbered)
+            else:
+                say_wrapped(f"{typed!r} is not one of your actions. {_HOW_TO_ANSWER}")
+
+    def _help(self) -> None:
+        """The goal, and the rules behind what has just happened."""
+        hints = story_of(self._referee.log()).hints
+        for key in dict.fromkeys(["goal", *(frame.telling.hint for frame in self._latest)]):
+            if key in hints:
+                say_wrapped(hints[key])
+        say_wrapped(_HOW_TO_ANSWER)
+
+
+def _abbreviates(typed: str, action: str) -> bool:
+    """Whether each typed word begins a word of the action, in order. A number must be whole."""
+    words = iter(action.lower().split())
+    return all(
+        any(word == start if start.isdecimal() else word.startswith(start) for word in words)
+        for start in typed.lower().split()
+    )
+
+
+def _say_actions(actions: Sequence[str], numbered: dict[str, str]) -> None:
+    numbers = {action: f"{number:>3}) " for number, action in numbered.items()}
+    cells = [numbers.get(action, "  ") + action for action in actions]
+    width = max(map(len, cells)) + 1
+    across = max(1, shutil.get_terminal_size().columns // width)
+    for start in range(0, len(cells), across):
+        say("".join(cell.ljust(width) for cell in cells[start : start + across]).rstrip())
+
+
+def _read_line() -> str:
+    if sys.stdin.isatty():
+        with suppress(ImportError):
+            import readline  # noqa: F401 (importing it gives input() its arrow keys)
+    try:
+        typed = input("> ").strip()
+    except EOFError:
+        say()
+        raise Failure("Stopped: the input ended before the match did.") from None
+    if not sys.stdin.isatty():
+        say(typed)
+    return typed

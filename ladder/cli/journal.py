@@ -1,0 +1,47 @@
+"""The matches of a search, written down as they end, so that it can be stopped and resumed.
+
+A search follows from its seed and its results alone. To resume, it is run again from the start,
+and each match that is in the journal is read instead of played.
+"""
+
+import hashlib
+import json
+from collections.abc import Iterable, Iterator
+from contextlib import suppress
+
+from platformdirs import user_cache_path
+
+from ladder.cli.pool import Fixture, Outcome, Pool
+
+
+class Journal:
+    """Searches with the same `subject` share one. `seed` is that of whichever began it."""
+
+    def __init__(self, subject: object, seed: str) -> None:
+        name = hashlib.sha256(ascii(subject).encode()).hexdigest()[:32]
+        self._path = user_cache_path("escalera") / "tuning" / f"{name}.jsonl"
+        self._path.parent.mkdir(parents=True, exist_ok=True)
+        self._outcomes: dict[str, Outcome] = {}
+        self.seed = seed
+        with suppress(FileNotFoundError):
+            for line in self._path.read_bytes().splitlines():
+                with suppress(ValueError, TypeError):  # a line that a power cut tore
+                    self.seed, fixture, outcome = json.loads(line)
+                    self._outcomes[fixture] = Outcome(**outcome)
+
+    @property
+    def matches(self) -> int:
+        return len(self._outcomes)
+
+    def play(self, pool: Pool, fixtures: Iterable[Fixture]) -> Iterator[Outcome]:
+        keyed = {json.dumps(fixture): fixture for fixture in fixtures}
+        fresh = pool.play([each for key, each in keyed.items() if key not in self._outcomes])
+        for key in keyed:
+            if key not in self._outcomes:
+                outcome = self._outcomes[key] = next(fresh)
+                with self._path.open("a", encoding="ascii") as file:
+                    file.write("\n" + json.dumps([self.seed, key, outcome._asdict()]))
+            yield self._outcomes[key]
+
+    def discard(self) -> None:
+        self._path.unlink(missing_ok=True)

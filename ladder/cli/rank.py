@@ -1,0 +1,63 @@
+"""`escalera rank`."""
+
+import json
+from contextlib import closing
+from typing import Annotated, Any
+
+import typer
+
+from ladder.cli import arguments
+from ladder.cli.client import Site, version_name
+from ladder.cli.credentials import current_login
+from ladder.cli.terminal import say, say_table
+
+_FIELDS = ("rank", "owner", "name", "version_number", "elo", "elo_high", "matches")
+
+
+def rank(
+    game: Annotated[
+        str | None,
+        typer.Argument(metavar="[GAME]", help="One of the site's games.", show_default="each"),
+    ] = None,
+    top: Annotated[
+        int, typer.Option(metavar="N", min=1, help="How many to show, besides your own bots.")
+    ] = 20,
+    as_json: arguments.AsJson = False,
+) -> None:
+    """Show a site's leaderboard."""
+    address, token = current_login()
+    with closing(Site(address, token)) as site:
+        games = site.games(game and arguments.name_on_a_site(game))
+        boards = {name: site.rows(f"games/{name}/leaderboard/", *_FIELDS) for name in games}
+        me = site.username() if token else None
+    if as_json:
+        say(json.dumps([{"game": name, **row} for name, rows in boards.items() for row in rows]))
+        return
+    if not games:
+        say(f"{address} has no games.")
+    for number, (name, title) in enumerate(games.items()):
+        say("\n" * bool(number) + f"{title}, at {address}")
+        _say_board(boards[name], top, me)
+
+
+def _say_board(rows: list[dict[str, Any]], top: int, me: str | None) -> None:
+    if not rows:
+        say("No bot is on this ladder yet.")
+        return
+    shown = [row for place, row in enumerate(rows) if place < top or row["owner"] == me]
+    lines = [
+        (
+            row["rank"] or "-",
+            version_name(row),
+            f"{row['elo']:.0f}",
+            f"±{row['elo_high'] - row['elo']:.0f}",
+            row["matches"],
+            "yours" if row["owner"] == me else "",
+        )
+        for row in shown
+    ]
+    say_table(("", "bot", "Elo", "", "matches", ""), lines, text_column=1)
+    if any(row["rank"] is None for row in shown):
+        say("A bot marked - has not played enough for a rank.")
+    if len(shown) < len(rows):
+        say(f"{len(rows) - len(shown):,} more are shown with --top {len(rows)}.")
