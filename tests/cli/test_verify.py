@@ -2,7 +2,11 @@ import copy
 import gzip
 import json
 import random
+import resource
+import subprocess
+import sys
 import tracemalloc
+from functools import partial
 from pathlib import Path
 
 import pytest
@@ -124,3 +128,18 @@ def test_a_missing_file_does_not_stop_the_others(escalera):
     done = escalera("verify", "nothing.json", FILE)
     assert "nothing.json: No such file" in done.failed_with(2)
     assert "1 log verified" in done.out
+
+
+def test_a_small_gzip_of_one_huge_log_is_refused_within_bounded_memory():
+    Path("bomb.gz").write_bytes(gzip.compress(b'{"steps": [') + gzip.compress(b"{}," * 10**6) * 20)
+    cap = partial(resource.setrlimit, resource.RLIMIT_AS, (500 << 20, 500 << 20))
+    command = [sys.executable, "-m", "ladder.cli", "verify", "bomb.gz"]
+    done = subprocess.run(command, preexec_fn=cap, capture_output=True, text=True)
+    assert done.returncode == 1
+    assert done.stderr == "bomb.gz, line 1: too long to be a log, whose limit is 8 MB.\n"
+
+
+def test_a_file_is_left_after_a_thousand_failures(escalera):
+    Path("empty.json").write_text("{}" * 5000)
+    lines = escalera("verify", "empty.json").err.splitlines()
+    assert lines[1000:] == ["empty.json: stopped at the limit of 1,000 failed logs."]

@@ -6,12 +6,14 @@ import pytest
 
 from engine import CHANCE, GAMES, UnknownGame, load_game
 from engine.dice import Dice
+from engine.fingerprint import fingerprint
 
 # A released version of the rules never changes: a new digest needs a new version.
 RELEASED = {
     ("vanguard", 1): "67435900ec5a73aa",
     ("nine-nations", 1): "be1e31a998277bbd",
 }
+FINGERPRINTS = ["81ce59984b2cee20", "57d8bc468bc0d28c"]
 
 
 @pytest.mark.parametrize(("name", "rules"), RELEASED)
@@ -26,6 +28,10 @@ def test_released_rules_keep_their_order_of_actions_their_dice_and_their_results
             state.apply(steps[sha256(b"%d" % len(record)).digest()[0] % len(steps)])
         record.append(f"{state.result.winner} {state.result.reason}")
     assert sha256("\n".join(record).encode()).hexdigest()[:16] == RELEASED[name, rules]
+
+
+def test_the_fingerprints_that_sites_have_stored_stay_the_same():
+    assert [fingerprint(load_game(*released)) for released in RELEASED] == FINGERPRINTS
 
 
 def test_the_newest_rules_of_every_game_are_pinned():

@@ -1,0 +1,41 @@
+"""`games`, `new-game` and `check-game`."""
+
+from pathlib import Path
+
+from tests.support.games import CONNECT_FOUR, PIG, forget_games, write  # noqa: F401
+
+
+def test_a_new_game_passes_its_check_and_is_listed(escalera, sandbox, monkeypatch):
+    assert (
+        "escalera check-game mine/tug-of-war.py" in escalera("new-game", "tug-of-war", "mine").out
+    )
+    assert "there already" in escalera("new-game", "tug-of-war", "mine").failed_with(2)
+    assert "small letters" in escalera("new-game", "Tug of war").failed_with(2)
+    checked = escalera("check-game", "mine/tug-of-war.py", "--matches", 2)
+    assert checked.status == 0, checked
+    assert "plays a match in the sandbox" in checked.out
+
+    monkeypatch.setenv("ESCALERA_GAMES", "mine/tug-of-war.py,gone.py")
+    listed = escalera("games")
+    assert listed.out.startswith("tug-of-war  rules 1  Roll a die")
+    assert "gone.py" in listed.failed_with(1)
+
+
+def test_a_failed_check_names_the_line_and_the_steps_that_led_there(escalera):
+    write(Path("pig.py"), PIG.replace("int(step.split()[1])", "step.split()[1]"))
+    line = escalera("check-game", "pig.py").failed_with(1)
+    assert "pig.py, line 48: TypeError" in line
+    assert "'roll', 'die " in line
+    write(Path("pig.py"), "import nothing_such")
+    assert "line 1: ModuleNotFoundError" in escalera("check-game", "pig.py").failed_with(1)
+
+
+def test_rules_that_depend_on_the_order_of_a_set_fail(escalera, sandbox):
+    unordered = CONNECT_FOUR.replace('return [f"drop', 'return [*{f"drop')
+    write(Path("four.py"), unordered.replace("column] is None]", "column] is None}]"))
+    assert "from a set" in escalera("check-game", "four.py", "--matches", 1).failed_with(1)
+
+
+def test_a_bot_can_sample_an_openspiel_state_in_the_sandbox(escalera, sandbox):
+    checked = escalera("check-game", "openspiel:tic_tac_toe", "--matches", 1)
+    assert "ok    The starter plays a match in the sandbox." in checked.out

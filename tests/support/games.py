@@ -1,0 +1,58 @@
+"""Games from outside the engine, as the manual writes them."""
+
+import json
+import re
+from pathlib import Path
+
+import pytest
+
+from engine import registry
+
+ROOT = Path(__file__).parents[2]
+
+
+def _example(page, language, number=0):
+    text = (ROOT / "docs" / page).read_text(encoding="utf-8")
+    return re.findall(rf"```{language}\n(.*?)```", text, re.DOTALL)[number]
+
+
+PIG = (ROOT / "ladder/cli/example_game.py").read_text().replace('"example"', '"pig"')
+CONNECT_FOUR = _example("adding-a-game.md", "python")
+DRAWING = _example("adding-a-game.md", "js")
+ENTRY_POINT = _example("adding-a-game.md", "toml")
+ISLANDS = _example("nine-nations.md", "json", -1)
+
+# Pig with a drawing, a style sheet and words of its own.
+DRESSED_PIG = {
+    "__init__.py": "from pathlib import Path\n"
+    + PIG.replace(
+        "rules=1)",
+        """drawing=Path(__file__).parent / "pig.js",
+        words=lambda before, step, after: f"{{{before['roller']}}} says {step}.")""",
+    ),
+    "pig.js": DRAWING,
+    "pig.css": ".bar { stroke: rgb(1, 2, 3); }",
+}
+
+
+def islands(**changes):
+    return json.dumps(json.loads(ISLANDS) | changes)
+
+
+def write(path, content):
+    """A file from text, or a folder from {name: text}. Gives its path as text."""
+    if isinstance(content, dict):
+        path.mkdir(parents=True)
+        for name, text in content.items():
+            write(path / name, text)
+    else:
+        path.write_text(content, encoding="utf-8")
+    return str(path)
+
+
+@pytest.fixture(autouse=True)
+def forget_games(monkeypatch):
+    """Import this, and the games that a test loads are gone after it."""
+    monkeypatch.setattr(registry, "_loaded", dict(registry._loaded))
+    yield
+    registry._offer.cache_clear()
