@@ -18,19 +18,19 @@ def install() -> None:
     """Safe to repeat: a house bot gets a new version only when its code has changed."""
     for game in offered_names():
         for name in house_bots(game):
-            _put_on_the_ladder(house_version(game, name))
-        dropped = Version.objects.filter(bot__owner__username=HOUSE, bot__game=game).exclude(
-            bot__name__in=house_bots(game)
-        )
-        dropped.update(status=Version.Status.STANDBY, message="")
+            version = house_version(game, name)
+            if Version.objects.active().filter(bot=version.bot).exclude(pk=version.pk).exists():
+                with transaction.atomic():  # this release has gone back to earlier code
+                    versions.lock_owner(version.bot.owner)
+                    versions.make_active(version)
+        ours = Version.objects.active().filter(bot__owner__username=HOUSE, bot__game=game)
+        dropped = ours.exclude(bot__name__in=house_bots(game))
+        dropped.update(status=Version.Status.STANDBY, message="Its game no longer has this bot.")
 
 
-@transaction.atomic
-def _put_on_the_ladder(version: Version) -> None:
-    """It may have been benched, or this release may have gone back to earlier code."""
-    if version.playable and version.status != Version.Status.ACTIVE:
-        versions.lock_owner(version.bot.owner)
-        versions.make_active(version)
+def is_declared(bot: Bot) -> bool:
+    """Whether a game of this site still counts it among its house bots."""
+    return bot.game in offered_names() and bot.name in house_bots(bot.game)
 
 
 @transaction.atomic

@@ -8,7 +8,7 @@ from django.db import transaction
 from engine.log import FORFEITS
 from ladder.accounts.models import HOUSE
 from ladder.matches.models import Kind, Seat, Status
-from ladder.roster import versions
+from ladder.roster import house, versions
 from ladder.roster.models import Version
 
 FORFEITS_IN_A_ROW = 10
@@ -50,9 +50,6 @@ def return_house_bots() -> None:
     for version in benched.select_related("bot__owner").order_by("-number"):
         with transaction.atomic():
             versions.lock_owner(version.bot.owner)
-            if benched.filter(pk=version.pk).exists() and not _has_an_active_sibling(version):
+            is_away = not version.bot.versions.active().exists()
+            if is_away and house.is_declared(version.bot) and benched.filter(pk=version.pk):
                 versions.make_active(version)
-
-
-def _has_an_active_sibling(version: Version) -> bool:
-    return Version.objects.active().filter(bot=version.bot_id).exists()

@@ -66,7 +66,7 @@ def test_a_ban_outlasts_disabling_and_enabling_the_owner():
 def test_a_benched_house_bot_returns_and_nobody_elses_does(work):
     house.house_version("vanguard", "random")
     owners = [User.objects.get(username=HOUSE), make.user()]
-    ours, theirs = (make.version(owner, source=make.FORFEITS) for owner in owners)
+    ours, theirs = (make.version(owner, "greedy", source=make.FORFEITS) for owner in owners)
     for version in (ours, theirs):
         make.pairs(version, make.version(), benching.FORFEITS_IN_A_ROW // 2)
     work()
@@ -108,6 +108,7 @@ def test_erasing_an_owner_removes_code_and_output_but_not_rivals_matches(work):
 def test_a_house_bot_that_its_game_has_dropped_leaves_the_ladder():
     dropped = make.version(house.house_version("vanguard", "random").bot.owner, "retired")
     house.install()
+    benching.return_house_bots()
     assert active(dropped.bot) == []
 
 
