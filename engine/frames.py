@@ -5,7 +5,7 @@ nothing that it did not know: not even the other seat's clock.
 """
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from itertools import groupby
 from typing import NamedTuple
 
@@ -100,7 +100,12 @@ def narrate(log: Log) -> list[str]:
         f"{chapter}: {' '.join(frame.telling.words for frame in told)}"
         for chapter, told in groupby(frames(log), key=lambda frame: frame.chapter)
     )
-    return [re.sub(r"\{([01])\}", lambda found: names[int(found[1])], line) for line in lines]
+    return [with_names(line, names) for line in lines]
+
+
+def with_names(words: str, names: Sequence[str]) -> str:
+    """A story's words with the players in place of `{0}` and `{1}`."""
+    return re.sub(r"\{([01])\}", lambda found: names[int(found[1])], words)
 
 
 class Clocks:

@@ -18,6 +18,7 @@ from engine.game import BrokenGame, Game, Origin, UnknownGame
 from engine.games import BUILT_IN, BUILT_IN_NAMES
 
 _COMMA_OUTSIDE_BRACKETS = re.compile(r",(?![^(]*\))")
+_OTHER_SOURCES = "Any other is given by its path, and a site's own is on its rules page."
 
 # Each game that has been loaded, by name and then by the version of its rules.
 _loaded: dict[str, dict[int, Game]] = {
@@ -77,8 +78,12 @@ def title_of(name: str) -> str:
 
 def open_game(source: str) -> Game:
     """The game at a source: a name, a path, or `openspiel:NAME`. `load_game` then finds it too."""
-    if _is_a_name(source) and (find_game(source) or not Path(source).exists()):
-        return load_game(source)
+    if _is_a_name(source):
+        try:
+            return load_game(source)
+        except UnknownGame as error:
+            if not source or not Path(source).exists():
+                raise type(error)(f"{error} {_OTHER_SOURCES}") from error
     return _keep(_with_its_files(_read(source)))
 
 

@@ -19,7 +19,6 @@ from engine.log import FORFEITS
 from ladder.cli.arguments import (
     DEFAULT_CLOCK,
     ClockText,
-    Entrant,
     GameName,
     Unconfined,
     read_limits,
@@ -89,13 +88,13 @@ def _in_other_processes(game: Game) -> Iterator[Finding]:
 def _with_bots(game: Game, clock: str, *, unconfined: bool) -> Iterator[Finding]:
     bundles = {"The starter": Bundle({"bot.py": starter_source(game.name).encode()}, "bot.py")}
     bundles |= {f"The house bot {name}": house_bundle(game.name, name) for name in game.house_bots}
-    rival = Entrant("random", "random", house_bundle(game.name, "random"))
+    rival = house_bundle(game.name, "random")
     confined, limits = should_confine(unconfined=unconfined), read_limits(clock)
     with terminated_like_ctrl_c(), Arena(confined=confined) as arena:
         for name, bundle in bundles.items():
             claim = f"{name} plays a match{' in the sandbox' if confined else ''}."
             try:
-                played = play_match(arena, game, [Entrant(name, name, bundle), rival], "0", limits)
+                played = play_match(arena, game, [bundle, rival], "0", limits)
             except Failure as failure:
                 yield claim, str(failure)
                 return

@@ -4,7 +4,7 @@
 import { target } from "../asking.js";
 import { at, svg } from "../dom.js";
 
-const [WIDTH, HEIGHT, MARGIN] = [720, 560, 24];
+const [WIDTH, HEIGHT, MARGIN] = [720, 680, 24];
 const LARGEST_CELL = 140;
 const LARGEST_LETTER = 36;
 const [LETTER_WIDTH, LINE_HEIGHT] = [0.61, 1.25]; // of a monospaced font, against its size
