@@ -91,9 +91,11 @@ class Game:
     log_notes: Mapping[str, Any] = field(default_factory=dict)
     """Keys for each log, with whatever it takes to find these rules again."""
     origin: Origin = Origin("")  # noqa: RUF009 (a tuple)
-    """Filled in by whatever loads the game."""
+    """Filled in by whatever loads a game from outside. That of a built-in game is its name."""
 
     def __post_init__(self) -> None:
+        if not self.origin.source:
+            object.__setattr__(self, "origin", Origin(self.name))
         for name in (self.name, *self.house_bots):
             check_name(name)
         if type(self.rules) is not int or self.rules < 1:

@@ -8,7 +8,6 @@ import os
 import re
 import reprlib
 from collections.abc import Sequence
-from dataclasses import replace
 from functools import cache
 from pathlib import Path
 from typing import NamedTuple
@@ -22,8 +21,7 @@ _OTHER_SOURCES = "Any other is given by its path, and a site's own is on its rul
 
 # Each game that has been loaded, by name and then by the version of its rules.
 _loaded: dict[str, dict[int, Game]] = {
-    name: {game.rules: replace(game, origin=Origin(name)) for game in BUILT_IN if game.name == name}
-    for name in BUILT_IN_NAMES
+    name: {game.rules: game for game in BUILT_IN if game.name == name} for name in BUILT_IN_NAMES
 }
 
 

@@ -26,9 +26,9 @@ def installed() -> dict[str, str]:
 
 def from_installed(name: str, target: str) -> list[Game]:
     """The game of an entry point, which names a `Game` or a module that has one."""
-    with _blaming(name, target.partition(":")[0].partition(".")[0]):
-        found = resolve_name(target)
-        top = sys.modules[target.partition(":")[0].partition(".")[0]]
+    package = target.partition(":")[0].partition(".")[0]
+    with _blaming(name, package):
+        found, top = resolve_name(target), sys.modules[package]
         code = next(iter(top.__path__)) if hasattr(top, "__path__") else top.__file__
         games = _declared(found, Origin(name, (str(code),), target))
         if games[0].name != name:

@@ -1,8 +1,9 @@
-"""The map as a seat sees it, in a terminal."""
+"""The map as text: as a seat sees it, or with its secrets."""
 
 from collections.abc import Mapping, Sequence
 
 from engine.games.nine_nations.view import View
+from engine.state import Result
 
 _CLAIMS = {"mine": "claimed by you", "enemy": "claimed by the enemy"}
 
@@ -26,4 +27,25 @@ def text(neighbours: Mapping[str, Sequence[str]], view: View) -> str:
     lines.append(f"Your cards: {', '.join(view['hand']) or 'none yet'}")
     if view["enemy_known"]:
         lines.append(f"The enemy must hold: {', '.join(view['enemy_known'])}")
+    return "\n".join(lines)
+
+
+def with_secrets(view: View, hands: Sequence[Sequence[str]], result: Result | None) -> str:
+    """From seat 0's view and both hands: a line for each country, and then one for each seat."""
+    heading = f"Nine Nations, round {view['round']}: {view['phase']}"
+    if result:
+        heading += f", {result}"
+    elif view["conflict"]:
+        heading += f" in {view['conflict']}"
+    elif view["phase"] not in ("first", "conflict"):
+        heading += f", seat {view['mover']}"
+    lines = [heading]
+    for name, country in view["countries"].items():
+        if country["claimed_by"]:
+            lines.append(f"{name:8} claimed by seat {int(country['claimed_by'] == 'enemy')}")
+        else:
+            pile = " in the conflict pile" if name in view["conflict_pile"] else ""
+            lines.append(f"{name:8}{country['mine']:2} v {country['enemy']:<2}{pile}".rstrip())
+    for seat, supply in enumerate((view["supply"]["mine"], view["supply"]["enemy"])):
+        lines.append(f"seat {seat}: {supply} in supply; {', '.join(hands[seat]) or 'no cards'}")
     return "\n".join(lines)

@@ -8,8 +8,8 @@ from engine.games.vanguard.board import EMPTY
 from engine.games.vanguard.facts import ARMY, COLUMNS, LENGTHS, MAX_BUSTS, MAX_TURNS
 from engine.games.vanguard.pieces import Piece
 from engine.games.vanguard.rolls import ROLLS, THROWS
-from engine.games.vanguard.sight import board_from_view, draw, pieces_seen
-from engine.games.vanguard.view import Phase, View
+from engine.games.vanguard.text import with_secrets
+from engine.games.vanguard.view import Phase, View, board_from_view, pieces_seen
 from engine.state import CHANCE, FIRST, State, check_seat
 
 _RANKS = tuple(rank for rank, count in ARMY.items() for _ in range(count))
@@ -199,4 +199,4 @@ class VanguardState(State):
         return twin
 
     def __str__(self) -> str:
-        return draw(self.view(0), self.board, self.result)
+        return with_secrets(self.view(0), self.board, self.result)

@@ -1,7 +1,10 @@
-"""The board as a seat sees it, in a terminal."""
+"""The board as text: as a seat sees it, or with its secrets."""
 
+from engine.games.vanguard.board import Board
 from engine.games.vanguard.facts import ARMY, COLUMNS, LENGTHS
+from engine.games.vanguard.pieces import Piece
 from engine.games.vanguard.view import PieceView, View
+from engine.state import Result
 
 _KEY = "> yours   < the enemy's   * a marker   ! a marker on a piece"
 
@@ -42,3 +45,32 @@ def _named(pieces: list[PieceView]) -> str:
         for piece in pieces
     )
     return ", ".join(names)
+
+
+def with_secrets(view: View, board: Board, result: Result | None) -> str:
+    """One line a column, secrets shown. Seat 0 marches to the right and seat 1 to the left."""
+    heading = f"Vanguard, turn {view['turn']}: {view['phase']}"
+    if result:
+        heading += f", {result}"
+    elif view["mover"] is not None:
+        heading += f", seat {view['mover']}"
+    if view["dice"]:
+        heading += ", dice " + " ".join(map(str, view["dice"]))
+    markers = {marker["column"]: marker["progress"] for marker in view["markers"]}
+    lines = [heading]
+    for column, lane in board.lanes.items():
+        length = LENGTHS[column]
+        spaces = [" ", *"." * length, " "]  # with a gate at each end
+        if column in markers:
+            spaces[-1 - markers[column] if view["mover"] else markers[column]] = "*"
+        for piece in lane:
+            if piece.status == "marching":
+                spaces[-1 - piece.progress if piece.owner else piece.progress] = "><"[piece.owner]
+        pieces = ", ".join(map(_describe, lane))
+        lines.append(f"{column:2} {''.join(spaces):^15} {pieces}".rstrip())
+    return "\n".join(lines)
+
+
+def _describe(piece: Piece) -> str:
+    place = f"at {piece.progress}" if piece.status == "marching" else piece.status
+    return f"seat {piece.owner} {'turned ' * piece.turned}{piece.rank} {place}"

@@ -1,8 +1,11 @@
-"""What a seat sees, typed for editors. docs/vanguard.md explains each key."""
+"""What a seat sees of the board, and back again. docs/vanguard.md explains each key."""
 
+from random import Random
 from typing import Literal, TypedDict
 
-from engine.games.vanguard.pieces import Status
+from engine.games.vanguard.board import Board
+from engine.games.vanguard.facts import ARMY, COLUMNS
+from engine.games.vanguard.pieces import Lane, Piece, Status
 
 Phase = Literal["setup", "first", "dice", "advance", "decide", "over"]
 
@@ -33,3 +36,45 @@ class View(TypedDict):
     mine: list[PieceView]
     enemy: list[PieceView]
     enemy_hidden: dict[str, int]
+
+
+def pieces_seen(
+    board: Board, seat: int, *, over: bool
+) -> tuple[list[PieceView], list[PieceView], dict[str, int]]:
+    """The seat's pieces, the enemy's, and a count of the enemy's ranks that have not duelled."""
+    mine: list[PieceView] = []
+    enemy: list[PieceView] = []
+    hidden = ARMY.copy()
+    for column, lane in board.lanes.items():
+        for owner, rank, progress, status, revealed, turned in lane:
+            own = owner == seat
+            if revealed and own == turned:  # it began in the enemy's army
+                hidden[rank] -= 1
+            (mine if own else enemy).append(
+                {
+                    "column": column,
+                    "rank": rank if own or revealed or over else None,
+                    "progress": progress,
+                    "status": status,
+                    "revealed": revealed,
+                    "turned": turned,
+                }
+            )
+    return mine, enemy, hidden
+
+
+def board_from_view(view: View, rng: Random) -> Board:
+    """A board that looks like the view, with the hidden ranks shuffled over the hidden pieces."""
+    hidden = [rank for rank in ARMY for _ in range(view["enemy_hidden"][rank])]
+    rng.shuffle(hidden)
+    armies = (view["enemy"], view["mine"]) if view["seat"] else (view["mine"], view["enemy"])
+    lanes: dict[int, Lane] = dict.fromkeys(COLUMNS, ())
+    for owner, army in enumerate(armies):
+        for seen in army:
+            rank = seen["rank"] or hidden.pop()
+            lanes[seen["column"]] += (
+                Piece(
+                    owner, rank, seen["progress"], seen["status"], seen["revealed"], seen["turned"]
+                ),
+            )
+    return Board.of(lanes)
