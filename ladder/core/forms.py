@@ -2,10 +2,15 @@
 
 from django import forms
 
-from engine import GAMES, load_game
+from engine.registry import offered_games
 from ladder.core.errors import Refused
 
-GAME_CHOICES = [(name, load_game(name).title) for name in GAMES]
+
+def game_choices() -> list[tuple[str, str]]:
+    return [(game.name, game.title) for game in offered_games()]
+
+
+GAME_CHOICES = game_choices
 
 
 def show_refusal(form: forms.Form, refusal: Refused) -> None:

@@ -1,5 +1,6 @@
 """What the frame of every page needs."""
 
+from django.conf import settings
 from django.http import HttpRequest
 
 from engine.registry import offered_games
@@ -14,6 +15,7 @@ def frame(request: HttpRequest) -> dict[str, object]:
     return {
         "games": games,
         "games_fit_header": len(games) <= GAMES_IN_THE_HEADER,
+        "has_tables": bool(settings.TABLES),
         "may_read": not access.of(request).private or request.user.is_authenticated,
         "signup_is_open": access.of(request).signup == Access.Signup.OPEN,
     }

@@ -16,6 +16,7 @@ urlpatterns = [
     path("bots/<id:pk>/versions/", bots.versions, name="bot-versions"),
     path("bots/<id:pk>/rivals/", bots.rivals, name="bot-rivals"),
     path("games/<game:game>/rules/", docs.rules, name="rules"),
+    path("games/<game:game>/file/", docs.game_file, name="game-file"),
     path("docs/", docs.index, name="manual"),
     path("docs/images/<str:name>", docs.picture, name="manual-picture"),
     path("docs/<slug:name>/", docs.page, name="manual-page"),

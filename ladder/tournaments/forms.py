@@ -6,7 +6,7 @@ from django import forms
 from django.utils import timezone
 
 from ladder.core import times
-from ladder.core.forms import GAME_CHOICES
+from ladder.core.forms import game_choices
 from ladder.roster.models import Version
 from ladder.tournaments.models import (
     MOST_ENTRIES,
@@ -21,7 +21,7 @@ from ladder.tournaments.models import (
 
 class TermsForm(forms.Form):
     name = forms.CharField(max_length=NAME_LENGTH)
-    game = forms.ChoiceField(choices=GAME_CHOICES)
+    game = forms.ChoiceField(choices=game_choices)
     format = forms.ChoiceField(
         choices=Tournament.Format.choices,
         help_text=f"A round robin is the fairest, for up to {MOST_IN_ROUND_ROBIN} bots. A Swiss"

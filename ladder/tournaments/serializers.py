@@ -69,16 +69,21 @@ class EntrySerializer(PlayerSerializer):
     id = serializers.IntegerField()
     seed = serializers.IntegerField(allow_null=True, help_text="From 1; null before the start.")
     champion = serializers.BooleanField()
+    disqualified = serializers.BooleanField(help_text="Its bot was disabled before the end.")
 
     example = PlayerSerializer.example | {"id": 31, "seed": 1, "champion": False}
+    example |= {"disqualified": False}
 
     def to_representation(self, instance: Entry) -> dict[str, Any]:
         own = {"id": instance.pk, "seed": instance.seed or None, "champion": instance.champion}
+        own |= {"disqualified": instance.disqualified}
         return PlayerSerializer(instance.version).data | own
 
 
 class TournamentStandingSerializer(OutputSerializer):
-    rank = serializers.IntegerField(help_text="Shared by those whom nothing separates.")
+    rank = serializers.IntegerField(
+        allow_null=True, help_text="Shared by those whom nothing separates; null if cancelled."
+    )
     name = serializers.CharField()
     owner = serializers.CharField()
     bot_id = serializers.IntegerField()
@@ -103,7 +108,9 @@ class TournamentStandingSerializer(OutputSerializer):
 
     def to_representation(self, instance: Row) -> dict[str, Any]:
         player = PlayerSerializer(instance.entry.version).data
-        return super().to_representation(player | vars(instance.standing))
+        cancelled = instance.entry.tournament.status == Tournament.Status.CANCELLED
+        no_rank = {"rank": None} if cancelled else {}
+        return super().to_representation(player | vars(instance.standing) | no_rank)
 
 
 class TournamentSeriesSerializer(OutputSerializer):

@@ -1,11 +1,13 @@
 """Tokens, leaving, and what staff can do to an account."""
 
+from html.parser import HTMLParser
+
 import pytest
 from django.contrib.auth.models import Permission
 from django.test import Client
 from knox.models import AuthToken
 
-from ladder.accounts import tokens
+from ladder.accounts import services, tokens
 from ladder.accounts.models import Invitation, User
 from ladder.matches.models import Match
 from ladder.ratings.leaderboard import leaderboard
@@ -24,6 +26,21 @@ def works(token):
 
 def act(client, action, user):
     return client.post(USERS, {"action": action, "_selected_action": user.pk})
+
+
+def opened(client, page):
+    """The fields that a browser would send back from an admin page."""
+    fields = {}
+
+    class Inputs(HTMLParser):
+        def handle_starttag(self, tag, attributes):
+            has = dict(attributes)
+            unticked = has.get("type") == "checkbox" and "checked" not in has
+            if tag == "input" and has.get("type") != "submit" and "name" in has and not unticked:
+                fields[has["name"]] = has.get("value", "on" if "checked" in has else "")
+
+    Inputs().feed(client.get(page).text)
+    return fields
 
 
 @pytest.fixture
@@ -95,6 +112,49 @@ def test_disabling_a_user_stops_their_sessions_tokens_and_bots(client, staff):
     client.force_login(user)
     client.post(f"/versions/{version.pk}/activate/")
     assert len(leaderboard("vanguard")) == 1
+
+
+def test_a_cookie_from_before_a_user_was_disabled_stays_dead(client, staff):
+    client.force_login(user := make.user())
+    act(staff, "disable", user)
+    act(staff, "enable", user)
+    assert client.get("/accounts/").status_code == 302
+    assert staff.get("/accounts/").status_code == 200
+
+
+def test_saving_an_invitations_note_does_not_give_its_places_back(staff):
+    invitation = Invitation.objects.create(places=10)
+    page = f"/admin/accounts/invitation/{invitation.pk}/change/"
+    fields = opened(staff, page)
+    services.join(User(username="pupil"), invitation=invitation.key)
+    staff.post(page, fields | {"note": "Class"})
+    assert Invitation.objects.values_list("note", "places").get() == ("Class", 9)
+    staff.post(page, fields | {"places": 20})
+    assert Invitation.objects.get().places == 20
+
+
+def test_saving_a_page_that_lay_open_does_not_enable_a_user(staff):
+    user = make.user()
+    fields = opened(staff, f"{USERS}{user.pk}/change/")
+    services.disable(user)
+    staff.post(f"{USERS}{user.pk}/change/", fields | {"email": "new@example.org"})
+    user.refresh_from_db()
+    assert (user.email, user.is_active) == ("new@example.org", False)
+
+
+@pytest.mark.parametrize("power", ["is_active", "is_staff", "is_superuser"])
+def test_the_only_superuser_cannot_lock_themselves_out(client, power):
+    client.force_login(root := make.user(is_staff=True, is_superuser=True))
+    page = f"{USERS}{root.pk}/change/"
+    fields = opened(client, page)
+    del fields[power]
+    assert "the only superuser" in client.post(page, fields).text
+    assert (
+        "the only superuser" in client.post("/accounts/delete/", {"password": make.PASSWORD}).text
+    )
+    make.user(is_staff=True, is_superuser=True)
+    client.post(page, fields)
+    assert not getattr(User.objects.get(pk=root.pk), power)
 
 
 def test_unticking_active_is_the_same_as_disabling(staff):

@@ -44,7 +44,7 @@ def test_a_teacher_runs_a_class_cup_as_the_manual_says(live_site, page):
     expect(page.locator(".champion")).to_contain_text("<i>sound</i>", timeout=180_000)
     with page.expect_download() as download:
         page.get_by_role("link", name=export).click()
-    rows = csv.DictReader(download.value.path().read_text().splitlines())
+    rows = csv.DictReader(download.value.path().read_text("utf-8-sig").splitlines())
     assert [(row["rank"], row["name"] == "<i>sound</i>") for row in rows] == [
         ("1", True),
         ("2", False),
@@ -55,7 +55,7 @@ def test_a_teacher_runs_a_class_cup_as_the_manual_says(live_site, page):
     page.get_by_role("link", name="<i>sound</i> v1 won").first.click()
     page.wait_for_url(re.compile(r"/matches/\d+/"))
     page.go_back()
-    page.get_by_role("link", name="<i>sound</i>", exact=True).click()
+    page.get_by_role("link", name="/<i>sound</i>").click()
     expect(page.get_by_role("list", name="Trophies")).to_contain_text(
         "Won Class cup", timeout=60_000
     )

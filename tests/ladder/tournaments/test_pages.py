@@ -59,7 +59,7 @@ def test_a_series_leads_to_its_replays_and_names_their_winners(client, work):
     cup = cups.started(players=[make.version(source=make.FORFEITS), make.version(name="sound")])
     work()
     page = client.get(cup.fixtures.get().get_absolute_url()).text
-    assert page.count("<bdi>sound v1</bdi> won") == 2
+    assert len(re.findall(r"<bdi>\w+/sound v1</bdi> won", page)) == 2
     assert all(match.get_absolute_url() in page for match in Match.objects.all())
 
 

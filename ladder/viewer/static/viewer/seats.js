@@ -22,7 +22,7 @@ export function seatPanel(match, drawing, seat) {
       node.classList.toggle("rv-active", frame.ends ? match.winner === seat : acting);
       refill(status, frame.ends && outcome);
       refill(clock, frame.clocks[seat] !== null && `${frame.clocks[seat].toFixed(2)} s`);
-      refill(tray, drawing.tray(frame, seat, match.facts));
+      refill(tray, drawing.tray?.(frame, seat, match.facts));
     },
   };
 }
