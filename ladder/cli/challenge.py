@@ -10,10 +10,10 @@ import typer
 
 from ladder.cli import arguments
 from ladder.cli.client import Site, version_name
-from ladder.cli.credentials import current_login
+from ladder.cli.credentials import required_login
 from ladder.cli.progress import progress
 from ladder.cli.score import Record, lead_in_words, verdict_in_words
-from ladder.cli.terminal import INTERRUPTED, Failure, Unusable, command_line, say
+from ladder.cli.terminal import INTERRUPTED, Failure, Unusable, say
 from ladder.ratings.maths.sequential import GAIN
 
 Answer = dict[str, Any]
@@ -48,11 +48,8 @@ def challenge(
 
     It plays until it is clear whether yours is stronger. No rating changes.
     """
-    address, token = current_login()
-    if not token:
-        raise Unusable(f"You are not logged in. Run: {command_line('login', address)}")
     length = {"pairs": (matches + 1) // 2} if matches else {"sequential": True}
-    with closing(Site(address, token)) as site:
+    with closing(Site(*required_login())) as site:
         [name] = site.games(arguments.name_on_a_site(game))
         me = site.username()
         sides = {

@@ -8,7 +8,7 @@ from pathlib import Path
 import httpx
 from platformdirs import user_config_path
 
-from ladder.cli.terminal import Unusable
+from ladder.cli.terminal import Unusable, command_line
 
 _LOOPBACK = ("localhost", "127.0.0.1", "::1")
 
@@ -42,6 +42,14 @@ def current_login() -> tuple[str, str | None]:
     if not (token.isascii() and token.isprintable()):
         raise Unusable("The token has characters that no token has. Check ESCALERA_TOKEN.")
     return address, token or None
+
+
+def required_login() -> tuple[str, str]:
+    """As `current_login`, for a command that needs an account."""
+    address, token = current_login()
+    if not token:
+        raise Unusable(f"You are not logged in. Run: {command_line('login', address)}")
+    return address, token
 
 
 def save_login(address: str, token: str) -> Path:

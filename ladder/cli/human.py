@@ -80,7 +80,7 @@ class _Person:
         self.show_the_news()
         self._show_the_odds()
         if not self._knows_how:
-            say_wrapped(_HOW_TO_ANSWER)
+            say_wrapped(f"You are {self._names[self._seat]}. {_HOW_TO_ANSWER}")
             self._knows_how = True
         if held_back:
             say_wrapped(_STAND_OFF)
@@ -103,7 +103,7 @@ class _Person:
     def _show_the_odds(self) -> None:
         if odds := self._latest[-1].odds:
             chances = ", ".join(f"{what} {percent(chance)}" for what, chance, _ in odds.outcomes)
-            self._say(f"{odds.question}: {chances}.")
+            self._say(f"{odds.question}{'' if odds.question.endswith('?') else ':'} {chances}.")
 
     def _say(self, words: str) -> None:
         say_wrapped(re.sub(r"\{([01])\}", lambda found: self._names[int(found[1])], words))

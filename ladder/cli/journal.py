@@ -34,9 +34,9 @@ class Journal:
         return len(self._outcomes)
 
     def play(self, pool: Pool, fixtures: Iterable[Fixture]) -> Iterator[Outcome]:
-        keyed = {json.dumps(fixture): fixture for fixture in fixtures}
-        fresh = pool.play([each for key, each in keyed.items() if key not in self._outcomes])
-        for key in keyed:
+        keyed = [(json.dumps(fixture), fixture) for fixture in fixtures]
+        fresh = pool.play({key: each for key, each in keyed if key not in self._outcomes}.values())
+        for key, _ in keyed:
             if key not in self._outcomes:
                 outcome = self._outcomes[key] = next(fresh)
                 with self._path.open("a", encoding="ascii") as file:

@@ -1,5 +1,6 @@
 import io
 import os
+from pathlib import Path
 from typing import NamedTuple
 
 import pytest
@@ -45,3 +46,14 @@ def escalera(monkeypatch, capsys):
         return Done(main(), *capsys.readouterr())
 
     return run
+
+
+@pytest.fixture
+def pig(escalera):
+    """A quick game in pig.py, and in bot.py a bot for it with one constant that matters."""
+    escalera("new-game", "pig")
+    Path("bot.py").write_text(
+        "HOLD = 20\nIDLE = 0.5\n"
+        "def act(turn):\n    return 'hold' if turn.view['at_stake'] >= HOLD else 'roll'\n"
+    )
+    return "pig.py"

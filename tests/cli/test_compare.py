@@ -1,9 +1,11 @@
 import json
 import os
 import pty
+import re
 import shlex
 import signal
 import subprocess
+from collections import Counter, defaultdict
 from contextlib import contextmanager
 from pathlib import Path
 
@@ -17,6 +19,21 @@ from tests.support.processes import family, is_alive, send, wait_for
 from tests.support.site import ESCALERA
 
 pytestmark = pytest.mark.usefixtures("sandbox")
+
+NO_CHANCE = """\
+from engine import SimpleState, simple_game
+
+class Rules(SimpleState):
+    "Seat 0 wins by daring."
+    def __init__(self):
+        self.actor = 0
+    def legal_actions(self):
+        return ["cower", "dare"]
+    def play(self, step):
+        self.end(winner=0 if step == "dare" else 1)
+
+GAME = simple_game(Rules, name="dare", opening=0)
+"""
 
 
 def test_an_odd_number_of_matches_is_honoured_and_jobs_do_not_change_the_result(escalera):
@@ -56,6 +73,41 @@ def test_forfeits_are_counted_apart_and_each_kind_of_loss_can_be_played_again(es
     loss, forfeit = (shlex.split(part.split("\n")[0]) for part in out.split(": escalera ")[1:])
     assert "Result: greedy wins (countries)" in escalera(*loss).out
     assert "Result: greedy wins (illegal)" in escalera(*forfeit).out
+
+
+def test_the_breakdowns_agree_with_the_saved_logs(escalera):
+    command = ["compare", "vanguard", "greedy", "random", "--matches", 5, "--jobs", 1]
+    result = json.loads(escalera(*command, "--logs", "logs.jsonl", "--json").out)
+    assert escalera("verify", "logs.jsonl").out == "logs.jsonl: 5 logs verified.\n"
+    expected = defaultdict(Counter)
+    for log in map(json.loads, Path("logs.jsonl").read_text().splitlines()):
+        seat = [player["name"] for player in log["players"]].index("greedy")
+        moved_first = {"actor": -1, "action": f"first {seat}"} in log["steps"]
+        ending = {seat: "wins", None: "draws"}.get(log["result"]["winner"], "losses")
+        for part in (f"seat {seat}", f"first {moved_first}", log["result"]["reason"]):
+            expected[part][ending] += 1
+    parts = {f"seat {seat}": record for seat, record in enumerate(result["by_seat"])}
+    parts |= {"first True": result["moving_first"], "first False": result["moving_second"]}
+    parts |= result["by_ending"]
+    assert {part: +Counter(record) for part, record in parts.items()} == expected
+
+
+def test_a_larger_gain_is_ruled_out_sooner(escalera, pig):
+    def matches(gain):
+        out = escalera("compare", pig, "bot.py", "bot.py", "--gain", gain, "--jobs", 1).out
+        assert f"bot.py is not stronger than bot.py (2), or by less than {gain} Elo." in out
+        return int(re.search(r"(\d+) matches", out)[1])
+
+    assert matches(400) < matches(150)
+
+
+def test_one_match_played_again_and_again_proves_nothing(escalera):
+    Path("dare.py").write_text(NO_CHANCE)
+    Path("bot.py").write_text("PICK = 0\nact = lambda turn: turn.actions[PICK]")
+    command = ["compare", "dare.py", "bot.py@PICK=1", "bot.py", "--matches", 20, "--jobs", 1]
+    result = json.loads(escalera(*command, "--json").out)
+    assert (result["wins"], result["repeats"]) == (20, 18)
+    assert result["elo_low"] < 0
 
 
 def pair_of(*outcomes):

@@ -69,6 +69,14 @@ def test_a_print_stands_under_the_turn_that_it_was_made_in(escalera):
     assert checked > 5
 
 
+def test_it_says_which_file_plays_and_tells_two_of_one_name_apart(escalera):
+    escalera("new", "nine-nations", "old")
+    escalera("new", "nine-nations", "new")
+    out = escalera("play", "nine-nations", "old/bot.py", "new/bot.py").out
+    assert out.startswith("old/bot.py: bot.py plays.\nnew/bot.py: bot.py plays.\n")
+    assert "old/bot.py plays new/bot.py at Nine Nations" in out
+
+
 def test_the_log_never_replaces_the_bot(escalera):
     escalera("new", "vanguard")
     done = escalera("play", "vanguard", "bot.py", "random", "--log", "bot.py")

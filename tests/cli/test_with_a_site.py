@@ -47,7 +47,8 @@ def test_the_guide_leads_from_an_empty_folder_to_the_leaderboard(escalera, live_
             shutil.copy(*arguments)
         else:
             done = escalera(*arguments, stdin=f"ana\n{PASSWORD}\n")
-            assert (program, done.status, done.err) == ("escalera", 0, ""), line
+            warnings = re.sub(r"(?m)^\S+ plays\.\n", "", done.err)
+            assert (program, done.status, warnings) == ("escalera", 0, ""), line
 
     def rated():
         rows = live_site.api.get("games/vanguard/leaderboard/").json()["results"]
@@ -87,6 +88,31 @@ def test_a_folder_goes_to_standby_and_the_same_code_makes_no_new_version(escaler
     assert (again.status, again.out) == (first.status, first.out)
     assert "bot.py plays." in first.err
     assert "same code as v1" in again.err
+
+
+def test_a_version_with_other_constants_is_challenged_and_ranked(escalera, logged_in):
+    Path("duo.py").write_text("PICK = 0\ndef act(turn):\n    return turn.actions[PICK]\n")
+    escalera("submit", "nine-nations", "duo.py")
+    assert "ana/duo v2" in escalera("submit", "nine-nations", "duo.py@PICK=-1", "--standby").out
+
+    done = escalera("challenge", "nine-nations", "Duo", "duo", "--matches", 2)
+    assert (done.status, done.err) == (0, "")
+    assert done.out.startswith("ana/duo v2 against ana/duo v1, 2 matches: ")
+    command = ["challenge", "nine-nations", "duo:1", "random", "--matches", 1, "--json"]
+    result = json.loads(escalera(*command).out)
+    assert (result["version"]["version_number"], result["opponent"]["owner"]) == (1, "house")
+    assert result["wins"] + result["draws"] + result["losses"] == 2
+    for arguments, words in [
+        ("duo:3 random", "no version 3"),
+        ("duo nobody", "escalera rank nine-nations"),
+        ("house/random duo", "one of yours"),
+    ]:
+        assert words in escalera("challenge", "nine-nations", *arguments.split()).failed_with(2)
+
+    wait_for(lambda: re.search("ana/duo v1 .* yours", escalera("rank", "--top", 1).out), "a rating")
+    rows = json.loads(escalera("rank", "nine-nations", "--json").out)
+    assert {row["game"] for row in rows} == {"nine-nations"}
+    assert "vanguard, nine-nations" in escalera("rank", "chess").failed_with(2)
 
 
 def test_the_sites_refusal_is_passed_on(escalera, logged_in):

@@ -1,0 +1,93 @@
+import json
+import signal
+import subprocess
+from pathlib import Path
+
+import pytest
+
+from tests.support.processes import wait_for
+from tests.support.site import ESCALERA
+
+pytestmark = pytest.mark.usefixtures("sandbox")
+
+
+def test_a_league_puts_its_bots_in_order_and_pins_the_scale(escalera, pig):
+    Path("broken.py").write_text("def act(turn): pass")
+    bots = ["random", "broken.py", "bot.py@HOLD=18"]
+    done = escalera("league", pig, *bots, "--matches", 60, "--seed", "s", "--json", "--jobs", 1)
+    best, random, broken = rows = json.loads(done.out)
+    assert [row["name"] for row in rows] == ["bot.py@HOLD=18", "random", "broken.py"]
+    assert best["elo_low"] < best["elo"] < best["elo_high"]
+    assert random["elo"] == 1500
+    assert sum(row["matches"] for row in rows) == 2 * 60
+    assert broken["forfeits"] == {"illegal": broken["matches"]}
+    assert broken["matches"] < best["matches"]
+
+
+def test_a_league_tells_one_bot_from_itself_and_says_what_is_in_doubt(escalera, pig):
+    out = escalera("league", pig, "bot.py", "bot.py", "--matches", 4, "--jobs", 1).out
+    assert "Too close to order: bot.py and bot.py (2)." in out
+
+
+def test_tune_mends_a_spoiled_constant_and_proves_it_on_fresh_matches(escalera, pig):
+    command = ["tune", pig, "bot.py@HOLD=2", "bot.py", "--vary", "HOLD=2:30", "--seed", "s"]
+    result = json.loads(escalera(*command, "--matches", 160, "--json", "--jobs", 1).out)
+    assert result["best"]["HOLD"] in range(10, 31)
+    assert result["bot"] == f"bot.py@HOLD={result['best']['HOLD']}"
+    assert 0 < result["elo_low"] < result["elo"] < result["elo_high"]
+    assert (result["matches"], result["wins"] + result["losses"]) == (160, 40)
+    assert not list(Path("cache").rglob("*.jsonl"))
+
+
+def test_tune_finds_nothing_in_a_constant_that_does_nothing(escalera, pig):
+    command = ["tune", pig, "bot.py", "random", "--vary", "IDLE=0:1", "--matches", 16]
+    out = escalera(*command, "--jobs", 1).out
+    assert "IDLE = 0.5  (was 0.5)" in out
+    assert "no gain was shown" in out
+
+
+def test_a_stopped_search_goes_on_to_the_same_end(escalera, pig):
+    Path("slow.py").write_text(
+        "import time\ntime.sleep(0.05)\nact = lambda turn: turn.actions[-1]\n"
+    )
+    command = ["tune", pig, "bot.py", "slow.py", "--vary", "HOLD=2:30", "--json", "--matches"]
+
+    def journal():
+        return "".join(path.read_text() for path in Path("cache").rglob("*.jsonl"))
+
+    # It is too long to end by itself, and fewer matches only cut the same search short.
+    with subprocess.Popen([ESCALERA, *command, "100000"], stdout=subprocess.PIPE) as process:
+        try:
+            wait_for(lambda: journal().count("\n") >= 4, "four matches")
+        finally:
+            process.send_signal(signal.SIGINT)
+        stopped = json.loads(process.stdout.read())
+    assert (process.returncode, stopped["elo"], stopped["better"]) == (130, None, False)
+    [path] = Path("cache").rglob("*.jsonl")
+    path.write_text(journal() + '\n["torn')
+
+    resumed = escalera(*command, 16, "--jobs", 1)
+    assert "Going on from" in resumed.err
+    unbroken = escalera(*command, 16, "--jobs", 1, "--seed", stopped["seed"])
+    assert (unbroken.out, unbroken.err) == (resumed.out, "")
+
+
+@pytest.mark.parametrize(
+    ("arguments", "words"),
+    [
+        ("league vanguard random", "at least two"),
+        ("league vanguard random greedy expert --matches 3", "at least 4 matches"),
+        ("league vanguard random human", "only in `escalera play`"),
+        ("tune vanguard expert greedy", "--vary"),
+        ("tune vanguard expert greedy --vary HAST=0:1", "HASTE=1.2"),
+        ("tune vanguard expert greedy --vary HASTE=1", "HASTE=0.5:2"),
+        ("tune vanguard expert greedy --vary HASTE=2:1", "from a lower number"),
+        ("tune vanguard expert greedy --vary HASTE=0:inf", "from a lower number"),
+        ("tune vanguard expert greedy --vary HASTE=1:2 --vary HASTE=1:3", "twice"),
+        ("compare vanguard expert@HAST=1 greedy", "There are: GENERAL=5.0"),
+        ("compare vanguard expert greedy --gain nan", "--gain"),
+        ("compare vanguard expert greedy --logs nowhere/a", "a folder that exists"),
+    ],
+)
+def test_wrong_usage_is_refused_before_any_match(escalera, arguments, words):
+    assert words in escalera(*arguments.split()).failed_with(2)
