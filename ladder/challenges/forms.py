@@ -7,11 +7,18 @@ from ladder.accounts.models import User
 from ladder.ratings.maths.sequential import MAX_PAIRS
 from ladder.roster.models import Version
 
+VERSIONS = Version.objects.select_related("bot__owner").defer("message")
+
 
 class VersionField(forms.ModelChoiceField):  # type: ignore[type-arg]
     def label_from_instance(self, version: Any) -> str:
-        standby = ", on standby" if version.status == Version.Status.STANDBY else ""
-        return f"{version} ({version.bot.owner.username}{standby})"
+        return (
+            f"{version}, on standby" if version.status == Version.Status.STANDBY else str(version)
+        )
+
+    def to_python(self, value: Any) -> Any:
+        """One that has left the list since the page opened passes, for the service to say why."""
+        return forms.ModelChoiceField(VERSIONS).to_python(value)
 
 
 class ChallengeForm(forms.Form):
@@ -30,13 +37,13 @@ class ChallengeForm(forms.Form):
         min_value=1,
         initial=20,
         required=False,
-        help_text="A pair is two matches with the same dice and the seats swapped.",
+        help_text="A pair is two matches from the same seed, with the seats swapped.",
     )
 
     def __init__(self, data: Any, *, user: User, game: str, initial: dict[str, Any]) -> None:
         super().__init__(data, initial=initial)
-        playable = Version.objects.playable().filter(bot__game=game).select_related("bot__owner")
-        playable = playable.defer("message").order_by("bot__name", "bot_id", "-number")
+        playable = VERSIONS.playable().filter(bot__game=game)
+        playable = playable.order_by("bot__owner__username", "bot__name", "-number")
         own = playable.filter(bot__owner=user)
         self.fields["version"].queryset = own  # type: ignore[attr-defined]
         self.fields["opponent"].queryset = own | playable.active()  # type: ignore[attr-defined]
@@ -44,6 +51,8 @@ class ChallengeForm(forms.Form):
 
     def clean(self) -> None:
         if self.cleaned_data.get("length") == "sequential":
+            # The field is hidden then, so whatever it holds is no error.
+            self.errors.pop("pairs", None)
             self.cleaned_data["pairs"] = min(MAX_PAIRS, settings.QUOTA_CHALLENGE_PAIRS)
         elif self.cleaned_data.get("pairs") is None and "pairs" not in self.errors:
             self.add_error("pairs", "Say how many pairs to play.")

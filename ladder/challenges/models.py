@@ -1,10 +1,13 @@
+from collections.abc import Iterator
+from itertools import groupby, takewhile
+
 from django.conf import settings
 from django.db import models
-from django.db.models import Count
 from django.urls import reverse
 
-from ladder.matches.models import Contest, Series, Status
-from ladder.ratings.maths.sequential import Estimate, elo_difference
+from ladder.matches.models import Contest, Match, Series, Status, luck_of_pair
+from ladder.ratings.maths.pairs import PairResult
+from ladder.ratings.maths.sequential import Evidence
 
 
 class ChallengeQuerySet(models.QuerySet["Challenge"]):
@@ -30,6 +33,16 @@ class Challenge(Contest):
         NOT_STRONGER = "not-stronger"
         UNDECIDED = "undecided", "Undecided at the limit"
 
+    class CancelReason(models.TextChoices):
+        CHALLENGER = "challenger", "The challenger cancelled it."
+        STAFF = "staff", "Staff cancelled it."
+        CHALLENGER_LEFT = "challenger-left", "The challenger has left the site."
+        OPPONENT_LEFT = "opponent-left", "The opponent's owner has left the site."
+        VERSION_DISABLED = "version-disabled", "Staff disabled the challenging bot or its owner."
+        OPPONENT_DISABLED = "opponent-disabled", "Staff disabled the opposing bot or its owner."
+        GAME_GONE = "game-gone", "The site no longer has this game."
+        RULES_CHANGED = "rules-changed", "The rules of the game changed."
+
     challenger = models.ForeignKey(
         settings.AUTH_USER_MODEL, models.PROTECT, related_name="challenges"
     )
@@ -38,6 +51,7 @@ class Challenge(Contest):
     sequential = models.BooleanField(default=False)
     status = models.CharField(max_length=10, choices=Status, default=Status.RUNNING, db_index=True)
     verdict = models.CharField(max_length=12, choices=Verdict, blank=True)
+    cancel_reason = models.CharField(max_length=20, choices=CancelReason, blank=True)
     created = models.DateTimeField(auto_now_add=True)
 
     objects = ChallengeQuerySet.as_manager()
@@ -53,15 +67,25 @@ class Challenge(Contest):
     def link_to(cls, series: Series) -> tuple[str, str]:
         return f"Challenge {series.challenge.pk}", series.challenge.get_absolute_url()
 
-    def pair_counts(self) -> list[int]:
-        """The pairs in which the challenger scored 0, 0.5, 1, 1.5 and 2 points. One query."""
-        counts = [0] * 5
-        finished = self.series.pairs.filter(status=Status.FINISHED)
-        for wins, draws, pairs in finished.values_list("wins", "draws").annotate(Count("id")):
-            counts[2 * wins + draws] += pairs
-        return counts
+    def results(self, *, until_a_gap: bool = False) -> Iterator[PairResult]:
+        """The finished pairs in the order of queueing, as the challenger sees them. One query.
 
-    def estimate(self) -> Estimate | None:
-        """The challenger's lead in Elo, with its 95% interval. One query."""
-        counts = self.pair_counts()
-        return elo_difference(counts) if any(counts) else None
+        With `until_a_gap`, they end at the first pair that has not finished.
+        """
+        matches = Match.objects.filter(pair__series=self.series_id).order_by("pair_id", "leg")
+        rows = matches.values_list("pair", "status", "leg", "winner", "luck", "digest", named=True)
+        finished = (takewhile if until_a_gap else filter)(
+            lambda match: match.status == Status.FINISHED, rows
+        )
+        seen: set[int] = set()
+        for _, both in groupby(finished, key=lambda match: match.pair):
+            legs = list(both)
+            points = sum(
+                0.5 if match.winner is None else match.winner == match.leg for match in legs
+            )
+            repeats = sum(match.digest in seen for match in legs)
+            seen.update(match.digest for match in legs if match.digest is not None)
+            yield PairResult(points, luck_of_pair([match.luck for match in legs]), repeats)
+
+    def evidence(self) -> Evidence:
+        return Evidence.of(self.results())

@@ -51,14 +51,25 @@ class ChallengeSerializer(ChallengeSummarySerializer):
     elo = Elo(allow_null=True, help_text="The challenger's lead; null before the first result.")
     elo_low = Elo(allow_null=True, help_text="The low end of the lead's 95% interval.")
     elo_high = Elo(allow_null=True, help_text="The high end of the lead's 95% interval.")
+    luck = serializers.FloatField(
+        allow_null=True,
+        help_text="The points that chance gave the challenger, if they are taken out of the lead.",
+    )
+    repeats = serializers.IntegerField(
+        default=0, help_text="Matches that repeated an earlier one, and are no fresh evidence."
+    )
+    cancel_reason = WordOrNull(source="get_cancel_reason_display", help_text="A sentence.")
 
     example = ChallengeSummarySerializer.example | {"elo": 115.2, "elo_low": 46, "elo_high": 194.1}
+    example |= {"luck": 1.75, "repeats": 0, "cancel_reason": None}
 
     def to_representation(self, instance: Challenge) -> dict[str, object]:
         shown = super().to_representation(instance)
-        if lead := instance.estimate():
-            figures = {"elo": lead.elo, "elo_low": lead.low, "elo_high": lead.high}
-            shown |= {name: Elo().to_representation(value) for name, value in figures.items()}
+        if (evidence := instance.evidence()).pairs:
+            figures = zip(("elo", "elo_low", "elo_high"), evidence.estimate(), strict=True)
+            shown |= {name: Elo().to_representation(value) for name, value in figures}
+            shown["luck"] = round(evidence.luck, 2) if evidence.uses_luck else None
+            shown["repeats"] = int(evidence.repeats)
         return shown
 
 

@@ -4,18 +4,24 @@ from django.conf import settings
 from django.db import transaction
 from django.db.models import Exists, OuterRef, Q
 
+from engine import load_game
+from engine.registry import offered_names
 from ladder.accounts.models import User
 from ladder.challenges.models import Challenge
 from ladder.core.errors import Refused
+from ladder.core.isolation import isolated
 from ladder.matches import queue
 from ladder.matches.models import Kind, Pair, Series, Status
-from ladder.ratings.maths.sequential import verdict
+from ladder.ratings.maths.sequential import Evidence
+from ladder.ratings.models import Ladder
 from ladder.roster import versions
 from ladder.roster.models import Version
 
 # A challenge keeps this many pairs in the queue, so a long one starts at once and is cheap to stop.
 AHEAD = 50
 MOST_PAIRS = 100_000
+
+Reason = Challenge.CancelReason
 
 
 @transaction.atomic
@@ -24,6 +30,8 @@ def start(
 ) -> Challenge:
     """Play that many pairs or, if `sequential`, until it is clear whether `version` is stronger."""
     _check_sides(challenger, version, opponent)
+    if reason := _game_problem(version.bot.game):
+        raise Refused(f"{reason.label} Ask the site's operator.", code="conflict")
     if not 1 <= pairs <= MOST_PAIRS:
         raise Refused(f"A challenge has from 1 to {MOST_PAIRS:,} pairs.", field="pairs")
     versions.lock_owner(challenger)
@@ -40,14 +48,32 @@ def start(
 
 
 @transaction.atomic
-def cancel(*, user: User, challenge: Challenge) -> None:
-    """Stop a challenge. The matches that it has played stay."""
+def cancel(*, user: User, challenge: Challenge) -> bool:
+    """Stop a challenge. The matches that it has played stay. False if it was cancelled already."""
     if user.pk != challenge.challenger_id and not user.is_staff:
         raise Refused("Only its challenger can cancel a challenge.", code="forbidden")
     challenge.refresh_from_db(from_queryset=Challenge.objects.select_for_update())
     if challenge.status == Challenge.Status.FINISHED:
         raise Refused("This challenge has already finished.", code="conflict")
-    _close(challenge, Challenge.Status.CANCELLED)
+    if challenge.status == Challenge.Status.CANCELLED:
+        return False
+    _cancel(challenge, Reason.CHALLENGER if user.pk == challenge.challenger_id else Reason.STAFF)
+    return True
+
+
+def why_unavailable(version: Version, *, to: User) -> str:
+    """Why that user cannot have this version in a challenge. Empty if they can."""
+    if version.bot.owner.deleted:
+        return f"{version} cannot play: its owner has left the site."
+    if not version.playable:
+        state = "disabled" if version.bot.disabled else version.status
+        return f"{version} cannot play: it is {state}."
+    if version.status != Version.Status.ACTIVE and version.bot.owner_id != to.pk:
+        return (
+            f"{version} is on standby, as it was withdrawn or replaced."
+            " Challenge an active version, or one of your own."
+        )
+    return ""
 
 
 def advance_all() -> None:
@@ -58,23 +84,22 @@ def advance_all() -> None:
         | Q(~Exists(failed_pairs), status=Challenge.Status.FAILED)
     )
     for pk in due.values_list("pk", flat=True):
-        with transaction.atomic():
+        with isolated(f"challenge {pk}"), transaction.atomic():
             if challenge := due.select_for_update().filter(pk=pk).first():
                 _advance(challenge)
 
 
 def _advance(challenge: Challenge) -> None:
-    series = challenge.series = Series.objects.with_score().get(pk=challenge.series_id)
+    scored = Series.objects.with_score().select_related("first__bot__owner", "second__bot__owner")
+    series = challenge.series = scored.get(pk=challenge.series_id)
     left = challenge.pairs - series.finished_pairs
-    answer = verdict(challenge.pair_counts()) if challenge.sequential else None
+    answer = _verdict(challenge) if challenge.sequential else None
     if answer or left == 0:
         if challenge.sequential:
             challenge.verdict = answer or Challenge.Verdict.UNDECIDED
         _close(challenge, Challenge.Status.FINISHED)
-    elif series.pairs.filter(status=Status.CANCELLED).exists() or not (
-        series.first.playable and series.second.playable
-    ):
-        _close(challenge, Challenge.Status.CANCELLED)
+    elif reason := _reason_to_cancel(series):
+        _cancel(challenge, reason)
     elif series.failed_pairs:
         if not series.open_pairs:
             challenge.status = Challenge.Status.FAILED
@@ -83,6 +108,42 @@ def _advance(challenge: Challenge) -> None:
         challenge.status = Challenge.Status.RUNNING
         challenge.save()
         _queue(challenge, min(left, AHEAD) - series.open_pairs)
+
+
+def _verdict(challenge: Challenge) -> str | None:
+    """Pairs count in the order of queueing: the quick ones, which end first, may favour one bot."""
+    evidence = Evidence()
+    for result in challenge.results(until_a_gap=True):
+        evidence.add(result)
+        if answer := evidence.verdict():
+            return answer
+    return None
+
+
+def _reason_to_cancel(series: Series) -> Reason | None:
+    for side, left, disabled in (
+        (series.first, Reason.CHALLENGER_LEFT, Reason.VERSION_DISABLED),
+        (series.second, Reason.OPPONENT_LEFT, Reason.OPPONENT_DISABLED),
+    ):
+        if not side.playable:
+            return left if side.bot.owner.deleted else disabled
+    game = series.first.bot.game
+    if reason := _game_problem(game):
+        return reason
+    if series.pairs.exclude(rules=load_game(game).rules).exists():
+        return Reason.RULES_CHANGED
+    return Reason.STAFF if series.pairs.filter(status=Status.CANCELLED).exists() else None
+
+
+def _game_problem(game: str) -> Reason | None:
+    if game not in offered_names():
+        return Reason.GAME_GONE
+    return Reason.RULES_CHANGED if Ladder.objects.of(game).rules_changed else None
+
+
+def _cancel(challenge: Challenge, reason: Reason) -> None:
+    challenge.cancel_reason = reason
+    _close(challenge, Challenge.Status.CANCELLED)
 
 
 def _close(challenge: Challenge, status: Challenge.Status) -> None:
@@ -101,18 +162,12 @@ def _check_sides(challenger: User, version: Version, opponent: Version) -> None:
     if version.bot.owner_id != challenger.pk:
         raise Refused("Challenge with a version of your own.", code="forbidden", field="version")
     for field, side in {"version": version, "opponent": opponent}.items():
-        if not side.playable:
-            state = "disabled" if side.bot.disabled else side.status
-            raise Refused(f"{side} cannot play: it is {state}.", field=field)
+        if reason := why_unavailable(side, to=challenger):
+            raise Refused(reason, field=field)
     if opponent == version:
         raise Refused("Choose an opponent other than the version itself.", field="opponent")
     if opponent.bot.game != version.bot.game:
         raise Refused(f"{opponent} plays another game than {version}.", field="opponent")
-    if opponent.status != Version.Status.ACTIVE and opponent.bot.owner_id != challenger.pk:
-        raise Refused(
-            f"{opponent} is on standby. Challenge an active version, or one of your own.",
-            field="opponent",
-        )
 
 
 def _check_quotas(challenger: User, pairs: int) -> None:

@@ -4,10 +4,10 @@ from django.http import HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
 from django.views.decorators.http import require_POST
 
-from engine import GAMES
+from engine.registry import offered_names
 from ladder.accounts.views import member
 from ladder.challenges import services
-from ladder.challenges.forms import ChallengeForm
+from ladder.challenges.forms import VERSIONS, ChallengeForm
 from ladder.challenges.models import Challenge
 from ladder.core.errors import Refused
 from ladder.core.forms import show_refusal
@@ -16,6 +16,7 @@ from ladder.matches.listing import MatchFilter
 from ladder.matches.models import Status
 from ladder.ratings.charts import Scale
 from ladder.ratings.maths.sequential import GAIN
+from ladder.roster.models import Version
 
 CHALLENGES_A_PAGE = 20
 MATCHES_SHOWN = 10
@@ -37,13 +38,16 @@ def challenges(request: HttpRequest) -> HttpResponse:
 
 def challenge(request: HttpRequest, pk: int) -> HttpResponse:
     found = get_object_or_404(Challenge.objects.with_score().select_related("challenger"), pk=pk)
-    lead = found.estimate()
+    evidence = found.evidence()
+    lead = evidence.estimate() if evidence.pairs else None
     played = MatchFilter(series=found.series_id, status=Status.FINISHED)
     context = {
         "challenge": found,
         "series": found.series,
         "running": found.status == Challenge.Status.RUNNING,
         "may_cancel": request.user.pk == found.challenger_id or request.user.is_staff,
+        "to_activate": _to_activate(found) if request.user.pk == found.challenger_id else None,
+        "evidence": evidence,
         "lead": lead,
         "scale": lead and Scale.over([0, lead.low, lead.high]),
         "gain": GAIN,
@@ -55,9 +59,9 @@ def challenge(request: HttpRequest, pk: int) -> HttpResponse:
 @login_required
 def new(request: HttpRequest) -> HttpResponse:
     user = member(request)
-    game = request.GET.get("game") or user.bots.values_list("game", flat=True).last()
-    game = game if game in GAMES else GAMES[0]
     sides = {side: id_in(request, side) for side in ("version", "opponent")}
+    linked = list(VERSIONS.filter(pk__in=[pk for pk in sides.values() if pk]))
+    game = _game_to_offer(request, linked)
     data = request.POST if request.method == "POST" else None
     form = ChallengeForm(data, user=user, game=game, initial=sides)
     if form.is_valid():
@@ -73,13 +77,35 @@ def new(request: HttpRequest) -> HttpResponse:
             return redirect(started)
         except Refused as refusal:
             show_refusal(form, refusal)
-    return render(request, "challenges/new.html", {"form": form, "game": game})
+    unavailable = filter(None, (services.why_unavailable(each, to=user) for each in linked))
+    context = {"form": form, "game": game, "unavailable": unavailable}
+    return render(request, "challenges/new.html", context)
 
 
 @require_POST
 @login_required
 def cancel(request: HttpRequest, pk: int) -> HttpResponse:
     found = get_object_or_404(Challenge, pk=pk)
-    services.cancel(user=member(request), challenge=found)
-    messages.success(request, "The challenge is cancelled. The matches that it played stay.")
+    if services.cancel(user=member(request), challenge=found):
+        messages.success(request, "The challenge is cancelled. The matches that it played stay.")
+    else:
+        messages.info(request, "This challenge was already cancelled, so nothing changed.")
     return redirect(found)
+
+
+def _to_activate(challenge: Challenge) -> Version | None:
+    """The challenger's version that the verdict speaks for, if it is not on the ladder."""
+    first, second = challenge.series.first, challenge.series.second
+    better = {"stronger": first, "not-stronger": second}.get(challenge.verdict)
+    if better and better.bot_id == first.bot_id and better.playable:
+        return None if better.status == Version.Status.ACTIVE else better
+    return None
+
+
+def _game_to_offer(request: HttpRequest, linked: list[Version]) -> str:
+    """That of a version in the address, else the one asked for, else that of the latest bot."""
+    if not (games := offered_names()):
+        raise Refused("This site has no game to play just now.", code="conflict")
+    own = member(request).bots.order_by("-id").values_list("game", flat=True)
+    wishes = [*(version.bot.game for version in linked), request.GET.get("game", ""), *own]
+    return next((game for game in wishes if game in games), games[0])

@@ -14,7 +14,7 @@ class MatchAdmin(ActionsOnlyAdmin):
     fields = ("game", "kind", "status", "players", "winner", "reason", "finished", "last_fault")
     list_display = ("__str__", "game", "kind", "status", "players", "last_fault")
     list_filter = ("status", "kind")
-    list_select_related = ("pair__first__bot", "pair__second__bot")
+    list_select_related = ("pair__first__bot__owner", "pair__second__bot__owner")
     search_fields = ("=id",)
     ordering = ("-id",)
     actions = ("retry", "cancel")

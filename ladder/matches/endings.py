@@ -21,7 +21,10 @@ def reason_words(game: str, reason: str) -> str:
 class Ending(NamedTuple):
     words: str
     matches: int
+    reason: str
 
 
 def count_endings(game: str, reasons: Counter[str]) -> list[Ending]:
-    return [Ending(reason_words(game, reason), count) for reason, count in reasons.most_common()]
+    return [
+        Ending(reason_words(game, reason), count, reason) for reason, count in reasons.most_common()
+    ]

@@ -1,12 +1,15 @@
 """Many matches at once: logs as JSON Lines, and results as CSV."""
 
+import codecs
 from collections.abc import Iterator, Mapping
 from typing import Any
 
 import msgspec
+from django.utils import timezone
 from rest_framework.request import Request
 
 from ladder.core.spreadsheet import csv_chunks
+from ladder.matches.endings import reason_words
 from ladder.matches.listing import MatchFilter
 from ladder.matches.logs import log_of
 from ladder.matches.models import Match
@@ -14,6 +17,10 @@ from ladder.matches.serializers import MatchSerializer
 
 BATCH = 100
 CSV_BATCH = 500
+COLUMNS = (
+    *("id", "game", "kind", "status", "seat0", "seat1"),
+    *("winner", "ending", "steps", "finished"),
+)
 
 LOGGED = Match.objects.with_players().select_related("stored_log")
 
@@ -38,15 +45,37 @@ def log_line(match: Match) -> bytes:
 
 
 def results_csv(request: Request, wanted: MatchFilter, before: int | None) -> Iterator[bytes]:
-    def batches(before: int | None) -> Iterator[list[dict[str, object]]]:
-        while True:
-            page = wanted.page(size=CSV_BATCH, before=before)
-            rows = MatchSerializer(page.matches, many=True, context={"request": request}).data
-            yield [_flat(row) for row in rows]
-            if (before := page.next_before) is None:
-                return
+    """For programs: the API's fields."""
+    batches = (
+        map(_flat, MatchSerializer(matches, many=True, context={"request": request}).data)
+        for matches in _batches(wanted, before)
+    )
+    return csv_chunks(list(_flat(MatchSerializer.example)), batches)
 
-    return csv_chunks(list(_flat(MatchSerializer.example)), batches(before))
+
+def results_spreadsheet(wanted: MatchFilter) -> Iterator[bytes]:
+    """For people: names, words and times as the pages give them."""
+    yield codecs.BOM_UTF8
+    yield from csv_chunks(COLUMNS, (map(_in_words, matches) for matches in _batches(wanted, None)))
+
+
+def _batches(wanted: MatchFilter, before: int | None) -> Iterator[list[Match]]:
+    while True:
+        page = wanted.page(size=CSV_BATCH, before=before)
+        yield page.matches
+        if (before := page.next_before) is None:
+            return
+
+
+def _in_words(match: Match) -> dict[str, object]:
+    players = [str(seat.version) for seat in match.seats.all()]
+    winner = "" if match.winner is None else players[match.winner]
+    ending = reason_words(match.game, match.reason)
+    finished = match.finished and f"{timezone.localtime(match.finished):%Y-%m-%d %H:%M}"
+    about = match.pk, match.game, match.kind, match.status
+    return dict(
+        zip(COLUMNS, (*about, *players, winner, ending, match.steps, finished), strict=True)
+    )
 
 
 def _flat(match: Mapping[str, Any]) -> dict[str, object]:

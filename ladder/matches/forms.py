@@ -28,6 +28,7 @@ class MatchFilterForm(forms.Form):
         required=False,
     )
     status = forms.ChoiceField(choices=[*Status.choices, (ANY, "Any status")])
+    reason = forms.CharField(max_length=20, required=False, widget=forms.HiddenInput)
     bot = IdField()
     version = IdField()
     rival = IdField()

@@ -39,6 +39,7 @@ class MatchFilter:
     game: str | None = None
     status: str | None = None
     kind: str | None = None
+    reason: str | None = None
     bot: int | None = None
     version: int | None = None
     rival: int | None = None  # a bot; this and the next two are as `bot` or `version` sees them
@@ -94,9 +95,10 @@ class MatchFilter:
         return bool(self._pair())
 
     def _columns(self) -> dict[str, object]:
-        if self._is_narrow():
-            return {}
-        return _given(game=self.game, status=self.status, kind=self.kind)
+        shared = (
+            {} if self._is_narrow() else _given(game=self.game, status=self.status, kind=self.kind)
+        )
+        return shared | _given(reason=self.reason)
 
     def _has_player(self) -> bool:
         return self.bot is not None or self.version is not None

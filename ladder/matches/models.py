@@ -1,3 +1,4 @@
+from collections.abc import Sequence
 from datetime import timedelta
 from typing import ClassVar
 
@@ -162,6 +163,12 @@ class Pair(models.Model):
         return (self.second, self.first) if leg else (self.first, self.second)
 
 
+def luck_of_pair(lucks: Sequence[float | None]) -> float | None:
+    """The first version's, from `Match.luck` in each leg. It has seat 0 in the first."""
+    as_seat_0, as_seat_1 = lucks
+    return None if as_seat_0 is None or as_seat_1 is None else as_seat_0 - as_seat_1
+
+
 class MatchQuerySet(models.QuerySet["Match"]):
     def finished(self) -> "MatchQuerySet":
         return self.filter(status=Status.FINISHED)
@@ -193,6 +200,11 @@ class Match(models.Model):
     steps = models.PositiveIntegerField(default=0)
     first_mover = models.PositiveSmallIntegerField(null=True)
 
+    # Found once, as the match is stored, and never again.
+    digest = models.BigIntegerField(null=True, help_text="Equal in a match that repeats this one.")
+    luck = models.FloatField(null=True, help_text="The points that chance gave seat 0.")
+    luck_model = models.CharField(max_length=60, blank=True, help_text="What measured that.")
+
     objects = MatchQuerySet.as_manager()
 
     class Meta:
@@ -201,6 +213,9 @@ class Match(models.Model):
             models.Index(fields=["game", "id"], name="match_by_game"),
             models.Index(fields=["kind", "id"], name="match_by_kind"),
             models.Index(fields=["game", "kind", "id"], name="match_by_game_and_kind"),
+            models.Index(
+                fields=["digest"], name="match_by_digest", condition=Q(digest__isnull=False)
+            ),
         ]
 
     def __str__(self) -> str:
@@ -267,7 +282,8 @@ class Counter(models.Model):
 
 class HeartbeatQuerySet(models.QuerySet["Heartbeat"]):
     def alive(self) -> "HeartbeatQuerySet":
-        return self.filter(seen__gt=Now() - SILENCE)
+        """A word from the future was said before the clock stepped back, and proves nothing."""
+        return self.filter(seen__gt=Now() - SILENCE, seen__lt=Now() + SILENCE)
 
     def workers(self) -> "HeartbeatQuerySet":
         return self.alive().filter(role=Heartbeat.Role.WORKER)

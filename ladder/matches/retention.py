@@ -1,6 +1,6 @@
 """Removing old output, and old ladder logs if the operator asks. Results are never touched."""
 
-from datetime import timedelta
+from datetime import datetime, timedelta
 
 from django.conf import settings
 from django.db import transaction
@@ -22,14 +22,19 @@ def remove_expired() -> None:
 
 
 def _remove(model: type[Output | StoredLog], which: Q, *, days: int, mark: str) -> None:
-    cutoff = timezone.now() - timedelta(days=days)
+    now, kept = timezone.now(), timedelta(days=days)
+
+    def is_expired(finished: datetime | None) -> bool:
+        """A time that far ahead came from a wrong clock, and must not hold back all the rest."""
+        return finished is not None and abs(now - finished) > kept
+
     done = counters.read(mark)
     ahead = Match.objects.filter(sequence__gt=done).order_by("sequence")
-    if not any(at and at < cutoff for at in ahead.values_list("finished", flat=True)[:1]):
+    if not any(map(is_expired, ahead.values_list("finished", flat=True)[:1])):
         return
     last = done
     for sequence, finished in ahead.values_list("sequence", "finished")[:BATCH]:
-        if not (sequence and finished and finished < cutoff):
+        if not (sequence and is_expired(finished)):
             break
         last = sequence
     with transaction.atomic():

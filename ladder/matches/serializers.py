@@ -7,7 +7,8 @@ from rest_framework import serializers
 from ladder.core.api.inputs import FormatQuery, GameName, Id, InputSerializer, OneOf, Whole
 from ladder.core.api.outputs import EXAMPLE_GAME, OutputSerializer, PageURL, WordOrNull
 from ladder.core.api.paging import PageQuery
-from ladder.matches.models import Kind, Series, Status, contest_model
+from ladder.matches.listing import Result
+from ladder.matches.models import Kind, Match, Series, Status, contest_model
 from ladder.roster.models import Bot, Version
 from ladder.roster.serializers import RIVAL, PlayerSerializer
 
@@ -52,12 +53,35 @@ class MatchSerializer(OutputSerializer):
     }
 
 
+class PlayedGameName(GameName):
+    """Also a game that the site has lost, whose matches stay."""
+
+    def to_internal_value(self, data: Any) -> Any:
+        return data if Match.objects.has_game(data) else super().to_internal_value(data)
+
+
 class MatchFilterQuery(InputSerializer):
-    game = GameName(required=False)
+    game = PlayedGameName(required=False)
     status = OneOf(Status.values, required=False)
     kind = OneOf(KINDS, required=False)
     bot = Id(Bot.objects.all(), required=False)
     version = Id(Version.objects.all(), required=False)
+    rival = Id(
+        Bot.objects.all(),
+        required=False,
+        help_text="With `bot` or `version`: the bot in the other seat.",
+    )
+    rival_version = Id(
+        Version.objects.all(),
+        required=False,
+        help_text="With `bot` or `version`: the version in the other seat.",
+    )
+    result = OneOf(
+        Result.values,
+        required=False,
+        help_text="With `bot` or `version`: how it went for that one.",
+    )
+    reason = serializers.CharField(max_length=20, required=False, help_text="Why it ended.")
     tournament = Id(contest_model(Kind.TOURNAMENT)._default_manager.all(), required=False)
     challenge = Id(contest_model(Kind.CHALLENGE)._default_manager.all(), required=False)
     series = Id(Series.objects.all(), required=False, help_text="As in the site's `/matches/`.")

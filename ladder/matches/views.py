@@ -1,14 +1,19 @@
 from urllib.parse import urlencode
 
 from django.db.models import OuterRef, Subquery
-from django.http import Http404, HttpRequest, HttpResponse, JsonResponse
+from django.http import Http404, HttpRequest, HttpResponse, JsonResponse, StreamingHttpResponse
 from django.shortcuts import get_object_or_404, render
 from django.views.decorators.cache import cache_control
 from django_htmx.http import HttpResponseClientRefresh
 
-from engine.registry import find_game
+from engine import IllegalAction
+from engine.log import BadLog
+from engine.registry import find_game, offered_names
+from ladder.core.api.streaming import long_download
 from ladder.core.errors import Refused
-from ladder.matches.forms import MatchFilterForm
+from ladder.core.spreadsheet import CSV, saved_as
+from ladder.matches.export import results_spreadsheet
+from ladder.matches.forms import ANY, MatchFilterForm
 from ladder.matches.listing import MatchFilter
 from ladder.matches.logs import log_of, outputs_for
 from ladder.matches.models import OPEN, Match, Pair, StoredLog, contest_model
@@ -28,12 +33,17 @@ def matches(request: HttpRequest) -> HttpResponse:
     context = {
         "form": form,
         "subject": _in_words(wanted),
-        "csv_query": urlencode({"format": "csv", **filters}),
+        "csv_query": urlencode({"status": ANY, **filters}),
         "before": before,
         "found": wanted.page(size=MATCHES_A_PAGE, before=before),
         **_now(),
     }
     return render(request, "matches/list.html", context)
+
+
+def spreadsheet(request: HttpRequest) -> StreamingHttpResponse:
+    rows = results_spreadsheet(MatchFilter(**MatchFilterForm(request.GET).filters()))
+    return long_download(request, rows, CSV, saved_as("matches.csv"))
 
 
 def now(request: HttpRequest) -> HttpResponse:
@@ -49,6 +59,7 @@ def match(request: HttpRequest, pk: int) -> HttpResponse:
         "match": found,
         "open": found.status in OPEN,
         "rules": find_game(found.game, found.pair.rules),
+        "is_offered": found.game in offered_names(),
         "has_log": StoredLog.objects.filter(pk=pk).exists(),
         "contest_link": series and contest_model(found.kind).link_to(series),
         "twin": found.pair.matches.exclude(pk=pk).first(),
@@ -63,10 +74,12 @@ def replay(request: HttpRequest, pk: int) -> HttpResponse:
     found = get_object_or_404(Match.objects.with_players().select_related("stored_log"), pk=pk)
     if (log := log_of(found)) is None:
         raise Http404
-    if find_game(log["game"], log["rules"]) is None:
-        raise Refused("This site no longer has the rules of this match.", code="conflict")
     reports = outputs_for(found, request.user)
-    return JsonResponse(replay_data(log, reports, seat=SEATS[request.GET.get("seat")]))
+    try:
+        return JsonResponse(replay_data(log, reports, seat=SEATS[request.GET.get("seat")]))
+    except (BadLog, IllegalAction) as error:
+        message = f"This site no longer has the rules that this match was played under. {error}"
+        raise Refused(message, code="conflict") from error
 
 
 def _now() -> dict[str, object]:
@@ -87,6 +100,7 @@ def _in_words(wanted: MatchFilter) -> str:
         *(f"of {name}" for name in _names(wanted.bot, wanted.version)),
         *(f"against {name}" for name in _names(wanted.rival, wanted.rival_version)),
         *(f"in {name} {pk}" for name, pk in contests.items() if pk),
+        *([f"that ended by “{wanted.reason}”"] if wanted.reason else []),
     ]
     return " ".join([RESULT_WORDS[wanted.result], *parts]) if parts else ""
 

@@ -6,17 +6,20 @@ from django import forms
 from django.contrib import admin
 from django.http import HttpRequest, HttpResponse
 
-from engine import GAMES, load_game
+from engine.registry import offered_games
 from ladder.core.errors import Refused
+from ladder.ratings.leaderboard import leaderboard
 from ladder.ratings.models import Ladder, Season
 from ladder.ratings.seasons import clean_name, close_season
+
+NAMED_IN_A_WARNING = 5
 
 
 @admin.register(Ladder)
 class LadderAdmin(admin.ModelAdmin):  # type: ignore[type-arg]
-    fields = list_display = ("game", "paused", "resting", "pin_doubt", "fitted_at")
+    fields = list_display = ("game", "paused", "resting", "rules", "rules_changed", "fitted_at")
     list_editable = ["paused"]
-    readonly_fields = ["game", "resting", "pin_doubt", "fitted_at"]
+    readonly_fields = ["game", "resting", "rules", "rules_changed", "fitted_at"]
 
     def has_add_permission(self, request: HttpRequest) -> bool:
         return False
@@ -32,12 +35,17 @@ class LadderAdmin(admin.ModelAdmin):  # type: ignore[type-arg]
 class CloseSeasonForm(forms.ModelForm):  # type: ignore[type-arg]
     # Closing cannot be undone, so no game is chosen by default.
     game = forms.ChoiceField(
-        choices=[("", "Choose a game"), *((game, load_game(game).title) for game in GAMES)]
+        choices=lambda: [("", "Choose a game"), *((g.name, g.title) for g in offered_games())]
     )
     standby = forms.BooleanField(
         required=False,
         label="Send the bots to standby",
         help_text="For a new class: only the house's bots stay on the ladder. No rating is lost.",
+    )
+    despite_provisional = forms.BooleanField(
+        required=False,
+        label="Close it even if ratings are provisional",
+        help_text="Those bots are listed by their Elo, but have no rank in this season.",
     )
 
     class Meta:
@@ -51,6 +59,21 @@ class CloseSeasonForm(forms.ModelForm):  # type: ignore[type-arg]
         except Refused as refusal:
             raise forms.ValidationError(refusal.message) from refusal
 
+    def clean(self) -> None:
+        super().clean()
+        if "game" not in self.cleaned_data or self.cleaned_data["despite_provisional"]:
+            return
+        rows = leaderboard(self.cleaned_data["game"])
+        if unsure := [f"{row.owner}/{row.name}" for row in rows if row.provisional]:
+            names = ", ".join(unsure[:NAMED_IN_A_WARNING]) + " and more" * (
+                len(unsure) > NAMED_IN_A_WARNING
+            )
+            raise forms.ValidationError(
+                f"Nothing is closed yet. Of {len(rows)} ratings, {len(unsure)} would stay"
+                f" provisional and without a rank for good: {names}. Let the ladder play on"
+                " until it rests, or tick the last box."
+            )
+
 
 @admin.register(Season)
 class SeasonAdmin(admin.ModelAdmin):  # type: ignore[type-arg]
@@ -61,7 +84,7 @@ class SeasonAdmin(admin.ModelAdmin):  # type: ignore[type-arg]
     list_filter = ["game"]
 
     def get_fields(self, request: HttpRequest, obj: Season | None = None) -> list[Any]:
-        return ["game", "name", "closed_at" if obj else "standby"]
+        return ["game", "name", *(["closed_at"] if obj else ["standby", "despite_provisional"])]
 
     def add_view(
         self, request: HttpRequest, form_url: str = "", extra_context: Any = None
@@ -75,4 +98,4 @@ class SeasonAdmin(admin.ModelAdmin):  # type: ignore[type-arg]
         return False
 
     def save_model(self, request: HttpRequest, obj: Season, form: Any, change: bool) -> None:
-        obj.pk = close_season(**form.cleaned_data).pk
+        obj.pk = close_season(game=obj.game, name=obj.name, standby=form.cleaned_data["standby"]).pk

@@ -1,51 +1,83 @@
 """How a game plays out, over a bounded number of its latest matches."""
 
 import math
-from collections import Counter
+from collections import Counter, defaultdict
 from dataclasses import dataclass
 from statistics import fmean, median
+from typing import Any
 
+from engine import Game
 from engine.log import FORFEITS
 from ladder.matches.endings import Ending, count_endings
-from ladder.matches.models import Match
+from ladder.matches.models import Kind, Match
 from ladder.ratings import charts
 from ladder.ratings.maths.elo import Z95
 
 MATCHES_READ = 2000
+# One long challenge must not pass for the whole site.
+MOST_OF_A_SERIES = 50
 
 
 @dataclass(frozen=True)
 class Balance:
-    """Forfeits say nothing of a game's rules, so they are left out."""
-
     matches: int
     first_mover_percent: float | None
-    first_mover_doubt: float
+    first_mover_margin: float  # half of its 95% interval
     draws: int
     endings: list[Ending]
     median_steps: float
     lengths: list[charts.Bar]
 
 
-def balance(game: str) -> Balance | None:
-    latest = Match.objects.finished().filter(game=game).order_by("-id")
-    rows = latest.values_list("winner", "first_mover", "reason", "steps", named=True)[:MATCHES_READ]
-    played = [row for row in rows if row.reason not in FORFEITS]
-    if not played:
+def balance(game: Game) -> Balance | None:
+    if not (played := _sample(game)):
         return None
-    scores = [
-        0.5 if row.winner is None else float(row.winner == row.first_mover)
-        for row in played
-        if row.first_mover is not None
-    ]
+    pairs = defaultdict(list)
+    for row in played:
+        if row.first_mover is not None:
+            pairs[row.pair].append(0.5 if row.winner is None else row.winner == row.first_mover)
+    share, margin = _share_and_margin(list(pairs.values())) if pairs else (None, 0)
     steps = [row.steps for row in played]
     return Balance(
         matches=len(played),
-        first_mover_percent=100 * fmean(scores) if scores else None,
-        # A score's deviation is at most a half.
-        first_mover_doubt=100 * Z95 * 0.5 / math.sqrt(len(scores) or 1),
+        first_mover_percent=share and 100 * share,
+        first_mover_margin=100 * margin,
         draws=sum(row.winner is None for row in played),
-        endings=count_endings(game, Counter(row.reason for row in played)),
+        endings=count_endings(game.name, Counter(row.reason for row in played)),
         median_steps=median(steps),
         lengths=charts.histogram(steps),
     )
+
+
+def _sample(game: Game) -> list[Any]:
+    """The latest matches under today's rules. Forfeits and repeats say nothing of those."""
+    finished = Match.objects.finished().filter(game=game.name).order_by("-id")
+    latest = finished.values_list(
+        *("id", "pair", "pair__series", "pair__rules", "digest"),
+        *("winner", "first_mover", "reason", "steps"),
+        named=True,
+    )
+    rows = [
+        row
+        for kind in (Kind.LADDER, Kind.CHALLENGE, Kind.TOURNAMENT)
+        for row in latest.filter(kind=kind)[:MATCHES_READ]
+    ]
+    sample, digests, of_series = [], set(), Counter[int]()
+    for row in sorted(rows, reverse=True):
+        if row.pair__rules != game.rules or row.reason in FORFEITS or row.digest in digests:
+            continue
+        if row.digest is not None:
+            digests.add(row.digest)
+        of_series[row.pair__series] += 1
+        if row.pair__series is None or of_series[row.pair__series] <= MOST_OF_A_SERIES:
+            sample.append(row)
+    return sample[:MATCHES_READ]
+
+
+def _share_and_margin(pairs: list[list[float]]) -> tuple[float, float]:
+    """The two matches of a pair share their seed and often their winning seat, so pairs count."""
+    scores = [score for pair in pairs for score in pair]
+    share = fmean(scores)
+    # The 1 is one imagined pair at its most uneven, so that a few alike do not look like certainty.
+    squares = 1 + sum((sum(pair) - share * len(pair)) ** 2 for pair in pairs)
+    return share, Z95 * math.sqrt(squares) / len(scores)

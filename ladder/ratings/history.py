@@ -16,7 +16,7 @@ WEEKLY_AFTER = timedelta(days=60)
 _DELETED_AT_ONCE = 500
 
 
-def is_news(old: Rating | None, new: Rating) -> bool:
+def needs_a_point(old: Rating | None, new: Rating) -> bool:
     if not new.matches:
         return False
     if old is None or old.charted_elo is None:
@@ -25,9 +25,10 @@ def is_news(old: Rating | None, new: Rating) -> bool:
     return grown or abs(new.elo - old.charted_elo) > DRIFT * (new.elo_high - new.elo_low)
 
 
-def point(rating: Rating, now: datetime) -> RatingPoint:
+def point(rating: Rating, rules: int, now: datetime) -> RatingPoint:
     return RatingPoint(
         version_id=rating.version_id,
+        rules=rules,
         at=now,
         elo=rating.elo,
         elo_low=rating.elo_low,

@@ -2,8 +2,8 @@
 
 from dataclasses import dataclass
 
-from ladder.ratings.maths.elo import PIN_ELO, PRIOR_ELO, Z95
-from ladder.ratings.models import Tally
+from ladder.ratings.maths.elo import PIN_ELO, PRIOR_ELO, RANKED_MATCHES, Z95
+from ladder.ratings.models import Tally, rated_rules
 from ladder.roster.models import Version
 
 # A version that became active since the last fit.
@@ -48,6 +48,12 @@ def leaderboard(game: str, search: str = "") -> list[Row]:
     return [row for row in rows if wanted in row.name.casefold() or wanted in row.owner.casefold()]
 
 
+def strongest(game: str, count: int) -> list[Row]:
+    """The top of the table by Elo alone, provisional or not. A lucky start is not enough."""
+    rows = leaderboard(game)
+    return sorted(rows, key=lambda row: (row.matches < RANKED_MATCHES, -row.elo))[:count]
+
+
 @dataclass(frozen=True, slots=True)
 class Rival:
     """Another version, and the results of ours against it."""
@@ -79,8 +85,8 @@ def rivals(version_id: int) -> list[Rival]:
         about = ("id", "number", "bot_id", "bot__name", "bot__owner__username", "rating__elo")
         return [*(f"{rival}__{column}" for column in about), *results]
 
-    as_first = Tally.objects.filter(first=version_id)
-    as_second = Tally.objects.filter(second=version_id)
+    tallies = Tally.objects.filter(rules=rated_rules("game"))
+    as_first, as_second = tallies.filter(first=version_id), tallies.filter(second=version_id)
     found = as_first.values_list(*columns("second", "wins", "draws", "losses")).union(
         as_second.values_list(*columns("first", "losses", "draws", "wins")), all=True
     )

@@ -1,7 +1,8 @@
 from django.db import models
-from django.db.models import F
+from django.db.models import F, OuterRef, Subquery
 from django.urls import reverse
 
+from engine.registry import offered_names
 from ladder.roster.models import Version
 
 SEASON_NAME_LENGTH = 60
@@ -12,6 +13,11 @@ class LadderQuerySet(models.QuerySet["Ladder"]):
         """That game's ladder, unsaved if nothing has happened on it yet."""
         return self.filter(game=game).first() or Ladder(game=game)
 
+    def playing(self) -> "LadderQuerySet":
+        return self.filter(
+            game__in=offered_names(), paused=False, resting=False, rules_changed=False
+        )
+
 
 class Ladder(models.Model):
     """The state of one game's rated play."""
@@ -19,12 +25,19 @@ class Ladder(models.Model):
     game = models.CharField(max_length=40, primary_key=True)
     paused = models.BooleanField(default=False, help_text="No more rated pairs are queued.")
     resting = models.BooleanField(default=True, help_text="No version needs more matches.")
-    pin_doubt = models.FloatField(
+    scale_margin = models.FloatField(
         null=True, help_text="How far off, in Elo, the whole scale may be."
+    )
+    uses_luck = models.BooleanField(default=False, help_text="Luck is taken out of its results.")
+
+    rules = models.PositiveSmallIntegerField(default=1, help_text="The version that is rated.")
+    fingerprints = models.JSONField(default=dict, help_text="How each version of them behaved.")
+    rules_changed = models.BooleanField(
+        default=False, help_text="They changed under the same number, so nothing is played."
     )
 
     changes = models.BigIntegerField(default=0, help_text="Grows whenever a tally changes.")
-    fitted = models.CharField(max_length=64, blank=True, help_text="What the last fit saw.")
+    fitted = models.CharField(max_length=64, blank=True, help_text="A digest of what was fitted.")
     fitted_at = models.DateTimeField(null=True)
     busy_until = models.DateTimeField(null=True, help_text="No other fit starts before this.")
 
@@ -37,20 +50,45 @@ class Ladder(models.Model):
         return self.game
 
 
+def rated_rules(game: str) -> Subquery:
+    """For a query: the version of the rules that is rated in the game which that field names."""
+    return Subquery(Ladder.objects.filter(game=OuterRef(game)).values("rules"))
+
+
+class StoredProspects(models.Model):
+    """What the last fit left for the matchmaker, which runs in another process."""
+
+    ladder = models.OneToOneField(Ladder, models.CASCADE, primary_key=True, related_name="+")
+    data = models.BinaryField()
+
+    def __str__(self) -> str:
+        return f"prospects of {self.pk}"
+
+
 class Tally(models.Model):
     """The rated matches between two versions, as seen by `first`, which has the lower id."""
 
     game = models.CharField(max_length=40, db_index=True)
+    rules = models.PositiveSmallIntegerField(default=1)
     first = models.ForeignKey(Version, models.PROTECT, related_name="+", db_index=False)
     second = models.ForeignKey(Version, models.PROTECT, related_name="+")
     wins = models.PositiveIntegerField(default=0)
     draws = models.PositiveIntegerField(default=0)
     losses = models.PositiveIntegerField(default=0)
+    repeats = models.PositiveIntegerField(default=0, help_text="Matches that it had had before.")
+
+    # Sums over the pairs whose luck was measured. Adjusted points are points less luck.
+    measured_pairs = models.PositiveIntegerField(default=0)
+    measured_points = models.FloatField(default=0)
+    adjusted_points = models.FloatField(default=0)
+    adjusted_squared = models.FloatField(default=0)
 
     class Meta:
         verbose_name_plural = "tallies"
         constraints = [
-            models.UniqueConstraint(fields=["first", "second"], name="one_tally_a_meeting"),
+            models.UniqueConstraint(
+                fields=["first", "second", "rules"], name="one_tally_a_meeting"
+            ),
             models.CheckConstraint(condition=models.Q(first__lt=F("second")), name="tally_order"),
         ]
 
@@ -83,8 +121,9 @@ class Rating(Figures):
 
 class RatingPointQuerySet(models.QuerySet["RatingPoint"]):
     def of_bot(self, bot_id: int) -> "RatingPointQuerySet":
-        """The history of all of a bot's versions, oldest first."""
-        points = self.filter(version__bot=bot_id).order_by("at", "id")
+        """The history of all of a bot's versions under today's rules, oldest first."""
+        points = self.filter(version__bot=bot_id, rules=rated_rules("version__bot__game"))
+        points = points.order_by("id")
         return points.select_related("version").defer("version__message")
 
 
@@ -92,6 +131,7 @@ class RatingPoint(Figures):
     """A version's rating as it once stood."""
 
     version = models.ForeignKey(Version, models.CASCADE, related_name="history")
+    rules = models.PositiveSmallIntegerField(default=1)
     at = models.DateTimeField()
 
     objects = RatingPointQuerySet.as_manager()
@@ -143,8 +183,12 @@ class Standing(Figures):
 
     objects = StandingManager()
 
+    # Set by the manager.
+    bot_id: int
+    version_number: int
+
     class Meta:
-        ordering = [F("rank").asc(nulls_last=True), "id"]
+        ordering = ["-elo", "id"]
 
     def __str__(self) -> str:
         return f"version {self.version_id} in season {self.season_id}"

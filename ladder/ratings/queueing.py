@@ -1,18 +1,17 @@
 """Putting the matchmaker's choices in the queue."""
 
+from collections.abc import Iterable
 from datetime import timedelta
 
 import numpy as np
-from django.conf import settings
 from django.utils import timezone
 
-from engine import GAMES
+from ladder.core.isolation import isolated
 from ladder.matches.models import Kind, Match, Pair, Status
 from ladder.matches.queue import Meeting, enqueue
-from ladder.ratings.maths.matchmaker import OpenPair, choose_pairs
-from ladder.ratings.maths.prospects import Entrant, prospects
+from ladder.ratings.competitors import active_competitors, read_prospects
+from ladder.ratings.maths.matchmaker import Competitor, OpenPair, Prospects, choose_pairs
 from ladder.ratings.models import Ladder
-from ladder.ratings.survey import fields, survey
 from ladder.roster.models import Version
 
 # A newcomer waits behind the whole queue. So, however slow the workers are, it holds no more than
@@ -21,28 +20,15 @@ LONGEST_WAIT = timedelta(seconds=2)
 STARTING_PAIRS = 6
 
 
-def queue_pairs(room: int) -> int:
-    awake = Ladder.objects.filter(game__in=GAMES, paused=False, resting=False)
-    surveys = [found for each in awake if (found := survey(each.game, each.fitted_at))]
-    if not surveys:
-        return 0
+def queue_pairs(ladders: Iterable[Ladder], room: int) -> int:
     open_pairs = _open_pairs()
     queued = sum(not pair.running for pair in open_pairs)
     wanted = STARTING_PAIRS + _just_finished(at_most=room + queued) - queued
     if wanted <= 0:
         return 0
-    # Speeds are learnt between fits, and versions are withdrawn.
-    active = {entrant.id: entrant for field in fields().values() for entrant in field}
-    ladders = [
-        prospects(
-            found.fit,
-            [active.get(entrant.id, entrant) for entrant in found.entrants],
-            rest_margin=settings.LADDER_REST_INTERVAL,
-        )
-        for found in surveys
-    ]
-    chosen = choose_pairs(ladders, open_pairs, room=room, rng=np.random.default_rng())[:wanted]
-    ids = {entrant.id for pairing in chosen for entrant in pairing}
+    rng = np.random.default_rng()
+    chosen = choose_pairs(_prospects(ladders), open_pairs, room=room, rng=rng)[:wanted]
+    ids = {competitor.id for pairing in chosen for competitor in pairing}
     versions = Version.objects.active().select_related("bot").in_bulk(ids)
     meetings = [
         Meeting(versions[first.id], versions[second.id])
@@ -50,6 +36,15 @@ def queue_pairs(room: int) -> int:
         if first.id in versions and second.id in versions
     ]
     return len(enqueue(Kind.LADDER, meetings)) if meetings else 0
+
+
+def _prospects(ladders: Iterable[Ladder]) -> list[Prospects]:
+    active, found = active_competitors(), []
+    for ladder in ladders:
+        with isolated(f"the matchmaking of {ladder.game}"):
+            if prospects := read_prospects(ladder, active[ladder.game]):
+                found.append(prospects)
+    return found
 
 
 def _just_finished(*, at_most: int) -> int:
@@ -70,6 +65,6 @@ def _open_pairs() -> list[OpenPair]:
         )
     )
     return [
-        OpenPair((Entrant(*row[:3]), Entrant(*row[3:6])), running=row[6] == Status.RUNNING)
+        OpenPair((Competitor(*row[:3]), Competitor(*row[3:6])), running=row[6] == Status.RUNNING)
         for row in rows
     ]

@@ -1,76 +1,104 @@
 """Counting the tallies afresh from the matches."""
 
 from collections import defaultdict
+from collections.abc import Iterator
+from contextlib import contextmanager
+from itertools import groupby
 
 from django.db import transaction
-from django.db.models import Count
+from django.db.models import Q
 
-from engine import GAMES
-from ladder.matches.models import Kind, Match
-from ladder.ratings.models import Rating, Tally
+from engine.registry import offered_names
+from ladder.matches import counters
+from ladder.matches.models import Kind, Match, luck_of_pair
+from ladder.ratings.models import Tally
 from ladder.ratings.refitting import refit_now
-from ladder.ratings.services import hold_tallies
+from ladder.ratings.tallies import Counts, counts_of, lock_tallies
 
-# For two versions, the lower id first: its wins, draws and losses.
-Scores = dict[tuple[int, int], list[int]]
+# By two versions, the lower id first, and the version of the rules.
+Tallies = dict[tuple[int, int, int], Counts]
+
+PAIRS_READ_AT_ONCE = 2000
 
 
 def rebuild() -> None:
     """Replace every tally and rating with what the matches say. Workers may go on meanwhile."""
-    for game in GAMES:
-        with transaction.atomic():
-            hold_tallies(game)
-            scores = _recount(game)
+    for game in offered_names():
+        with _recounted(game) as counted:
             Tally.objects.filter(game=game).delete()
-            Tally.objects.bulk_create(
-                (
-                    Tally(game=game, first_id=first, second_id=second, wins=w, draws=d, losses=x)
-                    for (first, second), (w, d, x) in scores.items()
-                ),
-                batch_size=1000,
+            rows = (
+                Tally(game=game, first_id=first, second_id=second, rules=rules, **counts._asdict())
+                for (first, second, rules), counts in counted.items()
             )
-        tallies = Tally.objects.filter(game=game)
-        Rating.objects.filter(version__bot__game=game, matches__gt=0).exclude(
-            version__in=tallies.values("first")
-        ).exclude(version__in=tallies.values("second")).delete()
+            Tally.objects.bulk_create(rows, batch_size=1000)
         refit_now(game)
 
 
 def tally_errors() -> list[str]:
     """A line for each tally that differs from a recount of the matches."""
     errors = []
-    for game in GAMES:
-        with transaction.atomic():
-            hold_tallies(game)
-            stored, counted = _stored(game), _recount(game)
+    for game in offered_names():
+        with _recounted(game) as counted:
+            rows = Tally.objects.filter(game=game).values_list(
+                "first", "second", "rules", *Counts._fields
+            )
+            stored: Tallies = {row[:3]: Counts(*row[3:]) for row in rows}
         errors += [
-            f"{game}, version {first} against {second}: the tally has {_words(has)},"
+            f"{game}, version {key[0]} against {key[1]}: the tally has {_words(has)},"
             f" but the matches have {_words(due)}."
-            for first, second in sorted(stored.keys() | counted.keys())
-            if (has := stored.get((first, second))) != (due := counted.get((first, second)))
+            for key in sorted(stored.keys() | counted.keys())
+            if (has := stored.get(key)) != (due := counted.get(key))
         ]
     return errors
 
 
-def _stored(game: str) -> Scores:
-    rows = Tally.objects.filter(game=game).values_list("first", "second", "wins", "draws", "losses")
-    return {(first, second): score for first, second, *score in rows}
+@contextmanager
+def _recounted(game: str) -> Iterator[Tallies]:
+    """What the tallies should be, inside a transaction in which no worker changes them."""
+    counted: Tallies = defaultdict(Counts)
+    seen: set[int] = set()
+    # Workers must wait only while the results that came during the long count are added.
+    done = _count(game, 0, counted, seen)
+    with transaction.atomic():
+        lock_tallies(game)
+        _count(game, done, counted, seen)
+        yield counted
 
 
-def _recount(game: str) -> Scores:
-    outcomes = (
-        Match.objects.finished()
-        .filter(game=game, kind=Kind.LADDER)
-        .values_list("pair__first", "pair__second", "leg", "winner")
-        .annotate(count=Count("*"))
-    )
-    scores: Scores = defaultdict(lambda: [0, 0, 0])
-    for first, second, leg, winner, count in outcomes:
-        seats = (second, first) if leg else (first, second)
-        low, high = sorted(seats)
-        scores[low, high][1 if winner is None else 0 if seats[winner] == low else 2] += count
-    return scores
+def _count(game: str, after: int, counted: Tallies, seen: set[int]) -> int:
+    """Add the pairs that have finished since that sequence. Returns the last sequence."""
+    last, step = counters.read(counters.MATCHES), 2 * PAIRS_READ_AT_ONCE
+    for start in range(after, last, step):
+        batch = Match.objects.filter(sequence__gt=start, sequence__lte=min(start + step, last))
+        # Said this way round, SQLite walks the sequence, and not all of the game's matches.
+        rows = (
+            batch.exclude(~Q(game=game, kind=Kind.LADDER))
+            .order_by("sequence")
+            .values_list(
+                *("pair", "pair__first", "pair__second", "pair__rules"),
+                *("leg", "winner", "luck", "digest"),
+                named=True,
+            )
+        )
+        for _, both in groupby(rows, key=lambda row: row.pair):
+            legs = list(both)
+            versions = legs[0].pair__first, legs[0].pair__second
+            winners = [None if m.winner is None else versions[m.winner ^ m.leg] for m in legs]
+            digests = [match.digest for match in legs if match.digest is not None]
+            repeats = sum(digest in seen for digest in digests)
+            seen.update(digests)
+            counts = counts_of(versions, winners, luck_of_pair([m.luck for m in legs]), repeats)
+            key = min(versions), max(versions), legs[0].pair__rules
+            counted[key] = counted[key].plus(counts)
+    return last
 
 
-def _words(score: list[int] | None) -> str:
-    return "{} won, {} drawn, {} lost".format(*score) if score else "nothing"
+def _words(counts: Counts | None) -> str:
+    if counts is None:
+        return "nothing"
+    words = f"{counts.wins} won, {counts.draws} drawn, {counts.losses} lost"
+    if counts.repeats:
+        words += f", {counts.repeats} repeated"
+    if counts.measured_pairs:
+        words += f", {counts.measured_points - counts.adjusted_points:+.3f} points of luck"
+    return words

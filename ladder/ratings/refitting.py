@@ -1,120 +1,96 @@
-"""Keeping the stored ratings in step with the tallies."""
+"""When a ladder is fitted again: after any change, and by one process at a time."""
 
 import hashlib
 import time
-from collections.abc import Iterator, Sequence
+from collections import defaultdict
+from collections.abc import Iterable
 from datetime import datetime, timedelta
 
 from django.conf import settings
-from django.db import transaction
-from django.db.models import Q
 from django.utils import timezone
 
-from engine import GAMES
+from engine import Game, load_game
+from engine.registry import offered_games
+from ladder.core.isolation import isolated
 from ladder.ratings import history
-from ladder.ratings.maths.prospects import Entrant, prospects
-from ladder.ratings.models import Ladder, Rating, RatingPoint
-from ladder.ratings.survey import Survey, fields, survey
+from ladder.ratings.models import Ladder
+from ladder.roster.models import Version
 
-# If a scheduler dies during a fit, another takes over after this long.
+# If a process dies during a fit, another takes over after this long.
 LEASE = timedelta(seconds=15)
-# A ladder of this many versions takes a while to fit, so its fits start further apart.
+# A ladder of this many versions takes a while to fit, so its fits start this far apart.
 LARGE = 200
-BREATHER = timedelta(seconds=2)
-# Every result moves every rating a little. Moves below these, in Elo, are not worth a write.
-ACTIVE_TOLERANCE = 0.05
-RETIRED_TOLERANCE = 1.0
+PAUSE = timedelta(seconds=2)
+
+
+def games_to_refit() -> list[str]:
+    """Those whose results or field have changed since their last fit, unless one is under way."""
+    ladders, now = Ladder.objects.in_bulk(), timezone.now()
+    active = defaultdict(list)
+    for name, version_id in Version.objects.active().values_list("bot__game", "id"):
+        active[name].append(version_id)
+
+    def is_due(game: Game) -> bool:
+        ladder = ladders.get(game.name, Ladder())
+        return _is_free(ladder, now) and ladder.fitted != _inputs(game, ladder, active[game.name])
+
+    return [game.name for game in offered_games() if is_due(game)]
 
 
 def refit_changed() -> None:
-    ladders, entrants = Ladder.objects.in_bulk(), fields()
-    for game in GAMES:
-        ladder = ladders.get(game) or Ladder.objects.get_or_create(game=game)[0]
-        if ladder.fitted != _fingerprint(ladder, entrants[game]) and _claim(game):
-            _refit(game, exactly=False)
+    for game in games_to_refit():
+        with isolated(f"the fit of {game}"):
+            if _claim(game):
+                _refit(load_game(game), exactly=False)
 
 
 def refit_now(game: str) -> None:
     """Wait for a fit in progress, then write every rating of a game, however little it moved."""
-    Ladder.objects.get_or_create(game=game)
     while not _claim(game):
         time.sleep(0.05)
-    _refit(game, exactly=True)
+    _refit(load_game(game), exactly=True)
 
 
-def _fingerprint(ladder: Ladder, entrants: Sequence[Entrant]) -> str:
-    seen = ladder.changes, settings.LADDER_REST_INTERVAL, [entrant.id for entrant in entrants]
-    return hashlib.sha256(repr(seen).encode()).hexdigest()
+def _inputs(game: Game, ladder: Ladder, active: Iterable[int]) -> str:
+    """A digest of all that a fit depends on."""
+    inputs = (
+        ladder.changes,
+        game.rules,
+        settings.LADDER_REST_INTERVAL,
+        settings.LUCK,
+        sorted(active),
+    )
+    return hashlib.sha256(repr(inputs).encode()).hexdigest()
+
+
+def _is_free(ladder: Ladder, now: datetime) -> bool:
+    """A time further ahead than any lease was set before the clock stepped back."""
+    return ladder.busy_until is None or not now < ladder.busy_until <= now + LEASE
 
 
 def _claim(game: str) -> bool:
     """One fit of a game at a time, or an older one could overwrite a newer one."""
+    ladder, _ = Ladder.objects.get_or_create(game=game)
     now = timezone.now()
-    free = Ladder.objects.filter(Q(busy_until=None) | Q(busy_until__lte=now), game=game)
-    return bool(free.update(busy_until=now + LEASE))
+    unchanged = Ladder.objects.filter(game=game, busy_until=ladder.busy_until)
+    return _is_free(ladder, now) and bool(unchanged.update(busy_until=now + LEASE))
 
 
-def _refit(game: str, *, exactly: bool) -> None:
+def _refit(game: Game, *, exactly: bool) -> None:
+    from ladder.ratings.fitting import fit_ladder  # which loads scipy
+
     now = timezone.now()
     # Read before the tallies, so that a result which lands meanwhile leads to another fit.
-    ladder = Ladder.objects.get(game=game)
-    entrants, resting, pin_doubt = [], True, None
-    if found := survey(game, now):
-        _store(game, found, now, exactly=exactly)
-        entrants = found.entrants
-        needs = prospects(found.fit, entrants, rest_margin=settings.LADDER_REST_INTERVAL)
-        resting = not needs.needy.any()
-        pin_doubt = None if found.pin is None else float(found.fit.margin[found.pin])
-    Ladder.objects.filter(game=game).update(
-        fitted=_fingerprint(ladder, entrants),
+    ladder = Ladder.objects.get(game=game.name)
+    summary = fit_ladder(game, now, exactly=exactly)
+    Ladder.objects.filter(game=game.name).update(
+        rules=game.rules,
+        fitted=_inputs(game, ladder, summary.active),
         fitted_at=now,
-        busy_until=now + BREATHER if found and len(found.ids) >= LARGE else None,
-        resting=resting,
-        pin_doubt=pin_doubt,
+        busy_until=now + PAUSE if summary.versions >= LARGE else None,
+        resting=summary.resting,
+        scale_margin=summary.scale_margin,
+        uses_luck=summary.uses_luck,
     )
     if ladder.fitted_at and ladder.fitted_at.date() != now.date():
-        history.thin(game, now)
-
-
-def _store(game: str, found: Survey, now: datetime, *, exactly: bool) -> None:
-    stored = Rating.objects.filter(version__bot__game=game).in_bulk()
-    active = {entrant.id for entrant in found.entrants}
-    changed, points = [], []
-    for rating in _ratings(found):
-        old, is_active = stored.get(rating.version_id), rating.version_id in active
-        tolerance = ACTIVE_TOLERANCE if is_active else RETIRED_TOLERANCE
-        if old and not exactly and _alike(old, rating, tolerance):
-            continue
-        rating.charted_elo = old.charted_elo if old else None
-        if is_active and history.is_news(old, rating):
-            rating.charted_elo = rating.elo
-            points.append(history.point(rating, now))
-        changed.append(rating)
-    with transaction.atomic():
-        Rating.objects.bulk_create(
-            changed,
-            update_conflicts=True,
-            unique_fields=["version"],
-            update_fields=["elo", "elo_low", "elo_high", "matches", "provisional", "charted_elo"],
-        )
-        RatingPoint.objects.bulk_create(points)
-
-
-def _ratings(found: Survey) -> Iterator[Rating]:
-    columns = found.ids, found.fit.elo, found.fit.margin, found.fit.matches, found.fit.provisional
-    for version_id, elo, margin, matches, provisional in zip(
-        *(column.tolist() for column in columns), strict=True
-    ):
-        yield Rating(
-            version_id=version_id,
-            elo=elo,
-            elo_low=elo - margin,
-            elo_high=elo + margin,
-            matches=int(matches),
-            provisional=provisional,
-        )
-
-
-def _alike(old: Rating, new: Rating, tolerance: float) -> bool:
-    moved = max(abs(old.elo_low - new.elo_low), abs(old.elo_high - new.elo_high))
-    return moved < tolerance and (old.matches, old.provisional) == (new.matches, new.provisional)
+        history.thin(game.name, now)

@@ -2,7 +2,7 @@
 
 from django.db import transaction
 
-from engine import GAMES
+from engine.registry import offered_names
 from ladder.accounts.models import HOUSE
 from ladder.core.errors import Refused
 from ladder.ratings.leaderboard import leaderboard
@@ -14,8 +14,10 @@ from ladder.roster.models import Bot
 @transaction.atomic
 def close_season(*, game: str, name: str, standby: bool = False) -> Season:
     """Keep a copy of the leaderboard. With `standby`, only the house's bots stay active."""
-    if game not in GAMES:
-        raise Refused(f"There is no such game. Choose {' or '.join(GAMES)}.", field="game")
+    if game not in offered_names():
+        raise Refused(
+            f"There is no such game. Choose {' or '.join(offered_names())}.", field="game"
+        )
     season, created = Season.objects.get_or_create(game=game, name=clean_name(name))
     if not created:
         raise Refused("This game already has a season of that name.", code="conflict", field="name")

@@ -1,7 +1,9 @@
 """Playing one claimed pair, and storing all that follows from it."""
 
 import logging
+import time
 from collections.abc import Sequence
+from dataclasses import replace
 from functools import lru_cache
 
 from django.db import transaction
@@ -10,7 +12,8 @@ from bots.arena import Arena, Played
 from bots.bundle import Bundle
 from engine import load_game
 from ladder.matches import results
-from ladder.matches.models import Kind, Pair
+from ladder.matches.models import Kind, Pair, luck_of_pair
+from ladder.ratings.maths.pairs import digest
 from ladder.ratings.services import count_pair
 from ladder.roster import versions
 from ladder.roster.models import Code, Version
@@ -24,11 +27,24 @@ logger = logging.getLogger(__name__)
 def play(arena: Arena, pair: Pair) -> list[Played]:
     game = load_game(pair.game, rules=pair.rules)
     bundles = [_bundle(pair.first), _bundle(pair.second)]
-    return [arena.play(game, seated, pair.seed, pair.limits) for seated in (bundles, bundles[::-1])]
+    legs = []
+    for seated in (bundles, bundles[::-1]):
+        started = time.monotonic()
+        played = arena.play(game, seated, pair.seed, pair.limits)
+        legs.append(_charged(played, time.monotonic() - started))
+    return legs
+
+
+def _charged(played: Played, seconds: float) -> Played:
+    """Each bot also pays for half of the time off the clock: unpacking, starting, refereeing."""
+    share = max(seconds - sum(report.seconds for report in played.reports), 0) / 2
+    first, second = (replace(report, seconds=report.seconds + share) for report in played.reports)
+    return replace(played, reports=(first, second))
 
 
 def store(pair: Pair, legs: Sequence[Played]) -> None:
     """One transaction, which counts only while the lease is still this worker's."""
+    findings = _findings(pair, legs)
     with transaction.atomic():
         if pair.kind == Kind.CHECK:
             versions.lock_owner(pair.first.bot.owner)  # always before the owner's pairs
@@ -38,10 +54,17 @@ def store(pair: Pair, legs: Sequence[Played]) -> None:
         if pair.kind == Kind.CHECK:
             checks.conclude(pair, legs)
             return
+        match_ids = results.store_logs(pair, legs)
         if pair.kind == Kind.LADDER:
-            winners = [_winner(pair, leg, played) for leg, played in enumerate(legs)]
-            count_pair(game=pair.game, versions=(pair.first_id, pair.second_id), winners=winners)
-        results.store_matches(pair, legs)
+            count_pair(
+                game=pair.game,
+                rules=pair.rules,
+                versions=(pair.first_id, pair.second_id),
+                winners=[_winner(pair, leg, played) for leg, played in enumerate(legs)],
+                luck=luck_of_pair([found.luck for found in findings]),
+                digests=[found.digest for found in findings],
+            )
+        results.store_results(match_ids, [played.log for played in legs], findings)
 
     versions.record_speed(pair.first, pair.first_seconds / len(legs))
     versions.record_speed(pair.second, pair.second_seconds / len(legs))
@@ -49,6 +72,13 @@ def store(pair: Pair, legs: Sequence[Played]) -> None:
         for version, report in zip(pair.seating(1), legs[1].reports, strict=True):
             if report.error:
                 benching.bench_if_broken(version)
+
+
+def _findings(pair: Pair, legs: Sequence[Played]) -> list[results.Findings]:
+    return [
+        results.Findings(digest(played.log, [version.pk for version in pair.seating(leg)]))
+        for leg, played in enumerate(legs)
+    ]
 
 
 def _winner(pair: Pair, leg: int, played: Played) -> int | None:

@@ -12,6 +12,11 @@ PIN_ELO = 1500.0
 # Before its first match, a version is taken to be average, with this standard deviation.
 PRIOR_ELO = 600.0
 PRIOR_PRECISION = (ELO_PER_LOGIT / PRIOR_ELO) ** 2
+# A rank needs a few matches and a fair interval. A perfect score never gets such an interval,
+# so many matches will do instead.
+RANKED_MATCHES = 20
+RANKED_MARGIN = 100
+MANY_MATCHES = 200
 
 
 class Estimate(NamedTuple):

@@ -13,16 +13,19 @@ from scipy.special import expit
 
 from ladder.ratings.maths.arrays import Flags, Floats, Ints, Sparse
 from ladder.ratings.maths.covariance import Covariance, covariance
-from ladder.ratings.maths.elo import ELO_PER_LOGIT, PIN_ELO, PRIOR_PRECISION, Z95
+from ladder.ratings.maths.elo import (
+    ELO_PER_LOGIT,
+    MANY_MATCHES,
+    PIN_ELO,
+    PRIOR_PRECISION,
+    RANKED_MARGIN,
+    RANKED_MATCHES,
+    Z95,
+)
 from ladder.ratings.maths.results import Results
 
 # A version counts in full towards the mean of the field once it is known to within this.
 WELL_KNOWN_ELO = 50
-# A rank needs a few matches and a fair interval. A perfect score never gets such an interval,
-# so many matches will do instead.
-RANKED_MATCHES = 20
-RANKED_MARGIN = 100
-MANY_MATCHES = 200
 # How much a pair weighs without its luck depends on the strengths, so the two are found in turns.
 LUCK_ROUNDS = 2
 

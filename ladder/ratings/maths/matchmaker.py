@@ -67,10 +67,6 @@ class Prospects:
     met: Floats
     information_gain: Floats  # the share of its variance that a pair with that rival would remove
 
-    @property
-    def needy(self) -> Flags:
-        return self.needs_matches
-
 
 @dataclass(frozen=True)
 class OpenPair:

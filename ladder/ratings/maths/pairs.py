@@ -1,5 +1,7 @@
 """What one pair of matches says about its two bots. Standard library only."""
 
+import hashlib
+from collections.abc import Sequence
 from typing import NamedTuple
 
 from engine.log import FORFEITS, Log, course
@@ -13,9 +15,12 @@ class PairResult(NamedTuple):
     repeats: int = 0  # how many of the two were, step for step, an earlier match again
 
 
-def digest(log: Log) -> int | None:
-    """A number that is equal for matches with the same steps, and fits a database's integer.
+def digest(log: Log, seats: Sequence[int] = ()) -> int | None:
+    """A number that is equal for matches with the same steps, rules and bots in their seats.
 
     A forfeit has none and so is never a repeat: a bot that always crashes must be found weak.
     """
-    return None if log["result"]["reason"] in FORFEITS else int(course(log)[:15], 16)
+    if log["result"]["reason"] in FORFEITS:
+        return None
+    whole = f"{course(log)} {log['rules']} {list(seats)}"
+    return int.from_bytes(hashlib.sha256(whole.encode()).digest()[:8], signed=True)

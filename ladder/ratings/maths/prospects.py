@@ -10,8 +10,6 @@ from ladder.ratings.maths.elo import ELO_PER_LOGIT, Z95
 from ladder.ratings.maths.fit import Fit
 from ladder.ratings.maths.matchmaker import TOP_PLACES, Competitor, Prospects
 
-Entrant = Competitor
-
 # From this many owners on, one owner's bots do not meet.
 OWNERS_TO_SEPARATE = 5
 # A version that cannot reach the resting width (it wins or loses nearly every match) rests

@@ -5,14 +5,12 @@ Standard library only: the command line imports it.
 """
 
 import math
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable
 from dataclasses import dataclass
 from typing import Literal, NamedTuple, Self
 
 from ladder.ratings.maths.elo import ELO_PER_LOGIT, Z95, Estimate, expected_score
 from ladder.ratings.maths.pairs import PairResult
-
-__all__ = ["GAIN", "MAX_PAIRS", "Estimate", "Evidence", "most_pairs"]
 
 # The test decides between "equal" and "ahead by GAIN Elo", and errs either way at most this often.
 GAIN = 40
@@ -139,18 +137,3 @@ class Evidence:
         share = _Share(plain.mean - multiple * luck, rest, plain.pairs)
         helps = rest <= MOST_VARIANCE_LEFT * plain.variance and 0 < share.mean < 1
         return share if helps and share.error < plain.error else None
-
-
-def _of_counts(counts: Sequence[float]) -> Evidence:
-    evidence = Evidence()
-    for halves, count in enumerate(counts):
-        evidence.add(PairResult(halves / 2), weight=count)
-    return evidence
-
-
-def verdict(counts: Sequence[float]) -> Literal["stronger", "not-stronger"] | None:
-    return _of_counts(counts).verdict()
-
-
-def elo_difference(counts: Sequence[float]) -> Estimate:
-    return _of_counts(counts).estimate()

@@ -3,10 +3,12 @@
 from functools import lru_cache
 
 from django import template
+from django.urls import reverse
 from django.utils.html import format_html, format_html_join
 
 from ladder.ratings.charts import Scale
-from ladder.ratings.models import Figures
+from ladder.ratings.leaderboard import Row
+from ladder.ratings.models import Figures, Standing
 
 register = template.Library()
 
@@ -22,7 +24,13 @@ def signed(value: float) -> str:
 
 
 @register.filter
-def doubt(rating: Figures) -> str:
+def version_url(row: Row | Standing) -> str:
+    return reverse("bot", args=[row.bot_id], query={"v": row.version_number})
+
+
+@register.filter("doubt")
+@register.filter
+def margin(rating: Figures) -> str:
     """Half the width of the 95% interval."""
     return f"±{(rating.elo_high - rating.elo_low) / 2:.0f}"
 

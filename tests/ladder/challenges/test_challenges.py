@@ -1,5 +1,7 @@
 import pytest
+from django.db.models import F
 
+from ladder.accounts import services as accounts
 from ladder.challenges import services
 from ladder.challenges.models import Challenge
 from ladder.core.errors import Refused
@@ -47,7 +49,7 @@ def test_a_sequential_challenge_stops_by_itself(work, verdict):
     work()
     assert (now().status, now().verdict) == ("finished", verdict)
     assert now().series.finished_pairs < 50
-    assert (now().estimate().low > 0) == (verdict == "stronger")
+    assert (now().evidence().estimate().low > 0) == (verdict == "stronger")
 
 
 def test_a_sequential_challenge_is_undecided_at_its_limit(work):
@@ -69,7 +71,44 @@ def test_only_the_challenger_or_staff_cancels():
 def test_a_challenge_ends_when_a_bot_in_it_is_disabled():
     disable(start().series.second.bot)
     services.advance_all()
-    assert now().status == "cancelled"
+    assert (now().status, now().cancel_reason) == ("cancelled", "opponent-disabled")
+
+
+def test_a_challenge_whose_opponent_leaves_says_so(client):
+    challenge = start()
+    accounts.delete(challenge.series.second.bot.owner)
+    services.advance_all()
+    assert "owner has left the site" in client.get(challenge.get_absolute_url()).text
+    assert "has left" in client.get(f"/api/v1/challenges/{challenge.pk}/").json()["cancel_reason"]
+
+
+def test_a_challenge_that_raises_stops_no_other(monkeypatch, caplog):
+    broken, sound = start(), start()
+    disable(sound.series.second.bot)
+    advance = services._advance
+    monkeypatch.setattr(
+        services, "_advance", lambda each: 1 / 0 if each == broken else advance(each)
+    )
+    services.advance_all()
+    sound.refresh_from_db()
+    assert sound.status == "cancelled"
+    assert f"Skipped challenge {broken.pk}" in caplog.text
+
+
+def test_a_sequential_challenge_counts_pairs_in_the_order_of_queueing(monkeypatch):
+    monkeypatch.setattr(services, "AHEAD", 60)
+    start(pairs=60, sequential=True)
+    ids = list(Pair.objects.order_by("id").values_list("id", flat=True))
+
+    def finish(pairs, *, winner):
+        queue.move(Pair.objects.filter(pk__in=pairs), Status.FINISHED)
+        Match.objects.filter(pair__in=pairs).update(winner=winner)
+        services.advance_all()
+
+    finish(ids[30:], winner=F("leg"))  # the challenger's wins are quick, and its losses slow
+    assert now().status == "running"
+    finish(ids[:30], winner=1 - F("leg"))
+    assert now().verdict == "not-stronger"
 
 
 def test_a_challenge_that_failed_on_our_side_goes_on_after_a_retry(work):

@@ -88,3 +88,24 @@ def test_retention_removes_old_output_and_ladder_logs_and_nothing_else(work, set
     kept = [log_of(match) is not None for match in Match.objects.order_by("id")]
     assert kept == [False, False, True, True, True, True]
     assert list(Match.objects.order_by("id").values()) == results
+
+
+def test_a_time_from_a_wrong_clock_does_not_hold_retention_up(work):
+    make.pairs(make.version(source=TALKS), make.version())
+    work()
+    Match.objects.update(finished=timezone.now() - timedelta(days=40))
+    Match.objects.filter(leg=0).update(finished=timezone.now() + timedelta(days=400))
+    remove_expired()
+    assert not Output.objects.exists()
+
+
+def test_a_result_is_logged_only_once_it_has_committed(
+    worker_arena, caplog, django_capture_on_commit_callbacks
+):
+    caplog.set_level("INFO", "ladder.matches.results")
+    make.pairs(make.version(), make.version(source=make.FORFEITS))
+    pair = leases.claim()
+    with django_capture_on_commit_callbacks(execute=True):
+        store(pair, play(worker_arena, pair))
+        assert "winner=" not in caplog.text
+    assert caplog.text.count("winner=") == 2

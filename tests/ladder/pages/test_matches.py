@@ -1,8 +1,11 @@
 """The pages of matches and challenges, and the figures drawn from them."""
 
 import pytest
+from django.db.models import F
 from django.utils import timezone
 
+from engine import load_game
+from ladder.challenges import services as challenges
 from ladder.challenges.models import Challenge
 from ladder.matches import leases, queue
 from ladder.matches.models import Match, Pair, Status, StoredLog
@@ -136,11 +139,63 @@ def test_balance_counts_the_latest_matches_that_were_played_out(monkeypatch):
         match.winner, match.first_mover, match.reason, match.steps = result
         match.save()
     monkeypatch.setattr(figures, "MATCHES_READ", 5)
-    balance = figures.balance("vanguard")
+    balance = figures.balance(load_game("vanguard"))
     assert (balance.matches, balance.draws, balance.median_steps) == (4, 1, 250)
     assert balance.first_mover_percent == 62.5
     assert [ending.matches for ending in balance.endings] == [2, 1, 1]
     assert sum(bar.matches for bar in balance.lengths) == 4
+
+
+def test_the_balance_interval_is_wider_when_both_matches_of_a_pair_go_the_same_way():
+    pairs = make.pairs(make.version(), make.version(), 100)
+    Match.objects.update(status=Status.FINISHED, reason="points", first_mover=0, winner=0)
+    Match.objects.filter(pair__in=pairs[:50]).update(winner=1)
+    assert figures.balance(load_game("vanguard")).first_mover_margin == pytest.approx(9.8, abs=0.1)
+
+
+def test_one_challenge_does_not_fill_the_balance_sample(monkeypatch):
+    own, rival = make.version(), make.version()
+    make.pairs(own, rival, 10)
+    challenges.start(challenger=own.bot.owner, version=own, opponent=rival, pairs=50)
+    Match.objects.update(status=Status.FINISHED, reason="points", first_mover=0, winner=F("leg"))
+    monkeypatch.setattr(figures, "MATCHES_READ", 100)
+    assert figures.balance(load_game("vanguard")).matches == 20 + figures.MOST_OF_A_SERIES
+
+
+def test_the_lists_download_names_bots_and_opens_in_a_spreadsheet(client, work):
+    own, rival = make.version(name="Ñandú"), make.version(source=make.FORFEITS)
+    make.pairs(own, rival)
+    work()
+    make.pairs(own, rival)
+    query = client.get("/matches/", {"bot": own.bot_id, "reason": "illegal"}).context["csv_query"]
+    answer = client.get(f"/matches/matches.csv?{query}")
+    header, *rows = b"".join(answer).decode().splitlines()
+    answer.close()
+    assert header.startswith("\ufeffid,game")
+    assert len(rows) == 2
+    assert f"{own},{rival},{own},forfeit: an illegal action" in rows[1]
+
+
+def test_the_api_takes_rival_and_result_for_matches_and_logs(client, work):
+    own, rival = make.version(source=make.FORFEITS), make.version()
+    make.pairs(own, rival)
+    make.pairs(own, make.version())
+    work()
+    query = {"bot": own.bot_id, "rival": rival.bot_id, "result": "loss"}
+    assert len(client.get("/api/v1/matches/", query).json()["results"]) == 2
+    assert len(client.get("/api/v1/logs/", query).text.splitlines()) == 2
+    assert client.get("/api/v1/logs/", query | {"result": "win"}).text == ""
+    alone = client.get("/api/v1/logs/", {"result": "win"})
+    assert (alone.status_code, "together with" in alone.text) == (400, True)
+
+
+def test_a_rival_that_has_withdrawn_is_refused_with_the_reason(client):
+    own, rival = make.version(), make.version()
+    client.force_login(own.bot.owner)
+    roster.withdraw(user=rival.bot.owner, bot=rival.bot)
+    assert "withdrawn or replaced" in challenge(client, own, rival, length="sequential").text
+    assert "withdrawn or replaced" in client.get("/challenges/new/", {"opponent": rival.pk}).text
+    assert not Challenge.objects.exists()
 
 
 def test_a_fixed_challenge_shows_its_progress_and_then_its_score(client, work):
@@ -158,11 +213,17 @@ def test_a_fixed_challenge_shows_its_progress_and_then_its_score(client, work):
 
 def test_a_sequential_challenge_gives_its_verdict_in_words(client, work, monkeypatch):
     monkeypatch.setattr("ladder.challenges.services.AHEAD", 5)
-    own, rival = make.version(name="sound"), make.version(source=make.FORFEITS)
+    own = make.version(name="sound", status="standby")
+    rival = make.version(source=make.FORFEITS)
     client.force_login(own.bot.owner)
     url = challenge(client, own, rival, length="sequential").request["PATH_INFO"]
     work()
-    assert "sound v1 is stronger" in client.get(url).text
+    page = client.get(url).text
+    assert "sound v1 is stronger" in page
+    assert f'href="{own.get_absolute_url()}"' in page
+    assert f'action="/versions/{own.pk}/activate/"' in page
+    client.force_login(rival.bot.owner)
+    assert "Activate" not in client.get(url).text
 
 
 def test_only_the_challenger_can_cancel(client):
@@ -175,6 +236,7 @@ def test_only_the_challenger_can_cancel(client):
     client.force_login(own.bot.owner)
     client.post(f"{url}cancel/")
     assert Challenge.objects.get().status == "cancelled"
+    assert "already cancelled" in client.post(f"{url}cancel/", follow=True).text
 
 
 def test_the_opponents_on_offer_are_active_bots_and_ones_own_versions(client):

@@ -1,6 +1,8 @@
+import re
+
 import pytest
 
-from ladder.ratings.leaderboard import leaderboard, rivals
+from ladder.ratings.leaderboard import leaderboard, rivals, strongest
 from ladder.ratings.models import Ladder
 from ladder.ratings.services import refit
 from ladder.roster import services as roster
@@ -28,7 +30,7 @@ def test_rows_are_ranked_by_elo_and_a_draw_is_half_a_win(trio):
     ]
     assert [row.elo for row in rows] == pytest.approx([1691, 1500, 1309], abs=0.5)
     assert all(row.elo_low < row.elo < row.elo_high for row in rows)
-    assert Ladder.objects.of("vanguard").pin_doubt == pytest.approx(rows[1].elo_high - 1500)
+    assert Ladder.objects.of("vanguard").scale_margin == pytest.approx(rows[1].elo_high - 1500)
 
 
 def test_a_new_version_takes_its_bots_row_at_once_without_a_rank(trio):
@@ -54,6 +56,20 @@ def test_a_lucky_start_is_listed_after_the_ranked_bots(trio):
     last = leaderboard("vanguard")[-1]
     assert (last.name, last.rank) == ("lucky", None)
     assert last.elo > 1800
+
+
+def test_the_strongest_include_a_provisional_leader_but_not_a_lucky_start(trio):
+    score(make.version(name="leader"), trio[1], wins=119, losses=3)
+    score(make.version(name="lucky"), trio[1], wins=4)
+    refit()
+    top = strongest("vanguard", 2)
+    assert [(row.name, row.provisional) for row in top] == [("leader", True), ("Ñandú", False)]
+
+
+def test_the_pages_download_opens_in_a_spreadsheet(trio, client):
+    header, best, *_ = client.get("/games/vanguard/leaderboard.csv").content.decode().splitlines()
+    assert header == "\ufeffrank,owner,name,version_number,elo,elo_low,elo_high,matches,provisional"
+    assert re.fullmatch(r"1,user\d+,Ñandú,1,(1\d{3}(\.\d\d?)?,){3}400,no", best)
 
 
 def test_equal_ratings_keep_the_order_of_their_versions():

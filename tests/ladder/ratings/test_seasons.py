@@ -30,12 +30,22 @@ def names(game="vanguard"):
 
 
 def test_standings_are_a_copy_that_later_results_do_not_change(champion):
-    board = [asdict(row) for row in leaderboard("vanguard")]
+    board = [asdict(row) for row in sorted(leaderboard("vanguard"), key=lambda row: -row.elo)]
     season = close_season(game="vanguard", name="Autumn")
     assert names() == ["champion", "greedy", "unranked"]
     score(champion, house(), losses=1000)
     refit()
     assert [{key: getattr(s, key) for key in board[0]} for s in season.standings.all()] == board
+
+
+def test_a_provisional_leader_is_listed_above_weaker_ranked_bots(champion, client):
+    score(make.version(name="leader"), champion, wins=28, losses=2)
+    refit()
+    season = close_season(game="vanguard", name="Autumn")
+    rows = client.get(season.get_absolute_url()).context["page"]
+    assert (rows[0].name, rows[0].rank) == ("leader", None)
+    assert [row.elo for row in rows] == sorted((row.elo for row in rows), reverse=True)
+    assert b",leader," in client.get(f"{season.get_absolute_url()}standings.csv").content
 
 
 def test_for_a_new_class_only_the_house_stays_on_that_games_ladder(champion):
@@ -67,6 +77,10 @@ def test_a_refused_closing_changes_nothing(champion, game, name, cause):
 def test_staff_close_a_season_in_the_admin_once_and_for_good(champion, admin_client):
     add = reverse("admin:ratings_season_add")
     form = {"game": "vanguard", "name": "<b>2030</b>", "standby": "on"}
+    warning = admin_client.post(add, form).text
+    assert "1 would stay provisional and without a rank for good: user" in warning
+    assert not Season.objects.exists()
+    form["despite_provisional"] = "on"
     assert admin_client.post(add, form, follow=True).redirect_chain
     season = Season.objects.get()
     assert (season.standings.count(), names()) == (3, ["greedy"])

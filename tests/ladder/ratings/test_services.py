@@ -1,3 +1,5 @@
+import subprocess
+import sys
 from concurrent.futures import ThreadPoolExecutor
 from datetime import timedelta
 
@@ -6,9 +8,9 @@ from django.db import connection, transaction
 from django.utils import timezone
 
 from ladder.matches.models import Kind, Match, Pair
-from ladder.ratings import queueing
+from ladder.ratings import fitting, queueing, refitting
 from ladder.ratings.leaderboard import leaderboard
-from ladder.ratings.models import Ladder, Rating, Tally
+from ladder.ratings.models import Ladder, Rating, StoredProspects, Tally
 from ladder.ratings.services import refit, top_up
 from ladder.roster import services as roster
 from ladder.roster.models import Version
@@ -30,7 +32,7 @@ def tick(room=40):
 def test_both_seatings_add_to_one_tally_in_two_queries():
     first, second = make.version(), make.version()
     score(first, second, wins=1, draws=1)
-    assert statements(lambda: score(second, first, wins=2)) == ["UPDATE", "UPDATE"]
+    assert statements(lambda: score(second, first, wins=2)) == ["UPDATE", "INSERT"]
     assert list(Tally.objects.values_list("first", "wins", "draws", "losses")) == [
         (first.pk, 1, 1, 2)
     ]
@@ -75,12 +77,43 @@ def test_a_new_version_or_a_narrower_setting_wakes_a_resting_ladder(settings):
 
 def test_a_fit_waits_for_another_scheduler_until_its_lease_ends():
     score(house(), make.version(), wins=2)
-    Ladder.objects.update(busy_until=timezone.now() + timedelta(minutes=5))
+    Ladder.objects.update(busy_until=timezone.now() + refitting.LEASE)
     refit()
     assert not Rating.objects.exists()
     Ladder.objects.update(busy_until=timezone.now())
     refit()
     assert Rating.objects.count() == 2
+
+
+def test_a_clock_that_steps_back_holds_up_no_fit():
+    score(house(), make.version(), wins=2)
+    Ladder.objects.update(busy_until=timezone.now() + timedelta(hours=1))
+    refit()
+    assert Rating.objects.count() == 2
+
+
+def test_a_ladder_that_cannot_be_fitted_or_read_stops_no_other(monkeypatch, caplog):
+    for game in ("vanguard", "nine-nations") * 2:
+        make.version(game=game)
+    with monkeypatch.context() as patch:
+        patch.setattr(fitting, "pinned_bot", {"nine-nations": "greedy"}.__getitem__)
+        assert tick() == Pair.objects.filter(game="nine-nations").count() > 0
+    assert "Skipped the fit of vanguard" in caplog.text
+
+    Pair.objects.all().delete()
+    Ladder.objects.update(busy_until=None)
+    refit()
+    StoredProspects.objects.filter(ladder="vanguard").update(data=b"torn")
+    assert top_up(40) == Pair.objects.filter(game="nine-nations").count() > 0
+
+
+def test_the_scheduler_asks_whether_a_fit_is_due_and_makes_matches_without_scipy():
+    code = (
+        "import sys, django; django.setup(); import ladder.ratings.services;"
+        "print('numpy' in sys.modules); import ladder.ratings.queueing;"
+        "print('scipy' in sys.modules)"
+    )
+    assert subprocess.check_output([sys.executable, "-c", code], text=True).split() == ["False"] * 2
 
 
 def test_only_the_houses_greedy_pins_the_scale():
