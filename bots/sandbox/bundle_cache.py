@@ -1,6 +1,5 @@
 """Unpacked bundles, kept between matches in a private temporary folder."""
 
-import os
 import shutil
 import tempfile
 import threading
@@ -10,7 +9,7 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from bots.bundle import Bundle
-from bots.sandbox.locks import try_lock
+from bots.sandbox.locks import ScratchFolder
 
 _PREFIX = "escalera-bots-"
 _MOST_BUNDLES = 256
@@ -41,11 +40,8 @@ class BundleCache:
     def __init__(self) -> None:
         self._kept: dict[str, Unpacked] = {}
         self._changing = threading.Lock()
-        made = Path(tempfile.mkdtemp(prefix="escalera-")).resolve()
-        self._folder_lock = try_lock(made)
-        # It takes the name that others sweep only once it is locked.
-        self.root = made.rename(made.with_name(_PREFIX + made.name.removeprefix("escalera-")))
-        _sweep(self.root.parent)
+        self._scratch = ScratchFolder(_PREFIX)
+        self.root = self._scratch.path
 
     @contextmanager
     def unpacked(self, bundle: Bundle | StoredBundle) -> Iterator[Unpacked]:
@@ -60,9 +56,7 @@ class BundleCache:
                 unpacked.users -= 1
 
     def close(self) -> None:
-        shutil.rmtree(self.root, ignore_errors=True)
-        if self._folder_lock is not None:
-            os.close(self._folder_lock)
+        self._scratch.close()
 
     def _unpack(self, bundle: Bundle | StoredBundle) -> Unpacked:
         if isinstance(bundle, StoredBundle):
@@ -89,11 +83,3 @@ class BundleCache:
                 del self._kept[sha256]
                 shutil.rmtree(unpacked.folder)
                 size -= unpacked.size
-
-
-def _sweep(temporary: Path) -> None:
-    """Remove the caches of processes that were killed: nothing holds their locks."""
-    for root in temporary.glob(f"{_PREFIX}*"):
-        if (lock := try_lock(root)) is not None:
-            shutil.rmtree(root, ignore_errors=True)
-            os.close(lock)

@@ -1,7 +1,9 @@
 """Locks on folders. They leave nothing behind, and end with the process that holds them."""
 
 import os
+import shutil
 import sys
+import tempfile
 from pathlib import Path
 
 
@@ -21,3 +23,22 @@ def try_lock(folder: Path) -> int | None:
         os.close(descriptor)
         return None
     return descriptor
+
+
+class ScratchFolder:
+    """A private temporary folder. If its process is killed, the next one to be made removes it."""
+
+    def __init__(self, prefix: str) -> None:
+        made = Path(tempfile.mkdtemp(prefix="escalera-")).resolve()
+        self._lock = try_lock(made)
+        # It takes the name that others sweep only once it is locked.
+        self.path = made.rename(made.with_name(prefix + made.name.removeprefix("escalera-")))
+        for other in self.path.parent.glob(f"{prefix}*"):
+            if (lock := try_lock(other)) is not None:
+                shutil.rmtree(other, ignore_errors=True)
+                os.close(lock)
+
+    def close(self) -> None:
+        shutil.rmtree(self.path, ignore_errors=True)
+        if self._lock is not None:
+            os.close(self._lock)

@@ -2,7 +2,6 @@
 
 import logging
 import secrets
-from typing import Any
 
 from allauth.account.adapter import DefaultAccountAdapter
 from allauth.core.internal import ratelimit
@@ -65,13 +64,3 @@ class Adapter(DefaultAccountAdapter):  # type: ignore[misc]
 
     def respond_user_inactive(self, request: HttpRequest, user: object) -> HttpResponse:
         raise Refused(DISABLED, code="forbidden")
-
-    def send_mail(self, template_prefix: str, email: str, context: dict[str, Any]) -> None:
-        try:
-            super().send_mail(template_prefix, email, context)
-        except OSError as error:
-            logger.error("Mail could not be sent: %s", error)
-            raise Refused(
-                "This site could not send mail. Try again later, or ask staff for a new password.",
-                code="unavailable",
-            ) from error

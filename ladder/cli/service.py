@@ -1,13 +1,14 @@
 """The commands of whoever runs the site. Each loads Django only once it is called."""
 
+import os
 from pathlib import Path
 from typing import Annotated
 
 import typer
 
-from ladder.cli.cores import usable_cores
+from ladder.cli.arguments import usable_cores
 from ladder.cli.site import django_loaded
-from ladder.cli.terminal import say
+from ladder.cli.terminal import Unusable, say, warn
 
 Host = Annotated[str, typer.Option(help="The address to listen on; 0.0.0.0 for the whole network.")]
 Port = Annotated[int, typer.Option(min=0, max=65535, help="The port to listen on.")]
@@ -23,6 +24,7 @@ Workers = Annotated[
 ]
 
 URLS = ("DATABASE_URL", "REDIS_URL")
+NEED_NO_SITE = ("help", "version", "--version", "check", "makemigrations")
 
 
 def up(
@@ -30,27 +32,29 @@ def up(
 ) -> None:
     """Run the whole service: the site, a worker and the scheduler. Ctrl-C stops it."""
     with django_loaded(data):
-        from django.conf import settings
-
         from ladder.ops import parts
 
-        def announce(address: str) -> None:
-            say(f"Escalera is up at {address} (Ctrl-C stops it; data in {settings.DATA})")
-
-        parts.run_everything(
-            host=host, port=port, slots=workers or usable_cores(), announce=announce
-        )
+        parts.run_everything(host=host, port=port, slots=workers or usable_cores(), say=say)
 
 
-def manage(ctx: typer.Context) -> None:
+def manage(ctx: typer.Context, data: Data = None) -> None:
     """Run one of Django's management commands, such as `manage createsuperuser`."""
-    with django_loaded():
+    is_named = data or any(os.environ.get(name) for name in ("ESCALERA_DATA", "DATABASE_URL"))
+    with django_loaded(data):
         from django.core.management import execute_from_command_line
 
         from ladder.ops import schema
 
+        if ctx.args and ctx.args[0] not in NEED_NO_SITE and not {"-h", "--help"} & {*ctx.args}:
+            if not is_named and not schema.exists():
+                raise Unusable(
+                    f"There is no site in {schema.whereabouts()}. Name your site's folder with"
+                    " --data, or start a site with `escalera up`."
+                )
+            site = "site" if schema.exists() else "new site"
+            warn(f"Acting on the {site} in {schema.whereabouts()}.")
         if ctx.args[:1] == ["createsuperuser"]:
-            schema.prepare()  # it is often the very first command on a new site
+            schema.prepare()  # it may be the very first command on a new site
         execute_from_command_line(["escalera manage", *ctx.args])
 
 
@@ -59,18 +63,15 @@ def worker(workers: Workers = None) -> None:
     with django_loaded(needs=URLS):
         from ladder.ops import parts
 
-        slots = workers or usable_cores()
-        parts.run_worker(
-            slots=slots, announce=lambda kind: say(f"Playing {slots} at once, under {kind}.")
-        )
+        parts.run_worker(slots=workers or usable_cores(), say=say)
 
 
 def scheduler() -> None:
-    """Run the upkeep of a production site: matchmaking, ratings, tournaments and retries."""
+    """Run the upkeep of a production site: matchmaking, ratings, tournaments and mail."""
     with django_loaded(needs=URLS):
-        from ladder.work import scheduler
+        from ladder.ops import parts
 
-        scheduler.run()
+        parts.run_scheduler(say=say)
 
 
 def web(
@@ -82,9 +83,9 @@ def web(
 ) -> None:
     """Serve the pages and the API of a production site, behind a proxy."""
     with django_loaded(needs=("DATABASE_URL", "ESCALERA_SITE_URL", "ESCALERA_SECRET_KEY")):
-        from ladder.ops.web import WebServer, listen
+        from ladder.ops import parts
 
-        WebServer(listen(host, port), processes or usable_cores()).run()
+        parts.run_web(host=host, port=port, processes=processes or usable_cores(), say=say)
 
 
 def migrate(data: Data = None) -> None:

@@ -1,19 +1,20 @@
-import time
-from collections.abc import Callable, Iterator
-from contextlib import suppress
+from collections.abc import Callable
 from urllib.parse import unquote
 
 from django.conf import settings
-from django.http import HttpRequest, HttpResponse, HttpResponseNotAllowed, StreamingHttpResponse
+from django.http import HttpRequest, HttpResponse, HttpResponseNotAllowed
 from django.http.response import HttpResponseBase
+from django.middleware import gzip
+from django.urls import reverse
 
 from ladder.core import error_pages
 from ladder.core.errors import Refused
 
-DRAIN_SECONDS = 10
-DRAIN_SILENCE_SECONDS = 2
-DRAIN_BYTES = 256 * 2**20
-CHUNK = 2**16
+
+def largest_body(path: str) -> int:
+    """In bytes. Only an upload may be large."""
+    is_upload = path in map(reverse, settings.UPLOAD_ROUTES)
+    return int(settings.FILE_UPLOAD_MAX_MEMORY_SIZE if is_upload else settings.LARGEST_BODY)
 
 
 class RefusalMiddleware:
@@ -23,8 +24,8 @@ class RefusalMiddleware:
         self.get_response = get_response
 
     def __call__(self, request: HttpRequest) -> HttpResponseBase:
-        if _declared_length(request) > settings.FILE_UPLOAD_MAX_MEMORY_SIZE:
-            return _too_large(request)
+        if (length := _declared_length(request)) and length > (most := largest_body(request.path)):
+            return _too_large(request, most)
         # PostgreSQL cannot so much as compare text that holds a NUL.
         query = unquote(request.META.get("QUERY_STRING", ""))
         if any("\0" in text for text in (request.path, query, *request.COOKIES.values())):
@@ -39,34 +40,29 @@ class RefusalMiddleware:
         return error_pages.refused(request, error) if isinstance(error, Refused) else None
 
 
+class GZipMiddleware(gzip.GZipMiddleware):
+    """Django's would also compress a part of a file, whose range counts the plain bytes."""
+
+    def process_response(
+        self, request: HttpRequest, response: HttpResponseBase
+    ) -> HttpResponseBase:
+        if response.has_header("Content-Range"):
+            return response
+        return super().process_response(request, response)
+
+
+def _too_large(request: HttpRequest, most: int) -> HttpResponse:
+    limit = f"{settings.UPLOAD_LIMITS.upload_mb} MB for an upload"
+    if most == settings.LARGEST_BODY:
+        limit = f"{most // 2**10} KB for anything but an upload"
+    refusal = error_pages.answer(request, "too_large", f"The limit is {limit}. Send less.")
+    refusal["Content-Length"] = len(refusal.content)  # so it is read while the rest is being sent
+    return refusal
+
+
 def _declared_length(request: HttpRequest) -> int:
     """Django reads no more of a body than this."""
     try:
         return int(request.META.get("CONTENT_LENGTH", 0))
     except ValueError:
         return 0
-
-
-def _too_large(request: HttpRequest) -> StreamingHttpResponse:
-    limit = settings.UPLOAD_LIMITS.upload_mb
-    page = error_pages.answer(
-        request, "too_large", f"The limit is {limit} MB for an upload. Send less."
-    )
-
-    def answer_then_drain() -> Iterator[bytes]:
-        yield page.content
-        _drain(request)
-
-    headers = {**page.headers, "Content-Length": len(page.content)}
-    return StreamingHttpResponse(answer_then_drain(), status=413, headers=headers)
-
-
-def _drain(request: HttpRequest) -> None:
-    """A browser reads no answer until it has sent its body, so let it finish, within bounds."""
-    deadline = time.monotonic() + DRAIN_SECONDS
-    with suppress(OSError):
-        if connection := request.META.get("gunicorn.socket"):
-            connection.settimeout(DRAIN_SILENCE_SECONDS)
-        for _ in range(DRAIN_BYTES // CHUNK):
-            if not request.read(CHUNK) or time.monotonic() > deadline:
-                return

@@ -6,13 +6,17 @@ so the workers' own clocks need not agree.
 
 import logging
 from datetime import timedelta
+from functools import reduce
+from operator import or_
 from uuid import uuid4
 
 from django.db import transaction
+from django.db.models import Exists, OuterRef, Q
 from django.db.models.functions import Now
 
+from engine.registry import offered_games
 from ladder.matches import counters
-from ladder.matches.models import Match, Pair, PairQuerySet, Status
+from ladder.matches.models import Kind, Match, Pair, PairQuerySet, Status
 from ladder.matches.queue import move
 
 LEASE = timedelta(seconds=15)
@@ -21,12 +25,21 @@ ATTEMPTS = 5
 logger = logging.getLogger(__name__)
 
 
+def playable() -> PairQuerySet:
+    """The pairs of the games that this process has, under the same rules."""
+    terms = (Q(game=game.name, rules=game.rules) for game in offered_games())
+    return Pair.objects.filter(reduce(or_, terms, Q(pk=None)))
+
+
 @transaction.atomic
 def claim(*, checks_only: bool = False) -> Pair | None:
     """Take the most deserving queued pair for this worker, if there is one."""
-    queued = Pair.objects.queued().most_deserving_first()
-    if checks_only:
-        queued = queued.filter(lane=Pair.Lane.CHECKS)
+    # A user's checks are played one at a time, so that slow ones cannot take every slot.
+    earlier = (
+        playable().open().filter(kind=Kind.CHECK, flow=OuterRef("flow"), pk__lt=OuterRef("pk"))
+    )
+    queued = playable().queued().filter(~Q(kind=Kind.CHECK) | ~Exists(earlier))
+    queued = (queued.filter(kind=Kind.CHECK) if checks_only else queued).most_deserving_first()
     # Two workers cannot pick one pair: PostgreSQL skips locked rows, and SQLite has one writer.
     queued = queued.select_for_update(of=["self"], no_key=True, skip_locked=True)
     pair = queued.select_related("first", "second").first()
@@ -62,18 +75,22 @@ def report_fault(pair: Pair, cause: str) -> bool:
 
 def sweep() -> None:
     """Free the pairs whose workers have gone silent."""
+    # Such a lease was given before the clock stepped back.
+    too_long = Pair.objects.running().filter(lease_expires__gt=Now() + 2 * LEASE)
+    if too_long.exists():
+        too_long.update(lease_expires=Now() + LEASE)
     expired = Pair.objects.running().filter(lease_expires__lt=Now())
     for pair in expired:
         _spoil(pair, expired & held(pair), "Its worker stopped answering.")
 
 
-@transaction.atomic
 def _spoil(pair: Pair, row: PairQuerySet, cause: str) -> bool:
     faults = pair.faults + 1
     status = Status.FAILED if faults >= ATTEMPTS else Status.QUEUED
-    if not move(row, status, faults=faults, last_fault=cause):
-        return False
-    counters.add(counters.RETRIES)
+    with transaction.atomic():
+        if not move(row, status, faults=faults, last_fault=cause):
+            return False
+        counters.add(counters.RETRIES)
     matches = list(pair.matches.order_by("id").values_list("id", flat=True))
     logger.warning("pair=%s matches=%s is now %s: %s", pair.pk, matches, status, cause)
     return True

@@ -1,9 +1,10 @@
 """Putting pairs in the queue, in a fair order, and taking them out again.
 
 The order is start-time fair queueing. Each pair belongs to a *flow*: the ladder, a tournament, or
-one user's challenges. Its position is the moment at which it would start if its flow had a worker
+one user's work. Its position is the moment at which it would start if its flow had a worker
 to itself, so a flow of slow pairs gets no more worker time than a flow of quick ones, and a new
-flow starts at the front. Checks have a lane of their own, ahead of all that.
+flow starts at the front. A user's first waiting check has a lane ahead of all that. Their further
+checks belong to their flow, and take turns with everyone's work.
 """
 
 import secrets
@@ -22,6 +23,8 @@ from ladder.roster.models import Version
 LADDER_HANDICAP = 4
 UNKNOWN_SECONDS = 1.0
 OVERHEAD_SECONDS = 0.03
+# A pair that overruns its estimate by less than this is not worth a write.
+SMALL_OVERRUN_SECONDS = 0.25
 
 
 class Meeting(NamedTuple):
@@ -38,7 +41,9 @@ def enqueue(kind: Kind, meetings: Iterable[Meeting], *, flow: str = "ladder") ->
     pairs = [_new_pair(kind, meeting, flow) for meeting in meetings]
     if not pairs:
         return []
-    position = _next_position(pairs[0].lane, flow)
+    if kind == Kind.CHECK and not Pair.objects.open().filter(kind=kind, flow=flow).exists():
+        pairs[0].lane = Pair.Lane.CHECKS
+    position = _next_position(flow)
     for pair in pairs:
         pair.queue_position = position
         position += pair.cost
@@ -53,6 +58,17 @@ def enqueue(kind: Kind, meetings: Iterable[Meeting], *, flow: str = "ladder") ->
             for number, version in enumerate(match.pair.seating(match.leg))
         )
     return pairs
+
+
+def charge(pair: Pair, seconds: float) -> None:
+    """Move a flow back by the worker time that its pair took beyond the estimate."""
+    overrun = seconds * _handicap(pair.kind) - pair.cost
+    if overrun > SMALL_OVERRUN_SECONDS * _handicap(pair.kind):
+        waiting = Pair.objects.queued().filter(flow=pair.flow)
+        with transaction.atomic():
+            # Skipping those that are being claimed, so that this never waits for a lock.
+            free = waiting.select_for_update(no_key=True, skip_locked=True).values("pk")
+            Pair.objects.filter(pk__in=free).update(queue_position=F("queue_position") + overrun)
 
 
 def cancel(pairs: PairQuerySet) -> int:
@@ -99,20 +115,21 @@ def _new_pair(kind: Kind, meeting: Meeting, flow: str) -> Pair:
         increment=limits.clock.increment,
         memory_mb=limits.memory_mb,
         output_kb=limits.output_kb,
-        lane=Pair.Lane.CHECKS if kind == Kind.CHECK else Pair.Lane.MATCHES,
+        lane=Pair.Lane.MATCHES,
         flow=flow,
-        cost=2 * (a_match + OVERHEAD_SECONDS) * (LADDER_HANDICAP if kind == Kind.LADDER else 1),
+        cost=2 * (a_match + OVERHEAD_SECONDS) * _handicap(kind),
     )
 
 
-def _next_position(lane: int, flow: str) -> float:
-    """Behind this flow's own pairs, or else at the front of the lane."""
-    positions = (
-        Pair.objects.open()
-        .filter(lane=lane)
-        .aggregate(
-            front=Min("queue_position"),
-            own=Max(F("queue_position") + F("cost"), filter=Q(flow=flow)),
-        )
+def _handicap(kind: str) -> int:
+    return LADDER_HANDICAP if kind == Kind.LADDER else 1
+
+
+def _next_position(flow: str) -> float:
+    """Behind this flow's own pairs, or else at the front."""
+    positions = Pair.objects.open().aggregate(
+        front=Min("queue_position", filter=Q(lane=Pair.Lane.MATCHES, status=Status.QUEUED)),
+        in_play=Max("queue_position", filter=Q(status=Status.RUNNING)),
+        own=Max(F("queue_position") + F("cost"), filter=Q(flow=flow)),
     )
-    return float(positions["own"] or positions["front"] or 0)
+    return float(max(positions["own"] or 0, positions["front"] or positions["in_play"] or 0))

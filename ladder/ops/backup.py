@@ -107,6 +107,8 @@ def _copy(*, source: str, target: str) -> None:
         if model._meta.managed and not model._meta.proxy and model is not Heartbeat
     ]
     to = connections[target]
+    # These rows may not fit in memory. A cursor is safe here, inside the source's transaction.
+    connections[source].settings_dict["DISABLE_SERVER_SIDE_CURSORS"] = False
     with transaction.atomic(using=target), to.cursor() as cursor:
         for each in (connections[source], to):
             if each.vendor == "postgresql":

@@ -6,7 +6,6 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from pathlib import Path
 
-import redis
 from django.conf import settings
 from django.db import Error as DatabaseError
 from django.db import connection
@@ -14,6 +13,7 @@ from django.db import connection
 from bots.sandbox import probe
 from ladder.matches.models import Heartbeat
 from ladder.ops import schema
+from ladder.work import broker
 
 LEAST_FREE_MB = 100
 
@@ -57,14 +57,10 @@ def _database() -> Finding:
 def _broker() -> Finding:
     if not settings.REDIS_URL:
         return Finding("broker", True, "embedded; set REDIS_URL for workers on other machines")
-    try:
-        with redis.Redis.from_url(
-            settings.REDIS_URL, socket_connect_timeout=3, socket_timeout=3
-        ) as client:
-            client.ping()
-    except redis.RedisError as error:
-        return Finding("broker", False, f"Redis: {error} Check REDIS_URL and that its server runs.")
-    return Finding("broker", True, "Redis")
+    if problem := broker.redis_problem():
+        cure = "Check REDIS_URL and that its server runs."
+        return Finding("broker", False, f"Redis: {problem} {cure}")
+    return Finding("broker", True, "Redis, over TLS" if settings.REDIS_TLS else "Redis")
 
 
 def _data_folder() -> Finding:

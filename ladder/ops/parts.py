@@ -1,60 +1,80 @@
-"""The processes that make up the service, and the ways to start them."""
+"""The processes that make up the service, and the commands that start them."""
 
 import fcntl
 import logging
 import os
 import secrets
 import signal
-import threading
-from collections.abc import Callable
+import socket
+from collections.abc import Callable, Iterator, Mapping
 from functools import partial
 
 from django.conf import settings
 from django.db import Error as DatabaseError
-from django.db import connection
 
 from bots.sandbox import Confinement, probe
+from engine.registry import game_problems, offered_names
+from ladder.accounts import setup
 from ladder.core.errors import Refused
 from ladder.matches.models import Heartbeat
-from ladder.ops import schema
+from ladder.ops import schema, web
 from ladder.ops.supervisor import Part, supervise
-from ladder.ops.web import WebServer, listen
+from ladder.roster.models import Version
 from ladder.tables import lane
-from ladder.work import celery, heartbeats, scheduler
+from ladder.work import broker, heartbeats, scheduler, workers
+
+Say = Callable[[str], object]
+
+SCHEDULER: dict[str, Part] = {"scheduler": scheduler.run, "upkeep worker": workers.do_upkeep}
 
 logger = logging.getLogger(__name__)
 
 
-def run_everything(*, host: str, port: int, slots: int, announce: Callable[[str], None]) -> None:
+def run_everything(*, host: str, port: int, slots: int, say: Say) -> None:
     """`escalera up`."""
     lock_data_folder()
-    listener = listen(host, port)
+    listener = web.listen(host, port)
     _keep_secret_key()
     schema.prepare()
     if not settings.REDIS_URL:
         Heartbeat.objects.all().delete()  # with this transport, there are no workers but ours
-        celery.prepare_embedded_broker()
+        broker.prepare_embedded()
     if not settings.SITE_URL and host not in ("127.0.0.1", "localhost", "::1"):
         settings.ALLOWED_HOSTS.append("*")  # a classroom reaches it by any name that it has
 
     confinement = probe(settings.SANDBOX)
     if not confinement.kind:
         logger.warning("No bot can play, and uploads are refused. %s", confinement.problem)
-    web = WebServer(listener, processes=2)
-    parts = {"web server": web.run, "scheduler": scheduler.run} | _worker(slots, confinement)
     shown = {"0.0.0.0": "localhost", "::": "localhost"}.get(
         host, f"[{host}]" if ":" in host else host
     )
     address = settings.SITE_URL or f"http://{shown}:{listener.getsockname()[1]}"
-    supervise(parts, once_started=lambda: announce(f"{address}/"))
+    lines = [
+        f"Escalera is up at {address}/ (Ctrl-C stops it; data in {settings.DATA})",
+        *_games_in_words(),
+        *setup.start_up(address),
+    ]
+    _run(_web(listener, processes=2) | SCHEDULER | _worker(slots, confinement), lines, say)
 
 
-def run_worker(*, slots: int, announce: Callable[[str], None]) -> None:
-    """`escalera worker`."""
+def run_web(*, host: str, port: int, processes: int, say: Say) -> None:
+    listener = web.listen(host, port)
+    try:
+        lines = [*_games_in_words(), *setup.start_up(settings.SITE_URL)]
+    except DatabaseError as error:
+        lines = [f"Pages will answer 503 until the database is ready: {error}".splitlines()[0]]
+    _run(_web(listener, processes), lines, say)
+
+
+def run_worker(*, slots: int, say: Say) -> None:
     confinement = probe(settings.SANDBOX)
     if not confinement.kind:
         raise Refused(f"This machine cannot confine a bot. {confinement.problem}")
-    supervise(_worker(slots, confinement), once_started=lambda: announce(str(confinement.kind)))
+    _run(_worker(slots, confinement), [f"Playing {slots} at once, under {confinement.kind}."], say)
+
+
+def run_scheduler(*, say: Say) -> None:
+    _run(SCHEDULER, [], say)
 
 
 def lock_data_folder() -> None:
@@ -80,24 +100,37 @@ def _keep_secret_key() -> None:
         draft.rename(file)
 
 
+def _run(parts: Mapping[str, Part], lines: list[str], say: Say) -> None:
+    lines = [*lines, *game_problems()]
+    try:
+        supervise(parts, once_started=lambda: [say(line) for line in lines])
+    finally:
+        heartbeats.sign_off()
+
+
+def _games_in_words() -> Iterator[str]:
+    yield f"Games: {', '.join(offered_names()) or 'none'}."
+    others = Version.objects.active().exclude(bot__game__in=offered_names())
+    if left_out := sorted(others.values_list("bot__game", flat=True).distinct()):
+        yield f"Left out, although they have bots: {', '.join(left_out)}. See ESCALERA_GAMES."
+
+
+def _web(listener: socket.socket, processes: int) -> dict[str, Part]:
+    serve = partial(web.serve, web.load_site(), listener)
+    return {f"web server {number + 1}": serve for number in range(processes)}
+
+
 def _worker(slots: int, confinement: Confinement) -> dict[str, Part]:
-    parts: dict[str, Part] = {"heartbeat": partial(_keep_beating, slots, confinement)}
-    if confinement.kind:
-        parts["match worker"] = partial(celery.run_worker, celery.MATCHES, slots)
-        parts["check worker"] = partial(celery.run_worker, celery.CHECKS, 1)
-        parts["table lane"] = lane.run
-    return parts
+    if not confinement.kind:
+        return {"heartbeat": partial(_tell_of_no_sandbox, confinement)}
+    return {
+        "match worker": partial(workers.play_matches, slots, confinement),
+        "check worker": workers.play_checks,
+        "analysis worker": workers.analyse,
+        "table lane": lane.run,
+    }
 
 
-def _keep_beating(slots: int, confinement: Confinement) -> None:
-    stop = threading.Event()
-    signal.signal(signal.SIGTERM, lambda *_: stop.set())
-    while not stop.is_set():
-        try:
-            heartbeats.worker_beat(slots, confinement)
-            stop.wait(heartbeats.EVERY_SECONDS)
-        except DatabaseError as error:
-            logger.warning("No heartbeat, as the database failed: %s", error)
-            connection.close()
-            stop.wait(1)
-    heartbeats.sign_off()
+def _tell_of_no_sandbox(confinement: Confinement) -> None:
+    heartbeats.keep_beating(0, confinement)
+    signal.pause()

@@ -9,13 +9,18 @@ import gc
 import logging
 import multiprocessing
 import os
+import shutil
 import signal
+import tempfile
 import time
 from collections.abc import Callable, Mapping
 from multiprocessing.connection import wait
 from multiprocessing.process import BaseProcess
+from pathlib import Path
 
 from django.db import connections
+
+from bots.sandbox.locks import ScratchFolder
 
 PR_SET_PDEATHSIG = 1
 STOP_SECONDS = 15
@@ -35,7 +40,8 @@ def supervise(parts: Mapping[str, Part], *, once_started: Callable[[], object]) 
             signal.signal(number, lambda *_: os.write(tell, b"."))
     connections.close_all()
     gc.freeze()  # or the collector would copy the shared pages into each part
-    running = {name: _start(name, part) for name, part in parts.items()}
+    scratch = ScratchFolder("escalera-parts-")
+    running = {name: _start(name, part, scratch.path) for name, part in parts.items()}
     try:
         once_started()
         while told_to_stop not in wait([told_to_stop, *(p.sentinel for p in running.values())]):
@@ -43,29 +49,31 @@ def supervise(parts: Mapping[str, Part], *, once_started: Callable[[], object]) 
             for name, process in running.items():
                 if not process.is_alive():
                     logger.warning("The %s ended (%s), and starts again.", name, process.exitcode)
-                    running[name] = _start(name, parts[name])
+                    running[name] = _start(name, parts[name], scratch.path)
     finally:
         _stop(list(running.values()))
+        scratch.close()
 
 
-def die_with_parent() -> None:
-    ctypes.CDLL(None).prctl(PR_SET_PDEATHSIG, signal.SIGKILL)
-
-
-def _start(name: str, part: Part) -> BaseProcess:
-    process = multiprocessing.get_context("fork").Process(target=_run, args=[name, part])
+def _start(name: str, part: Part, scratch: Path) -> BaseProcess:
+    """Each part has a folder for temporary files, which is emptied of what a killed one left."""
+    folder = scratch / name.replace(" ", "-")
+    shutil.rmtree(folder, ignore_errors=True)
+    folder.mkdir(parents=True)
+    process = multiprocessing.get_context("fork").Process(target=_run, args=[name, part, folder])
     process.start()
     return process
 
 
-def _run(name: str, part: Part) -> None:
+def _run(name: str, part: Part, folder: Path) -> None:
     from setproctitle import setproctitle  # only Linux has it installed
 
-    die_with_parent()
+    ctypes.CDLL(None).prctl(PR_SET_PDEATHSIG, signal.SIGKILL)
     os.setpgid(0, 0)  # Ctrl-C reaches the supervisor alone, which stops each part gently
     for number in STOP_SIGNALS:
         signal.signal(number, signal.SIG_DFL)
     setproctitle(f"escalera: {name}")
+    tempfile.tempdir = str(folder)
     part()
 
 

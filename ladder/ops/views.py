@@ -2,13 +2,15 @@
 
 from django.conf import settings
 from django.db import Error as DatabaseError
+from django.db.models.functions import Now
 from django.http import HttpRequest, HttpResponse, JsonResponse
 from django.utils.crypto import constant_time_compare
 from django.views.decorators.cache import never_cache
 from django.views.decorators.http import require_safe
 from prometheus_client import CONTENT_TYPE_LATEST, CollectorRegistry, generate_latest
 
-from ladder.matches.models import Heartbeat
+from ladder.matches import leases
+from ladder.matches.models import SILENCE, Heartbeat, Match
 from ladder.ops.metrics import LadderCollector
 
 
@@ -17,11 +19,11 @@ from ladder.ops.metrics import LadderCollector
 def healthz(request: HttpRequest) -> HttpResponse:
     """200 while the site can serve pages. Restarting it would not bring a worker back."""
     try:
-        alive = list(Heartbeat.objects.alive())
+        alive, stalled = list(Heartbeat.objects.alive()), _work_has_stalled()
     except DatabaseError:
         return JsonResponse({"status": "down", "database": False}, status=503)
     parts = {
-        "workers": any(beat.slots for beat in alive),
+        "workers": any(beat.slots for beat in alive) and not stalled,
         "scheduler": any(beat.role == Heartbeat.Role.SCHEDULER for beat in alive),
     }
     status = "ok" if all(parts.values()) else "degraded"
@@ -44,3 +46,14 @@ def metrics(request: HttpRequest) -> HttpResponse:
     registry = CollectorRegistry()
     registry.register(LadderCollector())
     return HttpResponse(generate_latest(registry), content_type=CONTENT_TYPE_LATEST)
+
+
+def _work_has_stalled() -> bool:
+    """Whether pairs have waited for a while in which none was played, whatever workers say."""
+    pairs, lately = leases.playable(), Now() - SILENCE
+    latest = Match.objects.filter(sequence__gt=0).order_by("-sequence").values("pk")[:1]
+    return (
+        pairs.queued().filter(created__lt=lately).exists()
+        and not pairs.running().filter(lease_expires__gt=Now()).exists()
+        and not Match.objects.filter(pk__in=latest, finished__gt=lately).exists()
+    )

@@ -1,19 +1,38 @@
-"""The web server: gunicorn, on a socket opened first so that a taken port is a plain error."""
+"""The web server: waitress, on a socket opened first so that a taken port is a plain error.
+
+Waitress reads and writes in one event loop and gives a thread only a whole request, so a slow
+client holds no thread. The classes here add what it lacks for a site without a proxy: a limit on
+the body for each route, and a fair share of connections, buffers and threads for each address.
+"""
 
 import errno
-import gc
-import os
+import resource
+import signal
 import socket
+import sys
+from collections import defaultdict, deque
+from collections.abc import Callable, Iterable
 from typing import Any
 
+from django.conf import settings
 from django.core.servers.basehttp import get_internal_wsgi_application
 from django.urls import get_resolver
-from gunicorn.app.base import BaseApplication
+from waitress.adjustments import Adjustments
+from waitress.channel import HTTPChannel
+from waitress.parser import HTTPRequestParser
+from waitress.server import TcpWSGIServer
+from waitress.task import ThreadedTaskDispatcher
 
 from ladder.core.errors import Refused
-from ladder.ops.supervisor import die_with_parent
+from ladder.core.middleware import largest_body
 
+# For each process.
 THREADS = 8
+MOST_CONNECTIONS = 1000
+MOST_BUFFERED = 512 * 2**20  # of requests and answers on their way, nearly all in temporary files
+SILENCE_SECONDS = 30
+MOST_HEADERS = 32 * 2**10
+MOST_SKIPPED = 256 * 2**20
 
 
 def listen(host: str, port: int) -> socket.socket:
@@ -26,30 +45,139 @@ def listen(host: str, port: int) -> socket.socket:
         raise Refused(f"Cannot listen on {host}, port {port}: {error.strerror}.") from error
 
 
-class WebServer(BaseApplication):  # type: ignore[misc]
-    def __init__(self, listener: socket.socket, processes: int) -> None:
-        self.listener, self.processes = listener, processes
-        self.application = get_internal_wsgi_application()
-        get_resolver().check()  # imports every view now, into memory that the processes share
-        gc.freeze()  # or a full collection would now and then add 100 ms to a request
-        super().__init__()
+def load_site() -> Any:
+    """The WSGI application with every view imported, for the processes to share its memory."""
+    get_resolver().check()
+    return get_internal_wsgi_application()
 
-    def load_config(self) -> None:
-        options = {
-            "bind": f"fd://{self.listener.fileno()}",
-            "workers": self.processes,
-            "worker_class": "gthread",
-            "threads": THREADS,
-            "graceful_timeout": 3,
-            "loglevel": "warning",
-            "forwarded_allow_ips": "",  # Django decides which proxies to believe
-            "worker_tmp_dir": "/dev/shm" if os.access("/dev/shm", os.W_OK) else None,
-            "control_socket_disable": True,
-            "post_fork": lambda server, worker: die_with_parent(),
-        }
-        for name, value in options.items():
-            if name in self.cfg.settings:
-                self.cfg.set(name, value)
 
-    def load(self) -> Any:
-        return self.application
+def serve(application: Any, listener: socket.socket) -> None:
+    """Until SIGTERM."""
+    signal.signal(signal.SIGTERM, lambda *_: sys.exit())
+    Server(application, listener).run()
+
+
+class Request(HTTPRequestParser):
+    """One with too large a body is complete without it, and Django refuses it by its length."""
+
+    def __init__(self, adj: Adjustments, connection: "Connection") -> None:
+        super().__init__(adj)
+        self.connection = connection
+
+    def received(self, data: bytes) -> int:
+        if skipped := min(len(data), self.connection.unread):
+            self.connection.unread -= skipped
+            return skipped
+        return super().received(data)
+
+    def parse_header(self, header_plus: bytes) -> None:
+        super().parse_header(header_plus)
+        if self.content_length and self.content_length > largest_body(self.path):
+            # A browser reads no answer until it has sent its body, so that is read and dropped.
+            will_come = not self.expect_continue and self.content_length <= MOST_SKIPPED
+            self.headers["CONNECTION"] = "keep-alive" if will_come else "close"
+            self.connection.unread = self.content_length
+            self.content_length, self.body_rcv, self.expect_continue = 0, None, False
+
+
+class Connection(HTTPChannel):
+    unread = 0
+    """Bytes of a refused body that are still to come."""
+
+    def parser_class(self, adj: Adjustments) -> Request:  # type: ignore[override]
+        return Request(adj, self)
+
+    @property
+    def address(self) -> str:
+        return str(self.addr[0])
+
+    @property
+    def buffered(self) -> int:
+        return self.total_outbufs_len + (self.request.body_bytes_received if self.request else 0)
+
+    @property
+    def waits_for_client(self) -> bool:
+        return not self.requests or self.total_outbufs_len > 0
+
+
+class TakingTurns:
+    """The queue of whole requests. Addresses take turns, and each keeps its own order."""
+
+    def __init__(self) -> None:
+        self._lines: dict[str, deque[Connection]] = {}
+
+    def append(self, connection: Connection) -> None:
+        forwarded = connection.requests[0].headers.get("X_FORWARDED_FOR", "").split(",")
+        hops = [*forwarded, connection.address][-1 - settings.PROXIES :]
+        self._lines.setdefault(hops[0], deque()).append(connection)
+
+    def popleft(self) -> Connection:
+        address = next(iter(self._lines))
+        line = self._lines.pop(address)
+        if len(line) > 1:
+            self._lines[address] = line
+        return line.popleft()
+
+    def __len__(self) -> int:
+        return sum(map(len, self._lines.values()))
+
+
+class Server(TcpWSGIServer):
+    channel_class = Connection
+
+    def __init__(self, application: Any, listener: socket.socket) -> None:
+        # A connection may have a temporary file in each direction.
+        _, most_files = resource.getrlimit(resource.RLIMIT_NOFILE)
+        resource.setrlimit(resource.RLIMIT_NOFILE, (most_files, most_files))
+        self.most_connections = min(MOST_CONNECTIONS, most_files // 4)
+        threads = ThreadedTaskDispatcher()
+        threads.queue = TakingTurns()
+        threads.set_thread_count(THREADS)
+        options = Adjustments(
+            connection_limit=2 * MOST_CONNECTIONS,  # where it would stop accepting; see `_shed`
+            asyncore_use_poll=True,
+            cleanup_interval=1,
+            backlog=2048,
+            recv_bytes=2**16,
+            max_request_header_size=MOST_HEADERS,
+            max_request_body_size=settings.FILE_UPLOAD_MAX_MEMORY_SIZE + 1,
+            inbuf_overflow=2**16,
+            outbuf_overflow=2**18,
+            outbuf_high_watermark=2**24,
+            clear_untrusted_proxy_headers=False,  # Django decides which proxies to believe
+            log_socket_errors=False,
+            ident="",
+        )
+        kind = (listener.family, listener.type, listener.proto, listener.getsockname())
+        super().__init__(
+            application,
+            _sock=listener,
+            dispatcher=threads,
+            adj=options,
+            sockinfo=kind,
+            bind_socket=False,
+        )
+
+    def handle_accept(self) -> None:
+        super().handle_accept()
+        if len(self.active_channels) > self.most_connections:
+            self._shed(lambda _: 1, self.most_connections)
+
+    def maintenance(self, now: float) -> None:
+        """Drop the clients that are silent, whether they should be sending or reading."""
+        for each in self._connections():
+            if each.waits_for_client and abs(now - each.last_activity) > SILENCE_SECONDS:
+                each.handle_close()
+        self._shed(lambda each: each.buffered, MOST_BUFFERED)
+
+    def _shed(self, weight: Callable[[Connection], int], most: int) -> None:
+        """While there is too much, the address that holds most loses its quietest connection."""
+        while sum(map(weight, self._connections())) > most:
+            held = defaultdict(list)
+            for each in filter(weight, self._connections()):
+                held[each.address].append(each)
+            greediest = max(held.values(), key=lambda own: sum(map(weight, own)))
+            min(greediest, key=lambda c: (not c.waits_for_client, c.last_activity)).handle_close()
+
+    def _connections(self) -> Iterable[Connection]:
+        return list(self.active_channels.values())

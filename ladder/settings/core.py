@@ -1,5 +1,6 @@
 """The apps, the address of the site, its mail and its logging."""
 
+import os
 import secrets
 from urllib.parse import urlsplit
 
@@ -13,6 +14,7 @@ INSTALLED_APPS = [
     "ladder.site",  # first, since its base.html extends core's
     "ladder.core",
     "ladder.viewer",
+    "ladder.mail",
     "ladder.accounts",
     "ladder.roster",
     "ladder.matches",
@@ -46,9 +48,16 @@ WSGI_APPLICATION = "ladder.wsgi.application"
 TIME_ZONE = "UTC"
 USE_I18N = False
 
+PASSWORD_HASHERS = [
+    "ladder.accounts.hashers.Argon2",
+    "django.contrib.auth.hashers.PBKDF2PasswordHasher",  # rehashed at the next sign-in
+]
+
 # `escalera up` writes the key file. A worker signs nothing, so any key does for it.
 SECRET_KEY = variables.text("ESCALERA_SECRET_KEY") or (
-    SECRET_KEY_FILE.read_text() if SECRET_KEY_FILE.is_file() else secrets.token_urlsafe(50)
+    SECRET_KEY_FILE.read_text()
+    if os.access(SECRET_KEY_FILE, os.R_OK)
+    else secrets.token_urlsafe(50)
 )
 
 SITE_URL = variables.url(
@@ -81,14 +90,18 @@ if MAIL_URL:
     if not SITE_URL:
         raise ImproperlyConfigured("ESCALERA_MAIL_URL needs ESCALERA_SITE_URL, for links in mail.")
     globals().update(environ.Env.email_url_config(MAIL_URL))
-else:
-    EMAIL_BACKEND = "django.core.mail.backends.dummy.EmailBackend"
+EMAIL_BACKEND = "ladder.mail.backend.Outbox"
+MAIL_SERVER_BACKEND = "django.core.mail.backends.smtp.EmailBackend"
 EMAIL_TIMEOUT = 10
 DEFAULT_FROM_EMAIL = variables.text("ESCALERA_MAIL_FROM", f"escalera@{ALLOWED_HOSTS[-1]}")
 
 # Static files are served from the packages themselves, so there is no collecting step.
 STATIC_URL = "/static/"
 WHITENOISE_USE_FINDERS = True
+STATICFILES_FINDERS = [
+    "django.contrib.staticfiles.finders.AppDirectoriesFinder",
+    "ladder.viewer.finders.DrawingsFinder",
+]
 
 LOGGING = {
     "version": 1,
@@ -100,5 +113,8 @@ LOGGING = {
         "ladder": {"level": variables.choice("ESCALERA_LOG_LEVEL", "warning", "info").upper()},
         # Django's warnings quote the path of each refused request, and some paths are secrets.
         "django": {"handlers": [], "level": "ERROR"},
+        # The answer tells its sender what to do, and anyone could fill the log with these.
+        "django.security.DisallowedHost": {"level": "CRITICAL"},
+        "waitress": {"level": "ERROR"},
     },
 }

@@ -21,7 +21,10 @@ UPLOAD_LIMITS = UploadLimits(
     unpacked_mb=variables.whole("ESCALERA_UNPACKED_MB", UploadLimits().unpacked_mb),
     files=variables.whole("ESCALERA_UPLOAD_FILES", UploadLimits().files),
 )
-# Room for the largest upload and the rest of its form. Larger requests are refused unread.
+# A request with a larger body is refused unread.
+LARGEST_BODY = 64 * 2**10
+UPLOAD_ROUTES = ["submissions:upload", "api:version-list"]
+# For those routes: room for the largest upload and the rest of its form.
 FILE_UPLOAD_MAX_MEMORY_SIZE = (UPLOAD_LIMITS.upload_mb + 1) * 2**20
 
 _sandbox = variables.choice("ESCALERA_SANDBOX", "auto", "landlock", "bubblewrap")

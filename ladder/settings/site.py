@@ -12,11 +12,12 @@ SIGNUP = (
 PRIVATE = variables.switch("ESCALERA_PRIVATE") if variables.text("ESCALERA_PRIVATE") else None
 
 MIDDLEWARE = [
+    "ladder.ops.middleware.probes_by_any_name",
     "django.middleware.security.SecurityMiddleware",
     "csp.middleware.CSPMiddleware",
     "django.middleware.clickjacking.XFrameOptionsMiddleware",
     "ladder.core.middleware.RefusalMiddleware",
-    "django.middleware.gzip.GZipMiddleware",
+    "ladder.core.middleware.GZipMiddleware",
     "whitenoise.middleware.WhiteNoiseMiddleware",
     "ladder.core.times.readers_zone",
     "ladder.core.repeats.act_once",

@@ -1,7 +1,10 @@
 """Where the data lives: SQLite files in the data folder, or PostgreSQL and Redis."""
 
+import os
+import ssl
 from pathlib import Path
 from typing import Any
+from urllib.parse import parse_qsl, urlencode, urlsplit
 
 import environ
 from django.core.exceptions import ImproperlyConfigured
@@ -13,7 +16,28 @@ DATA = Path(variables.text("ESCALERA_DATA", user_data_dir("escalera"))).expandus
 SECRET_KEY_FILE = DATA / "secret-key"
 BROKER_FILE = DATA / "broker.sqlite3"
 
-REDIS_URL = variables.url("REDIS_URL", "redis", "rediss", example="redis://localhost:6379/0")
+
+def _redis(url: str) -> tuple[str, dict[str, Any] | None]:
+    """The address without its TLS options, and those. Celery alone would verify no certificate."""
+    parts = urlsplit(url)
+    if parts.scheme != "rediss":
+        return url, None
+    query = dict(parse_qsl(parts.query))
+    tls: dict[str, Any] = {name: query.pop(name) for name in list(query) if name.startswith("ssl_")}
+    # redis-py spells it `required`, and kombu `CERT_REQUIRED`.
+    asked = tls.get("ssl_cert_reqs", "required").upper().removeprefix("CERT_")
+    if asked not in ("REQUIRED", "OPTIONAL", "NONE"):
+        raise ImproperlyConfigured("In REDIS_URL, ssl_cert_reqs must be required or none.")
+    by_name = variables.SWITCH.get(tls.get("ssl_check_hostname", "yes").lower(), True)
+    tls["ssl_cert_reqs"] = ssl.VerifyMode[f"CERT_{asked}"]
+    tls["ssl_check_hostname"] = by_name and asked != "NONE"
+    # With `rediss` in the address, kombu would put its own options in place of ours.
+    return parts._replace(scheme="redis", query=urlencode(query)).geturl(), tls
+
+
+REDIS_URL, REDIS_TLS = _redis(
+    variables.url("REDIS_URL", "redis", "rediss", example="redis://localhost:6379/0")
+)
 
 
 def _database(url: str) -> dict[str, Any]:
@@ -30,8 +54,12 @@ def _database(url: str) -> dict[str, Any]:
             "init_command": "PRAGMA journal_mode=WAL; PRAGMA synchronous=NORMAL;",
         }
     else:
-        # The server ends the transaction of a frozen worker, whose locks would stop all others.
-        options = {"connect_timeout": 5, "options": "-c idle_in_transaction_session_timeout=15s"}
+        options = {"connect_timeout": 5}
+        # A cursor does not outlive its transaction behind a pooler such as PgBouncer.
+        database["DISABLE_SERVER_SIDE_CURSORS"] = True
+        if not os.access(os.path.expanduser("~"), os.X_OK):  # noqa: PTH111 (Path.home may raise)
+            # libpq looks there for a client certificate, and if it may not look, gives up on TLS.
+            os.environ["HOME"] = "/nonexistent"
     options |= database.get("OPTIONS", {})
     return database | {"OPTIONS": options, "CONN_MAX_AGE": None, "CONN_HEALTH_CHECKS": True}
 

@@ -1,17 +1,25 @@
 """Workers and schedulers say that they are alive, and how much they can do."""
 
+import logging
 import os
 import socket
+import threading
+import time
 from contextlib import suppress
 from datetime import timedelta
 
 from django.db import Error as DatabaseError
+from django.db import connection
 from django.db.models.functions import Now
 
 from bots.sandbox import Confinement
 from ladder.matches.models import Heartbeat
 
 EVERY_SECONDS = 10
+
+logger = logging.getLogger(__name__)
+# A part that is started again takes the place of its dead self, since the command names both.
+_COMMAND = f"{os.getpid()}@{socket.gethostname()}"
 
 
 def scheduler_beat() -> None:
@@ -28,16 +36,29 @@ def worker_beat(slots: int, confinement: Confinement) -> None:
     )
 
 
+def keep_beating(slots: int, confinement: Confinement) -> None:
+    """In a thread, for as long as this process lives."""
+
+    def beat() -> None:
+        while True:
+            try:
+                worker_beat(slots, confinement)
+                pause = EVERY_SECONDS
+            except DatabaseError as error:
+                logger.warning("No heartbeat, as the database failed: %s", error)
+                pause = 1
+            connection.close()  # the pool may fork, and a connection must not cross that
+            time.sleep(pause)
+
+    threading.Thread(target=beat, name="heartbeat", daemon=True).start()
+
+
 def sign_off() -> None:
     with suppress(DatabaseError):  # silence says the same, a little later
-        Heartbeat.objects.filter(name__in=[_name(role) for role in Heartbeat.Role]).delete()
+        Heartbeat.objects.filter(name__endswith=f" {_COMMAND}").delete()
 
 
 def _beat(role: Heartbeat.Role, **facts: object) -> None:
     Heartbeat.objects.update_or_create(
-        name=_name(role), defaults={"role": role, "seen": Now(), **facts}
+        name=f"{role} {_COMMAND}", defaults={"role": role, "seen": Now(), **facts}
     )
-
-
-def _name(role: Heartbeat.Role) -> str:
-    return f"{role} {os.getpid()}@{socket.gethostname()}"

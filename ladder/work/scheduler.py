@@ -1,4 +1,4 @@
-"""The scheduler: all upkeep, in a process of its own so that it never waits behind a match.
+"""The scheduler: a loop of quick chores, which also sends every message to the workers.
 
 Every chore is safe to repeat, and to run in two schedulers at once.
 """
@@ -9,20 +9,24 @@ import threading
 import time
 from collections.abc import Callable
 from dataclasses import dataclass
+from typing import Any
 
 from django.conf import settings
 from django.db import Error as DatabaseError
 from django.db import connection
 from django.db.models import Count, Sum
 
+from ladder.celery import app
 from ladder.challenges import services as challenges
+from ladder.core.tasks import ANALYSIS, CHECKS, MATCHES, UPKEEP
 from ladder.matches import leases, retention
-from ladder.matches.models import Heartbeat, Pair, Status
+from ladder.matches.models import Heartbeat, Kind, Status
 from ladder.ratings import services as ratings
-from ladder.submissions import checks
+from ladder.submissions import benching, checks
 from ladder.tables import upkeep as tables
 from ladder.tournaments import services as tournaments
-from ladder.work import celery, heartbeats
+from ladder.work import broker, heartbeats, housekeeping
+from ladder.work.tasks import play
 
 TICK_SECONDS = 0.5
 # With nothing to play, the chores skip this many ticks, which is what keeps an idle site idle.
@@ -57,38 +61,54 @@ def run() -> None:
     """Until SIGTERM."""
     stop = threading.Event()
     signal.signal(signal.SIGTERM, lambda *_: stop.set())
+    app.loader.import_default_modules()
     chores = [
         Chore(heartbeats.scheduler_beat, every=heartbeats.EVERY_SECONDS),
         Chore(leases.sweep, every=2),
         Chore(challenges.advance_all),
         Chore(tournaments.advance_all),
         Chore(ratings.refit),
+        Chore(send_due_tasks),
         Chore(feed_workers),
         Chore(checks.give_up_on_lost_checks, every=5),
+        Chore(benching.return_house_bots, every=600),
         Chore(retention.remove_expired, every=30),
         Chore(tables.close_idle, every=30),
         Chore(tables.remove_expired, every=600),
+        Chore(housekeeping.clear_counts, every=60),
+        Chore(housekeeping.clear_sessions, every=3600),
     ]
     if not settings.REDIS_URL:
-        chores.append(Chore(celery.prune_embedded_broker, every=60))
+        chores.append(Chore(broker.prune_embedded, every=60))
     while not stop.is_set():
         # Asked before the chores, so that the last results are always followed by a full round.
-        started, was_idle = time.monotonic(), _is_idle()
+        started, was_idle = time.monotonic(), _is_idle(UPKEEP, ANALYSIS)
         for chore in chores:
             chore.run_if_due()
         stop.wait(TICK_SECONDS - (time.monotonic() - started))
         for _ in range(DOZE_TICKS if was_idle else 0):
-            if not _is_idle() or stop.wait(TICK_SECONDS):
+            if not _is_idle(ANALYSIS) or stop.wait(TICK_SECONDS):
                 break
-    heartbeats.sign_off()
 
 
-def _is_idle() -> bool:
+def _is_idle(*queues: str) -> bool:
+    """Whether no pair is waiting or in play, and no task of those queues is due."""
     try:
-        return not Pair.objects.open().exists()
-    except DatabaseError:
+        return not (leases.playable().open().exists() or any(map(_due_tasks, queues)))
+    except Exception:  # noqa: BLE001
         connection.close()
         return True  # the chores will report it, and at a gentler pace
+
+
+def send_due_tasks() -> None:
+    for queue in (UPKEEP, ANALYSIS):
+        if due := _due_tasks(queue):
+            broker.wake(queue, [task.s() for task in due])
+
+
+def _due_tasks(queue: str) -> list[Any]:
+    declared = (task for task in app.tasks.values() if getattr(task, "sent_to", None) == queue)
+    return [task for task in declared if task.is_due()]
 
 
 def feed_workers() -> None:
@@ -97,12 +117,12 @@ def feed_workers() -> None:
     fleet = able.aggregate(workers=Count("name"), slots=Sum("slots", default=0))
     if not fleet["slots"]:
         return
-    waiting = Pair.objects.open().values_list("status", "flow", "lane").annotate(Count("id"))
-    on_ladder = sum(pairs for _, flow, _, pairs in waiting if flow == "ladder")
-    queued = sum(pairs for status, _, _, pairs in waiting if status == Status.QUEUED)
-    queued += ratings.top_up(max(0, PAIRS_A_SLOT * fleet["slots"] - on_ladder))
+    waiting = leases.playable().open().values_list("status", "kind").annotate(Count("id"))
+    on_ladder = sum(pairs for _, kind, pairs in waiting if kind == Kind.LADDER)
+    queued = {kind: pairs for status, kind, pairs in waiting if status == Status.QUEUED}
+    added = ratings.top_up(max(0, PAIRS_A_SLOT * fleet["slots"] - on_ladder))
 
-    if any(status == Status.QUEUED and lane == Pair.Lane.CHECKS for status, _, lane, _ in waiting):
-        celery.wake(celery.CHECKS, fleet["workers"])
-    if queued:
-        celery.wake(celery.MATCHES, min(queued, fleet["slots"]))
+    if Kind.CHECK in queued:
+        broker.wake(CHECKS, [play.s(checks_only=True)] * fleet["workers"])
+    if pairs := sum(queued.values()) + added:
+        broker.wake(MATCHES, [play.s()] * min(pairs, fleet["slots"]))

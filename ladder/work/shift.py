@@ -9,7 +9,7 @@ from django.db import Error as DatabaseError
 from django.db import connection
 
 from bots.arena import Arena, SandboxFault
-from ladder.matches import leases
+from ladder.matches import leases, queue
 from ladder.matches.models import Pair
 from ladder.work.play import play, store
 
@@ -38,9 +38,11 @@ class Shift:
             keeper.join()
 
     def _attempt(self, pair: Pair) -> None:
-        self.pair = pair
+        self.pair, started = pair, time.monotonic()
         try:
-            store(pair, play(self.arena, pair))
+            played = play(self.arena, pair)
+            queue.charge(pair, time.monotonic() - started)
+            store(pair, played)
         except DatabaseError:
             raise  # nothing can be reported, and the lease will run out
         except SandboxFault as fault:

@@ -21,7 +21,7 @@ from ladder.ratings.services import refit
 from ladder.roster.house import house_version
 from ladder.submissions.services import upload
 from ladder.tournaments.services import advance_all
-from ladder.work.celery import play
+from ladder.work.tasks import play
 from tests.ladder.tournaments import cups
 from tests.support import make
 

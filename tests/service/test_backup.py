@@ -5,7 +5,7 @@ from tests.support.site import Site
 
 PLAY = """
 from ladder.ratings.services import refit
-from ladder.work.celery import play
+from ladder.work.tasks import play
 User.objects.get_or_create(username="owner", password="a hash")
 play()
 refit()

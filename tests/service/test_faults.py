@@ -82,7 +82,9 @@ def test_every_match_gets_exactly_one_result_whatever_breaks(tmp_path):
         send(fork_servers, signal.SIGKILL)
 
         # Far more messages than there are pairs, as if each had come several times.
-        site.python("from ladder.work.celery import wake\nwake('matches', 200)")
+        site.python(
+            "from ladder.work import broker, tasks\nbroker.wake('matches', [tasks.play.s()] * 200)"
+        )
         trial.keep_busy()
 
         redis.stop()

@@ -11,7 +11,7 @@ from django.db import connection
 from django.test import Client
 from django.core.files.uploadedfile import SimpleUploadedFile
 from ladder.accounts import tokens
-from ladder.work.celery import play
+from ladder.work.tasks import play
 
 token = tokens.issue(user=User.objects.create_user("owner"))
 connection.cursor().execute("VACUUM")
@@ -29,7 +29,7 @@ print(json.dumps([answer.status_code, answer.json(), Match.objects.finished().co
 MAKE_ROOM = """
 from django.utils import timezone
 from ladder.matches import leases
-from ladder.work.celery import play
+from ladder.work.tasks import play
 Pair.objects.running().update(lease_expires=timezone.now() - leases.LEASE)
 leases.sweep()
 play()

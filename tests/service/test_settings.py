@@ -60,6 +60,7 @@ def test_djangos_deployment_check_is_clean(tmp_path):
 
 def test_the_manual_lists_exactly_the_settings_that_the_service_reads():
     source = "".join(path.read_text() for path in (ROOT / "ladder/settings").glob("*.py"))
+    source += (ROOT / "engine/registry.py").read_text()
     read = set(re.findall(r'"((?:ESCALERA|DATABASE|REDIS)_[A-Z_]+)"', source))
     manual = (ROOT / "docs/operating.md").read_text()
     assert set(re.findall(r"^\| `([A-Z_]+)` \|", manual, re.MULTILINE)) == read
@@ -69,3 +70,15 @@ def test_the_manual_lists_exactly_the_settings_that_the_service_reads():
 def test_no_migration_is_missing(capsys):
     call_command("makemigrations", "--check", "--dry-run")
     assert "No changes detected" in capsys.readouterr().out
+
+
+def test_manage_says_which_site_it_acts_on_and_makes_none_by_accident(tmp_path):
+    site = Site(tmp_path, XDG_DATA_HOME=f"{tmp_path}/default").prepare()
+    del site.env["ESCALERA_DATA"]
+    new_user = ["createsuperuser", "--noinput", "--username", "teacher", "--email", ""]
+    refused = site.run("manage", *new_user, check=False)
+    assert refused.returncode == 2
+    assert "--data" in refused.stderr
+    assert not list(tmp_path.glob("default/**/*.sqlite3"))
+    done = site.run("manage", *new_user, "--data", tmp_path / "data")
+    assert f"Acting on the site in {tmp_path}/data." in done.stderr

@@ -8,16 +8,26 @@ import httpx
 import pytest
 
 from tests.support import make, scripts, servers
-from tests.support.processes import family, is_alive, send, wait_for
+from tests.support.mail import MailServer
+from tests.support.processes import family, free_port, is_alive, send, title, wait_for
 from tests.support.site import Site
+
+DATA = "a%20b? café"
+MAIL_PORT = free_port()
 
 
 @pytest.fixture(scope="module")
 def live_site(tmp_path_factory):
-    """From nothing, unlike the other tests' sites."""
+    """From nothing, unlike the other tests' sites, and in a folder with an awkward name."""
     folder = tmp_path_factory.mktemp("site")
-    with servers.like_the_suite(folder) as urls, Site(folder, **urls).up() as site:
-        yield site
+    (folder / "tmp").mkdir()
+    variables = {"TMPDIR": f"{folder}/tmp", "ESCALERA_MAIL_URL": f"smtp://127.0.0.1:{MAIL_PORT}"}
+    with servers.like_the_suite(folder) as urls:
+        port = free_port()
+        site = Site(folder, ESCALERA_SITE_URL=f"http://127.0.0.1:{port}", **variables, **urls)
+        site.env["ESCALERA_DATA"] = f"{folder}/{DATA}"
+        with site.up(1, "--port", port, "--data", site.env["ESCALERA_DATA"]):
+            yield site
 
 
 def submit(client, source, name="mine"):
@@ -48,7 +58,7 @@ def test_an_upload_is_checked_played_and_ranked_and_its_log_verifies(live_site, 
 
 
 def test_the_site_has_a_private_key_no_debug_pages_and_no_account_to_sign_in_to(live_site):
-    key = live_site.folder / "data/secret-key"
+    key = live_site.folder / DATA / "secret-key"
     assert stat.S_IMODE(key.stat().st_mode) == 0o600
     facts = "settings.SECRET_KEY, settings.DEBUG, User.objects.get(pk=1).has_usable_password()"
     told = live_site.python(f"from django.conf import settings\nprint(json.dumps([{facts}]))")
@@ -72,12 +82,34 @@ def test_a_second_up_on_the_same_data_is_told_so(live_site):
     assert second.stderr.count("\n") == 1
 
 
+def test_mail_leaves_through_the_upkeep_worker(live_site):
+    with MailServer(MAIL_PORT) as server:
+        live_site.python("User.objects.create_user('reader', 'a@example.org').email_user('Hi', '')")
+        wait_for(lambda: server.letters, "the letter")
+    assert "Subject: Hi" in server.letters[0]
+
+
+def test_a_killed_worker_comes_back_and_leaves_no_folder(live_site):
+    def worker():
+        return next((p for p in family(live_site.process.pid) if "matches@" in title(p)), None)
+
+    def folders():
+        return set((live_site.folder / "tmp").rglob("pymp-*"))
+
+    killed, its_folders = worker(), folders()
+    assert its_folders
+    send(family(killed), signal.SIGKILL)
+    wait_for(lambda: worker() not in (None, killed), "another worker")
+    assert not its_folders & folders()
+
+
 def test_sigterm_stops_all_of_it(live_site):
     """This ends the site that the tests above share."""
     started = family(live_site.process.pid)
     live_site.process.terminate()
     assert live_site.process.wait(60) == 0
     wait_for(lambda: not any(map(is_alive, started)), "every process to end", seconds=10)
+    assert not list((live_site.folder / "tmp").iterdir())
 
 
 def test_a_taken_port_is_named(tmp_path):

@@ -91,14 +91,14 @@ class Site:
                     raise
 
     @contextmanager
-    def up(self, workers=1):
+    def up(self, workers=1, *options):
         already = len(self.log())
 
         def address():
             assert self.process.poll() is None, self.log()
             return re.search(r"up at (http://[\d.:]+)/", self.log()[already:])
 
-        with self.running("up", "--port", 0, "--workers", workers) as self.process:
+        with self.running("up", "--port", 0, "--workers", workers, *options) as self.process:
             self.url = wait_for(address, "the site's address")[1]
             with self.client() as self.api:
                 yield self

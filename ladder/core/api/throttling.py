@@ -31,7 +31,7 @@ class Meter:
 
     def admit(self, caller: str, minute: int, limit: int) -> bool:
         with self._lock:
-            if minute > self._minute:
+            if minute != self._minute:  # the clock may step back, too
                 self._minute, self._shared, self._unreported = minute, {}, Counter()
             shared = self._shared
             if shared.get(caller, 0) + self._unreported[caller] >= limit:

@@ -5,7 +5,6 @@ from allauth.account.models import EmailAddress
 from django.test import Client
 
 from tests.support import make
-from tests.support.processes import free_port
 
 pytestmark = pytest.mark.django_db
 
@@ -123,12 +122,3 @@ def test_deleting_an_account_erases_the_address_that_a_reset_copied(client, mail
     assert EmailAddress.objects.exists()
     client.post("/accounts/delete/", {"password": make.PASSWORD})
     assert not EmailAddress.objects.exists()
-
-
-def test_a_mail_server_that_is_down_gives_a_clear_answer(client, mail, settings):
-    settings.EMAIL_BACKEND = "django.core.mail.backends.smtp.EmailBackend"
-    settings.EMAIL_HOST, settings.EMAIL_PORT = "127.0.0.1", free_port()
-    make.user(email="a@example.org")
-    answer = client.post("/accounts/password/reset/", {"email": "a@example.org"})
-    assert answer.status_code == 503
-    assert "could not send mail" in answer.text

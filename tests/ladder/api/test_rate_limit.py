@@ -56,8 +56,8 @@ def test_processes_share_the_count():
     assert 200 <= admitted <= 200 + 3 * 200 // throttling.REPORTS
 
 
-def test_ordinary_reading_leaves_the_database_alone(visitor, settings):
+def test_ordinary_reading_asks_the_database_only_who_may_read(visitor, settings):
     settings.API_REQUESTS_A_MINUTE = 3000
     with CaptureQueriesContext(connection) as queries:
         assert statuses(visitor, 60) == [200] * 60
-    assert len(queries) == 0
+    assert [each for each in queries if 'FROM "accounts_access"' not in each["sql"]] == []

@@ -83,3 +83,30 @@ def test_a_retried_pair_does_not_wait_behind_those_queued_since():
     enqueue(Kind.LADDER, meetings(5))
     queue.retry(Pair.objects.all())
     assert leases.claim() == last
+
+
+def test_a_users_checks_are_played_one_at_a_time():
+    for _ in range(4):
+        enqueue(Kind.CHECK, meetings(1), flow="user 1")
+    enqueue(Kind.LADDER, meetings(3))
+    assert [pair.kind for pair in claimed(3)] == ["check", "ladder", "ladder"]
+    assert leases.claim(checks_only=True) is None
+
+
+def test_a_flow_is_charged_the_time_that_it_really_took():
+    for _ in range(2):
+        enqueue(Kind.CHECK, meetings(1), flow="user 1")
+    enqueue(Kind.LADDER, meetings(20))
+    slow = leases.claim()
+    queue.charge(slow, seconds=20)
+    queue.move(leases.held(slow), Status.FINISHED)
+    assert {pair.kind for pair in claimed(20)} == {"ladder"}
+    assert leases.claim(checks_only=True).flow == "user 1"
+
+
+@pytest.mark.parametrize("terms", [{"game": "gone"}, {"rules": 2}])
+def test_a_worker_leaves_the_pairs_of_rules_that_it_lacks(terms):
+    enqueue(Kind.LADDER, meetings(1))
+    Pair.objects.update(**terms)
+    [playable] = enqueue(Kind.LADDER, meetings(1))
+    assert claimed(2) == [playable, None]

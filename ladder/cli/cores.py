@@ -1,8 +1,0 @@
-"""How many matches this machine can play at once."""
-
-import os
-import sys
-
-
-def usable_cores() -> int:
-    return len(os.sched_getaffinity(0)) if sys.platform == "linux" else os.cpu_count() or 1

@@ -1,0 +1,1 @@
+"""The outbox. Mail is stored at once, and a task sends it."""

@@ -1,0 +1,18 @@
+from collections.abc import Callable
+
+from django.http import HttpRequest, HttpResponse
+from django.urls import reverse
+
+View = Callable[[HttpRequest], HttpResponse]
+
+
+def probes_by_any_name(get_response: View) -> View:
+    """A scraper calls a container by whatever name it has. These answers hold no address."""
+    probes = {reverse("healthz"), reverse("metrics")}
+
+    def middleware(request: HttpRequest) -> HttpResponse:
+        if request.path in probes:
+            request.META["HTTP_HOST"] = "localhost"
+        return get_response(request)
+
+    return middleware

@@ -1,0 +1,78 @@
+"""Running a Celery worker for one queue."""
+
+import mmap
+import os
+import socket
+import sys
+import warnings
+from functools import cache
+from typing import Any
+
+from celery import signals
+from celery.exceptions import SecurityWarning
+
+from bots.sandbox import Confinement
+from ladder.celery import app
+from ladder.core.tasks import ANALYSIS, CHECKS, MATCHES, UPKEEP
+from ladder.work import heartbeats
+
+UPKEEP_THREADS = 3
+
+
+def play_matches(slots: int, confinement: Confinement) -> None:
+    """The heartbeat comes from this process, so that it ends when the work does."""
+
+    def begin_beating(**_: Any) -> None:
+        heartbeats.keep_beating(slots, confinement)
+
+    signals.worker_ready.connect(begin_beating)
+    _run(MATCHES, "prefork", slots)
+
+
+def play_checks() -> None:
+    """Checks have a worker of their own, so that they never wait behind matches."""
+    _run(CHECKS, "solo", 1)
+
+
+def analyse() -> None:
+    os.nice(10)  # matches and pages come first
+    _run(ANALYSIS, "solo", 1)
+
+
+def do_upkeep() -> None:
+    """In threads, so that a long fit and a slow mail server do not wait for each other."""
+    _run(UPKEEP, "threads", UPKEEP_THREADS)
+
+
+def is_stopping() -> bool:
+    """Whether this worker has been told to stop. A long task asks between its steps."""
+    return bool(_stop_flag()[0])
+
+
+def _run(queue: str, pool: str, concurrency: int) -> None:
+    _stop_flag()  # made before the pool forks, so that its processes share it
+    # Its warning about root points at an option that we lack, and bots drop all privileges anyway.
+    warnings.simplefilter("ignore", SecurityWarning)
+    os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())  # it holds only banners
+    app.Worker(
+        hostname=f"{queue}@{socket.gethostname()}",
+        queues=[queue],
+        pool_cls=pool,
+        concurrency=concurrency,
+        # Celery's event loop never reads Redis again if a task ends while Redis is down.
+        use_eventloop=False,
+        quiet=True,
+        without_mingle=True,
+        without_gossip=True,
+        without_heartbeat=True,
+    ).start()
+
+
+@cache
+def _stop_flag() -> mmap.mmap:
+    return mmap.mmap(-1, 1)
+
+
+@signals.worker_shutting_down.connect  # type: ignore[untyped-decorator]
+def _ask_tasks_to_stop(**_: Any) -> None:
+    _stop_flag()[0] = 1

@@ -1,0 +1,148 @@
+"""The web server, with clients that are slow, silent or greedy. Its limits are set low here."""
+
+import contextlib
+import resource
+import select
+import socket
+import sys
+from types import SimpleNamespace
+
+import httpx
+import pytest
+
+from ladder.ops.web import TakingTurns
+from tests.support.processes import wait_for
+from tests.support.site import Site
+
+SERVER = """
+import itertools, resource, socket, sys, django
+django.setup()
+from ladder.ops import web
+site = web.load_site()
+
+def application(environ, start_response):
+    if environ["PATH_INFO"] != "/endless":
+        return site(environ, start_response)
+    start_response("200 OK", [])
+    return itertools.repeat(bytes(2**16))
+
+{limits}
+resource.setrlimit(resource.RLIMIT_DATA, (400 * 2**20,) * 2)
+listener = web.listen("127.0.0.1", 0)
+print("port", listener.getsockname()[1], flush=True)
+web.serve(application, listener)
+"""
+HALF_THE_HEADERS = b"GET / HTTP/1.1\r\nHost: localhost\r\n"
+HALF_AN_UPLOAD = b"POST /upload/ HTTP/1.1\r\nHost: localhost\r\nContent-Length: 9000000\r\n\r\nx"
+
+
+@contextlib.contextmanager
+def serving(folder, limits=""):
+    Site(folder).prepare()
+    variables = {"DJANGO_SETTINGS_MODULE": "ladder.settings", "OPENBLAS_NUM_THREADS": "1"}
+    site = Site(folder, command=sys.executable, **variables)
+    with site.running("-c", SERVER.format(limits=limits)), contextlib.ExitStack() as stack:
+        port = int(wait_for(lambda: "\n" in site.log() and site.log(), "the port").split()[1])
+
+        def connect(data, address="127.0.0.1"):
+            client = socket.create_connection(("127.0.0.1", port), 60, (address, 0))
+            stack.enter_context(client).sendall(data)
+            return client
+
+        http = httpx.Client(base_url=f"http://127.0.0.1:{port}", timeout=60, trust_env=False)
+        yield SimpleNamespace(connect=connect, http=stack.enter_context(http))
+    assert "Traceback" not in site.log()
+
+
+@pytest.fixture(scope="module")
+def server(tmp_path_factory):
+    resource.setrlimit(resource.RLIMIT_NOFILE, (resource.getrlimit(resource.RLIMIT_NOFILE)[1],) * 2)
+    with serving(tmp_path_factory.mktemp("web"), "web.SILENCE_SECONDS = 600") as server:
+        yield server
+
+
+def is_closed(client):
+    poll = select.poll()
+    poll.register(client, select.POLLRDHUP)
+    return bool(poll.poll(0))
+
+
+def test_pages_are_served_while_500_clients_are_silent(server):
+    silent = [server.connect(half) for half in [HALF_THE_HEADERS, HALF_AN_UPLOAD] * 250]
+    assert server.http.get("/").status_code == 200
+    assert not any(map(is_closed, silent))
+
+
+def test_a_large_body_is_refused_before_it_is_sent(server):
+    client = server.connect(
+        b"POST /api/v1/tokens/ HTTP/1.1\r\nHost: localhost\r\nContent-Length: 5000000\r\n\r\n"
+    )
+    assert client.recv(1000).startswith(b"HTTP/1.1 413 ")
+
+
+@pytest.mark.parametrize(
+    ("path", "megabytes", "limit"),
+    [("/api/v1/tokens/", 5, "64 KB"), ("/accounts/login/", 5, "64 KB"), ("/upload/", 30, "10 MB")],
+)
+def test_a_client_that_sends_it_all_the_same_reads_the_limit(server, path, megabytes, limit):
+    answer = server.http.post(path, content=bytes(megabytes * 2**20))
+    assert answer.status_code == 413
+    assert limit in answer.text
+    assert server.http.get("/api/v1/games/").status_code == 200
+
+
+def test_a_body_full_of_slips_gets_a_short_answer(server):
+    body = {"long" * 5000: 1} | {str(name): 1 for name in range(4000)}
+    answer = server.http.post("/api/v1/tokens/", json=body)
+    assert (answer.status_code, len(answer.json()["errors"])) == (400, 20)
+    assert len(answer.content) < 4000
+
+
+def test_headers_have_a_limit(server):
+    assert server.http.get("/", params={"q": "x" * 40_000}).status_code == 431
+
+
+def test_a_scraper_may_call_the_site_by_any_name(server):
+    statuses = [
+        server.http.get(path, headers={"Host": "web:8000"}).status_code
+        for path in ("/healthz", "/metrics", "/")
+    ]
+    assert statuses == [200, 403, 400]
+
+
+def test_a_range_of_a_file_is_that_range(server):
+    whole = server.http.get("/static/css/base.css")
+    part = server.http.get("/static/css/base.css", headers={"Range": "bytes=0-999"})
+    assert whole.headers["Content-Encoding"] == "gzip"
+    assert "Content-Encoding" not in part.headers
+    assert (part.status_code, part.content) == (206, whole.content[:1000])
+
+
+def test_clients_that_stop_sending_or_reading_are_dropped(tmp_path):
+    with serving(tmp_path, "web.SILENCE_SECONDS = 1; web.THREADS = 1") as server:
+        reader = server.connect(b"GET /endless HTTP/1.1\r\nHost: localhost\r\n\r\n")
+        assert reader.recv(100)  # so it has the only thread
+        senders = [server.connect(HALF_THE_HEADERS), server.connect(HALF_AN_UPLOAD)]
+        assert server.http.get("/healthz").status_code == 200
+        wait_for(lambda: all(map(is_closed, senders)), "the silent clients to be dropped")
+
+
+def test_whoever_holds_most_connections_or_bytes_loses_some(tmp_path):
+    limits = "web.SILENCE_SECONDS = 600; web.MOST_CONNECTIONS = 20; web.MOST_BUFFERED = 2**20"
+    with serving(tmp_path, limits) as server:
+        modest = server.connect(HALF_AN_UPLOAD)
+        many = [server.connect(HALF_THE_HEADERS, "127.0.0.2") for _ in range(30)]
+        wait_for(lambda: sum(map(is_closed, many)) == 11, "the greedy address to lose eleven")
+        heavy = server.connect(HALF_AN_UPLOAD + bytes(2**20), "127.0.0.3")
+        wait_for(lambda: is_closed(heavy), "the heavy upload to be dropped")
+        assert server.http.get("/healthz").status_code == 200
+        assert not is_closed(modest)
+
+
+@pytest.mark.parametrize(("proxies", "order"), [(0, "aaab"), (1, "abaa")])
+def test_addresses_take_turns_at_the_threads(settings, proxies, order):
+    settings.PROXIES, queue = proxies, TakingTurns()
+    for caller in "aaab":
+        request = SimpleNamespace(headers={"X_FORWARDED_FOR": caller})
+        queue.append(SimpleNamespace(address="proxy", requests=[request], caller=caller))
+    assert "".join(queue.popleft().caller for _ in range(len(queue))) == order
