@@ -2,7 +2,6 @@
 
 import json
 from collections.abc import Iterator, Mapping, Sequence
-from itertools import accumulate, pairwise
 from random import Random
 from typing import Any, NamedTuple
 
@@ -74,8 +73,8 @@ class _Teller:
     def chapter(self, before: Board) -> str:
         if before.number < self.opening:
             return "Opening"
-        turns = self._turns[before.number - self.opening :]
-        return f"Turn {turns[0] if turns else 1}"
+        number = before.number - self.opening
+        return f"Turn {self._turns[number] if number < len(self._turns) else 1}"
 
     def tell(self, before: Board, step: str, after: Board) -> Telling:
         actor, words = self._actors[before.number], self._game.words
@@ -93,6 +92,10 @@ class _Teller:
 
 def _turn_numbers(actors: Sequence[int]) -> list[int]:
     """For each step, its turn. A new one begins whenever the other seat acts."""
-    movers = [*accumulate(actors, lambda mover, actor: mover if actor == CHANCE else actor)]
-    changes = (was not in (CHANCE, now) for was, now in pairwise(movers))
-    return [*accumulate(changes, initial=1)]
+    turns, turn, mover = [], 1, CHANCE
+    for actor in actors:
+        if actor not in (CHANCE, mover):
+            turn += mover != CHANCE
+            mover = actor
+        turns.append(turn)
+    return turns
