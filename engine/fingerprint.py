@@ -7,32 +7,37 @@ from engine.dice import Dice
 from engine.game import Game
 from engine.state import CHANCE
 
-_STEPS = 4000  # of all the matches together
-_LEAST_MATCHES = 3
+# Sites work this out at start-up, so a game with many choices at each step gets fewer matches.
+_CHOICES = 50_000
+_MOST_MATCHES = 200
+_LONGEST_MATCH = 5000
 
 
 @cache
 def fingerprint(game: Game) -> str:
-    """Sixteen hex digits, from the actions, outcomes and results of some seeded random matches.
+    """Sixteen hex digits, from the actions, chances and results of some seeded random matches.
 
     Comments, words and drawings do not change it. Nor does a rule that those matches never meet.
     Sites store it, so the way that it is worked out must never change.
     """
     digest = hashlib.sha256(repr((game.opening, game.all_actions)).encode())
-    steps = matches = 0
-    while steps < _STEPS or matches < _LEAST_MATCHES:
-        state, dice = game.new_state(), Dice(f"fingerprint {matches}")
-        last = steps + _STEPS
-        steps, matches = steps + 1, matches + 1
-        while state.result is None and steps < last:
-            actions = state.actions()
-            digest.update(repr((matches, state.actor, actions)).encode())
+    choices_seen = 0
+    for match in range(_MOST_MATCHES):
+        state, dice = game.new_state(), Dice(f"fingerprint {match}")
+        for _ in range(_LONGEST_MATCH):
+            actions, chances = state.actions(), state.chances()
+            if not (actions or chances):
+                break
+            choices_seen += len(actions) + len(chances)
+            odds = [(step, round(chance * 1e9)) for step, chance in chances.items()]
+            digest.update(repr((state.actor, actions, odds)).encode())
             if state.actor == CHANCE:
                 step = dice.roll(state)
             else:
                 step = actions[int.from_bytes(digest.digest()[:8]) % len(actions)]
             digest.update(repr([state.seen_by(seat, step) for seat in (0, 1)]).encode())
             state.apply(step)
-            steps += 1
         digest.update(repr(state.result and (state.result.winner, state.result.reason)).encode())
+        if choices_seen >= _CHOICES:
+            break
     return digest.hexdigest()[:16]

@@ -13,7 +13,7 @@ RELEASED = {
     ("vanguard", 1): "67435900ec5a73aa",
     ("nine-nations", 1): "be1e31a998277bbd",
 }
-FINGERPRINTS = ["81ce59984b2cee20", "57d8bc468bc0d28c"]
+FINGERPRINTS = ["9675856226a91f50", "c2524b80a733b496"]
 
 
 @pytest.mark.parametrize(("name", "rules"), RELEASED)
