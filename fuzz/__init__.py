@@ -1,0 +1,1 @@
+"""Fuzzers. See README.md."""
