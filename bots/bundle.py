@@ -45,19 +45,13 @@ class Bundle:
     def on_disk(self) -> dict[str, bytes]:
         """The files to write for a match.
 
-        A bot runs in its entry's folder, but `src/bot.py` may be written to run from a folder
-        above. So the data files up there appear in its own folder too, where their names are free.
+        A bot runs in its entry's folder, but `src/bot.py` may be written to run from the top one.
+        So its data files appear in `src/` too, by their paths from the top, where those are free.
         """
-        files, home = dict(self.files), self.entry[: self.entry.rfind("/") + 1]
-        above = home
-        while above:
-            above = above[: above.rfind("/", 0, -1) + 1]
-            outside = [n for n in self.files if n.startswith(above) and not n.startswith(home)]
-            taken = {name[len(home) :].split("/")[0] for name in files if name.startswith(home)}
-            for name in outside:
-                if not name.endswith(".py") and name[len(above) :].split("/")[0] not in taken:
-                    files[home + name[len(above) :]] = self.files[name]
-        return files
+        home = self.entry[: self.entry.rfind("/") + 1]
+        taken = {n.removeprefix(home).split("/")[0] for n in self.files if n.startswith(home)}
+        data = [n for n in self.files if not n.endswith(".py") and n.split("/")[0] not in taken]
+        return {**self.files, **{home + name: self.files[name] for name in data}}
 
     def pack(self) -> bytes:
         """A zip with no trace of when or where it was made. It uploads as this same bundle."""

@@ -1,6 +1,7 @@
 """An input is one file; or, after TREE, the names and contents of a zip's files, in turn."""
 
 import json
+import re
 import warnings
 from collections.abc import Iterator, Mapping
 from contextlib import suppress
@@ -15,7 +16,7 @@ from tests.bots.uploads.test_mended import MENDED, PROJECTS
 TREE, BETWEEN = b"tree", b"\xff\xfe\xfd"
 
 
-def _compile_here(sources: Mapping[str, bytes]) -> dict[str, outline.Outline]:
+def _compile_here(_: object, sources: Mapping[str, bytes]) -> dict[str, outline.Outline]:
     """In place of the outliner's own process, whose coverage could not be seen."""
     outlines = {}
     for name, source in sources.items():
@@ -25,7 +26,7 @@ def _compile_here(sources: Mapping[str, bytes]) -> dict[str, outline.Outline]:
     return outlines
 
 
-outline._compile = _compile_here
+outline.Outliner._compile = _compile_here
 
 
 def seeds() -> Iterator[bytes]:
@@ -61,8 +62,8 @@ def _check_uploads_as_itself(upload: Upload) -> None:
     try:
         assert read_upload("again.zip", upload.pack()) == upload
     except BadUpload as refusal:
-        # An import gets the benefit of the doubt from files that are then left out.
-        if "there is no module" not in str(refusal):
+        # Once its files are arranged, more of a broken bot's imports can be followed.
+        if not re.search(", line \\d+: (there is no module|SyntaxError)", str(refusal)):
             raise
 
 

@@ -5,7 +5,7 @@ from dataclasses import dataclass, field
 
 from bots import explanations
 from bots.uploads.names import worth_telling
-from bots.uploads.outline import Outline, outline_all
+from bots.uploads.outline import Outline, Outliner
 from bots.uploads.refusal import listed, shown
 
 _MOST_NOTICES = 20
@@ -22,6 +22,7 @@ class Draft:
     packed_entry: str = ""
     """The entry, if this is a zip that `Bundle.pack` made."""
     outlines: dict[str, Outline] = field(default_factory=dict)
+    outliner: Outliner = field(default_factory=Outliner)
     own_names: dict[str, str] = field(default_factory=dict)
     """What the author calls the files that have another name here."""
     guessed: dict[str, str] = field(default_factory=dict)
@@ -54,7 +55,7 @@ class Draft:
 
     def write(self, sources: Mapping[str, bytes]) -> None:
         self.files.update(sources)
-        self.outlines.update(outline_all(sources))
+        self.outlines.update(self.outliner.outline(sources))
 
     def move(self, old: str, new: str, *, keep: bool) -> None:
         """Give a file or a folder another name. With `keep`, it has the old one as well."""

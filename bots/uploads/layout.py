@@ -7,16 +7,30 @@ from pathlib import PurePosixPath
 from bots.bundle import Bundle
 from bots.uploads.draft import Draft
 from bots.uploads.imports import PROVIDED, used_modules
-from bots.uploads.mentions import Mentions
-from bots.uploads.names import common_folder, depth, folder_above, folder_of, last_part
+from bots.uploads.mentions import Mentions, parts_of
+from bots.uploads.names import common_folder, depth, folder_above, folder_of, folders_in, last_part
 from bots.uploads.refusal import BadUpload, listed, shown
 
 
-def leave_out_the_rest(draft: Draft, entry: str) -> None:
-    """Keep the entry's folder; or the folder above that also holds what the bot uses."""
+def inside_its_folder(draft: Draft, entry: str) -> str:
+    """Put a folder's name back on its files, if a path in the code has it. Returns the entry."""
+    if not (draft.top.isidentifier() and draft.top.casefold() in _first_folders(draft, entry)):
+        return entry
+    draft.files = {f"{draft.top}/{name}": data for name, data in draft.files.items()}
+    draft.outlines = {f"{draft.top}/{name}": each for name, each in draft.outlines.items()}
+    return f"{draft.top}/{entry}"
+
+
+def leave_out_the_rest(draft: Draft, entry: str) -> str:
+    """Keep the entry's folder, or the one above it that holds all that it uses. Returns that."""
     package = _package_of(draft, entry)
     home = folder_of(entry) if package is None else package
     root = common_folder([home, *_used_outside(draft, entry, home)])
+    if root != home:
+        draft.notice(
+            f"{draft.called(entry)} uses files or paths from above its own folder, so all of "
+            f"{shown(root) or 'the upload'} is the bot. A relative path may start from either."
+        )
     if outside := [name for name in draft.files if not name.startswith(root)]:
         draft.notice(
             f"Left out, as the bot's folder is {shown(root)} and its code names nothing "
@@ -24,19 +38,19 @@ def leave_out_the_rest(draft: Draft, entry: str) -> None:
         )
     for name in outside:
         draft.drop(name)
+    return root
 
 
-def arrange(draft: Draft, entry: str) -> Bundle:
-    """The files, by their names within the lowest folder that holds them all."""
+def arrange(draft: Draft, entry: str, root: str) -> Bundle:
+    """The files, by their names within the bot's folder."""
     if entry.lower().endswith(".wasm"):
-        files = _within(folder_of(entry), draft.files)
+        files = _within(root, draft.files)
         files["bot.wasm"] = files.pop(last_part(entry))
         return Bundle(files, "bot.wasm")
     if len(draft.files) == 1:
         return Bundle({"bot.py": draft.files[entry]})
     if (package := _package_of(draft, entry)) is not None:
         return _as_package(draft, entry, package)
-    root = common_folder(draft.files)
     files, path = _within(root, draft.files), PurePosixPath(entry.removeprefix(root))
     # An entry named random.py would otherwise import itself in place of Python's module.
     plain = str(path.with_name("bot.py"))
@@ -55,7 +69,20 @@ def _used_outside(draft: Draft, entry: str, home: str) -> set[str]:
     data = [n for n in draft.files if n not in draft.outlines and not n.startswith(home)]
     parts = {part for name in data for part in name.split("/") if part.casefold() not in inside}
     named = set(filter(mentions.spellings, parts))
-    return modules | {name for name in data if named.intersection(name.split("/"))}
+    # "src/book.json" in src/bot.py starts from the folder that holds src.
+    first = _first_folders(draft, entry)
+    above = {folder for folder in folders_in([entry]) if last_part(folder).casefold() in first}
+    return modules | above | {name for name in data if named.intersection(name.split("/"))}
+
+
+def _first_folders(draft: Draft, entry: str) -> set[str]:
+    """In lower case, the folders with which its paths begin, except those beside the entry."""
+    modules = used_modules(draft, entry) & draft.outlines.keys()
+    paths = (parts_of(text.value.casefold()) for m in modules for text in draft.outlines[m].texts)
+    parts = {part.casefold() for name in draft.files for part in name.split("/")}
+    beside = {name.casefold().split("/")[0] for name in _within(folder_of(entry), draft.files)}
+    steps = ([part for part in path if part not in ("", ".", "..", "*")] for path in paths)
+    return {s[0] for s in steps if len(s) > 1 and (s[1] in parts or "*" in s[1])} - beside
 
 
 def _within(folder: str, files: Mapping[str, bytes]) -> dict[str, bytes]:

@@ -32,6 +32,7 @@ class UploadLimits:
             )
 
     def check_files(self, files: Mapping[str, bytes]) -> None:
+        self.check_count(len(files))
         check_no_file_is_a_folder(files)
         self.check_unpacked({name: len(content) for name, content in files.items()})
 

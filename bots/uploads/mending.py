@@ -4,10 +4,9 @@ from collections.abc import Collection
 
 from bots.uploads import pasted
 from bots.uploads.draft import Draft
-from bots.uploads.outline import LARGEST
 from bots.uploads.source import canonical_source, guessed_encoding, is_source
 
-_MOST_MENDED = 1 << 20
+_MOST_MENDED = 1 << 18
 
 
 def decode_sources(draft: Draft) -> None:
@@ -22,15 +21,16 @@ class Mending:
 
     def __init__(self, draft: Draft) -> None:
         self._draft = draft
+        self._room = _MOST_MENDED
         self._before: dict[str, bytes] = {}
         self._mends: dict[str, list[pasted.Mend]] = {}
 
     def mend_all(self) -> None:
-        draft, room, mended = self._draft, _MOST_MENDED, {}
+        draft, mended = self._draft, {}
         for name in sorted(draft.outlines.keys() - self._mends.keys(), key=len):
             source, outline = draft.files[name], draft.outlines[name]
-            if (outline.error or outline.needs_ipython) and len(source) <= min(room, LARGEST):
-                room -= len(source)
+            if (outline.error or outline.needs_ipython) and len(source) <= self._room:
+                self._room -= len(source)
                 text, self._mends[name] = pasted.mend(source.decode())
                 if self._mends[name]:
                     self._before[name], mended[name] = source, text.encode()

@@ -11,7 +11,7 @@ from bots.uploads.draft import Draft
 _SETTINGS = (".json", ".toml", ".yaml", ".yml", ".ini", ".cfg")
 _LARGEST_SETTINGS = 1 << 14
 _MOST_SETTINGS = 20
-_MOST_PATTERNS = 100
+_MOST_PATTERNS = 30
 
 
 def parts_of(text: str) -> list[str]:

@@ -6,7 +6,7 @@ import msgspec
 
 from bots.explanations import CELL_HEADING
 from bots.uploads.draft import Draft
-from bots.uploads.limits import UploadLimits
+from bots.uploads.limits import MB, UploadLimits
 from bots.uploads.names import folder_of
 from bots.uploads.outline import DEFINES_ACT
 from bots.uploads.refusal import BadUpload, listed
@@ -17,6 +17,7 @@ _CELL_MAGIC = re.compile(r"\s*%%(\w+)([^\n]*)\n?")
 _RUN_AS_PYTHON = ("time", "capture", "prun")
 _MODULE = re.compile(r"\w{1,60}\.py", re.ASCII)
 _MOST_CELLS = 2000
+_MOST_CODE_MB = 1
 
 
 class _Cell(msgspec.Struct):
@@ -60,12 +61,13 @@ def _code_cells(draft: Draft, name: str, limits: UploadLimits) -> list[str]:
         raise BadUpload(
             f"{draft.called(name)} is a damaged notebook. Save or download it again, and send that."
         ) from error
-    if len(cells) > _MOST_CELLS:
+    code = ["".join(cell.source) for cell in cells[: _MOST_CELLS + 1] if cell.cell_type == "code"]
+    if len(cells) > _MOST_CELLS or sum(map(len, code)) > _MOST_CODE_MB * MB:
         raise BadUpload(
-            f"{draft.called(name)} has more than the limit of {_MOST_CELLS:,} cells. "
-            "Put the bot's code in a .py file, and send that."
+            f"{draft.called(name)} has more than the limit of {_MOST_CELLS:,} cells, or of "
+            f"{_MOST_CODE_MB} MB of code. Put the bot's code in a .py file, and send that."
         )
-    return ["".join(cell.source) for cell in cells if cell.cell_type == "code"]
+    return code
 
 
 def _sort(cells: list[str]) -> tuple[dict[int, str], dict[str, str]]:

@@ -11,8 +11,10 @@ from pathlib import Path
 import msgspec
 
 _OUTLINER = Path(__file__).with_name("outliner.py")
-LARGEST = 1 << 19
+_LARGEST = 1 << 19
+_SECONDS = 2.0
 _WAIT_SECONDS = 10
+_A_NUMBER = re.compile(rb"\d+\.\d+")
 DEFINES_ACT = re.compile(rb"^(?:def act\b|act ?=)", re.MULTILINE)
 
 
@@ -46,34 +48,41 @@ class Outline:
     changes_imports: bool = False  # it touches `sys.path` or the like
 
 
-def outline_all(sources: Mapping[str, bytes]) -> dict[str, Outline]:
-    """An outline of each source.
+class Outliner:
+    """Outlines the sources of one upload, within one budget of processor time."""
 
-    One that is too costly to compile gets the benefit of the doubt: the sandbox will judge it.
-    """
-    compiled = _compile(sources)
-    outlines = {name: compiled.get(name, Outline()) for name in sources}
-    for name, outline in outlines.items():
-        if outline.error or name not in compiled:
-            outlines[name] = replace(outline, defines_act=bool(DEFINES_ACT.search(sources[name])))
-    return outlines
+    def __init__(self) -> None:
+        self._seconds_left = _SECONDS
+
+    def outline(self, sources: Mapping[str, bytes]) -> dict[str, Outline]:
+        """One that is too costly to compile gets the benefit of the doubt, for the sandbox."""
+        compiled = self._compile(sources)
+        outlines = {name: compiled.get(name, Outline()) for name in sources}
+        for name, each in outlines.items():
+            if each.error or name not in compiled:
+                outlines[name] = replace(each, defines_act=bool(DEFINES_ACT.search(sources[name])))
+        return outlines
+
+    def _compile(self, sources: Mapping[str, bytes]) -> dict[str, Outline]:
+        small = [(name, source) for name, source in sources.items() if len(source) <= _LARGEST]
+        if not small or self._seconds_left <= 0:
+            return {}
+        small.sort(key=lambda item: (item[0].count("/"), len(item[1])))
+        *lines, seconds = _run(small).split(b"\n")
+        self._seconds_left -= float(seconds) if _A_NUMBER.fullmatch(seconds) else _SECONDS
+        return dict(msgspec.json.decode(line, type=tuple[str, Outline]) for line in lines)
 
 
-def _compile(sources: Mapping[str, bytes]) -> dict[str, Outline]:
-    small = [(name, source) for name, source in sources.items() if len(source) <= LARGEST]
-    if not small:
-        return {}
-    small.sort(key=lambda item: (item[0].count("/"), len(item[1])))
+def _run(sources: list[tuple[str, bytes]]) -> bytes:
+    """A line for each outline; then, unless it was stopped, the seconds that it used."""
     try:
-        output = subprocess.run(
+        return subprocess.run(
             [sys.executable, "-I", "-S", _OUTLINER],
-            input=marshal.dumps(small),
+            input=marshal.dumps(sources),
             stdout=subprocess.PIPE,
             stderr=subprocess.DEVNULL,
             timeout=_WAIT_SECONDS,
             check=False,
         ).stdout
     except subprocess.TimeoutExpired as late:
-        output = late.stdout or b""
-    whole_lines = output.split(b"\n")[:-1]
-    return dict(msgspec.json.decode(line, type=tuple[str, Outline]) for line in whole_lines)
+        return late.stdout or b""

@@ -10,6 +10,7 @@ import json
 import marshal
 import re
 import sys
+import time
 from collections.abc import Iterator
 from contextlib import suppress
 from typing import Any
@@ -116,12 +117,14 @@ def _texts(tree: ast.AST, lines: list[bytes]) -> Iterator[dict[str, Any]]:
     waiting = [tree]
     while waiting:
         node = waiting.pop()
-        pieces = _pieces(node)
-        if any(map(_is_string, pieces)):
-            value = _PLACEHOLDER.sub("*", "".join(map(_spelled, pieces))[: _LONGEST_TEXT + 1])
-            if len(value) <= _LONGEST_TEXT and value.isprintable():
-                spans = [span for piece in pieces if (span := _backslashed(piece, lines))]
-                yield {"line": pieces[0].lineno, "value": value, "spans": spans}
+        pieces = _pieces(node, ast.Add)
+        if len(steps := _steps_of_a_path(node)) > 1:
+            if any(map(_is_string, steps)):
+                yield from _text("/".join(map(_spelled, steps)), steps[0].lineno, [])
+            waiting += steps
+        elif any(map(_is_string, pieces)):
+            spans = [span for piece in pieces if (span := _backslashed(piece, lines))]
+            yield from _text("".join(map(_spelled, pieces)), pieces[0].lineno, spans)
             for piece in pieces:
                 holes = piece.values if isinstance(piece, ast.JoinedStr) else [piece]
                 waiting += (hole for hole in holes if not _is_string(hole))
@@ -131,10 +134,23 @@ def _texts(tree: ast.AST, lines: list[bytes]) -> Iterator[dict[str, Any]]:
             waiting += ast.iter_child_nodes(node)
 
 
-def _pieces(node: ast.AST) -> list[ast.expr]:
-    """The terms of a sum, in order."""
+def _text(value: str, line: int, spans: list[tuple[int, int, int]]) -> Iterator[dict[str, Any]]:
+    if len(value) <= _LONGEST_TEXT and value.isprintable():
+        yield {"line": line, "value": _PLACEHOLDER.sub("*", value), "spans": spans}
+
+
+def _steps_of_a_path(node: ast.AST) -> list[ast.expr]:
+    """The parts of `a / b`, of `os.path.join(a, b)` or of `Path(a, b)`."""
+    match node:
+        case ast.Call(ast.Attribute(attr="join" | "Path") | ast.Name("join" | "Path"), steps):
+            return steps
+    return _pieces(node, ast.Div)
+
+
+def _pieces(node: ast.AST, operator: type[ast.operator]) -> list[ast.expr]:
+    """The terms of a chain such as `a + b + c`, in order."""
     pieces = []
-    while isinstance(node, ast.BinOp) and isinstance(node.op, ast.Add):
+    while isinstance(node, ast.BinOp) and isinstance(node.op, operator):
         pieces.append(node.right)
         node = node.left
     return [node, *reversed(pieces)] if isinstance(node, ast.expr) else []
@@ -145,6 +161,8 @@ def _is_string(node: ast.AST) -> bool:
 
 
 def _spelled(node: ast.AST) -> str:
+    if len(pieces := _pieces(node, ast.Add)) > 1:
+        return "".join(map(_spelled, pieces))
     if isinstance(node, ast.JoinedStr):
         return "".join(map(_spelled, node.values))
     return node.value if isinstance(node, ast.Constant) and isinstance(node.value, str) else "*"
@@ -196,6 +214,7 @@ def main() -> None:
             if len(line) <= room:
                 room -= len(line)
                 print(line, flush=True)
+    print(f"{time.process_time():f}", end="")
 
 
 if __name__ == "__main__":

@@ -11,6 +11,7 @@ from bots.explanations import (
     nearest,
 )
 from bots.uploads.draft import Draft
+from bots.uploads.imports import used_modules
 from bots.uploads.limits import UploadLimits
 from bots.uploads.mentions import Mentions, parts_of
 from bots.uploads.names import depth, folder_of, folders_in, last_part
@@ -24,7 +25,14 @@ _DATA = re.compile(
 _MOST_MISSING = 5
 
 
-def match_capitals(
+def match_to_files(draft: Draft, entry: str, limits: UploadLimits) -> None:
+    modules = used_modules(draft, entry)
+    _turn_backslashes(draft, modules)
+    _match_capitals(draft, entry, modules, limits)
+    _point_out_missing_data(draft, modules)
+
+
+def _match_capitals(
     draft: Draft, entry: str, modules: Collection[str], limits: UploadLimits
 ) -> None:
     """Give each data file, and each folder of them, the capitals that the code gives it."""
@@ -49,7 +57,7 @@ def match_capitals(
         )
 
 
-def turn_backslashes(draft: Draft, modules: Collection[str]) -> None:
+def _turn_backslashes(draft: Draft, modules: Collection[str]) -> None:
     """Write `/` for the backslashes in each string that is a path to the bot's own files."""
     known = {part.casefold() for name in draft.files for part in name.split("/")}
     changed = {}
@@ -73,22 +81,22 @@ def _is_windows_path(text: Text, known: Collection[str]) -> bool:
     parts = [part.casefold() for part in parts_of(text.value) if part not in ("", ".", "..")]
     return (
         bool(text.spans)
-        and any(part in known or re.fullmatch(r".*\*.*\.\w+", part) for part in parts)
+        and any(part in known or ("*" in part and "." in part) for part in parts)
         and all(part in known or re.fullmatch(r"[\w -]*\*[\w .*-]*", part) for part in parts)
     )
 
 
-def point_out_missing_data(draft: Draft, modules: Collection[str]) -> None:
+def _point_out_missing_data(draft: Draft, modules: Collection[str]) -> None:
     """A bot that does without a file that it cannot open would otherwise fail unseen."""
     here = {last_part(name) for name in draft.files}
-    missing = [
-        (module, text)
+    missing = {
+        part: (module, text)
         for module in sorted(modules)
         for text in draft.outlines[module].texts
         if _DATA.fullmatch(part := parts_of(text.value)[-1]) and _is_only_a_path(text.value)
         if part not in here or re.match(ON_ANOTHER_MACHINE, text.value)
-    ]
-    for module, text in missing[:_MOST_MISSING]:
+    }
+    for module, text in list(missing.values())[:_MOST_MISSING]:
         path = shown(text.value.removeprefix("*/"))
         if re.match(ON_ANOTHER_MACHINE, text.value):
             cause = f"{path} is on your machine, not here. {SEND_THE_FILE}"

@@ -67,22 +67,22 @@ def _lone_file(filename: str, data: bytes) -> Draft:
 def _read(draft: Draft, limits: UploadLimits) -> Upload:
     draft, mending = find_the_code(draft, limits)
     entry = find_entry(draft)
+    plays = draft.called(entry)
     if entry in draft.outlines:
         imports.rename_near_misses(draft, entry)
         mending.mend_all()
         imports.check_loads(draft, entry)
         check_has_act(draft, entry)
+        mending.keep_only(imports.used_modules(draft, entry))
+        entry = layout.inside_its_folder(draft, entry)
     else:
-        check_is_wasm(draft.called(entry), draft.files[entry])
-    if not draft.packed_entry:
-        layout.leave_out_the_rest(draft, entry)
+        check_is_wasm(plays, draft.files[entry])
+    root = "" if draft.packed_entry else layout.leave_out_the_rest(draft, entry)
     if entry in draft.outlines:
-        used = imports.used_modules(draft, entry)
-        mending.keep_only(used)
-        paths.turn_backslashes(draft, used)
-        paths.match_capitals(draft, entry, used, limits)
-        paths.point_out_missing_data(draft, used)
+        paths.match_to_files(draft, entry, limits)
         imports.point_out_hidden_libraries(draft, entry)
-    bundle = Bundle(draft.files, entry) if draft.packed_entry else layout.arrange(draft, entry)
+    bundle = (
+        Bundle(draft.files, entry) if draft.packed_entry else layout.arrange(draft, entry, root)
+    )
     limits.check_files(bundle.files)
-    return Upload(bundle.files, bundle.entry, draft.called(entry), draft.notices())
+    return Upload(bundle.files, bundle.entry, plays, draft.notices())

@@ -2,11 +2,11 @@
 
 import time
 from contextlib import closing
-from pathlib import Path
 from typing import Annotated, Any
 
 import typer
 
+from bots.named import NamedBot
 from bots.uploads import Upload, UploadLimits
 from bots.uploads.folder import zip_folder
 from bots.uploads.limits import MB
@@ -24,9 +24,11 @@ _LONGEST_PAUSE = 3
 def submit(
     game: arguments.GameName,
     path: Annotated[
-        Path,
+        str,
         typer.Argument(
-            metavar="PATH", help="A .py file, a notebook, a .wasm file, a zip or a folder."
+            metavar="PATH",
+            help="A .py file, a notebook, a .wasm file, a zip or a folder. "
+            "bot.py@NAME=VALUE replaces one of its constants.",
         ),
     ],
     name: Annotated[
@@ -42,9 +44,10 @@ def submit(
     ] = False,
 ) -> None:
     """Upload a bot, wait for its check, and print the verdict."""
-    arguments.read_game(game)
-    upload = arguments.read_bundle(path)
-    name = arguments.name_of(path) if name is None else name
+    game, bot = arguments.name_on_a_site(game), arguments.read_own_bot(path)
+    upload = bot.bundle
+    assert isinstance(upload, Upload)
+    name = bot.name if name is None else name
     address, token = current_login()
     if not token:
         raise Unusable(f"You are not logged in. Run: {command_line('login', address)}")
@@ -52,26 +55,27 @@ def submit(
     for line in (f"{upload.plays} plays.", *(f"Notice: {each}" for each in upload.notices)):
         warn(line)
     with closing(Site(address, token)) as site:
-        files = {"file": _as_sent(path, upload)}
+        files = {"file": _as_sent(bot)}
         version = site.ask("POST", "versions/", *_FIELDS, data=form, files=files)
         if version["status"] != "checking":
             warn(f"That is the same code as v{version['number']}, so no version was added.")
         version = _wait_for_check(site, version)
     label, page = f"{version['owner']}/{version['name']} v{version['number']}", version["url"]
     if version["status"] == "rejected":
-        say(arguments.in_own_name(version["message"], path).replace("YOUR_BOT", quoted(str(path))))
+        say(arguments.in_own_name(version["message"], bot.path).replace("YOUR_BOT", quoted(path)))
         raise Failure(f"{label} was rejected. Any earlier version plays on: {page}")
     where = "active on the ladder" if version["status"] == "active" else "on standby"
     say(f"{label} passed its check and is {where}: {page}")
 
 
-def _as_sent(path: Path, upload: Upload) -> tuple[str, bytes]:
+def _as_sent(bot: NamedBot) -> tuple[str, bytes]:
     """The site reads what the author has, so that it has the same notices to show."""
-    if path.is_file():
+    path = None if bot.values else bot.path  # the files on disk have the old values
+    if path and path.is_file():
         return printable(path.name), path.read_bytes()
-    whole = zip_folder(path) if path.is_dir() else b""
+    whole = zip_folder(path) if path and path.is_dir() else b""
     fits = 0 < len(whole) <= UploadLimits.upload_mb * MB
-    return "bot.zip", whole if fits else upload.pack()
+    return "bot.zip", whole if fits else bot.bundle.pack()
 
 
 def _wait_for_check(site: Site, version: dict[str, Any]) -> dict[str, Any]:

@@ -1,12 +1,14 @@
 import random
 import struct
+import subprocess
+import sys
 import tracemalloc
 import zipfile
 
 import pytest
 
 from bots.uploads import BadUpload, UploadLimits, read_path, read_upload
-from tests.bots.uploads.making import CLEAN, refusal, write_folder, zipped
+from tests.bots.uploads.making import CLEAN, notebook, refusal, write_folder, zipped
 
 MB = 1 << 20
 
@@ -90,3 +92,49 @@ def nested_finally(depth):
 def test_source_that_defeats_the_compiler_is_left_to_the_sandbox(source):
     bundle = read_upload("bot.zip", zipped({"agent.py": source + CLEAN, "other.py": ""}))
     assert bundle.entry == "agent.py"
+
+
+UNDER_A_CAP = """
+import resource, sys
+from bots.uploads import BadUpload, read_path
+used = int(open("/proc/self/statm").read().split()[0]) * resource.getpagesize()
+resource.setrlimit(resource.RLIMIT_AS, (used + (120 << 20), resource.RLIM_INFINITY))
+for path in sys.argv[1:]:
+    try:
+        print(len(read_path(path).notices), "notices")
+    except BadUpload as refusal:
+        print(refusal)
+"""
+
+
+def test_each_kind_of_excess_is_bounded_or_refused_by_its_limit_under_a_memory_cap(tmp_path):
+    zeros = zipped({"bot.py": CLEAN, "zeros": bytes(24 * MB)})
+    deep = "/".join(["D"] * 28)
+    # Each folder that is named in two spellings is kept under both.
+    doubling = {"bot.py": f"open('d/D/a')\n{CLEAN}", f"{deep}/a": ""}
+    excesses = [
+        (zipped({"bot.zip": zipped({"bot.zip": zeros, "z": bytes(24 * MB)})}), "2 notices"),
+        (zipped({"a.zip": zipped({"b.zip": zipped({"c.zip": zeros})})}), "no .py file among c.zip"),
+        (zipped({"bot.zip": bytes(11 * MB)}), "limit of 10 MB"),
+        (zipped({"bot.ipynb": b" " * 11 * MB}), "limit of 10 MB"),
+        (b'{"cells": [' + b"{}," * 3 * MB + b"{}]}", "damaged notebook"),
+        (b'{"cells": [], "a": ' + b"[" * 9 * MB, "damaged notebook"),
+        (notebook("\U0001f3b2" + "x" * 9 * MB).encode(), "1 MB of code"),
+        (b"```\n" + b"x\n" * 200_000, "SyntaxError"),
+        (zipped(doubling), "limit of 1,000 files"),
+        (zipped({"bot.py": CLEAN, f"{deep}/{deep}/a": ""}), "too long or too deep"),
+    ]
+    paths = [tmp_path / str(number) for number in range(len(excesses))]
+    for path, (data, _) in zip(paths, excesses, strict=True):
+        path.write_bytes(data)
+    command = [sys.executable, "-c", UNDER_A_CAP, *paths]
+    answers = subprocess.run(command, stdout=subprocess.PIPE, text=True, check=True).stdout
+    for (_, words), answer in zip(excesses, answers.splitlines(), strict=True):
+        assert words in answer
+
+
+def test_a_project_takes_at_most_twice_its_size_on_disk():
+    deep = "a/b/c/d/e"
+    files = {f"{deep}/src/bot.py": f"open('top.dat')\n{CLEAN}", f"{deep}/big": "x" * 9999}
+    upload = read_upload("bot.zip", zipped(files | {"top.dat": ""}))
+    assert sum(map(len, upload.on_disk().values())) <= 2 * sum(map(len, upload.files.values()))

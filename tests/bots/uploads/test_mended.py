@@ -3,6 +3,7 @@
 import pytest
 
 from bots.uploads import read_path, read_upload
+from bots.uploads.folder import zip_folder
 from tests.bots.sandbox.playing import RANDOM, play
 from tests.bots.uploads.making import CLEAN, notebook, read, write_folder, zipped
 
@@ -140,6 +141,11 @@ PROJECTS = {
     "data, from the top": {"p/src/bot.py": reads("'data/book.json'"), "p/data/book.json": ""},
     "data, from its folder": {"src/bot.py": reads("'../data/book.json'"), "data/book.json": ""},
     "data, from __file__": {"a/b/bot.py": reads("HERE.parents[1] / 'book.json'"), "book.json": ""},
+    "its own data, from the top": {"p/src/bot.py": reads("'src/a.json'"), "p/src/a.json": ""},
+    "its own data, joined from the top": {
+        "src/bot.py": reads("os.path.join('src', NAME + '.json')"),
+        "src/book.json": "",
+    },
     "a package beside it": {
         "p/agents/bot.py": imports("from common.odds import pick"),
         "p/common/odds.py": PICK,
@@ -192,6 +198,14 @@ def test_a_project_keeps_what_its_bot_uses_outside_its_folder(arena, clean_steps
     upload = read(PROJECTS[kind])
     assert steps(arena, upload) == clean_steps
     assert read_upload("download.zip", upload.pack()) == upload
+
+
+def test_a_folder_that_its_code_names_plays_from_the_folder_above(arena, clean_steps, tmp_path):
+    folder = write_folder(tmp_path / "ace", {"bot.py": reads("'ace/a.json'"), "a.json": ""})
+    upload = read_path(folder)
+    assert "A relative path may start from either" in upload.notices[0]
+    assert steps(arena, upload) == clean_steps
+    assert read_upload("bot.zip", zip_folder(folder)) == upload
 
 
 def test_a_folder_is_read_and_told_of_like_its_zip(tmp_path):

@@ -107,6 +107,8 @@ def test_a_missing_library_gets_the_list_of_those_that_we_have():
         ({"a/bot.py": CLEAN, "b/bot.py": CLEAN}, "a/bot.py and b/bot.py"),
         ({"a.py": "", "b.py": ""}, "None of a.py and b.py defines act()"),
         ({"bot.py": "def Act(turn): 1", "old.py": CLEAN}, "but act() is in old.py"),
+        ({"bot.py": "", "a.ipynb": notebook(CLEAN)}, "bot.py does not define act()"),
+        ({"a.py": "", "b.ipynb": notebook(""), "c.zip": ""}, "a.py does not define act()"),
         ({"agent.py": "def act(turn)\n", "b.py": ""}, "agent.py, line 1: SyntaxError"),
         ({"bot.py": "from a import b\n" + CLEAN, "a/b.py": "\n("}, "a/b.py, line 2: SyntaxError"),
         (
