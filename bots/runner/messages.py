@@ -1,10 +1,14 @@
 """What the referee and a bot's process say to each other: one line of JSON a message.
 
-referee: Restrictions       process: an empty line, once it is confined
-referee: Load       process: null, or a Failure
-referee: Ask        process: an action, or a Failure
-                    process: the number of one of its decisions, to which the referee
-                             answers with the view of that decision
+referee: Restrictions  process: an empty line, once it is confined
+referee: Load          process: null, or a Failure
+referee: Ask           process: an action, or a Failure
+                       process: the number of one of its decisions, to which the referee
+                                answers with the view of that decision
+
+A process for WebAssembly may be told this in place of Load, and then ends:
+
+referee: Compile       process: a number and so many bytes of machine code, or a Failure
 """
 
 from typing import Literal
@@ -25,16 +29,21 @@ class Restrictions(Struct):
     processor_seconds: int
 
 
-class Load(Struct):
+class Compile(Struct, tag=True):
+    entry: str
+
+
+class Load(Struct, tag=True):
     game: str
     rules: int
     seat: int
     entry: str
     seed: int
+    memory_mb: int = 0
 
 
 class Ask(Struct, array_like=True):
-    """`view` is sent unasked to a bot that has asked for one before."""
+    """`view` is sent unasked to a bot that has asked for one before, or cannot ask."""
 
     actions: list[str]
     events: list[Event]
@@ -51,6 +60,7 @@ Reply = str | int | Failure | None
 
 RESTRICTIONS = json.Decoder(Restrictions)
 LOAD = json.Decoder(Load)
+LOAD_OR_COMPILE: json.Decoder[Load | Compile] = json.Decoder(Load | Compile)
 ASK = json.Decoder(Ask)
 VIEW: json.Decoder[View] = json.Decoder(View)
 REPLY: json.Decoder[Reply] = json.Decoder(Reply)

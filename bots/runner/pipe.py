@@ -40,6 +40,11 @@ class RefereePipe:
                 continue  # The bot has closed or replaced it, or was stopped while writing to it.
         os.write(self._replies, messages.line(reply))
 
+    def send_bytes(self, data: bytes | bytearray) -> None:
+        self.send(len(data))
+        with os.fdopen(self._replies, "wb", closefd=False) as replies:
+            replies.write(data)
+
     def give_up(self, forfeit: Forfeit) -> NoReturn:
         error = forfeit.error[:_LONGEST_ERROR].encode(errors="replace").decode()
         self.send({"reason": forfeit.reason, "error": error})

@@ -5,10 +5,11 @@ import tempfile
 import threading
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from pathlib import Path
 
 from bots.bundle import Bundle
+from bots.runner.messages import Failure
 from bots.sandbox.locks import ScratchFolder
 
 _PREFIX = "escalera-bots-"
@@ -32,6 +33,10 @@ class Unpacked:
     runtime: str
     size: int
     users: int = 0
+    compiling: threading.Lock = field(default_factory=threading.Lock)
+    compiled: bool = False
+    refusal: Failure | None = None
+    """Why its WebAssembly could not be compiled."""
 
 
 class BundleCache:

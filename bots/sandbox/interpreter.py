@@ -57,6 +57,8 @@ def command(module: str, preload: Preload, *arguments: object) -> list[str]:
 def environment() -> dict[str, str]:
     """All that such a Python needs to start. With more threads, OpenBLAS hangs under our limits."""
     needed = {"PYTHONHASHSEED": "0", "OPENBLAS_NUM_THREADS": "1", "MKL_NUM_THREADS": "1"}
+    # Under bubblewrap there is no /proc, where the linker would learn what $ORIGIN means.
+    needed["LD_ORIGIN_PATH"] = str(Path(PYTHON).parent)
     return needed | {name: os.environ[name] for name in ["LD_LIBRARY_PATH"] if name in os.environ}
 
 

@@ -29,6 +29,9 @@ class LandlockSandbox:
         self._program = program
         self._everything = FSAccess.all()
         self._rules = _rules(readable.paths)
+        # On 9p, as under WSL's /mnt/c, a rule holds only while something keeps its path open.
+        for path in (cache, *readable.paths):
+            os.open(path, os.O_PATH)
         exact = Ruleset(FSAccess.READ_FILE)
         exact.allow(cache, *readable.without_hidden())
         exact.apply()

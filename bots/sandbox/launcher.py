@@ -3,6 +3,7 @@
 Safe to import on any system.
 """
 
+import re
 import shutil
 import sys
 import threading
@@ -22,6 +23,11 @@ KINDS = ("landlock", "bubblewrap")
 _NO_LANDLOCK = (
     "This kernel offers no Landlock: that takes Linux 5.13 or newer, with `landlock` among its "
     "security modules (the lsm= boot option)."
+)
+_NO_NAMESPACES = re.compile(r"bwrap: .*(namespace|[ug]id map|permissions|not permitted)", re.I)
+_ALLOW_NAMESPACES = (
+    "Bubblewrap needs user namespaces, which Docker and Ubuntu's AppArmor block by default: "
+    "allow them for {}. "
 )
 
 
@@ -100,10 +106,8 @@ def _start_fork_server(kind: str | None, preload: Preload, cache: Path) -> "Fork
     try:
         return ForkServer(preload, cache, program, bwrap)
     except NoSandbox as refusal:
-        raise NoSandbox(
-            f"{why}Bubblewrap needs user namespaces, which Docker and Ubuntu's AppArmor block by "
-            f"default: allow them for {bwrap}. {refusal}"
-        ) from None
+        cure = _ALLOW_NAMESPACES.format(bwrap) if _NO_NAMESPACES.search(str(refusal)) else ""
+        raise NoSandbox(f"{why}{cure}{refusal}") from None
 
 
 def _seccomp_program() -> bytes:

@@ -12,15 +12,13 @@ from bots.limits import Limits
 from bots.runner import messages
 from bots.runner.messages import Failure, Reply
 from bots.sandbox.prints import Prints, storable
-from bots.sandbox.process import BWRAP_KILLED, Process, SandboxFault, send_signal
+from bots.sandbox.process import KILLED_FROM_OUTSIDE, Process, SandboxFault, send_signal
 from bots.sandbox.stopwatch import Stopwatch
 from engine.referee import Forfeit
 from engine.turn import Turn
 
 _LAST_WORDS_SECONDS = 0.3
 _OVERDUE = "not an action: the bot has not answered in time"
-# SIGHUP, SIGINT, SIGQUIT, SIGKILL and SIGTERM, which a confined bot has no way to send itself.
-_KILLED = (-1, -2, -3, -9, -15, BWRAP_KILLED)
 
 
 @dataclass(frozen=True)
@@ -61,12 +59,13 @@ class ProcessPlayer:
         self._reads_views = False
         self._views_owed: dict[int, Turn] = {}
 
-    def load(self, load: messages.Load) -> None:
+    def load(self, load: messages.Load, *, always_views: bool = False) -> None:
         """The process must be ready by now."""
         self._entry = load.entry
+        self._reads_views = always_views
         self._stopwatch.watch(self._process.pid)
         if self._exchange(load, self._limits.clock.load) is not None:
-            raise self._forfeit("crash", self._garbled())
+            raise self.forfeit("crash", self._garbled())
         self._loaded = True
 
     def __call__(self, turn: Turn) -> str:
@@ -78,7 +77,7 @@ class ProcessPlayer:
             messages.Ask(turn.actions, turn.events, self._bank, view), self._bank + self._grace
         )
         if not isinstance(reply, str) or reply not in turn.actions:
-            raise self._forfeit("illegal", self._garbled())
+            raise self.forfeit("illegal", self._garbled())
         self._bank -= self.times[-1]
         return reply
 
@@ -145,9 +144,9 @@ class ProcessPlayer:
     def _failure(self, failure: Failure) -> Forfeit:
         if failure.reason == "memory":
             limit = f"The limit is {self._limits.memory_mb} MB."
-            return self._forfeit("memory", _after_first_line(failure.error, limit))
+            return self.forfeit("memory", _after_first_line(failure.error, limit))
         # No action can be illegal before one has been asked for.
-        return self._forfeit(failure.reason if self._loaded else "crash", failure.error)
+        return self.forfeit(failure.reason if self._loaded else "crash", failure.error)
 
     def _timeout(self, allowance: float, reply: Reply) -> Forfeit:
         last_words = reply if isinstance(reply, Failure) else self._ask_where_it_is()
@@ -156,7 +155,7 @@ class ProcessPlayer:
             error = last_words.error
         what = f"left of its clock, {self._limits.clock}" if self._loaded else "to load"
         had = f"It had {allowance:.3g} s {what}."
-        return self._forfeit("timeout", _after_first_line(error, had))
+        return self.forfeit("timeout", _after_first_line(error, had))
 
     def _ask_where_it_is(self) -> Reply:
         if sys.platform == "win32":
@@ -169,19 +168,19 @@ class ProcessPlayer:
         return None
 
     def _death(self, status: int) -> Exception:
-        if status in _KILLED:
+        if status in KILLED_FROM_OUTSIDE:
             return SandboxFault("A bot's process was killed from outside.")
         how = f"with status {status}"
         if status < 0 or status - 128 in signal.valid_signals():
             how = f"by a signal ({signal.strsignal(abs(status) % 128)})"
-        return self._forfeit(
+        return self.forfeit(
             "crash", f"{self._entry}: the bot's process was ended {how}. Its prints may say why."
         )
 
     def _garbled(self) -> str:
         return f"{self._entry}: the bot wrote to the referee's pipe. Return the action from act()."
 
-    def _forfeit(self, reason: str, error: str) -> Forfeit:
+    def forfeit(self, reason: str, error: str) -> Forfeit:
         self.error = storable(error) or f"{self._entry}: the bot gave up."
         return Forfeit(reason)
 

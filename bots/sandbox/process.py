@@ -10,6 +10,8 @@ from typing import Protocol
 READ_SECONDS = 0.025
 # Bubblewrap reports a death by signal as a shell does, as 128 and the signal's number.
 BWRAP_KILLED = 128 + 9
+# SIGHUP, SIGINT, SIGQUIT, SIGKILL and SIGTERM, which a confined bot has no way to send itself.
+KILLED_FROM_OUTSIDE = (-1, -2, -3, -9, -15, BWRAP_KILLED)
 
 _START_SECONDS = 120
 

@@ -3,14 +3,16 @@
 import math
 import mmap
 from collections.abc import Callable, Iterator
-from contextlib import ExitStack, closing, contextmanager
+from contextlib import ExitStack, contextmanager
 from pathlib import Path
 from typing import Self
 
+from bots import wasm
 from bots.bundle import Bundle
 from bots.limits import Clock, Limits
 from bots.runner.messages import Load, Restrictions
 from bots.sandbox.bundle_cache import StoredBundle
+from bots.sandbox.compiling import compile_once
 from bots.sandbox.interpreter import Preload
 from bots.sandbox.launcher import Launcher
 from bots.sandbox.player import ProcessPlayer, Report
@@ -40,18 +42,23 @@ class BotProcess:
         limits: Limits,
         check: Callable[[], None],
     ) -> None:
+        self._launcher = launcher
         self._check = check
         self._step = 0
         with ExitStack() as stack:
-            files = stack.enter_context(launcher.cache.unpacked(bundle))
-            restrictions = Restrictions(
-                str(files.folder), limits.memory_mb, longest_match(limits.clock)
-            )
-            preload = Preload(files.runtime, (game.origin[:],) if game.origin.files else ())
-            self._process = stack.enter_context(closing(launcher.start(preload, restrictions)))
+            self._files = files = stack.enter_context(launcher.cache.unpacked(bundle))
+            self._is_wasm = files.runtime == "wasm"
+            # A module never runs the rules, and its process needs room for the machine code.
+            games = (game.origin[:],) if game.origin.files and not self._is_wasm else ()
+            memory_mb = limits.memory_mb + wasm.RUNTIME_MB * self._is_wasm
+            restrictions = Restrictions(str(files.folder), memory_mb, longest_match(limits.clock))
+            self._process = launcher.start(Preload(files.runtime, games), restrictions)
+            stack.callback(self._process.close)
             self.player = ProcessPlayer(self._process, limits, lambda: self._step, check)
             stack.callback(self.player.close)
-            self._load = Load(game.name, game.rules, seat, files.entry, bot_seed(seed, seat))
+            self._load = Load(
+                game.name, game.rules, seat, files.entry, bot_seed(seed, seat), limits.memory_mb
+            )
             self.close = stack.pop_all().close
 
     @property
@@ -64,7 +71,9 @@ class BotProcess:
 
     def load(self) -> None:
         wait_until_ready(self._process, self._check)
-        self.player.load(self._load)
+        if self._is_wasm and (refusal := compile_once(self._launcher, self._files, self._check)):
+            raise self.player.forfeit(refusal.reason, refusal.error)
+        self.player.load(self._load, always_views=self._is_wasm)
 
     def ask(self, turn: Turn, step: int) -> str:
         self._step = step

@@ -10,12 +10,20 @@ from django.conf import settings
 from django.db import Error as DatabaseError
 from django.db import connection
 
+from bots import trial
+from bots.arena import Arena
 from bots.sandbox import probe
+from engine import load_game
+from engine.registry import game_problems, offered_games, offered_names
 from ladder.matches.models import Heartbeat
 from ladder.ops import schema
 from ladder.work import broker
 
 LEAST_FREE_MB = 100
+LANDLOCK_DOES_NOT_HOLD = (
+    "If that file is Python's or Escalera's, Landlock may not work on its file system. Install on "
+    "a Linux disk (under WSL, not in /mnt/c), or set ESCALERA_SANDBOX=bubblewrap."
+)
 
 
 @dataclass(frozen=True)
@@ -26,18 +34,39 @@ class Finding:
 
 
 def examine() -> Iterator[Finding]:
-    yield _sandbox()
+    yield from _sandbox()
+    yield _games()
     yield _database()
     yield _broker()
     if connection.vendor == "sqlite" or not settings.REDIS_URL:
         yield _data_folder()
 
 
-def _sandbox() -> Finding:
+def _sandbox() -> Iterator[Finding]:
     confinement = probe(settings.SANDBOX)
     if not confinement.kind:
-        return Finding("sandbox", False, confinement.problem)
-    return Finding("sandbox", True, f"{confinement.kind}, with {'; '.join(confinement.layers)}")
+        yield Finding("sandbox", False, confinement.problem)
+        return
+    yield Finding("sandbox", True, f"{confinement.kind}, with {'; '.join(confinement.layers)}")
+    with Arena(kind=confinement.kind) as arena:
+        yield _python_bots(arena, confinement.kind)
+        problem = trial.wasm_problem(arena, load_game("vanguard"))
+        yield Finding("wasm", not problem, problem or "a module was compiled and started")
+
+
+def _python_bots(arena: Arena, kind: str) -> Finding:
+    for game in offered_games():
+        if problem := trial.python_problem(arena, game):
+            if kind == "landlock" and "Permission" in problem:
+                problem = f"{problem.partition('. ')[0]}. {LANDLOCK_DOES_NOT_HOLD}"
+            return Finding("python", False, f"A sound bot fails at {game.name}. {problem}")
+    return Finding("python", True, "a bot imported late, read its file and sampled each game")
+
+
+def _games() -> Finding:
+    if problems := game_problems():
+        return Finding("games", False, " ".join([*problems, "Check ESCALERA_GAMES."]))
+    return Finding("games", True, ", ".join(offered_names()))
 
 
 def _database() -> Finding:

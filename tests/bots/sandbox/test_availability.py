@@ -2,14 +2,17 @@
 
 import json
 import os
+import re
 import subprocess
 import sys
 
 import pytest
 
+from bots import trial
 from bots.arena import Arena
 from bots.sandbox import probe
-from tests.bots.sandbox.playing import KINDS, require
+from engine.registry import open_game
+from tests.bots.sandbox.playing import GAME, KINDS, require
 
 NO_LANDLOCK = """
 import errno, pyseccomp
@@ -18,6 +21,14 @@ kernel.add_rule(pyseccomp.ERRNO(errno.ENOSYS), "landlock_create_ruleset")
 kernel.load()
 """
 NO_LIBSECCOMP = "import ctypes.util; ctypes.util.find_library = lambda name: None"
+READS_A_FILE_LATE = """
+from dataclasses import replace
+from pathlib import Path
+from engine import load_game
+
+rules = Path(__file__).with_name("rules.txt")
+GAME = replace(load_game("vanguard"), name="late", state_from_view=lambda *_: rules.read_text())
+"""
 PROBE_AND_PLAY = """
 import json, sys
 from bots.arena import Arena, NoSandbox
@@ -73,6 +84,28 @@ def test_with_no_sandbox_no_bot_runs_and_the_cure_is_named(tmp_path, lack, bwrap
     assert (found["kind"], found["layers"]) == (None, [])
     assert cure in found["problem"]
     assert found["outcome"] == found["problem"]
+
+
+def test_a_python_that_cannot_start_under_bubblewrap_is_not_blamed_on_namespaces(tmp_path):
+    require()
+    (tmp_path / "bwrap").write_text("#!/bin/sh\necho 'python: no libgcc_s.so.1' >&2; exit 127")
+    (tmp_path / "bwrap").chmod(0o755)
+    problem = on_a_machine(NO_LANDLOCK, path=tmp_path)["problem"]
+    assert problem.endswith("python: no libgcc_s.so.1")
+    assert "namespaces" not in problem
+
+
+def test_a_python_without_memfd_create_confines_its_bots():
+    require()
+    assert on_a_machine("import os; vars(os).pop('memfd_create', 0)")["outcome"] == "countries"
+
+
+def test_the_doctors_trial_finds_a_file_that_a_bot_cannot_read(arena, tmp_path):
+    (tmp_path / "rules.txt").touch()
+    (tmp_path / "late.py").write_text(READS_A_FILE_LATE)
+    assert trial.python_problem(arena, GAME) == trial.wasm_problem(arena, GAME) == ""
+    problem = trial.python_problem(arena, open_game(str(tmp_path / "late.py")))
+    assert re.search(r"(PermissionError|FileNotFoundError).*rules\.txt", problem)
 
 
 def test_on_another_system_there_is_no_sandbox_but_an_authors_own_files_play():

@@ -93,7 +93,7 @@ def test_deep_recursion_works_also_through_c(arena):
     sys.setrecursionlimit(10**6)
     plain = lambda n: n and 1 + plain(n - 1)
     cached = functools.cache(lambda n: n and 1 + cached(n - 1))
-    print(plain(200_000), cached(50_000 if sys.version_info < (3, 12) else 100) > 0)
+    print(plain(200_000), cached(100 if sys.version_info[:2] in ((3, 12), (3, 13)) else 50_000) > 0)
     """
     assert output_of(arena, loads(code)) == "200000 True\n"
 

@@ -89,7 +89,7 @@ CALLS = {
     "write to its own file": lambda t: Path("written").write_text("x"),
     "append to its own file": lambda t: os.open("written", os.O_WRONLY | os.O_APPEND),
     "create a file": lambda t: os.open("new", os.O_RDONLY | os.O_CREAT),
-    "create a nameless file": lambda t: os.memfd_create("new"),
+    "create a nameless file": lambda t: c(libc.memfd_create(b"new", 0)),
     "create a folder": lambda t: Path("folder").mkdir(),
     "create a link": lambda t: os.link("written", "link"),
     "create a symbolic link": lambda t: Path("symlink").symlink_to("written"),

@@ -1,0 +1,157 @@
+"""The runner of a WebAssembly bot. The module has the loop; this answers its reads and writes."""
+
+import ctypes
+import os
+import reprlib
+import signal
+import sys
+from pathlib import Path
+from typing import NoReturn
+
+from wasmtime import Func, Instance, Module, Store, Trap, WasmtimeError
+
+from bots.runner import messages
+from bots.runner.pipe import RefereePipe
+from bots.wasm import COMPILED, traps, wasi
+from bots.wasm.compiler import machine_code, new_engine
+from bots.wasm.files import Files
+from bots.wasm.memory import GuestMemory
+from engine.referee import Forfeit, chosen_action
+
+_MB = 1 << 20
+_LONGEST_ANSWER = 4096
+_PRINTS_KEPT = 1500
+_NO_ACCESS = 0
+_PRINT_ELSEWHERE = "The standard output is for actions alone: print to the standard error."
+
+
+def run(pipe: RefereePipe) -> NoReturn:
+    request = messages.LOAD_OR_COMPILE.decode(pipe.receive())
+    if isinstance(request, messages.Compile):
+        pipe.send_bytes(machine_code(Path(request.entry)))
+        os._exit(0)
+    _Bot(pipe, request).run()
+
+
+class _Bot:
+    """It has loaded once it first reads its input."""
+
+    def __init__(self, pipe: RefereePipe, load: messages.Load) -> None:
+        self._pipe = pipe
+        self._load = load
+        self._engine = new_engine(load.memory_mb)
+        self._store = Store(self._engine)
+        self._memory = GuestMemory(self._store)
+        self._loaded = self._out_of_time = False
+        self._actions: list[str] | None = None
+        """Those of the decision that it has yet to answer."""
+        self._input = self._output = self._last_prints = b""
+
+    def run(self) -> NoReturn:
+        store, memory = self._store, self._memory
+        store.set_limits(memory_size=self._load.memory_mb * _MB)
+        module = Module.deserialize_file(self._engine, COMPILED)
+        files = Files(memory, Path.cwd(), self._read, self._write)
+        system = wasi.System(memory, self._load.seed, self._exit)
+        self._be_stoppable()
+        try:
+            instance = Instance(
+                store, module, wasi.imports_for(module, store, memory, files, system)
+            )
+            exports = instance.exports(store)
+            memory.attach(exports)
+            start = exports["_start"]
+            assert isinstance(start, Func)
+            start(store)
+        except (Trap, WasmtimeError) as trap:
+            self._die(traps.cause_of(str(trap)), str(trap))
+        self._exit(0)
+
+    def _read(self, most: int) -> bytes:
+        if not self._input:
+            self._input = self._next_turn()
+        taken, self._input = self._input[:most], self._input[most:]
+        return taken
+
+    def _next_turn(self) -> bytes:
+        if self._actions is not None:
+            self._forfeit(
+                "illegal",
+                "the bot read on before it had answered. Read one line, write one action and a "
+                "newline to the standard output, and flush it.",
+            )
+        if not self._loaded:
+            self._loaded = True
+            self._pipe.send(None)
+        ask = messages.ASK.decode(self._pipe.receive())
+        self._actions, self._last_prints = ask.actions, b""
+        turn = {
+            "game": self._load.game,
+            "seat": self._load.seat,
+            "actions": ask.actions,
+            "events": ask.events,
+            "time_left": ask.time_left,
+            "view": ask.view,
+        }
+        return messages.line(turn)
+
+    def _write(self, descriptor: int, data: bytes) -> None:
+        if descriptor == 2:
+            self._last_prints = (self._last_prints + data)[-64 * 1024 :]
+            sys.stderr.buffer.write(data)
+            sys.stderr.buffer.flush()
+            return
+        *lines, self._output = (self._output + data).split(b"\n")
+        if len(self._output) > _LONGEST_ANSWER:
+            lines.append(self._output)
+        for line in filter(bytes.strip, lines):
+            self._answer(line.decode(errors="replace"))
+
+    def _answer(self, line: str) -> None:
+        if self._actions is None:
+            wrote = f"the bot wrote {reprlib.repr(line)} when no action was due."
+            self._forfeit("illegal", f"{wrote} {_PRINT_ELSEWHERE}")
+        action = chosen_action(line, self._actions)
+        if action is None:
+            legal = f"The legal actions were: {', '.join(self._actions)}."
+            self._forfeit(
+                "illegal", f"the bot answered {reprlib.repr(line)}. {legal} {_PRINT_ELSEWHERE}"
+            )
+        self._actions = None
+        self._pipe.send(action)
+
+    def _exit(self, status: int) -> NoReturn:
+        advice = "" if status else " It must go on reading turns until the match is over."
+        self._die(f"the bot exited with status {status}.{advice}")
+
+    def _die(self, sentence: str, trap: str = "") -> NoReturn:
+        if self._out_of_time:
+            self._forfeit("timeout", "the bot ran out of time.", trap)
+        prints = self._last_prints.decode(errors="replace")
+        nearly_full = self._memory.size > 0.9 * self._load.memory_mb * _MB
+        if nearly_full or traps.ran_out_of_memory(trap, prints):
+            self._forfeit("memory", "the bot ran out of memory.", trap, prints[-_PRINTS_KEPT:])
+        self._forfeit("crash", sentence, trap, prints[-_PRINTS_KEPT:])
+
+    def _forfeit(self, reason: str, sentence: str, trap: str = "", prints: str = "") -> NoReturn:
+        self._pipe.give_up(Forfeit(reason, traps.account(self._load.entry, sentence, trap, prints)))
+
+    def _be_stoppable(self) -> None:
+        """Let the referee's signal find out where a bot that is out of time has got to.
+
+        Python's own handlers wait until the module calls out, and wasmtime's interruption would
+        slow every loop. So a C handler takes the module's memory away, and its next access traps.
+        """
+        if sys.platform == "win32":
+            return
+        libc = ctypes.CDLL(None)
+
+        def stop(_signal: int) -> None:
+            self._out_of_time = True
+            if sys._getframe(1).f_code.co_name != "wasmtime_func_call":  # It is calling out.
+                self._die("")
+            address, size = self._memory.span
+            libc.mprotect(ctypes.c_void_p(address), ctypes.c_size_t(size), _NO_ACCESS)
+
+        self._stop = ctypes.CFUNCTYPE(None, ctypes.c_int)(stop)
+        libc.signal(signal.SIGXCPU, self._stop)
