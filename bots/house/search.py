@@ -2,24 +2,27 @@
 
 Each playout guesses the secrets afresh, takes one of our actions, and plays on at random. The
 worse half of the actions is dropped again and again, so the playouts go to the close calls.
-It counts playouts and never reads the clock, so it is as strong on any machine.
+It counts playouts, so it is as strong on any machine, and hurries only when its clock runs low.
 """
 
 import math
 import random
+import time
 
 from engine import CHANCE, State, Turn
 
 PLAYOUTS = 160  # for each decision within HORIZON steps of the end
 HORIZON = 72
+SHARE = 0.05  # of the time left, at most, for one decision
 
 
 def act(turn: Turn) -> str:
     if len(turn.actions) == 1:
         return turn.actions[0]
+    deadline = time.monotonic() + SHARE * turn.time_left
     # Far from the end, a playout costs more and tells less, so it gets fewer of them.
-    length = play_out(turn.sample_state(), random.Random(random.random()))
-    playouts = max(4, round(PLAYOUTS * min(1, HORIZON / length) ** 2))
+    length = play_out(turn.sample_state(), random.Random(random.random()), deadline)
+    playouts = max(4, round(PLAYOUTS * min(1, HORIZON / max(1, length)) ** 2))
     # Halving n actions down to one takes about 2n playouts, so only so many can be tried.
     actions = random.sample(turn.actions, min(len(turn.actions), playouts // 2))
     points = dict.fromkeys(actions, 0.0)
@@ -31,8 +34,10 @@ def act(turn: Turn) -> str:
             for action in actions:
                 state = world.copy()
                 state.apply(action)
-                play_out(state, random.Random(luck))
-                winner = state.result and state.result.winner
+                play_out(state, random.Random(luck), deadline)
+                if time.monotonic() > deadline or state.result is None:
+                    return max(actions, key=points.__getitem__)
+                winner = state.result.winner
                 points[action] += 0.5 if winner is None else winner == turn.seat
             playouts -= len(actions)
         actions.sort(key=points.__getitem__, reverse=True)
@@ -40,10 +45,10 @@ def act(turn: Turn) -> str:
     return actions[0]
 
 
-def play_out(state: State, rng: random.Random) -> int:
-    """Play at random to the end, and say how many steps that took."""
+def play_out(state: State, rng: random.Random, deadline: float) -> int:
+    """Play at random to the end or the deadline, and say how many steps that took."""
     steps = 0
-    while state.result is None:
+    while state.result is None and time.monotonic() < deadline:
         state.apply(state.sample(rng) if state.actor == CHANCE else rng.choice(state.actions()))
         steps += 1
     return steps

@@ -2,15 +2,19 @@
 
 import { SPEEDS } from "./playhead.js";
 
-export const KEYS = [
-  ["Space", "Play or pause"],
-  ["← →", "One step"],
-  ["Shift + ← →", "One turn"],
-  ["[ ]", "One mark on the timeline"],
-  ["Home, End", "The start, the end"],
-  ["− +", "Slower, faster"],
-  ["V", "The next point of view"],
-];
+/** The keys that do something in this match's replay, and what. */
+export function keysOf(match) {
+  return [
+    ["Space", "Play or pause"],
+    ["← →", "One step"],
+    ["Shift + ← →", "One turn"],
+    ["[ ]", "One mark on the timeline"],
+    match.review && ["P, N", "The previous or next lucky or costly moment"],
+    ["Home, End", "The start, the end"],
+    ["− +", "Slower, faster"],
+    match.secrets && ["V", "The next point of view"],
+  ].filter(Boolean);
+}
 
 /** What each key does, by the name that a keyboard event gives it. */
 export function keyActions(playhead, nextView) {
@@ -19,12 +23,17 @@ export function keyActions(playhead, nextView) {
   const pace = (change) =>
     (playhead.speed = SPEEDS[SPEEDS.indexOf(playhead.speed) + change] ?? playhead.speed);
   const marked = (frame) => frame.marks.length;
+  const toMoment = (direction) => {
+    if ("chance" in playhead.frame) playhead.seek(direction, (frame) => frame.moment);
+  };
   return {
     " ": () => playhead.toggle(),
     ArrowLeft: (event) => move(-1, event),
     ArrowRight: (event) => move(1, event),
     "[": () => playhead.seek(-1, marked),
     "]": () => playhead.seek(1, marked),
+    p: () => toMoment(-1),
+    n: () => toMoment(1),
     Home: () => playhead.go(0),
     End: () => playhead.go(playhead.last),
     "-": () => pace(-1),

@@ -1,7 +1,8 @@
-// <escalera-replay drawing src download>: the whole viewer.
+// <escalera-replay drawing src analysis download>: the whole viewer.
 //
 // `src` is the replay for the whole table. A seat's is at `src-0` or `src-1` where those are
-// given, and otherwise at `src` with `?seat=`. The address ends in `#step=12&seat=0`.
+// given, and otherwise at `src` with `?seat=`. The same goes for `analysis`, which a game may lack.
+// The page's address ends in `#step=12&seat=0`.
 
 import { controls } from "./controls.js";
 import { html, refill } from "./dom.js";
@@ -9,6 +10,7 @@ import { keyActions, listenForKeys } from "./keys.js";
 import { loadMatch } from "./match.js";
 import { reducedMotion } from "./motion.js";
 import { Playhead } from "./playhead.js";
+import { addReview, fetchAnalysis } from "./review.js";
 import { seatPanel } from "./seats.js";
 import { caption, stage } from "./stage.js";
 import { failures, stepList } from "./steps.js";
@@ -78,6 +80,7 @@ class Replay extends HTMLElement {
 
     const { signal } = this.#connection;
     const nextView = () =>
+      this.#match.secrets &&
       this.#chooseView(VIEWS[(VIEWS.indexOf(this.#wanted) + 1) % VIEWS.length]);
     listenForKeys(keyActions(this.#playhead, nextView), this.#controls.show, signal);
     window.addEventListener("hashchange", () => this.#followLink(), { signal });
@@ -91,11 +94,31 @@ class Replay extends HTMLElement {
 
   async #load(seat) {
     if (!this.#matches.has(seat)) {
-      const url = new URL(this.getAttribute("src"), location.href);
-      if (seat !== null) url.searchParams.set("seat", seat);
-      this.#matches.set(seat, await loadMatch(this.getAttribute(`src-${seat}`) ?? url));
+      const match = await loadMatch(this.#urlOf("src", seat));
+      this.#matches.set(seat, match);
+      if (this.getAttribute("analysis")) this.#review(match);
     }
     return this.#matches.get(seat);
+  }
+
+  #urlOf(attribute, seat) {
+    const url = new URL(this.getAttribute(attribute), location.href);
+    if (seat !== null) url.searchParams.set("seat", seat);
+    return this.getAttribute(`${attribute}-${seat}`) ?? url;
+  }
+
+  /** The replay never waits for its review, and redraws the timeline when that comes. */
+  async #review(match) {
+    match.review = { ready: false };
+    try {
+      const url = this.#urlOf("analysis", match.seat);
+      addReview(match, await fetchAnalysis(url, this.#connection.signal));
+    } catch (error) {
+      match.review = { problem: error.message };
+    }
+    if (match !== this.#match || !this.#parts) return;
+    this.#parts.timeline.draw();
+    this.#parts.timeline.show(this.#playhead.frame);
   }
 
   async #chooseView(seat) {

@@ -1,7 +1,9 @@
-// The graph of who is ahead, with the marks over it and a slider over both.
+// The graph, with the marks over it and a slider over both. It shows the chance of winning once
+// the match has its review, and otherwise the game's own guess at who is ahead.
 
 import { html, icon, refill, svg } from "./dom.js";
 import { named, nameOf, plain } from "./match.js";
+import { chanceInWords, reviewNote } from "./review.js";
 
 // A game's kinds of mark take these shapes in order: cross, diamond, ring, flag.
 const SHAPES = [
@@ -10,6 +12,12 @@ const SHAPES = [
   "M0-6A6 6 0 1 0 0 6 6 6 0 1 0 0-6zM0-3A3 3 0 1 1 0 3 3 3 0 1 1 0-3z",
   "M-3-6 5-2.5-1.5.5V6H-3z",
 ];
+// The review's moments, which sit on the graph's edge: a star and an exclamation mark.
+const MOMENTS = {
+  luck: ["Luck", "M0-6.5 1.8-1.8 6.5 0 1.8 1.8 0 6.5-1.8 1.8-6.5 0-1.8-1.8z"],
+  loss: ["Costly", "M-2.2-7H2.2L1.3 2H-1.3zM-1.7 3.6H1.7V7H-1.7z"],
+};
+const REACH = 1.25; // of the graph above and below its middle, where a certain win is 1
 // Where a seat's marks go, in percent of the height, and how several at one step stack.
 const LANES = { 0: [11, 15], null: [50, 15], 1: [89, -15] };
 const SNAP_PIXELS = 5;
@@ -19,17 +27,22 @@ export function timeline(match, playhead) {
   const percent = (index) => `${(100 * index) / last}%`;
   const shape = (kind) =>
     svg("path", { d: SHAPES[Object.keys(match.marks).indexOf(kind) % SHAPES.length] });
-  const marked = match.frames.filter((frame) => frame.marks.length);
+  const marked = () => match.frames.filter((frame) => frame.marks.length || frame.moment);
 
-  const marks = marked.map((frame) =>
+  const marks = (frame) =>
     frame.marks.map(([kind, seat], index) => {
       const stacked = frame.marks.slice(0, index).filter(([, other]) => other === seat).length;
       const [edge, inwards] = LANES[seat];
       const place = { x: percent(frame.index), y: `${edge + inwards * stacked}%` };
       return svg(`svg.rv-mark.rv-seat-${seat ?? "none"}`, place, shape(kind));
-    }),
-  );
-  const chart = svg("svg.rv-chart", { "aria-hidden": "true" }, graph(match.frames), marks);
+    });
+  const moment = (frame) =>
+    svg(
+      `svg.rv-moment.rv-${frame.moment.kind}.rv-seat-${frame.moment.seat}`,
+      { x: percent(frame.index), y: `${50 - (50 * leadOf(frame)) / REACH}%` },
+      svg("path", { d: MOMENTS[frame.moment.kind][1] }),
+    );
+  const chart = svg("svg.rv-chart", { "aria-hidden": "true" });
   const future = html("div.rv-future");
   const tip = html("div.rv-tip", { hidden: "" });
 
@@ -45,7 +58,7 @@ export function timeline(match, playhead) {
     const { left, width } = chart.getBoundingClientRect();
     const exact = Math.max(0, Math.min(1, (event.clientX - left) / width)) * last;
     const distance = (frame) => (Math.abs(frame.index - exact) * width) / last;
-    const near = marked.filter((frame) => distance(frame) <= SNAP_PIXELS);
+    const near = marked().filter((frame) => distance(frame) <= SNAP_PIXELS);
     return near.sort((a, b) => distance(a) - distance(b))[0] ?? match.frames[Math.round(exact)];
   }
   const track = html(
@@ -72,46 +85,65 @@ export function timeline(match, playhead) {
     tip,
   );
 
-  const legend = html(
-    "ul.rv-legend",
-    {},
-    html(
-      "li.rv-legend-lead",
-      { title: `An estimate: ${match.lead}` },
-      "Who is ahead: ",
-      nameOf(match, 0),
-      " above, ",
-      nameOf(match, 1),
-      " below",
-    ),
-    Object.entries(match.marks).map(([kind, label]) =>
-      html("li", {}, icon("-7 -7 14 14", shape(kind)), label),
-    ),
-  );
+  const legend = html("ul.rv-legend");
+  const note = match.review && reviewNote(match);
+
+  function draw() {
+    const reviewed = match.review?.ready;
+    const moments = match.frames.filter((frame) => frame.moment);
+    const graphed = reviewed || match.lead;
+    refill(chart, graphed && graph(match.frames), match.frames.map(marks), moments.map(moment));
+    const key = (path, label) => html("li", {}, icon("-7 -7 14 14", path), label);
+    refill(
+      legend,
+      graphed &&
+        html(
+          "li.rv-legend-lead",
+          { title: `An estimate: ${reviewed ? "the analyst's model" : match.lead}` },
+          reviewed ? "Chance of winning: " : "Who is ahead: ",
+          [nameOf(match, 0), " above, ", nameOf(match, 1), " below"],
+        ),
+      Object.entries(match.marks).map(([kind, label]) => key(shape(kind), label)),
+      reviewed && Object.values(MOMENTS).map(([label, d]) => key(svg("path", { d }), label)),
+    );
+  }
+  draw();
+
+  function standing(frame) {
+    if (match.review?.ready) return ` ${chanceInWords(frame)}.`;
+    if (!match.lead) return "";
+    return Math.abs(frame.lead) < 0.05 ? " Level." : ` {${frame.lead > 0 ? 0 : 1}} is ahead.`;
+  }
 
   return {
-    node: html("div.rv-timeline", {}, html("div.rv-track-frame", {}, track), legend),
+    node: html("div.rv-timeline", {}, html("div.rv-track-frame", {}, track), legend, note?.node),
+    draw,
     show(frame) {
-      const ahead = Math.abs(frame.lead) < 0.05 ? "Level" : `{${frame.lead > 0 ? 0 : 1}} is ahead`;
       slider.value = frame.index;
       slider.setAttribute(
         "aria-valuetext",
-        plain(match, `Step ${frame.index}, ${frame.chapter}. ${ahead}.`),
+        plain(match, `Step ${frame.index}, ${frame.chapter}.${standing(frame)}`),
       );
       future.style.left = percent(frame.index);
+      note?.show(frame);
     },
   };
+}
+
+/** From 1, if seat 0 is sure to win, to -1. */
+function leadOf(frame) {
+  return frame.chance === undefined ? frame.lead : 2 * frame.chance - 1;
 }
 
 function graph(frames) {
   const last = frames.length - 1;
   const area = (seat, limit) => {
-    const points = frames.map((frame) => `${frame.index},${-limit(0, frame.lead)}`);
+    const points = frames.map((frame) => `${frame.index},${-limit(0, leadOf(frame))}`);
     return svg(`polygon.rv-seat-${seat}`, { points: `0,0 ${points.join(" ")} ${last},0` });
   };
   return svg(
     "svg.rv-graph",
-    { viewBox: `0 -1.25 ${last} 2.5`, preserveAspectRatio: "none" },
+    { viewBox: `0 ${-REACH} ${last} ${2 * REACH}`, preserveAspectRatio: "none" },
     area(0, Math.max),
     area(1, Math.min),
     svg("line", { x2: last }),

@@ -2,8 +2,9 @@
 
 import { copyText } from "./clipboard.js";
 import { html } from "./dom.js";
-import { KEYS } from "./keys.js";
+import { keysOf } from "./keys.js";
 import { nameOf } from "./match.js";
+import { CAUTION } from "./review.js";
 
 export const VIEWS = [null, 0, 1];
 const NOTICE_MS = 5000;
@@ -33,6 +34,9 @@ export function toolbar(match, { chooseView, link, download }) {
     say((await copyText(link())) ? "Link copied." : "The link is in the address bar.");
   }
 
+  const aboutGraph = match.review
+    ? `The chance of winning is an estimate, and a point is 1% of a win. ${CAUTION}`
+    : `The graph of who is ahead is an estimate: ${match.lead}.`;
   const help = html(
     "details.rv-help",
     {},
@@ -43,9 +47,12 @@ export function toolbar(match, { chooseView, link, download }) {
       html(
         "dl",
         {},
-        KEYS.map(([keys, does]) => [html("dt", {}, html("kbd", {}, keys)), html("dd", {}, does)]),
+        keysOf(match).map(([keys, does]) => [
+          html("dt", {}, html("kbd", {}, keys)),
+          html("dd", {}, does),
+        ]),
       ),
-      html("p", {}, `Odds are exact. The graph of who is ahead is an estimate: ${match.lead}.`),
+      (match.review || match.lead) && html("p", {}, `Odds are exact. ${aboutGraph}`),
     ),
   );
 
@@ -56,8 +63,7 @@ export function toolbar(match, { chooseView, link, download }) {
       html(
         "div.rv-views",
         { role: "group", "aria-label": "Point of view" },
-        html("span", { "aria-hidden": "true" }, "Seen by"),
-        views,
+        match.secrets && [html("span", { "aria-hidden": "true" }, "Seen by"), views],
       ),
       notice,
       html("button.rv-tool", { type: "button", click: copyLink }, "Link to this step"),

@@ -1,0 +1,16 @@
+"""The analyst: a match's luck, and where it was won and lost. docs/analysis.md explains both."""
+
+from bots.analyst.habits import Habits
+from bots.analyst.luck import Luck, luck_of, model_name, worth_finding
+from bots.analyst.review import Analysis, NoModel, analyse
+
+__all__ = [
+    "Analysis",
+    "Habits",
+    "Luck",
+    "NoModel",
+    "analyse",
+    "luck_of",
+    "model_name",
+    "worth_finding",
+]

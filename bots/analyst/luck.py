@@ -1,0 +1,39 @@
+"""How much of a match's score the dice and the cards decided."""
+
+from math import fsum
+from typing import NamedTuple
+
+from bots.analyst.model import chance_steps, model_of
+from engine import Game
+from engine.log import Log, game_of, replay
+
+DECIMALS = 7
+
+
+class Luck(NamedTuple):
+    """Seat 0's luck, by the model of that name. Its mean is 0, however the bots play."""
+
+    model: str
+    luck: float
+
+
+def luck_of(log: Log) -> Luck | None:
+    """None if the game has no value model."""
+    model = model_of(game_of(log))
+    if model is None:
+        return None
+    return Luck(model.name, round(fsum(model.lucks(chance_steps([*replay(log)]))), DECIMALS))
+
+
+def model_name(game: Game) -> str | None:
+    model = model_of(game)
+    return model.name if model else None
+
+
+def worth_finding(game: Game, seconds: float) -> bool:
+    """Whether finding the luck saves time, when a match takes this long to play.
+
+    Go by earlier matches. A match's own time depends on its dice, so choosing by it would bias.
+    """
+    model = model_of(game) if game.has_chance else None
+    return model is not None and seconds + model.seconds < seconds * model.gain

@@ -1,0 +1,1 @@
+"""The house bot `master`. This folder is its bundle, and the analyst shares its judges."""
