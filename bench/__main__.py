@@ -3,7 +3,17 @@
 import sys
 from importlib import import_module
 
-BENCHMARKS = ("playouts", "sandbox", "commands", "ratings", "pairing", "service", "laptop", "pages")
+BENCHMARKS = (
+    "playouts",
+    "sandbox",
+    "commands",
+    "ratings",
+    "pairing",
+    "service",
+    "laptop",
+    "classroom",
+    "pages",
+)
 
 print("| what | measured | target |\n|---|---|---|")
 for name in sys.argv[1:] or BENCHMARKS:

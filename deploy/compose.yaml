@@ -1,7 +1,7 @@
 # cp env.example .env, fill it in, then: docker compose up --build --detach --scale worker=2
 
+# Each service builds an image of its own name, as Compose refuses to build one name twice at once.
 x-escalera: &escalera
-  image: escalera
   build:
     context: ..
     dockerfile: deploy/Dockerfile
@@ -28,6 +28,9 @@ x-doctor: &doctor
 services:
   proxy:
     image: caddy:2
+    # Caddy would take a slash at the end of the address for the one path to serve.
+    command: [sh, -c, 'ESCALERA_SITE_URL=$${ESCALERA_SITE_URL%/} exec caddy run --config Caddyfile']
+    working_dir: /etc/caddy
     environment:
       ESCALERA_SITE_URL: ${ESCALERA_SITE_URL:?set it in .env}
       ESCALERA_UPSTREAM: web:8000
@@ -64,6 +67,16 @@ services:
     <<: *escalera
     command: [escalera, scheduler]
     healthcheck: *doctor
+
+  # For commands that read or write a file: docs/operating.md shows a backup and a restore.
+  tools:
+    <<: *escalera
+    profiles: [tools]
+    restart: "no"
+    volumes:
+      - ./backups:/backups
+    depends_on:
+      postgres: {condition: service_healthy}
 
   postgres:
     image: postgres:15

@@ -6,29 +6,20 @@ so the workers' own clocks need not agree.
 
 import logging
 from datetime import timedelta
-from functools import reduce
-from operator import or_
 from uuid import uuid4
 
 from django.db import transaction
 from django.db.models import Exists, OuterRef, Q
 from django.db.models.functions import Now
 
-from engine.registry import offered_games
 from ladder.matches import counters
 from ladder.matches.models import Kind, Match, Pair, PairQuerySet, Status
-from ladder.matches.queue import move
+from ladder.matches.queue import move, playable
 
 LEASE = timedelta(seconds=15)
 ATTEMPTS = 5
 
 logger = logging.getLogger(__name__)
-
-
-def playable() -> PairQuerySet:
-    """The pairs of the games that this process has, under the same rules."""
-    terms = (Q(game=game.name, rules=game.rules) for game in offered_games())
-    return Pair.objects.filter(reduce(or_, terms, Q(pk=None)))
 
 
 @transaction.atomic

@@ -9,13 +9,16 @@ checks belong to their flow, and take turns with everyone's work.
 
 import secrets
 from collections.abc import Iterable
+from functools import reduce
+from operator import or_
 from typing import NamedTuple
 
 from django.conf import settings
 from django.db import transaction
 from django.db.models import F, Max, Min, Q
 
-from engine import load_game
+from engine.registry import find_game, offered_games
+from ladder.core.errors import Refused
 from ladder.matches.models import Kind, Match, Pair, PairQuerySet, Seat, Series, Status
 from ladder.roster.models import Version
 
@@ -35,13 +38,19 @@ class Meeting(NamedTuple):
     series: Series | None = None
 
 
+def playable() -> PairQuerySet:
+    """The pairs of the games that this process has, under the same rules."""
+    terms = (Q(game=game.name, rules=game.rules) for game in offered_games())
+    return Pair.objects.filter(reduce(or_, terms, Q(pk=None)))
+
+
 @transaction.atomic
 def enqueue(kind: Kind, meetings: Iterable[Meeting], *, flow: str = "ladder") -> list[Pair]:
     """Queue a pair for each meeting. The scheduler wakes the workers."""
     pairs = [_new_pair(kind, meeting, flow) for meeting in meetings]
     if not pairs:
         return []
-    if kind == Kind.CHECK and not Pair.objects.open().filter(kind=kind, flow=flow).exists():
+    if kind == Kind.CHECK and not playable().open().filter(kind=kind, flow=flow).exists():
         pairs[0].lane = Pair.Lane.CHECKS
     position = _next_position(flow)
     for pair in pairs:
@@ -84,7 +93,7 @@ def retry(pairs: PairQuerySet) -> int:
 
 def requeue(pairs: PairQuerySet) -> int:
     """At the front: positions count from zero again once the queue is empty."""
-    front = Pair.objects.open().filter(lane=Pair.Lane.MATCHES).aggregate(at=Min("queue_position"))
+    front = playable().open().filter(lane=Pair.Lane.MATCHES).aggregate(at=Min("queue_position"))
     return move(pairs, Status.QUEUED, faults=0, queue_position=front["at"] or 0)
 
 
@@ -100,6 +109,8 @@ def move(pairs: PairQuerySet, status: Status, **changes: object) -> int:
 
 def _new_pair(kind: Kind, meeting: Meeting, flow: str) -> Pair:
     first, second, series = meeting
+    if (game := find_game(first.bot.game)) is None:
+        raise Refused(f"This site no longer has the game {first.bot.game}.", code="conflict")
     limits = settings.MATCH_LIMITS
     a_match = sum(UNKNOWN_SECONDS if each.seconds is None else each.seconds for each in meeting[:2])
     return Pair(
@@ -108,7 +119,7 @@ def _new_pair(kind: Kind, meeting: Meeting, flow: str) -> Pair:
         second=second,
         series=series,
         game=first.bot.game,
-        rules=load_game(first.bot.game).rules,
+        rules=game.rules,
         seed=secrets.token_hex(16),
         load=limits.clock.load,
         bank=limits.clock.bank,
@@ -127,9 +138,13 @@ def _handicap(kind: str) -> int:
 
 def _next_position(flow: str) -> float:
     """Behind this flow's own pairs, or else at the front."""
-    positions = Pair.objects.open().aggregate(
-        front=Min("queue_position", filter=Q(lane=Pair.Lane.MATCHES, status=Status.QUEUED)),
-        in_play=Max("queue_position", filter=Q(status=Status.RUNNING)),
-        own=Max(F("queue_position") + F("cost"), filter=Q(flow=flow)),
+    positions = (
+        playable()
+        .open()
+        .aggregate(
+            front=Min("queue_position", filter=Q(lane=Pair.Lane.MATCHES, status=Status.QUEUED)),
+            in_play=Max("queue_position", filter=Q(status=Status.RUNNING)),
+            own=Max(F("queue_position") + F("cost"), filter=Q(flow=flow)),
+        )
     )
     return float(max(positions["own"] or 0, positions["front"] or positions["in_play"] or 0))

@@ -7,6 +7,7 @@ import secrets
 import signal
 import socket
 from collections.abc import Callable, Iterator, Mapping
+from contextlib import suppress
 from functools import partial
 
 from django.conf import settings
@@ -19,6 +20,7 @@ from ladder.core.errors import Refused
 from ladder.matches.models import Heartbeat
 from ladder.ops import schema, web
 from ladder.ops.supervisor import Part, supervise
+from ladder.ratings.rule_changes import check_rules
 from ladder.roster.models import Version
 from ladder.tables import lane
 from ladder.work import broker, heartbeats, scheduler, workers
@@ -74,6 +76,8 @@ def run_worker(*, slots: int, say: Say) -> None:
 
 
 def run_scheduler(*, say: Say) -> None:
+    with suppress(DatabaseError):  # the chores will report it
+        check_rules()
     _run(SCHEDULER, [], say)
 
 

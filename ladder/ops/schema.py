@@ -6,6 +6,7 @@ from django.core.management import call_command
 from django.db import connection
 from django.db.migrations.executor import MigrationExecutor
 
+from ladder.ratings.rule_changes import check_rules
 from ladder.roster import house
 
 
@@ -37,3 +38,4 @@ def migrate() -> None:
 def prepare() -> None:
     migrate()
     house.install()
+    check_rules()

@@ -9,7 +9,7 @@ from django.views.decorators.cache import never_cache
 from django.views.decorators.http import require_safe
 from prometheus_client import CONTENT_TYPE_LATEST, CollectorRegistry, generate_latest
 
-from ladder.matches import leases
+from ladder.matches import queue
 from ladder.matches.models import SILENCE, Heartbeat, Match
 from ladder.ops.metrics import LadderCollector
 
@@ -50,7 +50,7 @@ def metrics(request: HttpRequest) -> HttpResponse:
 
 def _work_has_stalled() -> bool:
     """Whether pairs have waited for a while in which none was played, whatever workers say."""
-    pairs, lately = leases.playable(), Now() - SILENCE
+    pairs, lately = queue.playable(), Now() - SILENCE
     latest = Match.objects.filter(sequence__gt=0).order_by("-sequence").values("pk")[:1]
     return (
         pairs.queued().filter(created__lt=lately).exists()

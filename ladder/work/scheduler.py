@@ -19,7 +19,7 @@ from django.db.models import Count, Sum
 from ladder.celery import app
 from ladder.challenges import services as challenges
 from ladder.core.tasks import ANALYSIS, CHECKS, MATCHES, UPKEEP
-from ladder.matches import leases, retention
+from ladder.matches import leases, queue, retention
 from ladder.matches.models import Heartbeat, Kind, Status
 from ladder.ratings import services as ratings
 from ladder.submissions import benching, checks
@@ -67,7 +67,6 @@ def run() -> None:
         Chore(leases.sweep, every=2),
         Chore(challenges.advance_all),
         Chore(tournaments.advance_all),
-        Chore(ratings.refit),
         Chore(send_due_tasks),
         Chore(feed_workers),
         Chore(checks.give_up_on_lost_checks, every=5),
@@ -94,20 +93,20 @@ def run() -> None:
 def _is_idle(*queues: str) -> bool:
     """Whether no pair is waiting or in play, and no task of those queues is due."""
     try:
-        return not (leases.playable().open().exists() or any(map(_due_tasks, queues)))
+        return not (queue.playable().open().exists() or any(map(_due_tasks, queues)))
     except Exception:  # noqa: BLE001
         connection.close()
         return True  # the chores will report it, and at a gentler pace
 
 
 def send_due_tasks() -> None:
-    for queue in (UPKEEP, ANALYSIS):
-        if due := _due_tasks(queue):
-            broker.wake(queue, [task.s() for task in due])
+    for name in (UPKEEP, ANALYSIS):
+        if due := _due_tasks(name):
+            broker.wake(name, [task.s() for task in due])
 
 
-def _due_tasks(queue: str) -> list[Any]:
-    declared = (task for task in app.tasks.values() if getattr(task, "sent_to", None) == queue)
+def _due_tasks(sent_to: str) -> list[Any]:
+    declared = (task for task in app.tasks.values() if getattr(task, "sent_to", None) == sent_to)
     return [task for task in declared if task.is_due()]
 
 
@@ -117,7 +116,7 @@ def feed_workers() -> None:
     fleet = able.aggregate(workers=Count("name"), slots=Sum("slots", default=0))
     if not fleet["slots"]:
         return
-    waiting = leases.playable().open().values_list("status", "kind").annotate(Count("id"))
+    waiting = queue.playable().open().values_list("status", "kind").annotate(Count("id"))
     on_ladder = sum(pairs for _, kind, pairs in waiting if kind == Kind.LADDER)
     queued = {kind: pairs for status, kind, pairs in waiting if status == Status.QUEUED}
     added = ratings.top_up(max(0, PAIRS_A_SLOT * fleet["slots"] - on_ladder))

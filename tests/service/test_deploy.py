@@ -45,8 +45,15 @@ def test_compose_accepts_its_file_once_the_example_is_filled_in(tmp_path):
     assert "set it in .env" in config(example).stderr
     services = yaml.safe_load(config(example.replace("=\n", "=filled\n")).stdout)["services"]
     for part in PARTS:
+        assert "image" not in services[part], "Compose refuses to build one image several times"
         assert services[part]["cap_drop"] == ["ALL"]
         assert services[part]["environment"]["DATABASE_URL"].endswith("filled@postgres/escalera")
+
+
+def test_the_manuals_backup_under_compose_goes_to_a_folder_of_the_host():
+    manual = (DEPLOY.parent / "docs/operating.md").read_text()
+    service, file = re.search(r"compose run .* (\w+) escalera backup (\S+)", manual).groups()
+    assert compose_services()[service]["volumes"] == [f"./backups:{Path(file).parent}"]
 
 
 def test_systemd_accepts_the_units(tmp_path):
@@ -69,8 +76,8 @@ def test_the_image_the_units_and_compose_run_the_same_commands():
 
 
 def test_those_commands_run_a_ladder_behind_the_proxy(tmp_path):
-    caddy, web_port, tls_port = tool("caddy"), str(free_port()), free_port()
-    address = f"https://localhost:{tls_port}"
+    tool("caddy")
+    web_port, address = str(free_port()), f"https://localhost:{free_port()}/"
     services = compose_services()
 
     def on_our_port(words):
@@ -93,7 +100,8 @@ def test_those_commands_run_a_ladder_behind_the_proxy(tmp_path):
         (tmp_path / "Caddyfile").write_text(local + (DEPLOY / "Caddyfile").read_text())
         homes = dict.fromkeys(["HOME", "XDG_DATA_HOME", "XDG_CONFIG_HOME"], str(tmp_path))
         upstream = {"ESCALERA_UPSTREAM": f"127.0.0.1:{web_port}", "ESCALERA_SITE_URL": address}
-        stack.enter_context(Site(tmp_path, command=caddy, **upstream, **homes).running("run"))
+        shell, *proxy = (word.replace("$$", "$") for word in services["proxy"]["command"])
+        stack.enter_context(Site(tmp_path, command=shell, **upstream, **homes).running(*proxy))
 
         authority = tmp_path / "caddy/pki/authorities/local/root.crt"
         wait_for(lambda: authority.exists() and authority.read_text(), "Caddy's certificate")

@@ -2,6 +2,7 @@
 
 import os
 import shutil
+import socket
 import subprocess
 import tempfile
 import uuid
@@ -16,16 +17,26 @@ import redis
 from tests.support.processes import free_port, wait_for
 
 
+def certificate(folder):
+    """A self-signed one for `localhost`, and its key."""
+    files = Path(folder, "server.crt"), Path(folder, "server.key")
+    command = "openssl req -x509 -newkey ec -pkeyopt ec_paramgen_curve:P-256 -nodes -days 1"
+    names = "-subj /CN=localhost -addext subjectAltName=DNS:localhost"
+    outputs = ["-out", files[0], "-keyout", files[1]]
+    subprocess.run([*command.split(), *names.split(), *outputs], check=True, capture_output=True)
+    return files
+
+
 class Redis:
-    def __init__(self, folder):
+    def __init__(self, folder, *options):
         if not shutil.which("redis-server"):
             pytest.skip("Redis is not installed")
-        self.folder, self.port = folder, free_port()
+        self.folder, self.port, self.options = folder, free_port(), options
         self.url = f"redis://127.0.0.1:{self.port}/0"
 
     def start(self):
         """It keeps nothing on disk, so it always starts empty."""
-        options = ["--bind", "127.0.0.1", "--port", str(self.port), "--save", ""]
+        options = ["--bind", "127.0.0.1", "--port", str(self.port), "--save", "", *self.options]
         self.process = subprocess.Popen(
             ["redis-server", *options], cwd=self.folder, stdout=subprocess.DEVNULL
         )
@@ -51,7 +62,8 @@ class Redis:
 
 
 class Postgres:
-    def __init__(self, *, durable=False):
+    def __init__(self, *, durable=False, tls=False):
+        self.tls = tls
         self.fsync = "on" if durable else "off"
         found = shutil.which("initdb") or max(
             Path("/usr/lib/postgresql").glob("*/bin/initdb"), default=None
@@ -63,7 +75,7 @@ class Postgres:
         self.user = "nobody" if os.geteuid() == 0 else None  # it refuses to run as root
 
     def start(self):
-        options = f"-p {self.port} -h 127.0.0.1 -k '' -c fsync={self.fsync}"
+        options = f"-p {self.port} -h 127.0.0.1 -k '' -c fsync={self.fsync} -c ssl={self.tls}"
         self._run("pg_ctl", "start", "--wait", "-l", f"{self.folder}/log", "-o", options)
 
     def stop(self):
@@ -79,12 +91,38 @@ class Postgres:
         if self.user:
             shutil.chown(self.folder, self.user)
         self._run("initdb", "-U", "escalera", "-A", "trust", "-E", "UTF8", "--locale=C", "-N")
+        for file in certificate(f"{self.folder}/data") if self.tls else []:
+            shutil.chown(file, self.user or os.geteuid())
         self.start()
         return self
 
     def __exit__(self, *_):
         self.stop()
         shutil.rmtree(self.folder)
+
+
+@contextmanager
+def pgbouncer(postgres):
+    """The address of a pooler that may give each transaction another of that server's sessions."""
+    program = shutil.which("pgbouncer", path=f"{os.environ['PATH']}:/usr/sbin")
+    port, settings = free_port(), Path(postgres.folder, "pgbouncer.ini")
+    settings.write_text(
+        f"[databases]\n* = host=127.0.0.1 port={postgres.port} user=escalera\n"
+        f"[pgbouncer]\nlisten_addr = 127.0.0.1\nlisten_port = {port}\nunix_socket_dir =\n"
+        "auth_type = any\npool_mode = transaction\nserver_round_robin = 1\n"
+    )
+    command = [program or pytest.skip("PgBouncer is not installed"), "--quiet", settings]
+    with subprocess.Popen(command, user=postgres.user) as process:
+        try:
+            wait_for(lambda: _is_listening(port), "PgBouncer")
+            yield f"postgres://escalera@127.0.0.1:{port}/postgres"
+        finally:
+            process.kill()
+
+
+def _is_listening(port):
+    with socket.socket() as probe:
+        return probe.connect_ex(("127.0.0.1", port)) == 0
 
 
 @contextmanager

@@ -4,8 +4,7 @@ import threading
 from collections import Counter
 from collections.abc import Iterator
 
-from django.http import StreamingHttpResponse
-from rest_framework.request import Request
+from django.http import HttpRequest, StreamingHttpResponse
 
 from ladder.core.api.throttling import caller_of
 from ladder.core.errors import Refused
@@ -19,7 +18,7 @@ _running = Counter[str]()
 
 
 def long_download(
-    request: Request, chunks: Iterator[bytes], content_type: str, headers: dict[str, str]
+    request: HttpRequest, chunks: Iterator[bytes], content_type: str, headers: dict[str, str]
 ) -> StreamingHttpResponse:
     if request.method == "HEAD":  # the server would make all of the body, only to drop it
         return StreamingHttpResponse([], content_type=content_type, headers=headers)

@@ -14,6 +14,7 @@ from allauth.account.adapter import get_adapter
 from django.conf import settings
 from django.core.cache import cache
 from django.db import connection, transaction
+from django.http import HttpRequest
 from rest_framework.request import Request
 from rest_framework.throttling import BaseThrottle
 
@@ -69,6 +70,6 @@ class RequestsAMinute(BaseThrottle):
         return 60 - int(time()) % 60
 
 
-def caller_of(request: Request) -> str:
+def caller_of(request: HttpRequest) -> str:
     user = request.user
     return f"user {user.pk}" if user.pk else f"address {get_adapter().get_client_ip(request)}"

@@ -5,13 +5,13 @@ from datetime import timedelta
 
 import pytest
 from django.core.cache import cache
-from django.db import OperationalError, connection
+from django.db import OperationalError, connection, transaction
 from django.utils import timezone
 
 from bots.sandbox import Confinement
 from ladder.accounts.models import User
 from ladder.core.api import throttling
-from ladder.core.faults import contained
+from ladder.core.isolation import isolated
 from ladder.matches import counters, leases
 from ladder.matches.models import Pair
 from ladder.work import heartbeats, housekeeping
@@ -24,12 +24,12 @@ HOUR = timedelta(hours=1)
 
 def test_a_bad_row_is_undone_and_logged_once_while_the_others_go_on(caplog):
     for name in ("bad", "good", "bad"):
-        with contained(name):
+        with isolated(name), transaction.atomic():
             make.user(name)
             if name == "bad":
                 raise KeyError(name)
     assert [user.username for user in User.objects.all()] == ["good"]
-    assert caplog.text.count("bad could not") == 1
+    assert caplog.text.count("Skipped bad") == 1
 
 
 def test_a_change_that_did_not_commit_is_not_logged(caplog, monkeypatch):
