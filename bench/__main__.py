@@ -4,15 +4,8 @@ import sys
 from importlib import import_module
 
 BENCHMARKS = (
-    "playouts",
-    "sandbox",
-    "commands",
-    "ratings",
-    "pairing",
-    "service",
-    "laptop",
-    "classroom",
-    "pages",
+    *("playouts", "sandbox", "webassembly", "commands", "ratings", "pairing", "bracket"),
+    *("service", "laptop", "classroom", "tables", "pages"),
 )
 
 print("| what | measured | target |\n|---|---|---|")

@@ -13,6 +13,7 @@ APPS_WITH_ROUTES = (
     "matches",
     "challenges",
     "tournaments",
+    "tables",
     "site",
 )
 api = [path("", include(f"ladder.{app}.api")) for app in APPS_WITH_ROUTES]
