@@ -10,7 +10,7 @@ import re
 import warnings
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, replace
-from typing import NamedTuple, TypeVar
+from typing import Any, NamedTuple, TypeVar
 
 from bots.bundle import Bundle
 
@@ -95,7 +95,7 @@ def parse_values(text: str) -> dict[str, str]:
 
 def _value(name: str, text: str, old: object) -> object:
     try:
-        new = _WORDS[text.lower()] if text.lower() in _WORDS else ast.literal_eval(text)
+        new: Any = _WORDS[text.lower()] if text.lower() in _WORDS else ast.literal_eval(text)
     except (ValueError, SyntaxError, TypeError, MemoryError, RecursionError):
         new = text
     if isinstance(old, str):

@@ -29,7 +29,7 @@ class Episodes:
             raise RuntimeError("No match has begun. Call reset() first.")
         return self._referee
 
-    def feature_space(self) -> Box:
+    def feature_space(self) -> "Box[Any]":
         largest = float(np.finfo(np.float32).max) / 4  # so that the range itself is a float32
         return Box(-largest, largest, (self.encoding.size,), np.float32)
 

@@ -10,10 +10,9 @@ from typing import Annotated, TypeVar
 
 import typer
 
-from bots.bundle import Bundle
 from bots.limits import Clock, Limits
 from bots.named import BadBot, NamedBot, bot_at, find_bot
-from bots.uploads import BadUpload, Upload, UploadLimits, read_path
+from bots.uploads import UploadLimits
 from engine import Game, UnknownGame, open_game
 from ladder.cli.terminal import Unusable, warn
 
@@ -94,21 +93,6 @@ def read_own_bot(argument: str) -> NamedBot:
     try:
         return bot_at(argument, _upload_limits())
     except BadBot as error:
-        raise Unusable(str(error)) from error
-
-
-def Entrant(argument: str, name: str, bundle: Bundle) -> Bundle:  # noqa: N802
-    return bundle
-
-
-def name_of(path: Path) -> str:
-    return path.resolve().name if path.is_dir() else path.stem
-
-
-def read_bundle(path: Path) -> Upload:
-    try:
-        return read_path(path, _upload_limits())
-    except BadUpload as error:
         raise Unusable(str(error)) from error
 
 

@@ -12,7 +12,7 @@ from ladder.cli import arguments
 from ladder.cli.client import Site, version_name
 from ladder.cli.credentials import required_login
 from ladder.cli.progress import progress
-from ladder.cli.score import Record, lead_in_words, verdict_in_words
+from ladder.cli.score import Record, lead_in_words, luck_in_words, say_repeats, verdict_in_words
 from ladder.cli.terminal import INTERRUPTED, Failure, Unusable, say
 from ladder.ratings.maths.sequential import GAIN
 
@@ -64,7 +64,8 @@ def challenge(
             raise typer.Exit(INTERRUPTED) from None
     _report(state, as_json=as_json)
     if state["status"] != "finished":
-        raise Failure(f"The challenge did not finish: it is {state['status']}. See {state['url']}")
+        why = state.get("cancel_reason") or f"Its status is {state['status']}."
+        raise Failure(f"The challenge did not finish. {why}")
 
 
 def _version(site: Site, game: str, text: str, me: str, *, is_rival: bool) -> Answer:
@@ -96,7 +97,7 @@ def _bot(site: Site, game: str, text: str, me: str, *, is_rival: bool) -> tuple[
         raise Unusable(f"The first bot must be one of yours, and you are {me}.")
     owners = [parts["owner"]] if parts["owner"] else [me, _HOUSE, None] if is_rival else [me]
     # A bot's own name may end like a version.
-    readings = {text[parts.start("name") :]: None}
+    readings: dict[str, Any] = {text[parts.start("name") :]: None}
     readings.setdefault(parts["name"], parts["number"])
     for owner in owners:
         query = {"game": game, "owner": owner} if owner else {"game": game}
@@ -142,6 +143,9 @@ def _report(state: Answer, *, as_json: bool) -> None:
     say(f"{names[0]} against {names[1]}, {record}.")
     if record.matches and state["elo"] is not None:
         say(f"Score {record.share:.1%}. {_lead(state)}.")
+    if state.get("luck") is not None:  # a site of release 1.0 has neither key
+        say(luck_in_words(names[0], state["luck"]))
+    say_repeats(state.get("repeats", 0))
     if state["verdict"]:
         say(f"Verdict: {verdict_in_words(state['verdict'], names, GAIN)}")
     goes_on = state["status"] == "running"

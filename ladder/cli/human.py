@@ -1,6 +1,5 @@
 """A person's seat in `escalera play`. They are shown only what that seat may know."""
 
-import re
 import shutil
 import sys
 from collections.abc import Sequence
@@ -10,7 +9,8 @@ from itertools import groupby
 
 from bots.arena import Arena, Played, Report, SeatedBot
 from bots.named import NamedBot
-from engine.frames import Frame, frames, player_names, story_of
+from engine.frames import Frame, frames, player_names, story_of, with_names
+from engine.log import Log
 from engine.plain_story import as_text
 from engine.referee import Forfeit, Referee, chosen_action
 from engine.telling import percent
@@ -44,7 +44,7 @@ def play_by_hand(
                 person.act()
         reports = {seat: seated.report(), 1 - seat: Report([], "", 0)}
     person.show_the_news()
-    log = referee.log() | {"clock": asdict(limits.clock)}
+    log: Log = referee.log() | {"clock": asdict(limits.clock)}
     log["players"][seat]["sha256"] = bot.bundle.sha256
     return Played(log, (reports[0], reports[1]))
 
@@ -106,7 +106,7 @@ class _Person:
             self._say(f"{odds.question}{'' if odds.question.endswith('?') else ':'} {chances}.")
 
     def _say(self, words: str) -> None:
-        say_wrapped(re.sub(r"\{([01])\}", lambda found: self._names[int(found[1])], words))
+        say_wrapped(with_names(words, self._names))
 
     def _ask(self, actions: list[str], held_back: str | None) -> str | None:
         """A legal action, or None for a resignation."""

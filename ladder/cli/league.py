@@ -97,12 +97,12 @@ def league(
         say(json.dumps(rows))
     else:
         origin = "Their mean" if pin is None else pinned
-        played = counted(2 * len(table.results), "match", "matches")
+        total = counted(2 * len(table.results), "match", "matches")
         _say_rows(rows)
-        say(f"\n{played}. {origin} stands at {PIN_ELO:.0f}. ± is a 95% interval.")
+        say(f"\n{total}. {origin} stands at {PIN_ELO:.0f}. ± is a 95% interval.")
         _say_doubts(standings, order, names)
         if standings.uses_luck:
-            say("The Elo has the luck of the dice taken out. --raw leaves it in.")
+            say("The Elo has the luck taken out. --raw leaves it in.")
         say_repeats(sum(result.repeats for _, _, result in table.results))
         forfeits.say(conditions, bots, names)
     raise typer.Exit(status)

@@ -5,6 +5,7 @@ another, and the bots would be charged for the wait.
 """
 
 import multiprocessing
+import os
 import signal
 import time
 from collections.abc import Iterable, Iterator, Sequence
@@ -151,6 +152,7 @@ def _died() -> Failure:
 
 def _work(pipe: Connection) -> None:
     signal.signal(signal.SIGINT, signal.SIG_IGN)
+    os.environ["OPENBLAS_NUM_THREADS"] = "1"  # each core has a worker of its own
     with suppress(EOFError, ConnectionError, KeyboardInterrupt), terminated_like_ctrl_c():
         briefing: _Briefing = pipe.recv()
         with Arena(confined=briefing.confined) as arena:

@@ -96,10 +96,7 @@ class Score:
     def say_lead(self, name: str) -> None:
         say(f"Score {self.total.share:.1%}. {self.lead_in_words()}.")
         if self.luck is not None:
-            effect = (
-                f"{'gave' if self.luck >= 0 else 'cost'} {name} about {abs(self.luck):.1f} wins"
-            )
-            say(f"The Elo has the luck taken out: the dice {effect}. --raw leaves it in.")
+            say(f"{luck_in_words(name, self.luck)} --raw leaves it in.")
         say_repeats(self.repeats)
 
 
@@ -132,6 +129,11 @@ def lead_in_words(elo: float, low: float, high: float) -> str:
     return f"Elo {round(elo):+} (95% interval {round(low):+} to {round(high):+})"
 
 
+def luck_in_words(name: str, luck: float) -> str:
+    effect = f"{'gave' if luck >= 0 else 'cost'} {name} about {abs(luck):.1f} wins"
+    return f"The Elo has the luck taken out: chance {effect}."
+
+
 def verdict_in_words(verdict: str, names: Sequence[str], gain: float) -> str:
     first, second = names
     return {
@@ -142,7 +144,4 @@ def verdict_in_words(verdict: str, names: Sequence[str], gain: float) -> str:
 
 def say_repeats(repeats: int) -> None:
     if repeats:
-        say(
-            f"{repeats:,} of these matches repeated an earlier one step for step, "
-            "and are not counted as fresh evidence."
-        )
+        say(f"{repeats:,} of these repeated an earlier match step for step, and added no evidence.")
