@@ -1,14 +1,15 @@
 """How the house bots and starters score against each other. Seeded, so the figures repeat."""
 
 import random
+import sys
 from statistics import fmean, stdev
-from typing import Any
+from typing import Any, cast
 
 from bench.figure import Figure
-from bots.house import house_bundle, starter_source
-from engine import GAMES, load_game
+from bots.house import house_bundle, master, starter_source
+from engine import load_game
 from engine.log import Log
-from engine.referee import Referee
+from engine.referee import Player, Referee
 
 # The bot, its rival, the number of matches, and the percentage that it must score.
 CONTESTS = (
@@ -16,20 +17,26 @@ CONTESTS = (
     ("starter", "greedy", 1000, None),
     ("greedy", "random", 1000, 80),
     ("expert", "greedy", 600, 60),
+    ("master", "expert", 600, 57),
     ("search", "random", 120, 70),
+    ("search", "greedy", 120, None),
 )
+
+sys.path += master.__path__  # its bot.py imports from its own folder
+
+
+def player(game: str, name: str) -> Player:
+    """A fresh copy of a house bot or of the starter, in this process."""
+    bot: dict[str, Any] = {}
+    exec(
+        starter_source(game) if name == "starter" else house_bundle(game, name).files["bot.py"], bot
+    )
+    return cast(Player, bot["act"])
 
 
 def play(game: str, names: list[str], seed: str) -> Log:
-    """One match in this process, between fresh copies of two bots."""
     random.seed(seed)
-    players = []
-    for name in names:
-        starter = name == "starter"
-        bot: dict[str, Any] = {}
-        exec(starter_source(game) if starter else house_bundle(game, name).files["bot.py"], bot)
-        players.append(bot["act"])
-    return Referee(load_game(game), seed).play(players)
+    return Referee(load_game(game), seed).play([player(game, name) for name in names])
 
 
 def scores(game: str, bot: str, rival: str, matches: int) -> list[float]:
@@ -50,4 +57,4 @@ def contest(game: str, bot: str, rival: str, matches: int, target: int | None) -
 
 
 def measure() -> list[Figure]:
-    return [contest(game, *row) for game in GAMES for row in CONTESTS]
+    return [contest(game, *row) for game in ("vanguard", "nine-nations") for row in CONTESTS]
