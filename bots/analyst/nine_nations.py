@@ -14,15 +14,14 @@ from bots.house.master.judges import nine_nations as judge
 from bots.house.master.judges.nine_nations import CARD, COUNTRY, STAGES, Position, changed
 from engine import State
 from engine.games.nine_nations import DECK, battle_odds
-
-WEIGHT = 1.0  # of the luck
+from engine.games.nine_nations.state import NineNationsState
 
 Mix = list[tuple[float, Position]]
 
 
 class NineNationsModel(Model):
     name = judge.NAME
-    seconds, gain = 0.006, 4.0
+    seconds, gain = 0.008, 4.0
     kinds = {
         "setup": "Set-up",
         "place": "Placing a unit",
@@ -38,7 +37,7 @@ class NineNationsModel(Model):
         return self._values([(view, None) for view in views])
 
     def lucks(self, steps: Sequence[Step]) -> list[float]:
-        return [WEIGHT * luck for luck in _totals([_luck(*step) for step in steps])]
+        return _totals([_luck(*step) for step in steps])
 
     def worths(self, view: View, actions: Sequence[str]) -> dict[str, float]:
         return judge.worths(view, actions)
@@ -58,7 +57,8 @@ MODEL = NineNationsModel()
 
 
 def _whole(state: State) -> tuple[View, Sequence[str]]:
-    return state.view(0), state.view(1)["hand"]
+    assert isinstance(state, NineNationsState)
+    return state.view(0), state.cards.hands[1]
 
 
 def _totals(mixes: Sequence[Mix]) -> list[float]:

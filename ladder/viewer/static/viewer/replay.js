@@ -1,4 +1,4 @@
-// <escalera-replay drawing src analysis download>: the whole viewer.
+// <escalera-replay drawing src analysis download step>: the whole viewer.
 //
 // `src` is the replay for the whole table. A seat's is at `src-0` or `src-1` where those are
 // given, and otherwise at `src` with `?seat=`. The same goes for `analysis`, which a game may lack.
@@ -75,7 +75,8 @@ class Replay extends HTMLElement {
     this.#wanted = seat;
     this.#build();
     this.#fitWindow();
-    if (step !== null) this.#playhead.go(step);
+    const first = step ?? this.getAttribute("step");
+    if (first !== null) this.#playhead.go(Number(first));
     else if (!reducedMotion.matches) this.#playhead.toggle();
 
     const { signal } = this.#connection;

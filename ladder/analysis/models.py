@@ -1,0 +1,46 @@
+from datetime import timedelta
+
+from django.db import models
+from django.db.models import Q
+from django.db.models.functions import Now
+
+LEASE = timedelta(minutes=2)
+
+
+class ReviewQuerySet(models.QuerySet["Review"]):
+    def waiting(self) -> "ReviewQuerySet":
+        return self.filter(status=Review.Status.WAITING)
+
+    def unclaimed(self) -> "ReviewQuerySet":
+        """Never claimed, or by a worker that has gone, or before the clock was set back."""
+        return self.waiting().filter(
+            Q(claimed=None) | Q(claimed__lt=Now() - LEASE) | Q(claimed__gt=Now() + LEASE)
+        )
+
+
+class Review(models.Model):
+    """One analysis of one log. It has no names in it, and can always be made again."""
+
+    class Status(models.TextChoices):
+        WAITING = "waiting"
+        DONE = "done"
+        FAILED = "failed"
+
+    subject = models.CharField(max_length=60, unique=True, help_text="As in: match 12, seat 0")
+    game = models.CharField(max_length=40)
+    seat = models.PositiveSmallIntegerField(null=True, help_text="Null for the whole table.")
+    data = models.BinaryField(help_text="Packed: the log while it waits, and then the analysis.")
+
+    status = models.CharField(max_length=10, choices=Status, default=Status.WAITING)
+    watched = models.BooleanField(help_text="Someone is looking at this match, so it goes first.")
+    created = models.DateTimeField(auto_now_add=True, db_index=True)
+    claimed = models.DateTimeField(null=True)
+    attempts = models.PositiveSmallIntegerField(default=0)
+
+    objects = ReviewQuerySet.as_manager()
+
+    class Meta:
+        indexes = [models.Index(fields=["status", "-watched", "id"], name="review_queue")]
+
+    def __str__(self) -> str:
+        return f"review of {self.subject}"

@@ -1,0 +1,99 @@
+"""Asking for an analysis, which only writes a row, and making those that were asked for."""
+
+import logging
+from collections.abc import Mapping
+from datetime import timedelta
+
+from django.db.models import F, Q
+from django.db.models.functions import Now
+
+from bots.analyst import Analysis, analyse
+from engine.log import Log
+from engine.registry import find_game, offered_games
+from ladder.analysis.models import Review, ReviewQuerySet
+from ladder.core.errors import Refused
+from ladder.matches.packing import pack, pack_log, unpack, unpack_log
+
+logger = logging.getLogger(__name__)
+
+MOST_WAITING = 400  # of the watched ones, and again of the others
+MOST_ATTEMPTS = 3
+KEPT, FAILURE_KEPT = timedelta(days=30), timedelta(hours=1)
+
+
+def can_analyse(game: str, rules: int) -> bool:
+    found = find_game(game, rules)
+    return bool(found and found.value_model)
+
+
+def analysis_of(subject: str, log: Log, *, seat: int | None = None) -> Analysis | None:
+    """The analysis of a finished log, or None until a worker has made it.
+
+    `subject` names the log for good, as in "match 12".
+    """
+    if not can_analyse(log["game"], log["rules"]):
+        message = "This site has no value model for this game, so it cannot analyse the match."
+        raise Refused(message, code="not_found")
+    subject += "" if seat is None else f", seat {seat}"
+    _forget_old(Review.objects.filter(subject=subject, status=Review.Status.FAILED))
+    review = Review.objects.filter(subject=subject).first()
+    if review is None:
+        if not ask({subject: log}, seat=seat, watched=True):
+            message = "Too many matches are waiting for the analyst. Try again in a minute."
+            raise Refused(message, code="unavailable", retry_after=60)
+    elif review.status == Review.Status.DONE:
+        return dict(unpack(review.data))
+    elif review.status == Review.Status.FAILED:
+        message = "The analyst failed on this match. The fault is ours; try again in an hour."
+        raise Refused(message, code="unavailable", retry_after=3600)
+    elif not review.watched:
+        Review.objects.filter(pk=review.pk).update(watched=True)
+    return None
+
+
+def ask(logs: Mapping[str, Log], *, seat: int | None = None, watched: bool = False) -> bool:
+    """Queue these logs by their subjects, unless the queue is full."""
+    if Review.objects.waiting().filter(watched=watched).count() >= MOST_WAITING:
+        return False
+    rows = [
+        Review(subject=subject, game=log["game"], seat=seat, data=pack_log(log), watched=watched)
+        for subject, log in logs.items()
+    ]
+    Review.objects.bulk_create(rows, ignore_conflicts=True)  # two readers may ask at once
+    return True
+
+
+def any_asked_for() -> bool:
+    return _claimable().exists()
+
+
+def analyse_all() -> None:
+    """Make each analysis that waits. Several workers may do so at once."""
+    while review := _claimable().order_by("-watched", "id").first():
+        unchanged = _claimable().filter(pk=review.pk)
+        if unchanged.update(claimed=Now(), attempts=F("attempts") + 1):
+            Review.objects.waiting().filter(pk=review.pk).update(**_outcome(review))
+    _forget_old(Review.objects.all())
+
+
+def _claimable() -> ReviewQuerySet:
+    return Review.objects.unclaimed().filter(game__in=[game.name for game in offered_games()])
+
+
+def _outcome(review: Review) -> dict[str, object]:
+    if review.attempts >= MOST_ATTEMPTS:
+        logger.error("The %s has stopped %d workers, and is given up.", review, review.attempts)
+        return {"status": Review.Status.FAILED}
+    try:
+        analysis = analyse(unpack_log(review.data), review.seat)
+    except Exception:  # a game's model is the operator's code, and may raise anything
+        logger.exception("The %s failed.", review)
+        return {"status": Review.Status.FAILED}
+    return {"status": Review.Status.DONE, "data": pack(analysis)}
+
+
+def _forget_old(reviews: ReviewQuerySet) -> None:
+    old = Q(created__lt=Now() - KEPT)
+    old |= Q(status=Review.Status.FAILED, created__lt=Now() - FAILURE_KEPT)
+    if reviews.filter(old).exists():  # reading first spares SQLite's write lock
+        reviews.filter(old).delete()

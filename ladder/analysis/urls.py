@@ -1,0 +1,6 @@
+from django.urls import path
+
+from ladder.analysis import views
+
+app_name = "analysis"
+urlpatterns = [path("matches/<id:pk>/analysis/", views.of_match, name="match")]
