@@ -1,0 +1,50 @@
+"""A game of an operator's own, whose model gives nothing but values."""
+
+import random
+
+import pytest
+
+from bots.analyst import NoModel, analyse, luck_of, model_name, worth_finding
+from engine import open_game
+from engine.referee import Referee
+from tests.support.games import PIG, forget_games, write  # noqa: F401
+
+MODEL = """
+name = "pig-1"
+
+def values(states):
+    return [0.5 + lead(state.view(0)) / 300 for state in states]
+
+def lead(view):
+    return view["scores"][0] - view["scores"][1] + view["at_stake"] * (-1 if view["roller"] else 1)
+"""
+
+
+def match_of(game):
+    rng = random.Random(0)
+    return Referee(game, "seed").play([lambda turn: rng.choice(turn.actions)] * 2)
+
+
+def test_values_alone_give_luck_and_grades(tmp_path, monkeypatch):
+    write(tmp_path / "pig_model.py", MODEL)
+    monkeypatch.syspath_prepend(tmp_path)
+    source = PIG.replace("rules=1)", 'rules=1, value_model="pig_model")')
+    log = match_of(open_game(write(tmp_path / "pig.py", source)))
+    analysis = analyse(log)
+    assert (analysis["model"], analysis["luck"]) == luck_of(log)
+    face = int(log["steps"][1]["action"].removeprefix("die "))
+    assert analysis["steps"][1]["luck"] == pytest.approx(
+        (face * (face > 1) - 20 / 6) / 300, abs=1e-6
+    )
+    assert {row["kind"] for row in analysis["steps"] if "loss" in row} == {"play"}
+    assert [row["value"] for row in analyse(log, 1)["steps"]] == [
+        row["value"] for row in analysis["steps"]
+    ]
+
+
+def test_a_game_without_a_model_has_plain_scores(tmp_path):
+    game = open_game(write(tmp_path / "pig.py", PIG))
+    log = match_of(game)
+    assert (luck_of(log), model_name(game), worth_finding(game, 100)) == (None, None, False)
+    with pytest.raises(NoModel, match="Pig has no value model"):
+        analyse(log)

@@ -1,0 +1,44 @@
+import json
+import re
+
+from tests.support.games import PIG, forget_games, write  # noqa: F401
+from tests.viewer.matches import log_of, random_steps
+
+LOGS = [log_of("nine-nations", random_steps("nine-nations", seed)[:50]) for seed in (1, 2)]
+
+
+def saved(tmp_path, logs):
+    (tmp_path / "logs.jsonl").write_text("".join(json.dumps(log) + "\n" for log in logs))
+    return "logs.jsonl"
+
+
+def test_json_has_a_line_for_each_log_and_a_row_for_each_step(escalera, tmp_path):
+    done = escalera("analyse", saved(tmp_path, LOGS), "--json")
+    lines = [json.loads(line) for line in done.out.splitlines()]
+    assert [len(line["steps"]) for line in lines] == [50, 50]
+    assert {"model", "score", "luck"} <= lines[0].keys()
+
+
+def test_the_report_is_about_the_bot_in_most_logs_and_points_to_its_worst_step(escalera, tmp_path):
+    logs = [LOGS[0], LOGS[1] | {"players": [{"name": "ada"}, {"name": "cy"}]}]
+    done = escalera("analyse", saved(tmp_path, logs))
+    assert done.out.startswith("ada in nine-nations, 2 matches\n")
+    assert "bob" not in done.out
+    assert "Set-up" in done.out
+    assert "can be wrong" in done.out
+    pattern = r"points: '(.+?)', where .*\n +escalera view logs.jsonl --match (\d) --step (\d+)"
+    action, match, step = re.search(pattern, done.out).groups()
+    assert logs[int(match) - 1]["steps"][int(step) - 1] == {"actor": 0, "action": action}
+
+
+def test_a_false_log_is_named(escalera, tmp_path):
+    false = LOGS[1] | {"steps": LOGS[1]["steps"][1:]}
+    assert "logs.jsonl, log 2: Step 1" in escalera(
+        "analyse", saved(tmp_path, [LOGS[0], false])
+    ).failed_with(1)
+
+
+def test_a_game_without_a_model_is_refused(escalera, tmp_path, monkeypatch):
+    monkeypatch.setenv("ESCALERA_GAMES", write(tmp_path / "pig.py", PIG))
+    refusal = escalera("analyse", saved(tmp_path, [log_of("pig", [])])).failed_with(2)
+    assert "Pig has no value model" in refusal

@@ -1,0 +1,125 @@
+"""An analysis is asked for by a page or a script, made by a worker, and then kept."""
+
+import re
+from datetime import timedelta
+
+import pytest
+from django.urls import reverse
+from django.utils import timezone
+
+from bots.analyst import analyse
+from ladder.analysis import services
+from ladder.analysis.models import Review
+from ladder.matches.models import Match, StoredLog
+from tests.ladder.api.calling import Caller, error
+from tests.support import make
+
+QUITS = """import random
+def act(turn):
+    return random.choice(turn.actions) if turn.view["round"] < 4 else None
+"""
+
+
+@pytest.fixture
+def version(db):
+    return make.version(game="nine-nations", source=QUITS)
+
+
+@pytest.fixture
+def queued(version):
+    make.pairs(version, make.version(game="nine-nations"))
+    return Match.objects.earliest("id")
+
+
+@pytest.fixture
+def match(queued, work):
+    work()
+    return queued
+
+
+def ask(match, query=""):
+    return Caller().get(f"matches/{match.pk}/analysis/{query}")
+
+
+def test_the_answer_is_202_until_a_worker_has_made_the_analysis(match):
+    assert not services.any_asked_for()
+    answers = [ask(match), ask(match), ask(match, "?seat=1")]
+    assert {(answer.status_code, answer["Retry-After"]) for answer in answers} == {(202, "1")}
+    assert Review.objects.count() == 2
+    assert services.any_asked_for()
+
+    services.analyse_all()
+    log = Caller().read(f"matches/{match.pk}/log/")
+    assert ask(match).json() == analyse(log)
+    assert ask(match, "?seat=1").json() == analyse(log, 1)
+    assert Caller().get(reverse("analysis:match", args=[match.pk])).json() == analyse(log)
+    assert not services.any_asked_for()
+
+
+def test_an_unfinished_match_has_none(queued):
+    assert error(ask(queued)) == (404, "unfinished", None)
+    assert Caller().get(reverse("analysis:match", args=[queued.pk])).status_code == 404
+    assert not Review.objects.exists()
+
+
+def test_bad_requests_are_refused(match, settings):
+    assert error(ask(match, "?seat=2")) == (400, "invalid", "seat")
+    assert Caller().get(reverse("analysis:match", args=[match.pk]) + "?seat=2").status_code == 400
+    assert error(Caller().post(f"matches/{match.pk}/analysis/"))[0] == 405
+    assert error(Caller().get("matches/999/analysis/"))[:2] == (404, "not_found")
+    StoredLog.objects.all().delete()
+    assert error(ask(match))[:2] == (410, "gone")
+    settings.PRIVATE = True
+    assert error(ask(match))[0] == 401
+
+
+def test_a_full_queue_refuses_more(match, monkeypatch):
+    monkeypatch.setattr(services, "MOST_WAITING", 1)
+    assert ask(match).status_code == 202
+    assert error(ask(match, "?seat=0"))[:2] == (503, "unavailable")
+
+
+@pytest.mark.parametrize(("minutes", "taken_over"), [(-1, False), (-5, True), (60, True)])
+def test_a_claim_lapses_also_when_the_clock_was_set_back(match, minutes, taken_over):
+    ask(match)
+    Review.objects.update(claimed=timezone.now() + timedelta(minutes=minutes))
+    services.analyse_all()
+    assert ask(match).status_code == (200 if taken_over else 202)
+
+
+@pytest.mark.parametrize("damage", [{"data": b"no log"}, {"attempts": services.MOST_ATTEMPTS}])
+def test_a_failure_stops_no_other_and_is_tried_again_later(match, damage):
+    ask(match)
+    Review.objects.update(**damage)
+    ask(match, "?seat=0")
+    services.analyse_all()
+    assert (ask(match).status_code, ask(match, "?seat=0").status_code) == (503, 200)
+    Review.objects.update(created=timezone.now() - timedelta(hours=2))
+    assert (ask(match).status_code, ask(match, "?seat=0").status_code) == (202, 200)
+
+
+def test_old_analyses_are_removed(match):
+    ask(match)
+    services.analyse_all()
+    Review.objects.update(created=timezone.now() - timedelta(days=31))
+    services.analyse_all()
+    assert not Review.objects.exists()
+
+
+def test_a_bots_page_says_what_it_gives_away_and_links_to_the_step(client, version, match):
+    url = reverse("bot-analysis", args=[version.bot_id])
+    assert "2 matches to go" in client.get(url).text
+    services.analyse_all()
+    page = client.get(url).text
+    assert "to go" not in page
+    assert "It forfeited 2" in page
+    assert "can be wrong" in page
+    pk, step, action = re.search(r'/matches/(\d+)/#step=(\d+)".*?<code>(.*?)<', page).groups()
+    log = Caller().read(f"matches/{pk}/log/")
+    made = log["steps"][int(step) - 1]
+    assert made["action"] == action
+    assert log["players"][made["actor"]]["version_id"] == version.pk
+
+
+def test_a_bot_without_matches_has_nothing_to_analyse(client, version):
+    assert "nothing to analyse" in client.get(reverse("bot-analysis", args=[version.bot_id])).text
