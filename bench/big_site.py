@@ -53,7 +53,8 @@ def grow_to(matches: int) -> None:
     with transaction.atomic():
         _repeat(Pair, "id = 1", numbers, id="n", first_id=first, second_id=second)
         each_leg = match.format("leg")
-        _repeat(Match, "id <= 2", numbers, id=each_leg, sequence=each_leg, pair_id="n")
+        own = dict.fromkeys(["id", "sequence", "digest"], each_leg)
+        _repeat(Match, "id <= 2", numbers, **own, pair_id="n")
         each_leg = match.format("match_id - 1")
         _repeat(StoredLog, "match_id <= 2", numbers, match_id=each_leg)
         player = f"CASE WHEN number = match_id - 1 THEN {first} ELSE {second} END"

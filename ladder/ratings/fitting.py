@@ -6,7 +6,6 @@ from typing import NamedTuple
 
 import numpy as np
 from django.conf import settings
-from django.db import transaction
 
 from bots.house import pinned_bot
 from engine import Game
@@ -25,6 +24,7 @@ from ladder.roster.models import Version
 # Every result moves every rating a little. Moves below these, in Elo, are not worth a write.
 ACTIVE_TOLERANCE = 0.05
 RETIRED_TOLERANCE = 1.0
+WRITTEN_AT_ONCE = 500
 
 
 class Summary(NamedTuple):
@@ -116,16 +116,17 @@ def _store_ratings(
             rating.charted_elo = rating.elo
             points.append(history.point(rating, game.rules, now))
         changed.append(rating)
-    with transaction.atomic():
-        # Those left have no match that counts, as when all theirs were under other rules.
-        Rating.objects.filter(pk__in=[pk for pk, old in stored.items() if old.matches]).delete()
+    # Those left have no match that counts, as when all theirs were under other rules.
+    Rating.objects.filter(pk__in=[pk for pk, old in stored.items() if old.matches]).delete()
+    # In batches, as each holds SQLite's one lock, which the workers need too.
+    for start in range(0, len(changed), WRITTEN_AT_ONCE):
         Rating.objects.bulk_create(
-            changed,
+            changed[start : start + WRITTEN_AT_ONCE],
             update_conflicts=True,
             unique_fields=["version"],
             update_fields=["elo", "elo_low", "elo_high", "matches", "provisional", "charted_elo"],
         )
-        RatingPoint.objects.bulk_create(points)
+    RatingPoint.objects.bulk_create(points)
 
 
 def _alike(old: Rating, new: Rating, tolerance: float) -> bool:

@@ -6,13 +6,17 @@ from collections.abc import Sequence
 from dataclasses import replace
 from functools import lru_cache
 
+from django.conf import settings
 from django.db import transaction
 
+from bots.analyst import luck_of, worth_finding
 from bots.arena import Arena, Played
 from bots.bundle import Bundle
 from engine import load_game
+from ladder.core.isolation import isolated
 from ladder.matches import results
 from ladder.matches.models import Kind, Pair, luck_of_pair
+from ladder.matches.queue import OVERHEAD_SECONDS
 from ladder.ratings.maths.pairs import digest
 from ladder.ratings.services import count_pair
 from ladder.roster import versions
@@ -75,10 +79,27 @@ def store(pair: Pair, legs: Sequence[Played]) -> None:
 
 
 def _findings(pair: Pair, legs: Sequence[Played]) -> list[results.Findings]:
-    return [
+    findings = [
         results.Findings(digest(played.log, [version.pk for version in pair.seating(leg)]))
         for leg, played in enumerate(legs)
     ]
+    # A model that fails must not cost the match: it then counts as a plain result.
+    with isolated(f"the luck of a pair of {pair.game}"):
+        if _wants_luck(pair):
+            lucks = [luck_of(played.log) for played in legs]
+            findings = [
+                found._replace(luck=luck.luck, luck_model=luck.model) if luck else found
+                for found, luck in zip(findings, lucks, strict=True)
+            ]
+    return findings
+
+
+def _wants_luck(pair: Pair) -> bool:
+    """By the versions' earlier matches: this pair's own time depends on its dice."""
+    if not settings.LUCK or pair.kind not in (Kind.LADDER, Kind.CHALLENGE):
+        return False
+    seconds = (pair.first.seconds or 0) + (pair.second.seconds or 0) + OVERHEAD_SECONDS
+    return worth_finding(load_game(pair.game, rules=pair.rules), seconds)
 
 
 def _winner(pair: Pair, leg: int, played: Played) -> int | None:

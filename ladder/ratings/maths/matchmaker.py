@@ -62,7 +62,7 @@ class Prospects:
     competitors: Sequence[Competitor]
     matches: Floats
     needs_matches: Flags
-    top_chance: Floats  # of belonging in the top places
+    top_chance: Floats  # of belonging in the top places; 0 once its rating is sure
     rivals: Ints  # the rows of those that it may meet; the next two tables have the same columns
     met: Floats
     information_gain: Floats  # the share of its variance that a pair with that rival would remove

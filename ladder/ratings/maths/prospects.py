@@ -15,6 +15,8 @@ OWNERS_TO_SEPARATE = 5
 # A version that cannot reach the resting width (it wins or loses nearly every match) rests
 # once a pair would narrow it this many times less than the last pair of an even version does.
 PATIENCE = 2
+# A version that may be in the top places gets more time until it is known to within this, in Elo.
+TOP_MARGIN = 25
 # At most this many possible pairs are weighed, unless that leaves a version too few rivals.
 PAIRS_WEIGHED = 40_000
 FEWEST_RIVALS = 24
@@ -50,7 +52,7 @@ def prospects(fit: Fit, competitors: Sequence[Competitor], *, rest_margin: float
         competitors,
         matches=matches,
         needs_matches=wide | (fit.provisional[fit.active] & (best > 0)),
-        top_chance=_top_chance(elo, margin),
+        top_chance=_top_chance(elo, margin) * (margin > TOP_MARGIN),
         rivals=rivals,
         met=met,
         information_gain=gain,

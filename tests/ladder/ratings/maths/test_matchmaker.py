@@ -190,8 +190,8 @@ def test_a_slow_house_bot_alone_rests_as_soon_as_it_has_a_rank(house):
 
 
 def crowd(**options):
-    """Forty bots, 20 Elo apart and well measured. The last ten are the top ten."""
-    return established(range(0, 800, 20), pairs=15, rest_margin=0, **options)
+    """Forty bots, 20 Elo apart and no longer new. The last ten are the top ten."""
+    return established(range(0, 800, 20), pairs=5, rest_margin=0, **options)
 
 
 def test_the_top_ten_get_most_of_the_time_and_the_rest_is_shared_equally():
