@@ -17,9 +17,10 @@ from engine.registry import offered_games
 from ladder.site import game_files, manual
 
 GROUPS = {
-    "For authors": ("bots", "cli", "engine", "house-bots"),
-    "Competing": ("ratings", "tournaments", "accounts"),
+    "For authors": ("bots", "cli", "engine", "house-bots", "learning"),
+    "Competing": ("ratings", "tournaments", "tables", "accounts"),
     "Data": ("api", "logs"),
+    "Your own game": ("adding-a-game", "openspiel"),
 }
 LAST_GROUP = "Running and changing Escalera"
 
