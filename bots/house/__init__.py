@@ -5,8 +5,6 @@ from pathlib import Path
 from bots.bundle import Bundle
 from engine import load_game
 
-HOUSE_BOTS = ("random", "greedy", "expert", "search")
-
 _HERE = Path(__file__).parent
 
 

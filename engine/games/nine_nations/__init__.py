@@ -49,7 +49,10 @@ GAME = Game(
     house_bots={
         "greedy": HOUSE / "nine_nations" / "greedy.py",
         "expert": HOUSE / "nine_nations" / "expert.py",
+        "search": HOUSE / "search.py",
+        "master": HOUSE / "master",
     },
     starter=HOUSE / "nine_nations" / "starter.py",
     features=features,
+    value_model="bots.analyst.nine_nations:MODEL",
 )

@@ -54,7 +54,10 @@ GAME = Game(
     house_bots={
         "greedy": HOUSE / "vanguard" / "greedy.py",
         "expert": HOUSE / "vanguard" / "expert.py",
+        "search": HOUSE / "search.py",
+        "master": HOUSE / "master",
     },
     starter=HOUSE / "vanguard" / "starter.py",
     features=features,
+    value_model="bots.analyst.vanguard:MODEL",
 )

@@ -17,7 +17,7 @@ from engine.registry import offered_games
 from ladder.site import game_files, manual
 
 GROUPS = {
-    "For authors": ("bots", "cli", "engine", "house-bots", "learning"),
+    "For authors": ("bots", "webassembly", "cli", "analysis", "engine", "house-bots", "learning"),
     "Competing": ("ratings", "tournaments", "tables", "accounts"),
     "Data": ("api", "logs"),
     "Your own game": ("adding-a-game", "openspiel"),

@@ -4,7 +4,7 @@ from statistics import fmean
 import pytest
 
 from bench.house import play, scores
-from bots.house import HOUSE_BOTS, house_bundle, starter_source
+from bots.house import house_bots, house_bundle, starter_source
 from bots.uploads import read_upload
 from engine import GAMES, UnknownGame, load_game
 from engine.log import verify
@@ -25,11 +25,11 @@ def test_greedy_never_changes(game):
     assert tuple(digest[:16] for digest in digests) == GREEDY[game]
 
 
-@every_game
-@pytest.mark.parametrize("name", HOUSE_BOTS)
+@pytest.mark.parametrize(("game", "name"), [(g, name) for g in GAMES for name in house_bots(g)])
 def test_a_house_bot_is_an_ordinary_upload_that_plays_in_the_sandbox(worker_arena, game, name):
     bundle = house_bundle(game, name)
-    assert read_upload(f"{name}.py", bundle.files["bot.py"]).sha256 == bundle.sha256
+    upload = ("bot.zip", bundle.pack()) if name == "master" else ("bot.py", bundle.files["bot.py"])
+    assert read_upload(*upload).sha256 == bundle.sha256
     starter = read_upload("bot.py", starter_source(game).encode())
     played = worker_arena.play(load_game(game), [bundle, starter], "house")
     assert [report.error for report in played.reports] == ["", ""]
@@ -58,7 +58,7 @@ def test_a_vanguard_set_up_varies(name):
 
 
 def test_an_unknown_bot_or_game_is_refused_with_those_that_exist():
-    with pytest.raises(ValueError, match="They are: random, greedy, expert, search"):
+    with pytest.raises(ValueError, match="They are: random, greedy, expert, search, master"):
         house_bundle("vanguard", "starter")
     with pytest.raises(UnknownGame, match="The games are"):
         starter_source("../vanguard")
