@@ -17,6 +17,7 @@ _FOR_AUTHORS = (
     "compare",
     "league",
     "tune",
+    "analyse",
     "verify",
     "view",
     "login",

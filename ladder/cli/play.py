@@ -24,7 +24,7 @@ from ladder.cli.local import (
     should_confine,
     terminated_like_ctrl_c,
 )
-from ladder.cli.terminal import Unusable, say, say_wrapped
+from ladder.cli.terminal import Unusable, command_line, say, say_wrapped
 
 Print = tuple[int, str, str]  # the index of the step, who printed, and what
 
@@ -90,6 +90,9 @@ def play(
             _say_print(*printed)
     _say_result(played, bots)
     say(f"To play it again: {conditions.play_command([first, second], seed)}")
+    if len(bots) == 1 and conditions.game.value_model:
+        review = command_line("analyse", str(log or "FILE"))
+        say(f"To review your play{'' if log else ', add --log FILE, and then'}: {review}")
 
 
 def _say_what_plays(bots: Sequence[NamedBot]) -> None:

@@ -194,7 +194,10 @@ class _Worker:
 
 
 def _luck(log: Log) -> float | None:
-    return None
+    from bots.analyst import luck_of  # which loads numpy
+
+    found = luck_of(log)
+    return found.luck if found else None
 
 
 def _first_mover(log: Log) -> int | None:

@@ -54,7 +54,11 @@ class Series:
         yield from self._play(pairings, finds_luck=self._is_luck_worth_finding())
 
     def _is_luck_worth_finding(self) -> bool:
-        return False
+        if not (self._may_find_luck and self._matches):
+            return False
+        from bots.analyst import worth_finding  # which loads numpy
+
+        return worth_finding(self._game, self._seconds / self._matches)
 
     def _play(self, pairings: Iterable[Pairing], *, finds_luck: bool) -> Iterator[Pair]:
         to_play, to_gather = tee(pairings)

@@ -8,7 +8,8 @@ import pytest
 from bots.house import starter_source
 from ladder.cli.terminal import printable
 
-CONTRACT = "up manage doctor new play compare verify view login submit logs"
+CONTRACT = """up manage doctor new play compare verify view login submit logs
+games new-game check-game league tune analyse rank challenge"""
 
 
 def test_the_help_lists_every_command(escalera):
@@ -76,7 +77,8 @@ import sys
 for name in "django celery numpy httpx fcntl resource pwd landlock pyseccomp".split():
     sys.modules[name] = None
 from ladder.cli import main
-for sys.argv[1:] in (["new", "vanguard"], ["verify", "-h"], ["play", "-h"], ["compare", "-h"]):
+helps = ([command, "-h"] for command in "verify play compare league tune".split())
+for sys.argv[1:] in (["new", "vanguard"], *helps):
     assert main() == 0
 """
     subprocess.run([sys.executable, "-c", script], check=True, capture_output=True)
