@@ -10,8 +10,5 @@ def game_choices() -> list[tuple[str, str]]:
     return [(game.name, game.title) for game in offered_games()]
 
 
-GAME_CHOICES = game_choices
-
-
 def show_refusal(form: forms.Form, refusal: Refused) -> None:
     form.add_error(refusal.field if refusal.field in form.fields else None, refusal.message)
