@@ -68,6 +68,11 @@ def refill(request: HttpRequest, form: object) -> KeptForm | None:
     return kept
 
 
+def forget_old() -> None:
+    """A chore for the scheduler."""
+    KeptForm.objects.filter(sent__lt=timezone.now() - KEPT_FOR).delete()
+
+
 def _is_redirect_to_sign_in(response: HttpResponseBase) -> bool:
     sign_in_pages = resolve_url(settings.LOGIN_URL), reverse("admin:login")
     return isinstance(response, HttpResponseRedirect) and response.url.startswith(
@@ -100,7 +105,6 @@ def _keep(request: HttpRequest, page: str, response: HttpResponse) -> HttpRespon
         complete=fits and not request.FILES,
     )
     KeptForm.objects.filter(pk__lte=kept.pk - MOST_FORMS).delete()
-    KeptForm.objects.filter(sent__lt=timezone.now() - KEPT_FOR).delete()
     response.set_cookie(
         COOKIE, kept.key, KEPT_FOR, secure=request.is_secure(), httponly=True, samesite="Lax"
     )

@@ -1,6 +1,5 @@
 """What an organiser can do with a tournament, and the scheduler's part in it."""
 
-import logging
 import unicodedata
 from typing import Any
 
@@ -12,6 +11,7 @@ from engine.registry import offered_names
 from ladder.accounts.models import User
 from ladder.core import times
 from ladder.core.errors import Refused
+from ladder.core.isolation import isolated
 from ladder.matches import queue
 from ladder.matches.models import Pair
 from ladder.tournaments import running
@@ -26,8 +26,6 @@ from ladder.tournaments.models import (
     Tournament,
     may_organise,
 )
-
-logger = logging.getLogger(__name__)
 
 
 def create(*, organiser: User, **terms: Any) -> Tournament:
@@ -117,15 +115,11 @@ def advance_all() -> None:
         | Q(can_move, status=Tournament.Status.RUNNING, game__in=offered_names())
     )
     for pk in due.order_by("pk").values_list("pk", flat=True):
-        try:
-            with transaction.atomic():
-                # Whoever holds the lock is moving it on, and the next call catches what they miss.
-                mine = due.select_for_update(of=["self"], no_key=True, skip_locked=True)
-                if tournament := mine.filter(pk=pk).first():
-                    _advance(tournament)
-        except Exception:
-            # One tournament's trouble must not hold up the others.
-            logger.exception("tournament=%s could not advance", pk)
+        with isolated(f"tournament {pk}"), transaction.atomic():
+            # Whoever holds the lock is moving it on, and the next call catches what they miss.
+            mine = due.select_for_update(of=["self"], no_key=True, skip_locked=True)
+            if tournament := mine.filter(pk=pk).first():
+                _advance(tournament)
 
 
 def _advance(tournament: Tournament) -> None:

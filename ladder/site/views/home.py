@@ -58,6 +58,7 @@ def about(request: HttpRequest) -> HttpResponse:
         "active_bots": settings.QUOTA_ACTIVE_BOTS,
         "open_challenges": settings.QUOTA_OPEN_CHALLENGES,
         "challenge_pairs": settings.QUOTA_CHALLENGE_PAIRS,
+        "tables_each": settings.TABLES_EACH,
         "output_days": settings.KEEP_OUTPUT_DAYS,
         "log_days": settings.KEEP_LADDER_LOG_DAYS,
     }

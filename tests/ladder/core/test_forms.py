@@ -161,6 +161,14 @@ def test_no_password_is_kept_and_nothing_from_another_site(settings):
     assert {kept.fields for kept in KeptForm.objects.all()} == {""}
 
 
+def test_a_kept_form_is_forgotten_after_an_hour():
+    for _ in range(2):
+        KeptForm.objects.update(sent=F("sent") - timedelta(minutes=61))
+        Client().post("/upload/", {"code": CODE})
+    kept_forms.forget_old()
+    assert KeptForm.objects.count() == 1
+
+
 def test_kept_forms_take_bounded_room_and_say_what_was_left_out(monkeypatch):
     monkeypatch.setattr(kept_forms, "MOST_FORMS", 2)
     client = Client()

@@ -191,4 +191,4 @@ def test_one_tournaments_trouble_does_not_hold_up_another(caplog):
     cups.score(Pair.objects.all())
     services.advance_all()
     assert (cups.look(broken).tournament.round, cups.look(sound).tournament.round) == (1, 2)
-    assert f"tournament={broken.pk} could not advance" in caplog.text
+    assert f"Skipped tournament {broken.pk}, which failed" in caplog.text
