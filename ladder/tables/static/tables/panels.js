@@ -21,6 +21,8 @@ export function playerPanel(match, drawing, seat) {
 
 export function stepList(match) {
   const node = html("ol.tb-steps", { tabindex: 0, "aria-label": "The steps so far" });
+  const toNewest = () => (node.scrollTop = node.scrollHeight);
+  new ResizeObserver(toNewest).observe(node);
   return {
     node,
     /** Returns the frames that were not listed before. */
@@ -37,7 +39,7 @@ export function stepList(match) {
           ),
         );
       }
-      if (frames.length) node.scrollTop = node.scrollHeight;
+      if (frames.length) toNewest();
       return frames;
     },
   };

@@ -97,7 +97,8 @@ class Table extends HTMLElement {
       parts.hints.read();
       this.#ask();
     }
-    parts.prompt.node.scrollIntoView({ block: "nearest" });
+    // On a phone the board and its buttons need the room that the site's header takes.
+    if (this.getBoundingClientRect().bottom > innerHeight) this.firstChild.scrollIntoView();
   }
 
   #paceMenu() {

@@ -84,10 +84,10 @@ function playCard({ frame, seat, actions, play, draft, redraft }) {
       ),
     ],
     targets: [
+      countries(open, seat, pick, places),
       places.map((name) => svg(`path.nn-picked.rv-seat-${seat}`, { d: SHAPES[name] })),
       places.length === 2 &&
         route({ from: places[0], to: places[1], side: card === "repel" ? 1 - seat : seat, card }),
-      countries(open, seat, pick),
     ],
     hint: card ?? "draw",
   };
@@ -109,13 +109,16 @@ function commits(words, counts, play) {
   );
 }
 
-/** Lit-up countries. A country's initial is its shortcut, unless another shares it. */
-function countries(names, seat, pick) {
-  return names.map((name) => {
+/** Lit-up countries among dimmed ones. An initial is a shortcut, unless two countries share it. */
+function countries(names, seat, pick, picked = []) {
+  const unlit = Object.keys(SHAPES).filter((name) => ![...names, ...picked].includes(name));
+  const veil = svg("path.nn-unlit", { d: unlit.map((name) => SHAPES[name]).join("") });
+  const lit = names.map((name) => {
     const shared = names.some((other) => other !== name && other[0] === name[0]);
     return target(
       { name: titled(name), key: shared ? null : titled(name)[0], click: () => pick(name) },
       svg(`path.nn-open.rv-seat-${seat}`, { d: SHAPES[name] }),
     );
   });
+  return names.length > 0 && [veil, lit];
 }

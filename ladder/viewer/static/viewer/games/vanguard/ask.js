@@ -58,7 +58,7 @@ function pairing({ previews, seat, facts, play }, action, number) {
         ),
       ),
     ),
-    html("small", {}, `then ${risk} risk`),
+    html("small", {}, `then ${risk === "0%" ? "no" : risk} risk`),
   );
   const rings = target(
     { name: `Move to the rings in ${columns}`, tabindex: -1, ...shared },
