@@ -1,0 +1,195 @@
+"""Playing in Chromium, with real clicks and taps. The matches are seeded, and not animated."""
+
+import pytest
+from playwright.sync_api import expect
+
+from engine.log import verify
+from ladder.roster.house import house_version
+from ladder.tables import services
+from ladder.tables.models import Table
+from tests.ladder.tables.playing import stand_off
+
+pytestmark = pytest.mark.django_db(transaction=True)
+
+DESKTOP = {"viewport": {"width": 1280, "height": 720}}
+PHONE = {"viewport": {"width": 360, "height": 680}, "has_touch": True, "is_mobile": True}
+TITLES = {"vanguard": "Vanguard", "nine-nations": "Nine Nations"}
+SEEDED_SHUFFLE = "let lot = 1; Math.random = () => (lot = (lot * 75) % 257) / 257"
+
+# Where a player would press next: on the board wherever something there can be pressed.
+NEXT_PRESS = """() => {
+    const table = document.querySelector("escalera-table");
+    if (table.dataset.showing === "finished") return "over";
+    if (table.dataset.showing !== "turn") return table.dataset.showing === "playing" && "wait";
+    const choices = ["[data-name=ready]", ".vg-ring", ".nn-open", ".nn-commit .primary",
+        ".nn-cards :enabled", table.textContent.includes("no risk") && "[data-name=roll]",
+        "[data-name=stop]"];
+    const found = choices.map((each) => each && table.querySelector(each)).find(Boolean);
+    const { x, y, width, height } = found.getBoundingClientRect();
+    return [x + width / 2, y + height / 2];
+}"""
+
+
+@pytest.fixture
+def visit(browser, live_server):
+    """Call it for a new visitor's page. The test fails if any has an error in its script."""
+    contexts, errors = [], []
+
+    def visit(path="/", device=DESKTOP, pace="Instant"):
+        contexts.append(context := browser.new_context(reduced_motion="reduce", **device))
+        context.set_default_timeout(60_000)
+        context.add_init_script(f"localStorage.pace = '\"{pace}\"'")
+        context.add_init_script(SEEDED_SHUFFLE)
+        page = context.new_page()
+        page.on("pageerror", lambda error: errors.append(str(error)))
+        page.on("dialog", lambda dialog: dialog.accept())
+        page.goto(live_server.url + path)
+        page.press_at = page.touchscreen.tap if device is PHONE else page.mouse.click
+        return page
+
+    expect.set_options(timeout=60_000)
+    yield visit
+    for context in contexts:
+        context.close()
+    assert errors == []
+
+
+def button(page, name):
+    return page.get_by_role("button", name=name, exact=True)
+
+
+def sit_down(visit, game, against="Medium", **options):
+    house_version(game, "greedy")
+    page = visit("/play/", **options)
+    button(page.get_by_role("form", name=f"Play {TITLES[game]}"), against).click()
+    page.wait_for_selector("[data-showing]")
+    return page
+
+
+def my_turn(page):
+    page.wait_for_selector("[data-showing=turn]")
+
+
+def play_out(*pages):
+    while Table.objects.filter(status="playing").exists():
+        for page in pages:
+            # The next page is asked as soon as this one waits, without its slow poll.
+            page.evaluate("document.dispatchEvent(new Event('visibilitychange'))")
+            ready = NEXT_PRESS if pages[1:] else NEXT_PRESS.replace('"wait"', "false")
+            while isinstance(spot := page.wait_for_function(ready).json_value(), list):
+                page.press_at(*spot)
+
+
+def actions_of(seat):
+    steps = Table.objects.latest("created").log()["steps"]
+    return [step["action"] for step in steps if step["actor"] == seat]
+
+
+@pytest.mark.parametrize("device", [DESKTOP, PHONE], ids=["desktop", "phone"])
+@pytest.mark.parametrize("game", TITLES)
+def test_a_guest_plays_a_whole_match_on_the_board(visit, lane, game, device):
+    page = sit_down(visit, game, device=device)
+    play_out(page)
+
+    log = Table.objects.get().log()
+    verify(log)
+    assert log["result"]["reason"] in Table.objects.get().load_game().reasons
+    verdict = {0: "You won!", 1: "You lost."}[log["result"]["winner"]]
+    expect(page.locator(".tb-question")).to_have_text(verdict)
+    assert page.locator(".tb-steps li").count() == len(log["steps"]) + 2
+    assert page.evaluate("document.documentElement.scrollWidth") == device["viewport"]["width"]
+    covered = page.evaluate(
+        """() => [...document.querySelectorAll(".rv-board text")].filter((text) => {
+            const [a, b] = [text, document.querySelector(".rv-result")]
+                .map((node) => node.getBoundingClientRect());
+            return a.left < b.right && b.left < a.right && a.top < b.bottom && b.top < a.bottom;
+        }).map((text) => text.textContent)"""
+    )
+    assert set(covered) <= {"6", "7", "8"}  # the far gates of Vanguard
+
+
+def test_two_friends_play_a_match_in_two_browsers_and_agree_on_a_rematch(visit, live_server):
+    host = sit_down(visit, "nine-nations", "A friend")
+    link = host.locator("#invitation").inner_text()
+    friend = visit(link.removeprefix(live_server.url), PHONE)
+    friend.wait_for_selector("[data-showing]")
+    play_out(host, friend)
+    verify(Table.objects.get().log())
+
+    button(host, "Rematch").click()
+    button(friend, "Accept the rematch").click()
+    expect(friend.locator(".tb-near.rv-seat-0")).to_be_visible()
+    expect(host.locator(".tb-near.rv-seat-1")).to_be_visible()
+    assert host.url == friend.url != link
+
+
+def test_an_army_is_arranged_by_drag_tap_and_key_and_no_mishap_loses_or_repeats_a_move(visit, lane):
+    page = sit_down(visit, "vanguard", pace="Slow")
+    pieces = page.locator(".rv-targets [data-rank]")
+
+    def army():
+        return pieces.evaluate_all("(all) => all.map((each) => each.dataset.rank)")
+
+    offered = army()
+    button(page, "Shuffle").click()
+    wanted = army()
+    assert sorted(wanted) == sorted(offered) != wanted != offered
+    expect(page.locator(".tb-hints")).to_contain_text("Get your general across")
+    pieces.nth(0).drag_to(pieces.nth(5))
+    pieces.nth(1).click()
+    pieces.nth(9).click()
+    for index in (2, 10):
+        page.locator(".rv-target").nth(index).press("Enter")
+    for a, b in [(0, 5), (1, 9), (2, 10)]:
+        wanted[a], wanted[b] = wanted[b], wanted[a]
+    page.reload()
+    my_turn(page)
+    assert army() == wanted
+
+    # The first try reaches the site, and its answer is lost.
+    page.route("**/act/*", lambda route: route.fetch() and route.abort(), times=1)
+    button(page, "Ready").dblclick()
+    page.wait_for_function(
+        "document.querySelector('[data-name=skip]')?.click() ?? document.querySelector('.vg-ring')"
+    )
+    my_turn(page)
+    assert [action.split()[2] for action in actions_of(0)] == wanted
+
+    page.keyboard.press("1")
+    expect(page.locator("[data-name=roll]")).to_contain_text("risk")
+    button(page, "Resign").click()
+    expect(page.locator(".tb-question")).to_have_text("You lost.")
+    assert len(actions_of(0)) == 12
+
+    button(page, "Rematch").click()
+    expect(page.locator(".tb-near.rv-seat-1")).to_be_visible()
+    my_turn(page)
+    own, enemy = pieces.first, page.locator("[data-rank=hidden]").first
+    assert own.bounding_box()["y"] > enemy.bounding_box()["y"]
+
+
+def test_a_card_can_be_taken_back_until_it_is_played_with_the_keyboard_alone(visit, lane):
+    page = sit_down(visit, "nine-nations")
+    for _ in range(5):
+        my_turn(page)
+        page.keyboard.press(page.locator(".rv-target").first.get_attribute("aria-keyshortcuts"))
+    my_turn(page)
+    question = page.locator(".tb-question")
+    page.locator(".nn-cards :enabled").first.press("Enter")
+    asked = question.inner_text()
+    page.locator(".rv-target").first.press("Enter")
+    assert question.inner_text() != asked
+    page.keyboard.press("Escape")
+    assert question.inner_text() == asked
+    page.keyboard.press("Escape")
+    assert (question.inner_text(), len(actions_of(0))) == ("Play a card.", 5)
+
+
+def test_one_press_plays_out_a_stand_off(visit):
+    page = sit_down(visit, "vanguard", "A friend")
+    table = Table.objects.get()
+    table.seats.create(number=1, guest="a friend who holds back", holding=True)
+    Table.objects.update(status="playing")
+    services.record(table, stand_off())
+    button(page, "Hold back to the end").click()
+    expect(page.locator(".tb-words")).to_contain_text("100 busts in a row")

@@ -1,0 +1,116 @@
+"""The real lane, with bots in the real sandbox."""
+
+import pytest
+from django.db.models.functions import Now
+
+from engine.log import verify
+from ladder.roster.models import Code, Version
+from ladder.tables import lane as lanes
+from ladder.tables import services, sight
+from ladder.tables.models import Seat
+from tests.ladder.tables.playing import (
+    act,
+    after_the_bot,
+    against,
+    fresh,
+    person,
+    placing,
+    running_lane,
+)
+from tests.support import make
+from tests.support.processes import wait_for
+
+pytestmark = pytest.mark.django_db(transaction=True)
+
+COUNTS = """
+asked = seen = 0
+def act(turn):
+    global asked, seen
+    asked, seen = asked + 1, seen + len(turn.events)
+    print(asked, seen, turn.time_left)
+    return turn.actions[-1]
+"""
+
+
+def play_turns(table, visitor, moves):
+    for _ in range(moves):
+        table = act(after_the_bot(table), visitor)
+    return after_the_bot(table)
+
+
+def test_a_bot_keeps_its_memory_clock_and_prints_through_a_restart_and_a_second_lane():
+    ada = person()
+    table = against(ada, make.version(ada.user, source=COUNTS))
+    with running_lane():
+        table = play_turns(act(table, ada, *placing()), ada, 4)
+    assert not Seat.objects.exclude(lease=None).exists()
+    assert sight.reports(table, ada) == {}
+    with running_lane(), running_lane():
+        table = play_turns(table, ada, 4)
+    services.resign(table, ada)
+
+    log = fresh(table).log()
+    verify(log)
+    taken = [number for number, step in enumerate(log["steps"]) if step["actor"] == 1]
+    prints = sight.reports(fresh(table), ada)[1]["prints"]
+    printed = [(step, *map(float, text.split())) for step, text in prints]
+    # Each decision was asked once, and had been told of every step before it.
+    assert [row[:3] for row in printed] == [(n, asked, n) for asked, n in enumerate(taken, 1)]
+    spent = sum(log["steps"][number]["ms"] for number in taken[:-1]) / 1000
+    assert printed[-1][3] == pytest.approx(10 + 0.05 * len(taken) - spent, abs=0.01)
+    assert sight.reports(fresh(table), person()) == {}
+
+
+def test_a_seat_is_taken_over_once_a_dead_lanes_lease_runs_out(lane):
+    ada = person()
+    table = against(ada, make.version())
+    seat = Seat.objects.filter(version__isnull=False)
+    seat.update(lease="1" * 32, lease_expires=Now())
+    assert after_the_bot(act(table, ada, *placing())).step > 22
+
+
+def test_a_bot_that_fails_forfeits_on_its_own_turn_and_only_its_owner_learns_why(lane):
+    ada, bob = person(), person()
+    sources = ["raise KeyError('secret')\ndef act(turn): ...\n", make.FORFEITS]
+    broken, illegal = (make.version(ada.user, source=source) for source in sources)
+    tables = [
+        after_the_bot(act(against(visitor, version), visitor, *placing()))
+        for visitor, version in [(ada, broken), (bob, illegal)]
+    ]
+    for table in tables:
+        verify(table.log())
+    assert [table.log()["result"]["reason"] for table in tables] == ["crash", "illegal"]
+    assert "KeyError" in sight.reports(tables[0], ada)[1]["error"]
+    assert sight.reports(tables[1], bob) == {}
+
+
+def test_slow_bots_keep_no_quick_one_waiting(settings, lane):
+    settings.MATCH_LIMITS = type(settings.MATCH_LIMITS)(settings.MATCH_LIMITS.clock.parse("3600"))
+    sleeper = make.version(source="import time\ndef act(turn):\n    time.sleep(3000)\n")
+    Version.objects.update(seconds=5)
+    slow = [act(against(each := person(), sleeper), each, *placing()) for _ in range(5)]
+    wait_for(lambda: Seat.objects.exclude(lease=None).count() == 5, "the slow bots' leases")
+    ada = person()
+    assert after_the_bot(act(against(ada, make.version()), ada, *placing())).actor == 0
+    assert {fresh(table).step for table in slow} == {11}
+
+
+def test_a_table_that_the_site_cannot_play_closes_and_stops_no_other(lane, monkeypatch):
+    monkeypatch.setattr(lanes, "RETRY_SECONDS", 0)
+    ada, lost = person(), make.version()
+    Code.objects.filter(pk=lost.sha256).delete()
+    spoiled, sound = (act(against(ada, each), ada, *placing()) for each in (lost, make.version()))
+    assert "could not run its bot" in after_the_bot(spoiled).closed_because
+    assert after_the_bot(sound).status == "playing"
+
+
+def test_a_sleeper_that_holds_too_much_memory_is_ended_and_still_plays_on(lane, monkeypatch):
+    monkeypatch.setattr(lanes, "RENEW_SECONDS", 0)
+    monkeypatch.setattr(lanes, "SHARED_MB", -2000)
+    started = []
+    start = lanes.Arena.seat
+    monkeypatch.setattr(lanes.Arena, "seat", lambda *given: started.append(1) or start(*given))
+    ada = person()
+    table = act(against(ada, make.version()), ada, *placing())
+    wait_for(lambda: play_turns(table, ada, 1) and len(started) > 1, "a second process")
+    assert fresh(table).status == "playing"

@@ -1,0 +1,156 @@
+import json
+import re
+
+import pytest
+from django.test import Client
+from django.urls import reverse
+
+from ladder.roster.house import house_version
+from ladder.tables import services, sight
+from ladder.tables.models import Table
+from tests.ladder.tables.playing import ARMY, SEED, act, between, finished, fresh, person, placing
+from tests.support import make
+from tests.support.site import PASSWORD
+
+pytestmark = pytest.mark.django_db
+
+
+def signed_in(visitor):
+    client = Client()
+    client.force_login(visitor.user)
+    return client
+
+
+def press_play(client, **choice):
+    return client.post("/tables/new/", {"game": "vanguard", **choice}, follow=True)
+
+
+def state(client, table, **known):
+    return client.get(f"/tables/{table.pk}/state/", {"start": 0, **known})
+
+
+def test_a_guest_opens_one_table_however_often_they_press_and_keeps_it_on_signing_in(client):
+    greedy = house_version("vanguard", "greedy")
+    assert re.search(rf'value="{greedy.pk}"[^>]*>Medium', client.get("/play/").text)
+    for _ in range(2):
+        assert "<escalera-table" in press_play(client, opponent=greedy.pk).text
+    table = Table.objects.get()
+
+    ada = person("ada")
+    client.post("/accounts/login/", {"login": "ada", "password": PASSWORD})
+    assert table.get_absolute_url() in signed_in(ada).get("/play/").text
+
+
+def test_a_refusal_is_shown_beside_the_tables_that_could_be_left(client, settings):
+    settings.TABLES = 1
+    press_play(client)
+    assert "house is full" in press_play(signed_in(person())).text
+    assert "Choose a game" in press_play(client, opponent="x").text
+    assert "The games here are" in press_play(client, game="chess").text
+    settings.TABLES = 0
+    assert "/tables/new/" not in client.get("/play/").text
+
+
+def test_fetching_an_invitation_takes_no_seat_and_a_third_visitor_sees_nothing(client):
+    table = services.open_table(person("ada"), game="vanguard", opponent=None)
+    assert "ada invites you" in client.get(table.get_absolute_url()).text
+    assert fresh(table).status == "waiting"
+    client.post(f"/tables/{table.pk}/join/")
+    assert state(client, table).json()["seat"] == 1
+
+    third = Client()
+    assert "Both seats are taken" in third.get(table.get_absolute_url()).text
+    assert state(third, table).status_code == 404
+    for verb in ("act", "hold", "resign"):
+        assert third.post(f"/tables/{table.pk}/{verb}/?start=0", {"step": 0}).status_code == 404
+    assert fresh(table).status == "playing"
+
+
+@pytest.mark.parametrize("status", ["playing", "abandoned"])
+def test_until_the_end_no_page_has_the_seed_or_a_replay(status):
+    ada = person()
+    table = act(between(ada, person()), ada)
+    Table.objects.update(status=status)
+    client, url = signed_in(ada), table.get_absolute_url()
+    assert SEED not in client.get(url).text + state(client, table).text
+    for page in ("replay/", "frames/", "frames/?seat=0"):
+        assert client.get(url + page).status_code == 404
+
+
+def test_a_seat_is_sent_the_same_bytes_whatever_army_is_hidden_from_it():
+    ada, bob = person(), person()
+
+    def sent(army):
+        table = act(act(between(ada, bob), ada, *placing()), bob, *placing(army))
+        for _ in range(6):
+            table = act(table, [ada, bob][table.actor])
+        seat = table.seat_of(ada)
+        return json.dumps([sight.page_state(table, seat, start=0), sight.decision(table, seat)])
+
+    assert sent(ARMY) == sent(ARMY[::-1])
+
+
+def test_a_seat_is_not_sent_the_other_hand():
+    players = [person(), person()]
+    table = between(*players, "nine-nations")
+    for _ in range(8):
+        table = act(table, players[table.actor])
+    sent = json.dumps(state(signed_in(players[0]), table).json()["match"]["frames"])
+    own, other = (set(table.referee().view(seat)["hand"]) for seat in (0, 1))
+    assert other - own
+    assert [card for card in other - own if f"draw {card}" in sent] == []
+    assert sent.count("draw ?") == 3
+    assert "[null, null, null]" in sent
+
+
+def test_a_repeated_move_plays_once_and_a_poll_with_no_news_is_cheap(django_assert_num_queries):
+    ada = person()
+    client, table = signed_in(ada), between(ada, person())
+    move = {"step": 0, "action": ["place 2 soldier", "place 3 soldier"]}
+    first, again = (client.post(f"/tables/{table.pk}/act/?start=1", move).json() for _ in range(2))
+    assert first == again
+    assert [frame["step"] for frame in first["match"]["frames"]] == move["action"]
+    with django_assert_num_queries(2):  # whether the site is private, and the revision
+        assert state(client, table, revision=first["revision"]).status_code == 204
+
+    wrong = client.post(f"/tables/{table.pk}/act/?start=3", {"step": 2, "action": "roll\0"})
+    assert "not legal" in wrong.json()["refusal"]
+    for known in ({"start": -1}, {"start": "x"}, {"revision": "1.5"}):
+        assert state(client, table, **known).status_code == 400
+    assert state(client, table, start=10**30, revision=10**30).json()["match"]["frames"] == []
+
+
+def test_a_finished_table_is_a_replay_for_anyone_with_its_link_and_is_listed_for_its_player(client):
+    ada = person()
+    table = finished(ada, make.version(name="<i>bot</i>"))
+    page = client.get(table.get_absolute_url(), follow=True).text
+    assert ("<escalera-replay" in page, "<i>bot" in page, "Rematch" in page) == (True, False, False)
+    assert "resigns" in client.get(f"/tables/{table.pk}/frames/").json()["frames"][-1]["words"]
+    assert re.search(rf"{table.pk}/replay/.*?>lost<", signed_in(ada).get("/play/").text, re.S)
+    assert table.pk not in client.get("/play/").text
+
+
+def test_a_table_whose_rules_are_gone_says_so_and_can_still_be_left_behind():
+    ada = person()
+    table = between(ada, person())
+    Table.objects.update(game="gone")
+    client = signed_in(ada)
+    assert "no longer has the rules" in client.get(table.get_absolute_url()).text
+    assert table.pk in client.get("/play/").text
+
+
+def test_a_private_site_has_no_guests(client, settings):
+    table = finished(person(), person())
+    settings.PRIVATE = True
+    answers = [client.post("/tables/new/", {"game": "vanguard"}), client.get("/play/")]
+    answers += [client.get(f"/tables/{table.pk}/{page}") for page in ("", "frames/", "state/")]
+    assert {answer.url.partition("?")[0] for answer in answers} == {"/accounts/login/"}
+
+
+def test_staff_can_close_a_table_and_cannot_read_its_seed(admin_client):
+    table = between(person(), person())
+    listing = reverse("admin:tables_table_changelist")
+    assert SEED not in admin_client.get(f"{listing}{table.pk}/change/").text
+    assert table.pk in admin_client.get(listing).text
+    admin_client.post(listing, {"action": "close", "_selected_action": [table.pk]})
+    assert fresh(table).status == "abandoned"
