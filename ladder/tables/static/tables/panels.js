@@ -13,7 +13,7 @@ export function playerPanel(match, drawing, seat) {
       refill(
         node,
         html("p", {}, nameOf(match, seat), own && html("span.badge", {}, "you")),
-        html("div.tb-tray", {}, drawing.tray(frame, seat, match.facts)),
+        html("div.tb-tray", {}, drawing.tray?.(frame, seat, match.facts)),
       );
     },
   };

@@ -1,12 +1,12 @@
 // The board, drawn by the game's own module, and the caption that goes with it.
 //
-// A drawing is games/NAME.js with games/NAME.css. Its module exports:
+// docs/adding-a-game.md says where a drawing goes. Of its exports, VIEW_BOX and draw are required:
 //   VIEW_BOX                            the size of the board
 //   scenery(facts)                      SVG nodes that never change
 //   draw(frame, before, motion, facts)  SVG nodes for one frame; `before` is the frame before it
 //   tray(frame, seat, facts)            HTML nodes: what a seat has off the board
 //   describe(frame, facts)              the position as sentences, for a screen reader
-//   ask(turn)                           optional: how a person plays on it. See asking.js.
+//   ask(turn)                           how a person plays on it. See asking.js.
 // At a table, `facts.near` is the seat of the person who looks at the board.
 
 import { html, refill, svg } from "./dom.js";
@@ -18,7 +18,7 @@ export function stage(match, drawing) {
   const board = svg(
     "svg.rv-board",
     { viewBox: drawing.VIEW_BOX, role: "img" },
-    drawing.scenery(match.facts),
+    drawing.scenery?.(match.facts),
     layer,
   );
   const result = html("p.rv-result", { hidden: "" });
@@ -29,7 +29,7 @@ export function stage(match, drawing) {
       refill(result, named(match, match.winner === null ? "A draw" : `{${match.winner}} wins`));
       const before = match.frames[frame.index - 1] ?? frame;
       refill(layer, drawing.draw(frame, before, new Motion(duration), match.facts));
-      const position = drawing.describe(frame, match.facts).join(" ");
+      const position = drawing.describe?.(frame, match.facts).join(" ") ?? "";
       board.setAttribute("aria-label", plain(match, `The board of ${match.title}. ${position}`));
     },
   };
