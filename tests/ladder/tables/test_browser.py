@@ -1,5 +1,7 @@
 """Playing in Chromium, with real clicks and taps. The matches are seeded, and not animated."""
 
+from itertools import cycle
+
 import pytest
 from playwright.sync_api import expect
 
@@ -14,6 +16,7 @@ pytestmark = pytest.mark.django_db(transaction=True)
 DESKTOP = {"viewport": {"width": 1280, "height": 720}}
 PHONE = {"viewport": {"width": 360, "height": 680}, "has_touch": True, "is_mobile": True}
 TITLES = {"vanguard": "Vanguard", "nine-nations": "Nine Nations"}
+MOST_PRESSES = 600
 SEEDED_SHUFFLE = "let lot = 1; Math.random = () => (lot = (lot * 75) % 257) / 257"
 
 # Where a player would press next: on the board wherever something there can be pressed.
@@ -71,13 +74,20 @@ def my_turn(page):
 
 
 def play_out(*pages):
-    while Table.objects.filter(status="playing").exists():
-        for page in pages:
-            # The next page is asked as soon as this one waits, without its slow poll.
-            page.evaluate("document.dispatchEvent(new Event('visibilitychange'))")
-            ready = NEXT_PRESS if pages[1:] else NEXT_PRESS.replace('"wait"', "false")
-            while isinstance(spot := page.wait_for_function(ready).json_value(), list):
-                page.press_at(*spot)
+    """One page waits for its bot. Of two, each plays until it is the other's turn."""
+    ready = NEXT_PRESS if pages[1:] else NEXT_PRESS.replace('"wait"', "false")
+    turns = cycle(pages)
+    page = next(turns)
+    for _ in range(MOST_PRESSES):
+        spot = page.wait_for_function(ready).json_value()
+        if spot == "over":
+            return
+        if spot == "wait":
+            page = next(turns)
+            page.evaluate("document.dispatchEvent(new Event('visibilitychange'))")  # it asks at once
+        else:
+            page.press_at(*spot)
+    pytest.fail(f"The match is stuck at {spot}: {page.locator('.tb-desk').inner_text()}")
 
 
 def actions_of(seat):
