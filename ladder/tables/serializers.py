@@ -40,7 +40,9 @@ class TableSerializer(OutputSerializer):
 
     def to_representation(self, instance: Table) -> dict[str, Any]:
         seat = instance.seat_of(visitor_of(self.context["request"]))
-        return super().to_representation(instance) | (sight.decision(instance, seat) if seat else {})
+        return super().to_representation(instance) | (
+            sight.decision(instance, seat) if seat else {}
+        )
 
 
 class NewTableSerializer(InputSerializer):

@@ -30,8 +30,8 @@ def open_table(
     if opponent and not opponents.open_to(visitor, game).filter(pk=opponent.pk).exists():
         raise Refused(opponents.who_may_be_played(visitor, rules), field="opponent")
     quotas.lock_the_door()
-    quotas.check_visitor(visitor)
     quotas.check_house()
+    quotas.check_visitor(visitor)
 
     referee = Referee.resume(rules, new_seed(), opening=False)
     progress = _progress(referee)

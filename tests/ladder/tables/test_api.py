@@ -67,7 +67,7 @@ def test_opening_a_table_needs_a_token_a_fitting_opponent_and_room(ada, table, s
         assert opened(opponent=version) == (400, "invalid", "opponent")
     settings.TABLES = 1
     assert opened() == (503, "unavailable", None)
-    settings.TABLES_EACH = 1
+    settings.TABLES, settings.TABLES_EACH = 2, 1
     assert opened() == (409, "quota", None)
 
 

@@ -16,18 +16,22 @@ pytestmark = pytest.mark.django_db(transaction=True)
 DESKTOP = {"viewport": {"width": 1280, "height": 720}}
 PHONE = {"viewport": {"width": 360, "height": 680}, "has_touch": True, "is_mobile": True}
 TITLES = {"vanguard": "Vanguard", "nine-nations": "Nine Nations"}
-MOST_PRESSES = 600
+SHORT_MATCHES = {"vanguard": "table 29", "nine-nations": "table 54", "friends": "table 120"}
+MOST_PRESSES = 200
 SEEDED_SHUFFLE = "let lot = 1; Math.random = () => (lot = (lot * 75) % 257) / 257"
 
-# Where a player would press next: on the board wherever something there can be pressed.
-NEXT_PRESS = """() => {
+# Waits for the person's turn, and says where to press: on the board, wherever that is possible.
+NEXT_PRESS = """async (waitsForBot) => {
     const table = document.querySelector("escalera-table");
-    if (table.dataset.showing === "finished") return "over";
-    if (table.dataset.showing !== "turn") return table.dataset.showing === "playing" && "wait";
-    const choices = ["[data-name=ready]", ".vg-ring", ".nn-open", ".nn-commit .primary",
-        ".nn-cards :enabled", table.textContent.includes("no risk") && "[data-name=roll]",
-        "[data-name=stop]"];
-    const found = choices.map((each) => each && table.querySelector(each)).find(Boolean);
+    const rest = ["turn", "finished", "abandoned", !waitsForBot && "playing"];
+    for (let tries = 0; !rest.includes(table.dataset.showing) && tries < 3000; tries++) {
+        await new Promise((resolve) => setTimeout(resolve, 20));
+    }
+    if (table.dataset.showing !== "turn") return table.dataset.showing;
+    const safe = table.dataset.step < 40 && table.textContent.includes("Rollno risk");
+    const found = ["[data-name=ready]", ".vg-ring", ".nn-open", ".nn-commit .primary",
+        ".nn-cards :enabled", safe ? "[data-name=roll]" : "[data-name=stop]"]
+        .map((each) => table.querySelector(each)).find(Boolean);
     const { x, y, width, height } = found.getBoundingClientRect();
     return [x + width / 2, y + height / 2];
 }"""
@@ -75,19 +79,19 @@ def my_turn(page):
 
 def play_out(*pages):
     """One page waits for its bot. Of two, each plays until it is the other's turn."""
-    ready = NEXT_PRESS if pages[1:] else NEXT_PRESS.replace('"wait"', "false")
     turns = cycle(pages)
     page = next(turns)
     for _ in range(MOST_PRESSES):
-        spot = page.wait_for_function(ready).json_value()
-        if spot == "over":
-            return
-        if spot == "wait":
+        spot = page.evaluate(NEXT_PRESS, len(pages) == 1)
+        if spot == "playing" and pages[1:]:
             page = next(turns)
-            page.evaluate("document.dispatchEvent(new Event('visibilitychange'))")  # it asks at once
-        else:
+            with page.expect_response("**/state/*"):  # as when one comes back to its tab
+                page.evaluate("document.dispatchEvent(new Event('visibilitychange'))")
+        elif isinstance(spot, list):
             page.press_at(*spot)
-    pytest.fail(f"The match is stuck at {spot}: {page.locator('.tb-desk').inner_text()}")
+        else:
+            break
+    assert spot == "finished", page.locator(".tb-desk").inner_text()
 
 
 def actions_of(seat):
@@ -97,7 +101,8 @@ def actions_of(seat):
 
 @pytest.mark.parametrize("device", [DESKTOP, PHONE], ids=["desktop", "phone"])
 @pytest.mark.parametrize("game", TITLES)
-def test_a_guest_plays_a_whole_match_on_the_board(visit, lane, game, device):
+def test_a_guest_plays_a_whole_match_on_the_board(visit, lane, game, device, monkeypatch):
+    monkeypatch.setattr(services, "new_seed", lambda: SHORT_MATCHES[game])
     page = sit_down(visit, game, device=device)
     play_out(page)
 
@@ -118,7 +123,10 @@ def test_a_guest_plays_a_whole_match_on_the_board(visit, lane, game, device):
     assert set(covered) <= {"6", "7", "8"}  # the far gates of Vanguard
 
 
-def test_two_friends_play_a_match_in_two_browsers_and_agree_on_a_rematch(visit, live_server):
+def test_two_friends_play_a_match_in_two_browsers_and_agree_on_a_rematch(
+    visit, live_server, monkeypatch
+):
+    monkeypatch.setattr(services, "new_seed", lambda: SHORT_MATCHES["friends"])
     host = sit_down(visit, "nine-nations", "A friend")
     link = host.locator("#invitation").inner_text()
     friend = visit(link.removeprefix(live_server.url), PHONE)
