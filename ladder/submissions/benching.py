@@ -1,7 +1,5 @@
 """Taking a version that keeps forfeiting off the ladder."""
 
-import logging
-
 from django.core.mail import send_mail
 from django.db import transaction
 
@@ -13,8 +11,6 @@ from ladder.roster.models import Version
 
 FORFEITS_IN_A_ROW = 10
 LOOK_BACK = 500
-
-logger = logging.getLogger(__name__)
 
 
 def bench_if_broken(version: Version) -> None:
@@ -36,12 +32,8 @@ def bench_if_broken(version: Version) -> None:
     with transaction.atomic():
         versions.lock_owner(owner)
         active = Version.objects.active().filter(pk=version.pk)
-        benched = active.update(status=Version.Status.STANDBY, message=message)
-    if benched and owner.email:
-        try:
+        if active.update(status=Version.Status.STANDBY, message=message) and owner.email:
             send_mail(f"{version} is on standby", message, None, [owner.email])
-        except OSError as error:
-            logger.warning("version=%s: its owner could not be mailed: %s", version.pk, error)
 
 
 def return_house_bots() -> None:

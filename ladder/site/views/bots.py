@@ -12,6 +12,7 @@ from ladder.core.queries import id_in, paginate
 from ladder.matches.listing import MatchFilter
 from ladder.matches.models import Kind, Status
 from ladder.ratings import leaderboard as ratings
+from ladder.ratings.models import Ladder
 from ladder.roster.models import Bot, Version
 from ladder.site import summaries
 from ladder.submissions import checks
@@ -38,6 +39,7 @@ def overview(request: HttpRequest, pk: int) -> HttpResponse:
         "progress": checks.progress(upload) if page["mine"] and checking else "",
         "refresh": 1 if checking else 2 if row and row.provisional else 15 if row else None,
         "rank": row and row.rank,
+        "uses_luck": Ladder.objects.filter(game=bot.game, uses_luck=True).exists(),
         "history": summaries.rating_history(bot, shown),
         "record": summaries.record(shown),
         "versions": newest[:VERSIONS_SHOWN],

@@ -143,7 +143,7 @@ def test_a_bots_page_tells_how_it_wins_and_loses_from_either_seat(client, work):
     work()
     for version, result in ((sound, "won"), (broken, "lost")):
         record = client.get(version.bot.get_absolute_url()).context["record"]
-        assert record.results == [(result, [("forfeit: an illegal action", 2)])]
+        assert record.results == [(result, [("forfeit: an illegal action", 2, "illegal")])]
 
 
 def links(page):
@@ -192,7 +192,7 @@ def test_each_figure_leads_to_just_its_matches_and_challenges_are_in_none(client
     assert "Its latest 2 ladder matches" in page.text
     rated = f"/matches/?version={sound.pk}&kind=ladder"
     against = f"{rated}&rival_version={broken.pk}"
-    counts = {rated: 2, f"{rated}&result=win": 2, against: 2, f"{against}&result=loss": 0}
+    counts = {rated: 2, f"{rated}&result=win&reason=illegal": 2, f"{rated}&result=win": 2, against: 2, f"{against}&result=loss": 0}
     assert counts.keys() <= set(links(page))
     assert {url: len(client.get(url).context["found"].matches) for url in counts} == counts
 
