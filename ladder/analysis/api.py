@@ -33,7 +33,7 @@ class AnalysisViewSet(ViewSet):
         match = finished(self.get_object())
         if (log := log_of(match)) is None:
             raise Refused(f"The log of {match} was old, and this site has removed it.", code="gone")
-        return views.answer(str(match), log, self.query.get("seat"))
+        return views.analysis_answer(str(match), log, self.query.get("seat"))
 
 
 urlpatterns = routes(analysis=("matches", AnalysisViewSet))

@@ -22,3 +22,11 @@ def id_in(request: HttpRequest, name: str) -> int | None:
     if not (text.isascii() and text.isdigit() and len(text) <= 18):
         raise Refused(f"In the address, {name} must be a whole number of at most 18 digits.")
     return int(text)
+
+
+def seat_in(request: HttpRequest) -> int | None:
+    """Whose point of view is asked for. None is the whole table's."""
+    text = request.GET.get("seat")
+    if text not in (None, "0", "1"):
+        raise Refused("The seat is 0 or 1.")
+    return None if text is None else int(text)

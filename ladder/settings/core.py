@@ -19,6 +19,7 @@ INSTALLED_APPS = [
     "ladder.roster",
     "ladder.matches",
     "ladder.ratings",
+    "ladder.analysis",
     "ladder.challenges",
     "ladder.tournaments",
     "ladder.tables",

@@ -15,6 +15,7 @@ urlpatterns = [
     path("bots/<id:pk>/", bots.overview, name="bot"),
     path("bots/<id:pk>/versions/", bots.versions, name="bot-versions"),
     path("bots/<id:pk>/rivals/", bots.rivals, name="bot-rivals"),
+    path("bots/<id:pk>/analysis/", bots.analysis, name="bot-analysis"),
     path("games/<game:game>/rules/", docs.rules, name="rules"),
     path("games/<game:game>/file/", docs.game_file, name="game-file"),
     path("docs/", docs.index, name="manual"),

@@ -9,6 +9,7 @@ at_a_table = [
     path("rematch/", views.rematch, name="rematch"),
     path("replay/", views.replay, name="replay"),
     path("frames/", views.frames, name="frames"),
+    path("analysis/", views.analysis, name="analysis"),
     path("state/", page_api.state, name="state"),
     path("act/", page_api.act, name="act"),
     path("hold/", page_api.hold, name="hold"),

@@ -7,8 +7,9 @@ from django.views.decorators.cache import never_cache
 from django.views.decorators.http import require_POST
 
 from engine.registry import load_game, offered_games
+from ladder.analysis.views import analysis_answer
 from ladder.core.errors import Refused
-from ladder.core.queries import paginate
+from ladder.core.queries import paginate, seat_in
 from ladder.roster.models import Version
 from ladder.tables import opponents, services, sight
 from ladder.tables.forms import NewTableForm
@@ -17,7 +18,6 @@ from ladder.tables.visitors import Visitor, about_to_sit, visitor_of
 from ladder.viewer.data import replay_data
 
 TABLES_A_PAGE = 20
-SEATS = {None: None, "0": 0, "1": 1}
 
 
 @never_cache
@@ -101,12 +101,15 @@ def replay(request: HttpRequest, pk: str) -> HttpResponse:
 
 @never_cache
 def frames(request: HttpRequest, pk: str) -> HttpResponse:
-    if request.GET.get("seat") not in SEATS:
-        raise Refused("The seat is 0 or 1.")
     found = _finished(pk)
     found.load_game()
     reports = sight.reports(found, visitor_of(request))
-    return JsonResponse(replay_data(found.log(), reports, seat=SEATS[request.GET.get("seat")]))
+    return JsonResponse(replay_data(found.log(), reports, seat=seat_in(request)))
+
+
+@never_cache
+def analysis(request: HttpRequest, pk: str) -> HttpResponse:
+    return analysis_answer(f"table {pk}", _finished(pk).log(), seat_in(request))
 
 
 def _finished(pk: str) -> Table:

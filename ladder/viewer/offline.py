@@ -8,6 +8,7 @@ from html import escape
 from pathlib import Path
 from string import Template
 
+from bots.analyst import analyse
 from engine.log import Log, game_of
 from ladder.viewer.data import replay_data
 from ladder.viewer.drawings import STATIC, drawing_of
@@ -19,8 +20,12 @@ _RELATIVE_IMPORT = re.compile(r"""(\b(?:from|import)\s*\(?\s*["'])(\.[^"']+)""")
 
 def offline_page(log: Log) -> str:
     """The HTML for a true log, with every point of view and the log itself inside it."""
-    table, first, second = (replay_data(log, seat=seat) for seat in (None, 0, 1))
-    drawing = drawing_of(game_of(log))
+    game, sources = game_of(log), {}
+    for suffix, seat in {"": None, "-0": 0, "-1": 1}.items():
+        sources[f"src{suffix}"] = replay_data(log, seat=seat)
+        if game.value_model:
+            sources[f"analysis{suffix}"] = analyse(log, seat)
+    table, drawing = sources["src"], drawing_of(game)
     sheets = [_SITE_CSS / "tokens.css", _SITE_CSS / "base.css"]
     sheets += sorted(STATIC.glob("viewer/*.css"))
     sheets += [drawing.files[drawing.sheet]] if drawing.sheet else []
@@ -29,9 +34,7 @@ def offline_page(log: Log) -> str:
         styles="\n".join(sheet.read_text("utf-8") for sheet in sheets),
         modules=json.dumps({"imports": _modules(drawing.files)}),
         drawing=escape(drawing.script),
-        table=_json_url(table),
-        first=_json_url(first),
-        second=_json_url(second),
+        sources=" ".join(f'{name}="{_json_url(data)}"' for name, data in sources.items()),
         log=_json_url(log),
         game=log["game"],
     )

@@ -18,6 +18,7 @@ from django.db.models import Count, Sum
 
 from ladder.celery import app
 from ladder.challenges import services as challenges
+from ladder.core import kept_forms
 from ladder.core.tasks import ANALYSIS, CHECKS, MATCHES, UPKEEP
 from ladder.matches import leases, queue, retention
 from ladder.matches.models import Heartbeat, Kind, Status
@@ -74,6 +75,7 @@ def run() -> None:
         Chore(retention.remove_expired, every=30),
         Chore(tables.close_idle, every=30),
         Chore(tables.remove_expired, every=600),
+        Chore(kept_forms.forget_old, every=600),
         Chore(housekeeping.clear_counts, every=60),
         Chore(housekeeping.clear_sessions, every=3600),
     ]

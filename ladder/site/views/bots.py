@@ -6,8 +6,9 @@ from django.http import Http404, HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, render
 from django.urls import reverse
 
-from engine.registry import offered_names
+from engine.registry import load_game, offered_names
 from ladder.accounts.models import User
+from ladder.analysis.habits import findings_on
 from ladder.core.queries import id_in, paginate
 from ladder.matches.listing import MatchFilter
 from ladder.matches.models import Kind, Status
@@ -64,17 +65,26 @@ def rivals(request: HttpRequest, pk: int) -> HttpResponse:
     return render(request, "site/bot/rivals.html", context)
 
 
+def analysis(request: HttpRequest, pk: int) -> HttpResponse:
+    page = bot_page(request, pk)
+    if not page["has_analyst"]:
+        raise Http404
+    findings = findings_on(page["shown"], before=id_in(request, "before"))
+    return render(request, "site/bot/analysis.html", {**page, "findings": findings})
+
+
 def bot_page(request: HttpRequest, pk: int) -> dict[str, Any]:
     """What site/bot/head.html needs. A version that was asked for stays through every link."""
     bot = get_object_or_404(Bot.objects.select_related("owner"), pk=pk)
     asked = id_in(request, "v")
     shown = _shown(bot, asked)
-    matches = reverse("matches:list")
+    matches, offered = reverse("matches:list"), bot.game in offered_names()
     return {
         "bot": bot,
         "mine": bot.owner_id == request.user.pk,
         "shown": shown,
-        "offered": bot.game in offered_names(),
+        "offered": offered,
+        "has_analyst": offered and load_game(bot.game).value_model is not None,
         "keep_version": f"?v={asked}" if asked else "",
         "all_matches": f"{matches}?version={shown.pk}" if asked else f"{matches}?bot={bot.pk}",
         "rated_matches": f"{matches}?version={shown.pk}&kind={Kind.LADDER}",

@@ -192,7 +192,13 @@ def test_each_figure_leads_to_just_its_matches_and_challenges_are_in_none(client
     assert "Its latest 2 ladder matches" in page.text
     rated = f"/matches/?version={sound.pk}&kind=ladder"
     against = f"{rated}&rival_version={broken.pk}"
-    counts = {rated: 2, f"{rated}&result=win&reason=illegal": 2, f"{rated}&result=win": 2, against: 2, f"{against}&result=loss": 0}
+    counts = {
+        rated: 2,
+        f"{rated}&result=win&reason=illegal": 2,
+        f"{rated}&result=win": 2,
+        against: 2,
+        f"{against}&result=loss": 0,
+    }
     assert counts.keys() <= set(links(page))
     assert {url: len(client.get(url).context["found"].matches) for url in counts} == counts
 
