@@ -37,7 +37,8 @@ def _version(number: int, sha256: str) -> Version:
 
 def claimed(field: list[Version], pairs: int) -> list[Pair]:
     rng = random.Random(pairs)
-    queue.enqueue(Kind.LADDER, [queue.Meeting(*rng.sample(field, 2)) for _ in range(pairs)])
+    drawn = (rng.sample(field, 2) for _ in range(pairs))
+    queue.enqueue(Kind.LADDER, [queue.Meeting(first, second) for first, second in drawn])
     return list(iter(leases.claim, None))
 
 

@@ -32,7 +32,8 @@ PLAY = """async () => {
         const [shown, pressed] = [steps().length, performance.now()];
         press("[data-name=ready]", ".vg-ring", ".nn-open", ".nn-commit .primary",
             ".nn-cards :enabled", "[data-name=stop]");
-        const others = () => steps().slice(shown).find((each) => !each.textContent.startsWith("Guest"));
+        const others = () => steps().slice(shown)
+            .find((each) => !each.textContent.startsWith("Guest"));
         await until(() => others() || ["turn", "finished"].includes(table.dataset.showing));
         const eventful = [...table.querySelectorAll(".tb-steps li")].slice(shown)
             .some((each) => each.className);

@@ -119,7 +119,7 @@ class Turns:
             table = np.zeros((len(gains), len(ADVANCES)))
             table[line, advance] = of_advances
             pairs, alone = np.hsplit(table, [len(PAIRS)])
-            return np.where(both, pairs, alone[:, ONE] + alone[:, OTHER]) @ SPLITS
+            return np.asarray(np.where(both, pairs, alone[:, ONE] + alone[:, OTHER]) @ SPLITS)
 
         appeal = _appeal(seems)
         total, values = by_roll(appeal), self._real.after_bust[board, None].repeat(len(ODDS), 1)
@@ -128,7 +128,7 @@ class Turns:
 
 def _appeal(seems: Floats) -> Floats:
     """The mover takes each action in proportion to this."""
-    return np.exp(seems / DOUBT)
+    return np.asarray(np.exp(seems / DOUBT))
 
 
 def _values(moments: Sequence[tuple[View, Ints]]) -> list[float]:

@@ -38,4 +38,6 @@ class MembersOrPublicReading(BasePermission):
     def has_permission(self, request: Request, view: object) -> bool:
         if request.user.is_authenticated:
             return True
-        return request.method in SAFE_METHODS and not access.current().private
+        # The schema describes a public site, and is also made where there is no database.
+        is_public = getattr(view, "swagger_fake_view", False) or not access.current().private
+        return request.method in SAFE_METHODS and is_public

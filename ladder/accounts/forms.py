@@ -139,7 +139,7 @@ class AccessForm(forms.Form):
             self.fields[name].help_text = f"{variable} decides this, for as long as it is set."
 
 
-class SetupForm(PlainForm, AccessForm, UserCreationForm):  # type: ignore[type-arg, misc]
+class SetupForm(PlainForm, AccessForm, UserCreationForm):  # type: ignore[type-arg]
     places = forms.IntegerField(
         label="Places on the invitation",
         initial=USUAL_PLACES,

@@ -11,7 +11,7 @@ class Outbox(BaseEmailBackend):
 
     def send_messages(self, email_messages: Sequence[EmailMessage]) -> int:
         Letter.objects.bulk_create(
-            Letter(recipient=recipient, subject=message.subject, body=message.body)
+            Letter(recipient=recipient, subject=str(message.subject), body=str(message.body))
             for message in email_messages
             for recipient in message.recipients()
         )

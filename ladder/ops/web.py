@@ -60,6 +60,10 @@ def serve(application: Any, listener: socket.socket) -> None:
 class Request(HTTPRequestParser):
     """One with too large a body is complete without it, and Django refuses it by its length."""
 
+    # As they really are. The stubs for waitress lack the one, and call the other read-only.
+    path: str
+    headers: dict[str, str]
+
     def __init__(self, adj: Adjustments, connection: "Connection") -> None:
         super().__init__(adj)
         self.connection = connection
@@ -124,6 +128,7 @@ class TakingTurns:
 
 class Server(TcpWSGIServer):
     channel_class = Connection
+    active_channels: dict[int, Connection]  # type: ignore[assignment]
 
     def __init__(self, application: Any, listener: socket.socket) -> None:
         # A connection may have a temporary file in each direction.
@@ -131,7 +136,7 @@ class Server(TcpWSGIServer):
         resource.setrlimit(resource.RLIMIT_NOFILE, (most_files, most_files))
         self.most_connections = min(MOST_CONNECTIONS, most_files // 4)
         threads = ThreadedTaskDispatcher()
-        threads.queue = TakingTurns()
+        threads.queue = TakingTurns()  # type: ignore[assignment]
         threads.set_thread_count(THREADS)
         options = Adjustments(
             connection_limit=2 * MOST_CONNECTIONS,  # where it would stop accepting; see `_shed`

@@ -67,8 +67,8 @@ def _read_tallies(game: Game, active: Sequence[int]) -> tuple[Ints, Results]:
     first, second, wins, draws, losses, repeats, *measured = table[np.lexsort(table.T[:2])].T.copy()
     ids = np.unique(np.concatenate([first, second, active])).astype(np.intp)
     return ids, Results(
-        first=ids.searchsorted(first),
-        second=ids.searchsorted(second),
+        first=ids.searchsorted(first.astype(np.intp)),
+        second=ids.searchsorted(second.astype(np.intp)),
         matches=wins + draws + losses,
         points=wins + draws / 2,
         repeats=repeats,

@@ -183,10 +183,6 @@ class Standing(Figures):
 
     objects = StandingManager()
 
-    # Set by the manager.
-    bot_id: int
-    version_number: int
-
     class Meta:
         ordering = ["-elo", "id"]
 

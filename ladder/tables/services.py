@@ -82,9 +82,9 @@ def rematch(table: Table, visitor: Visitor) -> Table:
     if following := asked.first():
         join(following, visitor)
         return following
-    bot = table.bot_seat
+    opponent = table.bot_seat.version if table.bot_seat else None
     _change(Table.objects.filter(pk=table.pk))
-    return open_table(visitor, game=table.game, opponent=bot and bot.version, previous=table)
+    return open_table(visitor, game=table.game, opponent=opponent, previous=table)
 
 
 def act(table: Table, visitor: Visitor, *, step: int, actions: Sequence[str]) -> None:

@@ -46,7 +46,8 @@ def answer_exception(error: Exception, context: Mapping[str, Any]) -> JsonRespon
         case exceptions.MethodNotAllowed():
             allowed = ", ".join(context["view"].allowed_methods)
             return error_response(405, "method_not_allowed", f"This route takes only: {allowed}.")
-        case exceptions.Throttled(wait=float() | int() as wait):
+        case exceptions.Throttled():
+            wait = error.wait  # type: ignore[attr-defined]
             limit = f"The limit is {settings.API_REQUESTS_A_MINUTE:,} requests a minute."
             return error_response(429, "throttled", f"{limit} Try again in {wait} s.", int(wait))
         case exceptions.ValidationError():

@@ -22,6 +22,7 @@ from ladder.core.errors import STATUSES
 MEANINGS = {
     200: "Done.",
     201: "Created.",
+    202: "It is not ready yet. Ask again after the seconds in `Retry-After`.",
     204: "Done.",
     304: "Your copy is current.",
     400: "A value is missing, unknown or wrong.",

@@ -1,9 +1,8 @@
 """The base of the API's viewsets: DRF's own, with strict input."""
 
 from collections.abc import Iterable
-from typing import Any, cast
+from typing import Any
 
-from django.db.models import QuerySet
 from django.http import HttpResponse
 from rest_framework import viewsets
 from rest_framework.exceptions import MethodNotAllowed, ValidationError
@@ -61,7 +60,7 @@ class ViewSet(viewsets.GenericViewSet[Any]):
         return self.list_query_class if self.action == "list" else self.query_class
 
     def get_object(self) -> Any:
-        found = find(cast(QuerySet[Any], self.get_queryset()), self.kwargs["pk"])
+        found = find(self.get_queryset(), self.kwargs["pk"])
         self.check_object_permissions(self.request, found)
         return found
 

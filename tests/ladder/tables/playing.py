@@ -90,8 +90,9 @@ def after_the_bot(table):
 def stand_off():
     """A match of Vanguard in which each side has only its traitor left, and seat 0 is to act."""
     game = load_game("vanguard")
-    for number in count():
-        referee = Referee.resume(game, f"stand-off {number}")
+    seeds = (f"stand-off {number}" for number in count())
+    while True:
+        referee = Referee.resume(game, next(seeds))
         for action in placing() * 2:
             referee.act(action)
         while referee.actor is not None:

@@ -36,7 +36,8 @@ class Net:
         sums += self._bias
         hidden = np.maximum(sums, 0, out=sums) @ self._middle + self._middle_bias
         log_odds = np.maximum(hidden, 0, out=hidden) @ self._last + self._last_bias
-        return 0.5 + 0.5 * np.tanh(log_odds.astype(float) / 2)
+        chance: Floats = 0.5 + 0.5 * np.tanh(log_odds.astype(float) / 2)
+        return chance
 
 
 @cache

@@ -42,7 +42,8 @@ class Lanes(NamedTuple):
     def room(self, side: int) -> Ints:
         """The spaces ahead of that side's rear marching piece."""
         rear: Ints = np.where(self.side == side, self.at, DEAD).min(axis=0)
-        return np.maximum(self.length - rear, 0)
+        room: Ints = np.maximum(self.length - rear, 0)
+        return room
 
     def gap(self) -> Ints:
         """The spaces between two enemies that may yet meet; negative if they cannot."""
@@ -71,7 +72,7 @@ def lanes_of(boards: Ints) -> Lanes:
 
 def flipped(boards: Ints) -> Ints:
     """The same boards from the other side."""
-    return boards[:, :, ::-1] ^ np.array([1, 0, 0, 0])
+    return np.asarray(boards[:, :, ::-1] ^ np.array([1, 0, 0, 0]))
 
 
 class Boards:
