@@ -84,7 +84,8 @@ class SimulatedLadder:
             erratic = self.erratic[first] + self.erratic[second]
             points, luck = lucky_pairs(lead, pairs, self.rng, erratic=erratic)
             won, adjusted = points.sum(), points - luck
-            self._measured[:, first, second] += [pairs, won, adjusted.sum(), adjusted @ adjusted]
+            sums = np.array([pairs, won, adjusted.sum(), adjusted @ adjusted])
+            self._measured[:, first, second] += sums
         thinking = sum(self.competitors[bot].seconds or 0 for bot in (first, second))
         self.worker_seconds += pairs * (2 * thinking + OVERHEAD)
         self.wins[first, second] += won

@@ -162,7 +162,7 @@ class StandingManager(models.Manager["Standing"]):
     def get_queryset(self) -> models.QuerySet["Standing"]:
         # Names are looked up rather than copied, so a deleted account leaves none behind.
         return (
-            super()
+            super()  # type: ignore[no-redef]
             .get_queryset()
             .annotate(
                 bot_id=F("version__bot_id"),
@@ -182,6 +182,10 @@ class Standing(Figures):
     provisional = models.BooleanField()
 
     objects = StandingManager()
+
+    # Set by the manager.
+    bot_id: int
+    version_number: int
 
     class Meta:
         ordering = ["-elo", "id"]
