@@ -1,7 +1,7 @@
 from collections.abc import Iterable
 from typing import Any
 
-from django.db.models import Case, Prefetch, QuerySet, When
+from django.db.models import Case, Exists, OuterRef, Prefetch, QuerySet, When
 from django.http import Http404, HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, render
 from django.urls import reverse
@@ -36,11 +36,10 @@ def overview(request: HttpRequest, pk: int) -> HttpResponse:
         **page,
         "upload": upload,
         "with_messages": [each for each in dict.fromkeys([upload, shown]) if each.message],
-        "active": Version.objects.active().filter(bot=bot).first(),
+        "active": _active(bot, shown),
         "progress": checks.progress(upload) if page["mine"] and checking else "",
         "refresh": 1 if checking else 2 if row and row.provisional else 15 if row else None,
         "rank": row and row.rank,
-        "uses_luck": Ladder.objects.filter(game=bot.game, uses_luck=True).exists(),
         "history": summaries.rating_history(bot, shown),
         "record": summaries.record(shown),
         "versions": newest[:VERSIONS_SHOWN],
@@ -75,7 +74,9 @@ def analysis(request: HttpRequest, pk: int) -> HttpResponse:
 
 def bot_page(request: HttpRequest, pk: int) -> dict[str, Any]:
     """What site/bot/head.html needs. A version that was asked for stays through every link."""
-    bot = get_object_or_404(Bot.objects.select_related("owner"), pk=pk)
+    uses_luck = Exists(Ladder.objects.filter(game=OuterRef("game"), uses_luck=True))
+    bots = Bot.objects.select_related("owner").annotate(rated_without_luck=uses_luck)
+    bot = get_object_or_404(bots, pk=pk)
     asked = id_in(request, "v")
     shown = _shown(bot, asked)
     matches, offered = reverse("matches:list"), bot.game in offered_names()
@@ -117,6 +118,10 @@ def _with_links(
 
 def _versions(bot: Bot) -> QuerySet[Version]:
     return bot.versions.select_related("rating").order_by("-number")
+
+
+def _active(bot: Bot, shown: Version) -> Version | None:
+    return shown if shown.status == Version.Status.ACTIVE else bot.versions.active().first()
 
 
 def _shown(bot: Bot, number: int | None) -> Version:

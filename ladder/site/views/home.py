@@ -10,7 +10,7 @@ from ladder.core.highlighting import highlight
 from ladder.matches import counters
 from ladder.matches.listing import MatchFilter
 from ladder.matches.models import Heartbeat, Status
-from ladder.ratings.leaderboard import Row, leaderboard
+from ladder.ratings.leaderboard import strongest
 from ladder.roster.models import Version
 from ladder.site import summaries
 from ladder.submissions.runtime import RUNTIME
@@ -28,7 +28,7 @@ def home(request: HttpRequest) -> HttpResponse:
     busiest = sorted(offered, key=lambda game: -bots_of.get(game.name, 0))[:BOARDS]
     context = {
         "smallest_bot": highlight(SMALLEST_BOT, "python"),
-        "boards": [(game, _leaders(game.name)) for game in offered if game in busiest],
+        "boards": [(game, strongest(game.name, LEADERS)) for game in offered if game in busiest],
         "active_bots": sum(bots_of.values()),
         "all_have_dice_and_secrets": all(g.has_chance and g.has_secrets for g in offered),
         "played": counters.read(counters.MATCHES),
@@ -37,11 +37,6 @@ def home(request: HttpRequest) -> HttpResponse:
         "sandbox_problem": Heartbeat.objects.sandbox_problem(),
     }
     return render(request, "site/home.html", context)
-
-
-def _leaders(game: str) -> list[Row]:
-    """The strongest of those that have played, whether or not their ratings have settled."""
-    return sorted(leaderboard(game), key=lambda row: (not row.matches, -row.elo))[:LEADERS]
 
 
 def games(request: HttpRequest) -> HttpResponse:
