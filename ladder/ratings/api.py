@@ -2,6 +2,7 @@
 
 from typing import Any
 
+from django.db.models import F
 from django.http import HttpResponse
 from django_filters import FilterSet
 from drf_spectacular.utils import OpenApiParameter, extend_schema, extend_schema_view
@@ -62,7 +63,8 @@ class SeasonViewSet(ListModelMixin, ViewSet):
     def standings(self, request: Request, pk: int) -> HttpResponse:
         """The leaderboard as a season closed"""
         season = self.get_object()
-        return self.show_table(list(season.standings.all()), f"{season.game}-season-{pk}.csv")
+        rows = season.standings.order_by(F("rank").asc(nulls_last=True), "id")
+        return self.show_table(list(rows), f"{season.game}-season-{pk}.csv")
 
 
 urlpatterns = routes(game=("games", LeaderboardViewSet), season=("seasons", SeasonViewSet))
