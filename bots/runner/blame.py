@@ -119,7 +119,7 @@ def for_answer(answer: object, actions: Sequence[str], source: Source) -> str:
 
 def for_timeout(frame: FrameType | None, source: Source) -> str:
     stack = source.own_frames(reversed(list(traceback.walk_stack(frame))))
-    sentence = f"the bot ran out of time. {explain(Clues('Timeout', source.stage))}"
+    sentence = f"the bot ran out of time.\n{explain(Clues('Timeout', source.stage))}"
     return source.account(source.place(stack), sentence.rstrip(), _trace(stack))
 
 

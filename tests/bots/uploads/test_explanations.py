@@ -135,9 +135,10 @@ def test_a_bot_with_no_act_is_told_what_to_write(arena, source, cure):
 
 
 def test_a_script_that_runs_out_of_time_as_it_loads_is_told_to_guard_its_work(arena):
-    told = first_line(arena, loads("while True: pass"), clock=Clock(load=0.2))
-    assert told.startswith("bot.py, line 1: the bot ran out of time.")
-    assert GUARD in told
+    played = play(arena, read(loads("while True: pass")), clock=Clock(load=0.2))
+    cause, cure, *_ = played.reports[0].error.splitlines()
+    assert cause == "bot.py, line 1: the bot ran out of time. It had 0.2 s to load."
+    assert GUARD in cure
 
 
 @pytest.mark.parametrize("fault", ["1 / 0", "def f(:"])
