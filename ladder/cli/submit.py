@@ -52,8 +52,6 @@ def submit(
     if not token:
         raise Unusable(f"You are not logged in. Run: {command_line('login', address)}")
     form = {"game": game, "name": printable(name)} | ({"standby": "true"} if standby else {})
-    for line in (f"{upload.plays} plays.", *(f"Notice: {each}" for each in upload.notices)):
-        warn(line)
     with closing(Site(address, token)) as site:
         files = {"file": _as_sent(bot)}
         version = site.ask("POST", "versions/", *_FIELDS, data=form, files=files)
@@ -61,7 +59,12 @@ def submit(
             warn(f"That is the same code as v{version['number']}, so no version was added.")
         version = _wait_for_check(site, version)
     label, page = f"{version['owner']}/{version['name']} v{version['number']}", version["url"]
-    if version["status"] == "rejected":
+    rejected = version["status"] == "rejected"
+    # Standard output has a pass's one line, or else the whole account of a rejection.
+    tell = say if rejected else warn
+    for line in (f"{upload.plays} plays.", *(f"Notice: {each}" for each in upload.notices)):
+        tell(line)
+    if rejected:
         say(arguments.in_own_name(version["message"], bot.path).replace("YOUR_BOT", quoted(path)))
         raise Failure(f"{label} was rejected. Any earlier version plays on: {page}")
     where = "active on the ladder" if version["status"] == "active" else "on standby"

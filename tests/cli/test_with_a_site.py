@@ -76,6 +76,7 @@ def test_a_rejected_bot_gets_a_command_that_repeats_its_failure(escalera, logged
     )
     done = escalera("submit", "vanguard", "my bot.py")
     assert "my bot v1 was rejected" in done.failed_with(1)
+    assert done.out.startswith("my bot.py plays.\n")
     cause = re.search(r"my bot\.py, line 3: AssertionError: 0\.\d+", done.out)[0]
     assert cause in escalera(*shlex.split(done.out.rpartition("escalera ")[2])).out
 
