@@ -27,6 +27,8 @@ def canonical_source(data: bytes) -> bytes:
     text = (
         _with_unix_lines(_guessed(data) if text is None else text).lstrip("\ufeff").rstrip("\x1a")
     )
+    if "\0" in text[:2]:
+        text = f"  {text}"  # it cannot run, but must not pass for UTF-16 when it is read again
     declared = _DECLARED.match(text, 0, _HEAD)
     if declared and declared[1].lower() != "utf-8":
         text = text[: declared.start(1)] + "utf-8" + text[declared.end(1) :]

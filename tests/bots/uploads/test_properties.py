@@ -1,6 +1,6 @@
 from pathlib import PurePosixPath
 
-from hypothesis import given, settings
+from hypothesis import example, given, settings
 from hypothesis import strategies as st
 
 from bots.bundle import Bundle
@@ -64,6 +64,14 @@ def test_any_damage_to_a_zip_gives_a_bundle_or_a_refusal(changes):
 def test_any_text_survives_any_unicode_encoding(text, encoding):
     source = f"x = 1\n{text}"
     assert canonical_source(source.replace("\n", "\r\n").encode(encoding)) == source.encode()
+
+
+@settings(seeded, max_examples=200)
+@given(st.lists(st.sampled_from([b"\0", b"a", b"\r", b"\xe9", b"\xff\xfe"])).map(b"".join))
+@example(b"i\0mport \xe9")
+def test_a_source_that_was_read_once_reads_as_itself(data):
+    once = canonical_source(data)
+    assert canonical_source(once) == once
 
 
 @settings(seeded, max_examples=200)
