@@ -41,7 +41,7 @@ def sign_up(page, site, username):
 def test_a_visitor_signs_up_uploads_watches_and_downloads_a_true_log(page, live_site, tmp_path):
     sign_up(page, live_site, "visitor")
     (tmp_path / "mine.py").write_text(TALKS)
-    page.get_by_label("Drop a .py or .zip file").set_input_files(tmp_path / "mine.py")
+    page.get_by_label("Drop a .py file").set_input_files(tmp_path / "mine.py")
     expect(page.get_by_label("Name")).to_have_value("mine")
     page.get_by_label("Name").fill(NAME)
     page.get_by_role("button", name="Upload and check").click()
@@ -80,7 +80,7 @@ def test_the_starter_is_sent_to_standby_then_challenged_then_broken(page, live_s
     page.get_by_role("button", name="Upload and check").click()
 
     page.get_by_role("link", name="Try it in a challenge").click()
-    page.get_by_label("Opponent").select_option(label="random v1 (house)")
+    page.get_by_label("Opponent").select_option(label="house/random v1")
     page.get_by_label("A fixed number of pairs").check()
     page.get_by_label("Pairs", exact=True).fill("2")
     page.get_by_role("button", name="Start").click()

@@ -126,10 +126,11 @@ def test_the_csv_of_matches_has_them_all(visitor, mine, rival, monkeypatch):
     assert (last["seat0_name"], last["seat1_owner"], last["winner"]) == ("climber", "rival", "1")
 
 
-def test_the_list_page_links_to_a_csv_that_the_api_accepts(visitor, owner, mine, rival):
+def test_the_list_page_links_to_a_csv_of_what_it_lists(visitor, owner, mine, rival):
     challenge = challenges.start(challenger=owner.user, version=mine, opponent=rival, pairs=1)
+    make.pairs(mine, rival)
     page = visitor.get(f"/matches/?status=queued&game=&series={challenge.series_id}").text
-    link = html.unescape(re.search(r'href="(/api/v1/matches/[^"]*)"', page)[1])
+    link = html.unescape(re.search(r'href="([^"]*)" download>Download as CSV', page)[1])
     assert len(table(visitor.get(link))) == 2
 
 

@@ -10,12 +10,11 @@ from django.db import connection
 
 from bots.sandbox import Confinement
 from ladder.core.errors import Refused
-from ladder.matches import leases, queue
+from ladder.matches import queue
 from ladder.matches.models import Match, Pair, Status
 from ladder.roster.models import Bot, Version
 from ladder.submissions import checks, reading, services
 from ladder.work import heartbeats
-from ladder.work.play import play, store
 from tests.bots.uploads.making import zipped
 from tests.support import make
 from tests.support.site import ESCALERA
@@ -74,11 +73,14 @@ def test_a_failed_check_names_the_line_and_a_command_that_repeats_it(owner, work
     assert int(re.search(r"at step (\d+) of a match", broken.message)[1]) == steps_played + 1
 
 
-def test_an_older_upload_whose_check_ends_last_does_not_displace_the_newer(owner, worker_arena):
+def test_an_older_upload_whose_check_ends_last_does_not_displace_the_newer(owner, work):
     upload(owner, note="old")
+    queue.move(Pair.objects.all(), Status.FAILED)
     upload(owner, note="new")
-    for pair in reversed([leases.claim(), leases.claim()]):
-        store(pair, play(worker_arena, pair))
+    work()
+    assert statuses(owner) == ["checking", "active"]
+    assert queue.retry(Pair.objects.all()) == 1
+    work()
     assert statuses(owner) == ["standby", "active"]
 
 

@@ -8,27 +8,22 @@ from playwright.sync_api import expect
 
 from ladder.tournaments import services
 from tests.ladder.tournaments import cups
-from tests.support.site import PASSWORD
+from tests.support import make
 
 MANUAL = Path(__file__).parents[3] / "docs" / "tournaments.md"
-CLASS = """
-from tests.support import make
-# On a running ladder, the bots that forfeit would soon be sent to standby.
-Ladder.objects.update_or_create(game="vanguard", defaults={"paused": True})
-make.user("teacher", is_staff=True)
-for name, source in [("a", make.FORFEITS), ("b", make.FORFEITS), ("<i>sound</i>", make.RANDOM)]:
-    make.version(name=name, source=source)
-"""
 
 
-def test_a_teacher_runs_a_class_cup_as_the_manual_says(live_site, page):
-    live_site.python(f"import sys; sys.path.append({str(MANUAL.parents[1])!r})\n{CLASS}")
+def test_a_teacher_runs_a_class_cup_as_the_manual_says(page, live_server, work):
+    make.user("teacher", is_staff=True)
+    make.version(source=make.FORFEITS)
+    make.version(source=make.FORFEITS)
+    sound = make.version(name="<i>sound</i>")
     steps = MANUAL.read_text().split("## ")[1]
     tournaments, new, format, create, enter, start, export = re.findall(r"\*\*(.+?)\*\*", steps)
 
-    page.goto(f"{live_site.url}/accounts/login/?next=/tournaments/")
+    page.goto(f"{live_server.url}/accounts/login/?next=/tournaments/")
     page.get_by_label("Username").fill("teacher")
-    page.get_by_label("Password").fill(PASSWORD)
+    page.get_by_label("Password").fill(make.PASSWORD)
     page.get_by_role("button", name="Sign in").click()
     page.get_by_role("link", name=tournaments, exact=True).click()
     page.get_by_role("link", name=new).click()
@@ -39,9 +34,11 @@ def test_a_teacher_runs_a_class_cup_as_the_manual_says(live_site, page):
     page.get_by_role("button", name=enter).click()
     page.get_by_role("heading", name="3 entries").wait_for()
     page.get_by_role("button", name=start).click()
+    page.get_by_text("It has started").wait_for()
+    work()
 
     # Nothing is clicked here: the page follows the tournament by itself.
-    expect(page.locator(".champion")).to_contain_text("<i>sound</i>", timeout=180_000)
+    expect(page.locator(".champion")).to_contain_text("<i>sound</i>", timeout=60_000)
     with page.expect_download() as download:
         page.get_by_role("link", name=export).click()
     rows = csv.DictReader(download.value.path().read_text("utf-8-sig").splitlines())
@@ -55,7 +52,7 @@ def test_a_teacher_runs_a_class_cup_as_the_manual_says(live_site, page):
     page.get_by_role("link", name="<i>sound</i> v1 won").first.click()
     page.wait_for_url(re.compile(r"/matches/\d+/"))
     page.go_back()
-    page.get_by_role("link", name="/<i>sound</i>").click()
+    page.get_by_role("link", name=str(sound.bot), exact=True).click()
     expect(page.get_by_role("list", name="Trophies")).to_contain_text(
         "Won Class cup", timeout=60_000
     )
