@@ -163,7 +163,8 @@ def _pyspiel(source: str) -> Any:
         return import_module("pyspiel")
     except ImportError:
         raise UnknownGame(
-            f"The game {source} needs OpenSpiel. Install it: pip install 'escalera[openspiel]'"
+            f"The game {source} needs OpenSpiel. In your copy of Escalera's repository, run: "
+            "pip install '.[openspiel]'"
         ) from None
 
 

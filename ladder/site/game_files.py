@@ -18,6 +18,10 @@ class Getting:
     download: str = ""
     package: str = ""
 
+    @property
+    def is_code(self) -> bool:
+        return Path(self.download).suffix.lower() != ".json"
+
 
 def getting(game: Game) -> Getting | None:
     """None for a game that comes with Escalera."""

@@ -60,5 +60,5 @@ def test_one_that_cannot_be_hosted_is_refused_with_the_reason_alone(name, why, c
 
 def test_without_the_extra_one_line_says_how_to_install_it(monkeypatch):
     monkeypatch.setitem(sys.modules, "pyspiel", None)
-    with pytest.raises(UnknownGame, match=r"pip install 'escalera\[openspiel\]'"):
+    with pytest.raises(UnknownGame, match=r"pip install '\.\[openspiel\]'"):
         openspiel.load.__wrapped__("openspiel:nim")

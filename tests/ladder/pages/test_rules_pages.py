@@ -35,7 +35,7 @@ def test_a_folder_comes_as_a_zip_without_its_hidden_files_and_only_its_drawing_i
 
 
 def test_an_openspiel_game_names_its_extra_and_has_no_file(client):
-    assert "escalera[openspiel]" in client.get("/games/nim/rules/").text
+    assert "'.[openspiel]'" in client.get("/games/nim/rules/").text
     assert client.get("/games/nim/file/").status_code == 404
 
 
