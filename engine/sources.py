@@ -6,6 +6,7 @@ import traceback
 from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import replace
+from importlib.machinery import SourceFileLoader
 from importlib.util import module_from_spec, spec_from_file_location
 from pathlib import Path
 from pkgutil import resolve_name
@@ -45,11 +46,11 @@ def from_path(path: Path) -> list[Game]:
     with _blaming(str(path), str(path)):
         if (path / "__init__.py").is_file():
             return _declared(import_from(path), origin)
-        if path.suffix == ".py":
+        if path.suffix.lower() == ".py":
             # Under a name of its own, so that a game called queue.py hides no library.
             name = f"_game_{hashlib.sha256(bytes(path)).hexdigest()[:12]}"
             return _declared(_run(name, path), origin)
-        if path.suffix == ".json":
+        if path.suffix.lower() == ".json":
             return _declared(variants.from_file(path), origin)
         raise BrokenGame("a game is a .py file, a folder with an __init__.py, or a .json variant.")
 
@@ -66,12 +67,14 @@ def import_from(path: Path) -> ModuleType:
 
 
 def _run(name: str, file: Path) -> ModuleType:
-    spec = spec_from_file_location(name, file)
+    is_source = file.suffix.lower() == ".py"
+    loader = SourceFileLoader(name, str(file)) if is_source else None
+    spec = spec_from_file_location(name, file, loader=loader)
     assert spec is not None
     assert spec.loader is not None
     module = sys.modules[name] = module_from_spec(spec)
     try:
-        if file.suffix == ".py":
+        if is_source:
             # From the source: a .pyc misses an edit of the same length within the same second.
             exec(compile(file.read_bytes(), file, "exec", dont_inherit=True), vars(module))
         else:

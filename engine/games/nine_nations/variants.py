@@ -20,14 +20,24 @@ _ABOUT = {"name": str, "title": str, "summary": str, "rules": int, "positions": 
 def from_file(path: Path) -> Game:
     """The variant in a file. docs/nine-nations.md describes its keys."""
     try:
-        data = json.loads(path.read_bytes())
+        data = json.loads(path.read_bytes(), object_pairs_hook=_without_repeats)
         if not isinstance(data, dict):
             raise ValueError("a variant is one JSON object.")
         return _variant({"name": path.stem.lower()} | data)
     except json.JSONDecodeError as error:
         raise BrokenGame(f"line {error.lineno} is not JSON ({error.msg}).") from error
+    except UnicodeDecodeError as error:
+        raise BrokenGame("it is not in UTF-8. Save it again with that encoding.") from error
     except ValueError as error:
         raise BrokenGame(str(error)) from error
+
+
+def _without_repeats(pairs: list[tuple[str, Any]]) -> dict[str, Any]:
+    """JSON itself would keep the last of two values, and say nothing."""
+    keys = [key for key, _ in pairs]
+    if repeated := [key for key in keys if keys.count(key) > 1]:
+        raise ValueError(f"{repeated[0]!r} is given twice. Keep one.")
+    return dict(pairs)
 
 
 def _variant(data: dict[str, Any]) -> Game:

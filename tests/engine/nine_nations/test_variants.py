@@ -7,7 +7,7 @@ from engine import UnknownGame, checks, load_game, open_game
 from engine.fingerprint import fingerprint
 from engine.games import nine_nations
 from tests.engine.playing import play
-from tests.support.games import forget_games, islands, write  # noqa: F401
+from tests.support.games import PIG, forget_games, islands, write  # noqa: F401
 
 
 @pytest.fixture
@@ -45,6 +45,7 @@ def test_it_plays_by_its_own_map_deck_and_units(variant):
     [
         ('{"units": 12,\n}', "line 2 is not JSON"),
         ("[]", "one JSON object"),
+        ('{"deck": {"march": 9, "strike": 2, "march": 7}}', "'march' is given twice"),
         (islands(unit=3), "has no 'unit'"),
         (islands(units=True), "units must be a whole number from 3 to 24"),
         (islands(to_win=4), "to_win must be a whole number from 1 to 3"),
@@ -59,3 +60,14 @@ def test_it_plays_by_its_own_map_deck_and_units(variant):
 def test_a_file_that_cannot_be_played_is_refused_with_the_cause(variant, text, why):
     with pytest.raises(UnknownGame, match=why):
         variant(text)
+
+
+def test_a_file_in_an_old_encoding_is_refused_with_the_cure(tmp_path):
+    (tmp_path / "old.json").write_bytes('{"title": "España"}'.encode("cp1252"))
+    with pytest.raises(UnknownGame, match="not in UTF-8"):
+        open_game(str(tmp_path / "old.json"))
+
+
+def test_a_files_extension_may_be_in_capitals(tmp_path):
+    assert open_game(write(tmp_path / "ISLANDS.JSON", islands())).name == "islands"
+    assert open_game(write(tmp_path / "PIG.PY", PIG)).name == "pig"
