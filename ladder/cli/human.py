@@ -1,5 +1,6 @@
 """A person's seat in `escalera play`. They are shown only what that seat may know."""
 
+import re
 import shutil
 import sys
 from collections.abc import Sequence
@@ -110,9 +111,7 @@ class _Person:
 
     def _ask(self, actions: list[str], held_back: str | None) -> str | None:
         """A legal action, or None for a resignation."""
-        # Where the actions are numbers themselves, a second set of numbers would only mislead.
-        has_numbers = any(action.strip().isdecimal() for action in actions)
-        numbered = {} if has_numbers else {str(n): each for n, each in enumerate(actions, start=1)}
+        numbered = _numbered(actions)
         _say_actions(actions, numbered)
         while True:
             typed = _read_line()
@@ -139,6 +138,16 @@ class _Person:
             if key in hints:
                 say_wrapped(hints[key])
         say_wrapped(_HOW_TO_ANSWER)
+
+
+def _numbered(actions: Sequence[str]) -> dict[str, str]:
+    """A number for each action, unless one would be another's own: "3) drop 4" and "drop 3"."""
+    numbered = {str(number): action for number, action in enumerate(actions, start=1)}
+    own = [re.findall(r"\d+", action) for action in actions]
+    by_own = {found[0]: each for found, each in zip(own, actions, strict=True) if len(found) == 1}
+    clashes = any(numbered.get(number, each) != each for number, each in by_own.items())
+    has_bare_number = any(action.strip().isdecimal() for action in actions)
+    return {} if has_bare_number or (clashes and len(by_own) == len(actions)) else numbered
 
 
 def _abbreviates(typed: str, action: str) -> bool:

@@ -4,6 +4,7 @@ from pathlib import Path
 import pytest
 
 from engine.log import verify
+from tests.support.games import CONNECT_FOUR, forget_games, write  # noqa: F401
 
 pytestmark = pytest.mark.usefixtures("sandbox")
 
@@ -33,6 +34,12 @@ def test_an_action_can_be_named_numbered_or_cut_short_and_a_slip_is_asked_again(
     assert ranks == ["traitor", "general", "captain", "sergeant"]
     assert log["result"] == {"winner": 1, "reason": "resigned"}
     assert done.out.count("is not one of your actions") == 2
+
+
+def test_a_columns_number_still_means_that_column_once_another_is_full(escalera):
+    game = write(Path("four.py"), CONNECT_FOUR.replace("range(COLUMNS) if", "range(1, COLUMNS) if"))
+    escalera("play", game, "human", "random", "--log", "a", stdin="4\nresign\n")
+    assert json.loads(Path("a").read_text())["steps"][0]["action"] == "drop 4"
 
 
 def test_vanguards_board_hides_the_enemys_ranks(escalera):
