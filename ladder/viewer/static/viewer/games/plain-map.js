@@ -3,6 +3,7 @@
 
 import { die } from "../dice.js";
 import { at, html, svg } from "../dom.js";
+import { askOn } from "./nine-nations/ask.js";
 import { placesOf } from "./plain-map/places.js";
 
 export { describe } from "./nine-nations.js";
@@ -30,13 +31,22 @@ export function draw({ board, scene }, _before, motion) {
   ];
 }
 
+export function ask(turn) {
+  const outline = ({ x, y, scale }) => {
+    const [width, height] = [BOX.width * scale, BOX.height * scale];
+    return `M${x - width / 2} ${y - height / 2}h${width}v${height}h${-width}z`;
+  };
+  const shapes = Object.entries(spots).map(([name, spot]) => [name, outline(spot)]);
+  return askOn({ shapes: Object.fromEntries(shapes) }, turn);
+}
+
 function country(name, units, owner, inPile, inFocus) {
   const { width, height } = BOX;
   const claimed = owner !== null;
   return svg(
     `g.pm-country${claimed ? `.pm-claimed.rv-seat-${owner}` : ""}${inFocus ? ".pm-focus" : ""}`,
     { "data-country": name },
-    svg("rect", { x: -width / 2, y: -height / 2, width, height, rx: 12 }),
+    svg("rect", { x: -width / 2, y: -height / 2, width, height, rx: 3 }),
     svg("text", { y: -16, "font-size": Math.min(18, 150 / name.length) }, name.toUpperCase()),
     claimed
       ? at({ x: 0, y: 13 }, sign(owner))

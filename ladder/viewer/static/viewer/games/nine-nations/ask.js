@@ -3,8 +3,7 @@
 
 import { choice, target } from "../../asking.js";
 import { html, icon, svg } from "../../dom.js";
-import { SHAPES } from "./map.js";
-import { emblem, route, titled } from "./pieces.js";
+import { emblem, titled } from "./pieces.js";
 
 const PLACING = {
   setup: "Put a unit in an empty country.",
@@ -22,15 +21,17 @@ const QUESTIONS = {
   subvert: ["Take over the lone enemy unit in which country?"],
 };
 
-export function ask(turn) {
+/** `map.shapes` has each country's outline, and `map.route` may draw an arrow between two. */
+export function askOn(map, turn) {
   if (!turn.actions.length) return null;
   const { phase } = turn.frame.board;
   if (phase in PLACING) {
     const place = (name) => turn.play(`place ${name}`);
-    const targets = countries(following(turn.actions, ["place"]), turn.seat, place);
-    return { question: PLACING[phase], targets, hint: phase };
+    const targets = countries(map, following(turn.actions, ["place"]), turn.seat, place);
+    const controls = phase === "place" && hand(turn, () => ({ disabled: true }));
+    return { question: PLACING[phase], controls, targets, hint: phase };
   }
-  return following(turn.actions, []).includes("discard") ? discard(turn) : playCard(turn);
+  return following(turn.actions, []).includes("discard") ? discard(turn) : playCard(map, turn);
 }
 
 /** The words with which the legal actions go on after these. */
@@ -41,41 +42,37 @@ function following(actions, words) {
   return [...new Set(matching.map((action) => action[words.length]).filter(Boolean))];
 }
 
-function discard({ frame, seat, play }) {
-  const cards = frame.board.hands[seat].map((card, index) =>
-    cardButton(card, index, { key: `${index + 1}`, click: () => play(`discard ${card}`) }),
-  );
+function discard(turn) {
   return {
     question: "None of your cards can be played. Discard one.",
-    controls: html(`div.nn-cards.rv-seat-${seat}`, {}, cards),
+    controls: hand(turn, (card, key) => ({ key, click: () => turn.play(`discard ${card}`) })),
     hint: "discard",
   };
 }
 
-function playCard({ frame, seat, actions, play, draft, redraft }) {
+function playCard(map, turn) {
+  const { seat, actions, play, draft, redraft } = turn;
   const { words = [], held } = draft;
   const [card, ...places] = words;
   const next = card ? following(actions, words) : [];
-  const open = next.filter((word) => word in SHAPES);
+  const open = next.filter((word) => word in map.shapes);
   const last = card && !open.length;
   const pick = (word) => redraft({ words: [...words, word] });
   const back = () => redraft({ words: words.slice(0, -1) });
 
   const playable = following(actions, []);
-  const hand = frame.board.hands[seat].map((each, index) =>
-    cardButton(each, index, {
-      key: last ? null : `${index + 1}`,
-      disabled: !playable.includes(each),
-      "aria-pressed": `${each === card && index === held}`,
-      click: () => redraft({ words: each === card && index === held ? [] : [each], held: index }),
-    }),
-  );
+  const cards = hand(turn, (each, key) => ({
+    key: last ? null : key,
+    disabled: !playable.includes(each),
+    "aria-pressed": `${each === card && key === held}`,
+    click: () => redraft({ words: each === card && key === held ? [] : [each], held: key }),
+  }));
   return {
     question: card
       ? (QUESTIONS[card][places.length] ?? `${titled(card)}: ${places.map(titled).join(" to ")}?`)
       : "Play a card.",
     controls: [
-      html(`div.nn-cards.rv-seat-${seat}`, {}, hand),
+      cards,
       html(
         "div.rv-choices.nn-commit",
         {},
@@ -84,18 +81,22 @@ function playCard({ frame, seat, actions, play, draft, redraft }) {
       ),
     ],
     targets: [
-      countries(open, seat, pick, places),
-      places.map((name) => svg(`path.nn-picked.rv-seat-${seat}`, { d: SHAPES[name] })),
+      countries(map, open, seat, pick, places),
+      places.map((name) => svg(`path.nn-picked.rv-seat-${seat}`, { d: map.shapes[name] })),
       places.length === 2 &&
-        route({ from: places[0], to: places[1], side: card === "repel" ? 1 - seat : seat, card }),
+        map.route?.({ from: places[0], to: places[1], side: card === "repel" ? 1 - seat : seat, card }),
     ],
     hint: card ?? "draw",
   };
 }
 
-function cardButton(card, index, attributes) {
-  const name = `card ${index}`;
-  return choice({ name, ...attributes }, icon("0 0 24 24", emblem(card)), titled(card));
+/** A button for each card, with `attributesOf(card, key)`. The keys count from 1. */
+function hand({ frame, seat }, attributesOf) {
+  const buttons = frame.board.hands[seat].map((card, index) => {
+    const attributes = { name: `card ${index}`, ...attributesOf(card, `${index + 1}`) };
+    return choice(attributes, icon("0 0 24 24", emblem(card)), titled(card));
+  });
+  return html(`div.nn-cards.rv-seat-${seat}`, {}, buttons);
 }
 
 /** The buttons that play the card: one for each number of units, or else just one. */
@@ -110,14 +111,14 @@ function commits(words, counts, play) {
 }
 
 /** Lit-up countries among dimmed ones. An initial is a shortcut, unless two countries share it. */
-function countries(names, seat, pick, picked = []) {
-  const unlit = Object.keys(SHAPES).filter((name) => ![...names, ...picked].includes(name));
-  const veil = svg("path.nn-unlit", { d: unlit.map((name) => SHAPES[name]).join("") });
+function countries({ shapes }, names, seat, pick, picked = []) {
+  const unlit = Object.keys(shapes).filter((name) => ![...names, ...picked].includes(name));
+  const veil = svg("path.nn-unlit", { d: unlit.map((name) => shapes[name]).join("") });
   const lit = names.map((name) => {
     const shared = names.some((other) => other !== name && other[0] === name[0]);
     return target(
       { name: titled(name), key: shared ? null : titled(name)[0], click: () => pick(name) },
-      svg(`path.nn-open.rv-seat-${seat}`, { d: SHAPES[name] }),
+      svg(`path.nn-open.rv-seat-${seat}`, { d: shapes[name] }),
     );
   });
   return names.length > 0 && [veil, lit];
