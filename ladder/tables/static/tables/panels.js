@@ -5,16 +5,20 @@ import { named, nameOf } from "../viewer/match.js";
 
 export function playerPanel(match, drawing, seat) {
   const own = seat === match.seat;
-  const node = html(`div.tb-player.${own ? "tb-near" : "tb-far"}.rv-seat-${seat}`);
+  const tray = html("div.tb-tray");
+  const node = html(
+    `div.tb-player.${own ? "tb-near" : "tb-far"}.rv-seat-${seat}`,
+    {},
+    html("p", {}, nameOf(match, seat), own && html("span.badge", {}, "you")),
+    tray,
+  );
   return {
     node,
     show(frame, acting) {
       node.classList.toggle("tb-acting", acting);
-      refill(
-        node,
-        html("p", {}, nameOf(match, seat), own && html("span.badge", {}, "you")),
-        html("div.tb-tray", {}, drawing.tray?.(frame, seat, match.facts)),
-      );
+      // A tray seldom changes, and takes long to lay out.
+      const next = html("div.tb-tray", {}, drawing.tray?.(frame, seat, match.facts));
+      if (!next.isEqualNode(tray)) refill(tray, [...next.childNodes]);
     },
   };
 }

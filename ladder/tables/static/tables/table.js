@@ -14,9 +14,12 @@ import { plainButtons, prompt } from "./prompt.js";
 const DOUBLE_CLICK = 500;
 const TITLE = document.title;
 
+const notice = (message) => html("p.notice.warning", { role: "alert", hidden: "" }, message);
+
 class Table extends HTMLElement {
   #match = { frames: [] };
-  #notice = html("p.notice.warning.tb-notice", { role: "alert", hidden: "" });
+  #refusal = notice();
+  #offline = notice("The site is not answering. Nothing is lost, and this page keeps trying.");
   #state;
   #drawing;
   #line;
@@ -27,7 +30,6 @@ class Table extends HTMLElement {
   #chosenPace = remembered("localStorage", "pace", "Normal");
   #sending = false;
   #sentAt = -Infinity;
-  #offline = false;
 
   async connectedCallback() {
     const src = this.getAttribute("src");
@@ -38,8 +40,8 @@ class Table extends HTMLElement {
     this.#drawing = await import(this.getAttribute("drawing"));
     this.#line = new Line(src, this.getAttribute("token"), {
       changed: (state) => this.#changed(state),
-      refused: (message) => this.#say(message),
-      connected: (yes) => this.#connected(yes),
+      refused: (message) => Object.assign(this.#refusal, { textContent: message, hidden: false }),
+      connected: (yes) => (this.#offline.hidden = yes),
     });
     this.#line.listen();
     // The second half of a double click would land on whatever the first half brought up.
@@ -86,7 +88,7 @@ class Table extends HTMLElement {
         {},
         parts.players[1 - match.seat].node,
         parts.stage.node,
-        html("div.tb-desk", {}, this.#notice, parts.words, parts.prompt.node, parts.hints.node),
+        html("div.tb-desk", {}, this.#offline, this.#refusal, parts.words, parts.prompt.node, parts.hints.node),
         parts.players[match.seat].node,
         html("div.tb-tools", {}, this.#paceMenu(), parts.hints.toggle, this.#copy("links"), parts.resign),
         parts.steps.node,
@@ -204,7 +206,7 @@ class Table extends HTMLElement {
   async #send(verb, fields) {
     if (this.#sending) return;
     [this.#sending, this.#sentAt] = [true, performance.now()];
-    this.#say("");
+    this.#refusal.hidden = true;
     this.#pace.interrupt();
     this.#parts.hints.read();
     if (!this.#pace.caughtUp) this.#pace.skip();
@@ -212,17 +214,6 @@ class Table extends HTMLElement {
     await this.#line.send(verb, fields);
     this.#sending = false;
     this.#ask();
-  }
-
-  #connected(yes) {
-    if (this.#offline === !yes) return;
-    this.#offline = !yes;
-    this.#say(yes ? "" : "The site is not answering. Nothing is lost, and this page keeps trying.");
-  }
-
-  #say(message) {
-    this.#notice.textContent = message;
-    this.#notice.hidden = !message;
   }
 
   #copy(template) {
