@@ -1,22 +1,28 @@
 """Playing in Chromium, with real clicks and taps. The matches are seeded, and not animated."""
 
+from dataclasses import replace
+from inspect import getsource
 from itertools import cycle
 
 import pytest
 from playwright.sync_api import expect
 
+from bots.limits import Clock
 from engine.log import verify
+from engine.registry import title_of
 from ladder.roster.house import house_version
 from ladder.tables import services
 from ladder.tables.models import Table
+from tests.ladder.tables import seer
 from tests.ladder.tables.playing import stand_off
+from tests.support import make
+from tests.support.games import CONNECT_FOUR, ISLANDS, PIG, forget_games, write  # noqa: F401
 
 pytestmark = pytest.mark.django_db(transaction=True)
 
 DESKTOP = {"viewport": {"width": 1280, "height": 720}}
 PHONE = {"viewport": {"width": 360, "height": 680}, "has_touch": True, "is_mobile": True}
-TITLES = {"vanguard": "Vanguard", "nine-nations": "Nine Nations"}
-SHORT_MATCHES = {"vanguard": "table 29", "nine-nations": "table 54", "friends": "table 120"}
+SHORT_MATCHES = {"vanguard": seer.SEED, "nine-nations": "table 54", "friends": "table 120"}
 MOST_PRESSES = 200
 SEEDED_SHUFFLE = "let lot = 1; Math.random = () => (lot = (lot * 75) % 257) / 257"
 
@@ -24,14 +30,18 @@ SEEDED_SHUFFLE = "let lot = 1; Math.random = () => (lot = (lot * 75) % 257) / 25
 NEXT_PRESS = """async (waitsForBot) => {
     const table = document.querySelector("escalera-table");
     const rest = ["turn", "finished", "abandoned", !waitsForBot && "playing"];
-    for (let tries = 0; !rest.includes(table.dataset.showing) && tries < 3000; tries++) {
-        await new Promise((resolve) => setTimeout(resolve, 20));
-    }
+    await new Promise((resolve) => {
+        const look = () => rest.includes(table.dataset.showing) && (watch.disconnect(), resolve());
+        const watch = new MutationObserver(look);
+        watch.observe(table, { attributes: true });
+        setTimeout(resolve, 60_000);
+        look();
+    });
     if (table.dataset.showing !== "turn") return table.dataset.showing;
-    const safe = table.dataset.step < 40 && table.textContent.includes("Rollno risk");
     const found = ["[data-name=ready]", ".vg-ring", ".nn-open", ".nn-commit .primary",
-        ".nn-cards :enabled", safe ? "[data-name=roll]" : "[data-name=stop]"]
+        ".nn-cards :enabled", window.rolled ? "[data-name=stop]" : "[data-name=roll]"]
         .map((each) => table.querySelector(each)).find(Boolean);
+    window.rolled ||= found.dataset.name === "roll";
     const { x, y, width, height } = found.getBoundingClientRect();
     return [x + width / 2, y + height / 2];
 }"""
@@ -61,20 +71,44 @@ def visit(browser, live_server):
     assert errors == []
 
 
+@pytest.fixture(autouse=True)
+def long_clock(settings):
+    settings.MATCH_LIMITS = replace(settings.MATCH_LIMITS, clock=Clock.parse("3600"))
+
+
+@pytest.fixture
+def offer(tmp_path, monkeypatch):
+    """Call it with a file's name and text, and that is the site's one game."""
+    return lambda name, text: monkeypatch.setenv("ESCALERA_GAMES", write(tmp_path / name, text))
+
+
 def button(page, name):
     return page.get_by_role("button", name=name, exact=True)
 
 
-def sit_down(visit, game, against="Medium", **options):
-    house_version(game, "greedy")
+def sit_down(visit, game, against="Easy", **options):
+    house_version(game, "random")
     page = visit("/play/", **options)
-    button(page.get_by_role("form", name=f"Play {TITLES[game]}"), against).click()
+    button(page.get_by_role("form", name=f"Play {title_of(game)}"), against).click()
     page.wait_for_selector("[data-showing]")
     return page
 
 
 def my_turn(page):
     page.wait_for_selector("[data-showing=turn]")
+
+
+def skip_to_my_turn(page):
+    while page.wait_for_selector("[data-name=skip], [data-showing=turn]").get_attribute(
+        "data-name"
+    ):
+        page.keyboard.press("Escape")
+
+
+def come_back_to(page):
+    """Which makes it ask for news at once."""
+    with page.expect_response("**/state/*"):
+        page.evaluate("document.dispatchEvent(new Event('visibilitychange'))")
 
 
 def play_out(*pages):
@@ -84,9 +118,7 @@ def play_out(*pages):
     for _ in range(MOST_PRESSES):
         spot = page.evaluate(NEXT_PRESS, len(pages) == 1)
         if spot == "playing" and pages[1:]:
-            page = next(turns)
-            with page.expect_response("**/state/*"):  # as when one comes back to its tab
-                page.evaluate("document.dispatchEvent(new Event('visibilitychange'))")
+            come_back_to(page := next(turns))
         elif isinstance(spot, list):
             page.press_at(*spot)
         else:
@@ -100,10 +132,13 @@ def actions_of(seat):
 
 
 @pytest.mark.parametrize("device", [DESKTOP, PHONE], ids=["desktop", "phone"])
-@pytest.mark.parametrize("game", TITLES)
+@pytest.mark.parametrize("game", ["vanguard", "nine-nations"])
 def test_a_guest_plays_a_whole_match_on_the_board(visit, lane, game, device, monkeypatch):
     monkeypatch.setattr(services, "new_seed", lambda: SHORT_MATCHES[game])
-    page = sit_down(visit, game, device=device)
+    greedy = house_version(game, "greedy")
+    if game == "vanguard":
+        make.version(greedy.bot.owner, "greedy", source=getsource(seer))
+    page = sit_down(visit, game, "Medium", device=device)
     play_out(page)
 
     log = Table.objects.get().log()
@@ -131,6 +166,7 @@ def test_two_friends_play_a_match_in_two_browsers_and_agree_on_a_rematch(
     link = host.locator("#invitation").inner_text()
     friend = visit(link.removeprefix(live_server.url), PHONE)
     friend.wait_for_selector("[data-showing]")
+    come_back_to(host)
     play_out(host, friend)
     verify(Table.objects.get().log())
 
@@ -167,10 +203,7 @@ def test_an_army_is_arranged_by_drag_tap_and_key_and_no_mishap_loses_or_repeats_
     # The first try reaches the site, and its answer is lost.
     page.route("**/act/*", lambda route: route.fetch() and route.abort(), times=1)
     button(page, "Ready").dblclick()
-    page.wait_for_function(
-        "document.querySelector('[data-name=skip]')?.click() ?? document.querySelector('.vg-ring')"
-    )
-    my_turn(page)
+    skip_to_my_turn(page)
     assert [action.split()[2] for action in actions_of(0)] == wanted
 
     page.keyboard.press("1")
@@ -181,7 +214,7 @@ def test_an_army_is_arranged_by_drag_tap_and_key_and_no_mishap_loses_or_repeats_
 
     button(page, "Rematch").click()
     expect(page.locator(".tb-near.rv-seat-1")).to_be_visible()
-    my_turn(page)
+    skip_to_my_turn(page)
     own, enemy = pieces.first, page.locator("[data-rank=hidden]").first
     assert own.bounding_box()["y"] > enemy.bounding_box()["y"]
 
@@ -190,7 +223,9 @@ def test_a_card_can_be_taken_back_until_it_is_played_with_the_keyboard_alone(vis
     page = sit_down(visit, "nine-nations")
     for _ in range(5):
         my_turn(page)
+        in_view = page.locator(".tb-prompt .nn-cards button").count()
         page.keyboard.press(page.locator(".rv-target").first.get_attribute("aria-keyshortcuts"))
+    assert in_view == 3  # a unit is placed with the cards in mind
     my_turn(page)
     question = page.locator(".tb-question")
     page.locator(".nn-cards :enabled").first.press("Enter")
@@ -209,5 +244,43 @@ def test_one_press_plays_out_a_stand_off(visit):
     table.seats.create(number=1, guest="a friend who holds back", holding=True)
     Table.objects.update(status="playing")
     services.record(table, stand_off())
+    come_back_to(page)
     button(page, "Hold back to the end").click()
     expect(page.locator(".tb-words")).to_contain_text("100 busts in a row")
+
+
+def test_a_plain_game_is_played_by_its_buttons_and_a_move_outlasts_a_lost_connection(
+    visit, lane, offer
+):
+    offer("pig.py", PIG)
+    page = sit_down(visit, "pig")
+    notice = page.get_by_text("The site is not answering")
+    page.route("**/tables/**", lambda route: route.abort())
+    expect(notice).to_be_visible()
+    with page.expect_event("requestfailed", lambda request: request.method == "POST"):
+        button(page, "roll").click()
+    expect(notice).to_be_visible()
+
+    page.unroute("**/tables/**")
+    my_turn(page)
+    expect(notice).to_be_hidden()
+    assert actions_of(0) == ["roll"]
+
+
+def test_a_grid_is_played_by_its_squares(visit, lane, offer):
+    offer("four.py", CONNECT_FOUR)
+    page = sit_down(visit, "connect-four")
+    page.get_by_role("group", name="Choices on the board").get_by_label("drop 4").click()
+    expect(page.locator(".rv-board .pl-piece")).to_have_count(2)
+    assert actions_of(0) == ["drop 4"]
+
+
+def test_a_variant_is_played_on_its_map(visit, lane, offer):
+    offer("islands.json", ISLANDS)
+    page = sit_down(visit, "islands")
+    for _ in range(MOST_PRESSES):
+        spot = page.evaluate(NEXT_PRESS, True)
+        if not all(action.startswith("place") for action in actions_of(0)):
+            break
+        page.press_at(*spot)
+    assert [action.startswith("place") for action in actions_of(0)] == [True] * 4 + [False]

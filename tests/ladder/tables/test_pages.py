@@ -5,6 +5,8 @@ import pytest
 from django.test import Client
 from django.urls import reverse
 
+from bots.analyst import analyse
+from ladder.analysis.services import analyse_all
 from ladder.roster.house import house_version
 from ladder.tables import services, sight
 from ladder.tables.models import Table
@@ -73,7 +75,7 @@ def test_until_the_end_no_page_has_the_seed_or_a_replay(status):
     Table.objects.update(status=status)
     client, url = signed_in(ada), table.get_absolute_url()
     assert SEED not in client.get(url).text + state(client, table).text
-    for page in ("replay/", "frames/", "frames/?seat=0"):
+    for page in ("replay/", "frames/", "frames/?seat=0", "analysis/", "analysis/?seat=0"):
         assert client.get(url + page).status_code == 404
 
 
@@ -128,6 +130,16 @@ def test_a_finished_table_is_a_replay_for_anyone_with_its_link_and_is_listed_for
     assert "resigns" in client.get(f"/tables/{table.pk}/frames/").json()["frames"][-1]["words"]
     assert re.search(rf"{table.pk}/replay/.*?>lost<", signed_in(ada).get("/play/").text, re.S)
     assert table.pk not in client.get("/play/").text
+
+
+def test_a_finished_table_is_reviewed_by_the_analyst(client):
+    table = finished(person(), person(), "nine-nations")
+    url = f"/tables/{table.pk}/analysis/"
+    assert url in client.get(f"/tables/{table.pk}/replay/").text
+    assert [client.get(url + query).status_code for query in ("", "?seat=1")] == [202, 202]
+    analyse_all()
+    assert client.get(url).json() == analyse(table.log())
+    assert client.get(f"{url}?seat=1").json() == analyse(table.log(), 1)
 
 
 def test_a_table_whose_rules_are_gone_says_so_and_can_still_be_left_behind():

@@ -8,6 +8,8 @@ from tests.support.processes import wait_for
 from tests.support.site import Site
 
 MANUAL = Path(__file__).parents[3] / "docs" / "tables.md"
+# One game, whose ladder rests at once, so that the table has the machine to itself.
+QUIET = {"ESCALERA_GAMES": "nine-nations", "ESCALERA_REST_INTERVAL": "100000"}
 
 
 def play(client, table, moves):
@@ -27,7 +29,7 @@ def play(client, table, moves):
 
 def test_a_match_goes_on_after_a_backup_is_restored_and_the_manuals_program_plays_another(tmp_path):
     with servers.like_the_suite(tmp_path) as urls:
-        site = Site(tmp_path, **urls).prepare()
+        site = Site(tmp_path, **urls, **QUIET).prepare()
         with site.up(), site.client(token := site.add_user()) as client:
             bots = client.get("games/nine-nations/leaderboard/").json()["results"]
             [greedy] = [row["version_id"] for row in bots if row["name"] == "greedy"]
@@ -37,7 +39,7 @@ def test_a_match_goes_on_after_a_backup_is_restored_and_the_manuals_program_play
             site.run("backup", "site.backup")
 
     (tmp_path / "restored").mkdir()
-    restored = Site(tmp_path / "restored")
+    restored = Site(tmp_path / "restored", **QUIET)
     restored.run("restore", tmp_path / "site.backup")
     with restored.up(), restored.client(token) as client:
         assert client.get(table).json()["view"] == before["view"]
