@@ -24,10 +24,10 @@ class Forfeit(Exception):
 
 def chosen_action(answer: object, actions: Sequence[str]) -> str | None:
     """The action that an answer names. Stray spaces and capitals pass, if only one action fits."""
-    if not isinstance(answer, str):
-        return None
     if type(answer) is str and answer in actions:
         return answer
+    if not isinstance(answer, str):
+        return None
     spaced = " ".join(str.split(answer))
     fitting = [action for action in actions if " ".join(action.split()).lower() == spaced.lower()]
     if len(fitting) > 1:
@@ -107,21 +107,21 @@ class Referee:
         action = chosen_action(answer, actions)
         if action is None:
             raise self._state.illegal(answer)
-        self._unseen[seat] = []
-        self._take(seat, action)
-        self._roll()
+        self._decide(seat, action)
 
     def play(self, players: Sequence[Player]) -> Log:
         """Play until the rules or a forfeit end the match. A player's other errors pass through."""
         self._roll()
         while (seat := self.actor) is not None:
+            turn = self.turn()
+            actions = tuple(turn.actions)  # the player may change its list
             try:
-                action = chosen_action(players[seat](self.turn()), self._state.actions())
+                action = chosen_action(players[seat](turn), actions)
             except Forfeit as forfeit:
                 return self.forfeit(seat, forfeit.reason)
             if action is None:
                 return self.forfeit(seat, "illegal")
-            self.act(action)
+            self._decide(seat, action)
         return self.log()
 
     def forfeit(self, seat: int, reason: str, *, loading: bool = False) -> Log:
@@ -155,6 +155,11 @@ class Referee:
         self.result = result
         return self.log()
 
+    def _decide(self, seat: int, action: str) -> None:
+        self._unseen[seat] = []
+        self._take(seat, action)
+        self._roll()
+
     def _roll(self) -> None:
         """Take every step that the seed decides, up to the next decision or the end."""
         state = self._state
@@ -167,11 +172,12 @@ class Referee:
                 return
 
     def _take(self, actor: int, step: str) -> None:
-        for seat, events in enumerate(self._unseen):
-            events.append((actor, self._state.seen_by(seat, step)))
-        self._state.apply(step)
+        state = self._state
+        self._unseen[0].append((actor, state.seen_by(0, step)))
+        self._unseen[1].append((actor, state.seen_by(1, step)))
+        state.apply(step)
         self.steps.append({"actor": actor, "action": step})
-        self.result = self._state.result
+        self.result = state.result
 
     def _view_after(self, steps_played: int, seat: int) -> View:
         if steps_played == len(self.steps):

@@ -15,6 +15,10 @@ from bots.sandbox.process import READ_SECONDS
 
 # The referee looks at the clock after each read. A much longer gap means that it was frozen.
 _FROZEN_SECONDS = 3 * READ_SECONDS
+# Asking the kernel who has queued takes longer than a quick bot's decision. So a wait this short
+# costs only its processor time, and what the kernel said may be this old when a wait starts.
+_QUICK_SECONDS = 0.0005
+_RECENT_SECONDS = 0.005
 _ASLEEP, _STOPPED_OR_ON_DISK = b"S", (b"T", b"t", b"D")
 
 
@@ -25,7 +29,7 @@ class Stopwatch:
         self._pid = 0
         self._thread: threading.Thread | None = None
         self._their_queue, self._our_queue = _TimeQueued(), _TimeQueued()
-        self._wall = self._mark = self._we_queued = 0.0
+        self._wall = self._mark = self._started = self._asked = self._we_queued = 0.0
         self._processor_before = self._they_queued_before = 0.0
 
     def watch(self, pid: int) -> None:
@@ -33,15 +37,17 @@ class Stopwatch:
         self._pid = pid
         self._their_queue.open(f"/proc/{pid}/schedstat")
         self._processor_before = self._read_processor()
-        self._they_queued_before = self._their_queue.seconds()
 
     def start(self) -> None:
-        if (thread := threading.current_thread()) is not self._thread:
-            self._thread = thread
-            self._our_queue.open("/proc/thread-self/schedstat")
-        self._wall = 0.0
-        self._we_queued = self._our_queue.seconds()
-        self._mark = time.perf_counter()
+        self._wall, now = 0.0, time.perf_counter()
+        if now - self._asked > _RECENT_SECONDS:
+            if (thread := threading.current_thread()) is not self._thread:
+                self._thread = thread
+                self._our_queue.open("/proc/thread-self/schedstat")
+            self._we_queued = self._our_queue.seconds()
+            self._they_queued_before = self._their_queue.seconds()
+            self._asked = now = time.perf_counter()
+        self._started = self._mark = now
 
     def has_passed(self, allowance: float) -> bool:
         """Whether a bot that has not answered yet is certain to be over its allowance."""
@@ -56,13 +62,13 @@ class Stopwatch:
 
     def stop(self) -> float:
         """The seconds to charge."""
-        wall = self._wall + self._stretch()
-        processor, they_queued = self._read_processor(), self._their_queue.seconds()
-        charge = max(
-            processor - self._processor_before, wall - (they_queued - self._they_queued_before)
-        )
-        self._processor_before, self._they_queued_before = processor, they_queued
-        return charge
+        waited = 0.0
+        if time.perf_counter() - self._started > _QUICK_SECONDS:
+            waited = self._wall + self._stretch()
+            waited -= self._their_queue.seconds() - self._they_queued_before
+            self._asked = 0.0
+        before, self._processor_before = self._processor_before, self._read_processor()
+        return max(self._processor_before - before, waited)
 
     def close(self) -> None:
         self._their_queue.close()
