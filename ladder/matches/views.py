@@ -11,7 +11,7 @@ from engine.log import BadLog
 from engine.registry import find_game, offered_names
 from ladder.core.api.streaming import long_download
 from ladder.core.errors import Refused
-from ladder.core.queries import seat_in
+from ladder.core.queries import id_in, seat_in
 from ladder.core.spreadsheet import CSV, saved_as
 from ladder.matches.export import results_spreadsheet
 from ladder.matches.forms import ANY, MatchFilterForm
@@ -69,13 +69,13 @@ def match(request: HttpRequest, pk: int) -> HttpResponse:
 
 @cache_control(private=True, no_cache=True)
 def replay(request: HttpRequest, pk: int) -> HttpResponse:
-    seat = seat_in(request)
+    seat, glimpse = seat_in(request), id_in(request, "glimpse")
     found = get_object_or_404(Match.objects.with_players().select_related("stored_log"), pk=pk)
     if (log := log_of(found)) is None:
         raise Http404
     reports = outputs_for(found, request.user)
     try:
-        return JsonResponse(replay_data(log, reports, seat=seat))
+        return JsonResponse(replay_data(log, reports, seat=seat, glimpse=glimpse))
     except (BadLog, IllegalAction) as error:
         message = f"This site no longer has the rules that this match was played under. {error}"
         raise Refused(message, code="conflict") from error

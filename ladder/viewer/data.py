@@ -9,6 +9,9 @@ from engine.telling import Story, percent
 
 Json = dict[str, Any]
 
+# The frames of a longer match keep a reader waiting.
+QUICK_STEPS = 600
+
 
 def replay_data(
     log: Log,
@@ -16,18 +19,24 @@ def replay_data(
     *,
     seat: int | None = None,
     start: int = 0,
+    glimpse: int | None = None,
 ) -> Json:
     """The replay of a true log or of a match in progress, for the whole table or one seat.
 
     `reports` has `prints`, a list of (step index, text), and `error` for each seat that the
     reader owns. A seat's replay leaves out the other seat's report, which may tell its secrets.
     The frames begin at number `start`, and the first of them has the whole board.
+    With a `glimpse`, a long match gives only the frame of that number, and says so.
     """
     game = game_of(log)
     story = story_of(log)
-    told = list(frames(log, seat, start=start))
     ending = len(log["steps"]) + 1
+    if glimpse is not None and ending > QUICK_STEPS:
+        told, reports = [next(frames(log, seat, start=min(glimpse, ending - 1)))], None
+    else:
+        told, glimpse = list(frames(log, seat, start=start)), None
     return {
+        **({} if glimpse is None else {"glimpse": True}),
         "title": game.title,
         "names": player_names(log),
         "seat": seat,

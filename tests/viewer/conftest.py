@@ -24,10 +24,10 @@ class Handler(SimpleHTTPRequestHandler):
         if url.path.startswith("/static/"):
             return super().do_GET()
         if url.path == "/data":
-            seat = next(map(int, parse_qs(url.query).get("seat", [])), None)
+            asked = {name: int(value) for name, [value] in parse_qs(url.query).items()}
             kind, body = (
                 "application/json",
-                json.dumps(replay_data(log, self.server.reports, seat=seat)),
+                json.dumps(replay_data(log, self.server.reports, **asked)),
             )
         else:
             context = {"game": log["game"], "data_url": "/data", "download_url": "/data"}

@@ -1,6 +1,7 @@
 """The viewer in Chromium. The `page` fixture fails a test on any error in the console."""
 
 import pytest
+from playwright.sync_api import expect
 
 from engine import GAMES
 from engine.frames import frames
@@ -214,7 +215,7 @@ def test_a_forfeit_before_the_first_step_is_shown(page, watch, name):
 
 
 def test_a_replay_that_cannot_be_fetched_says_so(page, watch):
-    page.route("**/data", lambda route: route.fulfill(status=503))
+    page.route("**/data*", lambda route: route.fulfill(status=503))
     watch(LOG, ready="[role=alert]")
     assert "the server answered 503" in page.get_by_role("alert").text_content()
     assert "503" in page.errors.pop()
@@ -249,3 +250,15 @@ def test_the_countries_on_the_map_touch_at_the_borders_of_the_rules_and_nowhere_
     }""")
     assert {frozenset(pair) for *pair, _ in touching} == set(map(frozenset, BORDERS))
     assert min(points for *_, points in touching) > 10  # a border that can be seen, not a corner
+
+
+def test_a_long_match_shows_the_linked_step_while_the_rest_loads(page, watch, monkeypatch):
+    monkeypatch.setattr("ladder.viewer.data.QUICK_STEPS", 10)
+    held = []
+    page.route("**/data", lambda route: held.append(route))
+    watch(log_of("vanguard", random_steps("vanguard", 1)[:90]), "#step=60")
+    expect(page.get_by_role("status")).to_contain_text("Loading the rest")
+    glimpse = page.locator(".rv-board").get_attribute("aria-label")
+    held.pop().continue_()
+    expect(page.get_by_role("slider", name="Timeline")).to_have_value("60")
+    assert page.locator(".rv-board").get_attribute("aria-label") == glimpse

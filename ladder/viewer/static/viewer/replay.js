@@ -28,6 +28,15 @@ function linked() {
   };
 }
 
+/** The board alone, while the rest of a long match is on its way. */
+function glimpse(match, drawing) {
+  const parts = [seatPanel(match, drawing, 1), stage(match, drawing), seatPanel(match, drawing, 0)];
+  for (const part of parts) part.show(match.frames[0], 0);
+  const waiting = html("p.rv-words", { role: "status" }, "Loading the rest of this long match…");
+  const nodes = parts.map((part) => part.node);
+  return html("div.rv-layout", {}, nodes, html("div.rv-caption", {}, waiting));
+}
+
 class Replay extends HTMLElement {
   #matches = new Map();
   #connection;
@@ -46,10 +55,14 @@ class Replay extends HTMLElement {
     refill(this, html("p.rv-message", { role: "status" }, "Loading the replay…"));
     const { step, seat } = linked();
     try {
-      [this.#drawing, this.#match] = await Promise.all([
+      const [drawing, first] = await Promise.all([
         import(this.getAttribute("drawing")),
-        this.#load(seat),
+        loadMatch(this.#glimpseUrl(seat, step)),
       ]);
+      this.#drawing = drawing;
+      this.#fitWindow();
+      if (first.glimpse) refill(this, glimpse(first, drawing));
+      this.#match = await this.#load(seat, first.glimpse ? undefined : first);
     } catch (error) {
       refill(
         this,
@@ -74,7 +87,6 @@ class Replay extends HTMLElement {
     });
     this.#wanted = seat;
     this.#build();
-    this.#fitWindow();
     const first = step ?? this.getAttribute("step");
     if (first !== null) this.#playhead.go(Number(first));
     else if (!reducedMotion.matches) this.#playhead.toggle();
@@ -93,9 +105,9 @@ class Replay extends HTMLElement {
     clearTimeout(this.#addressTimer);
   }
 
-  async #load(seat) {
+  async #load(seat, loaded) {
     if (!this.#matches.has(seat)) {
-      const match = await loadMatch(this.#urlOf("src", seat));
+      const match = loaded ?? (await loadMatch(this.#urlOf("src", seat)));
       this.#matches.set(seat, match);
       if (this.getAttribute("analysis")) this.#review(match);
     }
@@ -106,6 +118,13 @@ class Replay extends HTMLElement {
     const url = new URL(this.getAttribute(attribute), location.href);
     if (seat !== null) url.searchParams.set("seat", seat);
     return this.getAttribute(`${attribute}-${seat}`) ?? url;
+  }
+
+  /** A server answers this with the whole replay, or with that one frame if the match is long. */
+  #glimpseUrl(seat, step) {
+    const url = new URL(this.#urlOf("src", seat));
+    if (url.protocol !== "data:") url.searchParams.set("glimpse", Math.max(0, Math.min(step, 1e9)));
+    return url;
   }
 
   /** The replay never waits for its review, and redraws the timeline when that comes. */
