@@ -7,7 +7,7 @@ from django.db import transaction
 
 from bench.simulated_ladder import long_history
 from ladder.accounts.models import User
-from ladder.ratings import services
+from ladder.ratings import services, tallies
 from ladder.ratings.leaderboard import leaderboard
 from ladder.ratings.models import Ladder, Tally
 from ladder.roster.models import Bot, Version
@@ -28,7 +28,7 @@ def times(bots: int, clock: Callable[[], float] = time.perf_counter) -> dict[str
     first_fit = timed(services.refit)
     Ladder.objects.update(busy_until=None)
     for first in range(FIRST_ID, FIRST_ID + 400, 2):
-        services.count_pair(game=GAME, versions=(first, first + 1), winners=[first, first])
+        tallies.count([tallies.RatedPair(GAME, (first, first + 1), [first, first])])
     return {
         "the first fit, which writes every rating": first_fit,
         "a fit after 400 more matches": timed(services.refit),

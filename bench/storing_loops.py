@@ -14,51 +14,55 @@ from ladder.matches import leases, queue
 from ladder.matches.models import Kind, Pair, Status
 from ladder.roster.house import house_version
 from ladder.roster.models import Bot, Version
-from ladder.work.play import play, store
+from ladder.work.play import play, store_batch
 
 BOTS = 100
+SECONDS = 0.012  # a quick bot's share of a match
 
 
 def rates(workers: Sequence[int], pairs: int) -> list[float]:
     """Matches a second, for each number of workers. Every pair has the logs of one real pair."""
-    greedy, rival = house_version("vanguard", "greedy"), house_version("vanguard", "random")
-    queue.enqueue(Kind.LADDER, [queue.Meeting(greedy, rival)])
+    rival = house_version("vanguard", "random")
+    queue.enqueue(Kind.LADDER, [queue.Meeting(rival, house_version("vanguard", "greedy"))])
     with Arena() as arena:
-        legs = play(arena, next(iter(leases.claim, None)))
-    field = [_version(number, greedy.sha256) for number in range(BOTS)]
-    return [_rate(count, claimed(field, pairs), legs) for count in workers]
+        legs = [_quick(played) for played in play(arena, leases.claim_batch()[0])]
+    field = [_version(number, rival.sha256) for number in range(BOTS)]
+    return [_rate(count, _claimed(field, pairs), legs) for count in workers]
+
+
+def _quick(played: Played) -> Played:
+    first, second = (replace(report, seconds=SECONDS) for report in played.reports)
+    return replace(played, reports=(first, second))
 
 
 def _version(number: int, sha256: str) -> Version:
     owner = User.objects.create(username=f"owner{number}")
     bot = Bot.objects.create(owner=owner, game="vanguard", name="bot")
-    return Version.objects.create(bot=bot, number=1, sha256=sha256, status="active", seconds=0.02)
+    return bot.versions.create(number=1, sha256=sha256, status="active", seconds=SECONDS)
 
 
-def claimed(field: list[Version], pairs: int) -> list[Pair]:
+def _claimed(field: list[Version], pairs: int) -> list[list[Pair]]:
     rng = random.Random(pairs)
     drawn = (rng.sample(field, 2) for _ in range(pairs))
     queue.enqueue(Kind.LADDER, [queue.Meeting(first, second) for first, second in drawn])
-    return list(iter(leases.claim, None))
+    return list(iter(leases.claim_batch, []))
 
 
-def _rate(workers: int, pairs: list[Pair], legs: list[Played]) -> float:
+def _rate(workers: int, batches: list[list[Pair]], legs: list[Played]) -> float:
     connection.close()
     context = multiprocessing.get_context("fork")
-    shares = [pairs[start::workers] for start in range(workers)]
-    processes = [context.Process(target=store_all, args=(share, legs)) for share in shares]
+    shares = [batches[start::workers] for start in range(workers)]
+    processes = [context.Process(target=_store_all, args=(share, legs)) for share in shares]
     started = time.perf_counter()
     for process in processes:
         process.start()
     for process in processes:
         process.join()
     seconds = time.perf_counter() - started
-    stored = Pair.objects.filter(pk__in=[pair.pk for pair in pairs], status=Status.FINISHED)
-    return 2 * stored.count() / seconds
+    ids = [pair.pk for batch in batches for pair in batch]
+    return 2 * Pair.objects.filter(pk__in=ids, status=Status.FINISHED).count() / seconds
 
 
-def store_all(pairs: list[Pair], legs: list[Played]) -> None:
-    quick = tuple(replace(report, seconds=0.02) for report in legs[0].reports)
-    ready = [replace(played, reports=(quick[0], quick[1])) for played in legs]
-    for pair in pairs:
-        store(pair, ready)
+def _store_all(batches: list[list[Pair]], legs: list[Played]) -> None:
+    for batch in batches:
+        store_batch([(pair, legs) for pair in batch])

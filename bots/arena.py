@@ -6,9 +6,8 @@ from contextlib import ExitStack, closing, contextmanager
 from pathlib import Path
 from typing import Self
 
-from bots.bundle import Bundle
+from bots.bundle import Bundle, StoredBundle
 from bots.limits import Limits
-from bots.sandbox.bundle_cache import StoredBundle
 from bots.sandbox.in_process import DebuggedBot, FunctionPlayer, entry_in
 from bots.sandbox.launcher import Launcher, check_kind
 from bots.sandbox.match import Contestant, Match, Played

@@ -3,7 +3,7 @@
 import hashlib
 import io
 import zipfile
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field
 from functools import cached_property
 from typing import Literal, Self
@@ -71,3 +71,11 @@ class Bundle:
         with zipfile.ZipFile(io.BytesIO(packed)) as archive:
             files = {name: archive.read(name) for name in archive.namelist()}
             return cls(files, archive.comment.decode())
+
+
+@dataclass(frozen=True)
+class StoredBundle:
+    """A bundle that is known by its hash. `fetch` is called only if it is not unpacked yet."""
+
+    sha256: str
+    fetch: Callable[[], Bundle]

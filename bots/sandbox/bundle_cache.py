@@ -3,26 +3,18 @@
 import shutil
 import tempfile
 import threading
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass, field
 from pathlib import Path
 
-from bots.bundle import Bundle
+from bots.bundle import Bundle, StoredBundle
 from bots.runner.messages import Failure
 from bots.sandbox.locks import ScratchFolder
 
 _PREFIX = "escalera-bots-"
 _MOST_BUNDLES = 256
 _MOST_BYTES = 500 << 20
-
-
-@dataclass(frozen=True)
-class StoredBundle:
-    """A bundle that is known by its hash. `fetch` is called only if it is not unpacked yet."""
-
-    sha256: str
-    fetch: Callable[[], Bundle]
 
 
 @dataclass

@@ -8,9 +8,8 @@ from dataclasses import asdict, dataclass
 from functools import partial
 from typing import Protocol
 
-from bots.bundle import Bundle
+from bots.bundle import Bundle, StoredBundle
 from bots.limits import Limits
-from bots.sandbox.bundle_cache import StoredBundle
 from bots.sandbox.cores import CorePin
 from bots.sandbox.launcher import Launcher
 from bots.sandbox.player import Report

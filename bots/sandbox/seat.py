@@ -8,10 +8,9 @@ from pathlib import Path
 from typing import Self
 
 from bots import wasm
-from bots.bundle import Bundle
+from bots.bundle import Bundle, StoredBundle
 from bots.limits import Clock, Limits
 from bots.runner.messages import Load, Restrictions
-from bots.sandbox.bundle_cache import StoredBundle
 from bots.sandbox.compiling import compile_once
 from bots.sandbox.interpreter import Preload
 from bots.sandbox.launcher import Launcher

@@ -11,14 +11,15 @@ from ladder.cli.arguments import GameName, read_game
 from ladder.cli.terminal import Unusable, command_line, quoted, say
 
 _SUFFIXES = {"python": ".py"} | {name: language.suffix for name, language in LANGUAGES.items()}
+_USUAL = Path("bot.py")  # with the suffix of the language
 
 
 def new(
     game: GameName,
     path: Annotated[
-        Path | None,
+        Path,
         typer.Argument(metavar="[PATH]", help="The file to write, or a folder to put it in."),
-    ] = None,
+    ] = _USUAL,
     language: Annotated[
         Literal["python", "c", "rust", "go"],
         typer.Option(help="Any but Python is built into a WebAssembly file, which then plays."),
@@ -26,7 +27,8 @@ def new(
 ) -> None:
     """Write a commented starter bot that already plays."""
     rules, suffix = read_game(game), _SUFFIXES[language]
-    path = path or Path(f"bot{suffix}")
+    if path == _USUAL:
+        path = path.with_suffix(suffix)
     for other, its_suffix in _SUFFIXES.items():
         if path.suffix == its_suffix != suffix and not path.is_dir():
             raise Unusable(f"{path} is named as a bot in {other}. Add --language {other}.")

@@ -1,10 +1,11 @@
-"""A worker's hold on a pair.
+"""A worker's hold on a pair, or on a batch of quick ones.
 
 A lease is short and is renewed while the pair plays. Its times come from the database's clock,
 so the workers' own clocks need not agree.
 """
 
 import logging
+from collections.abc import Sequence
 from datetime import timedelta
 from uuid import uuid4
 
@@ -14,17 +15,21 @@ from django.db.models.functions import Now
 
 from ladder.matches import counters
 from ladder.matches.models import Kind, Match, Pair, PairQuerySet, Status
-from ladder.matches.queue import move, playable
+from ladder.matches.queue import match_seconds, move, playable
 
 LEASE = timedelta(seconds=15)
 ATTEMPTS = 5
+# A visit to the database costs a quick pair a good part of its time, and holds up other workers.
+# So as many as take about this long are claimed together, and stored together.
+BATCH_SECONDS = 0.5
+LARGEST_BATCH = 10
 
 logger = logging.getLogger(__name__)
 
 
 @transaction.atomic
-def claim(*, checks_only: bool = False) -> Pair | None:
-    """Take the most deserving queued pair for this worker, if there is one."""
+def claim_batch(*, checks_only: bool = False, most: int = LARGEST_BATCH) -> list[Pair]:
+    """Take the most deserving queued pair for this worker, and the next few if all are quick."""
     # A user's checks are played one at a time, so that slow ones cannot take every slot.
     earlier = (
         playable().open().filter(kind=Kind.CHECK, flow=OuterRef("flow"), pk__lt=OuterRef("pk"))
@@ -33,35 +38,54 @@ def claim(*, checks_only: bool = False) -> Pair | None:
     queued = (queued.filter(kind=Kind.CHECK) if checks_only else queued).most_deserving_first()
     # Two workers cannot pick one pair: PostgreSQL skips locked rows, and SQLite has one writer.
     queued = queued.select_for_update(of=["self"], no_key=True, skip_locked=True)
-    pair = queued.select_related("first", "second").first()
-    if pair is None:
-        return None
-    pair.status, pair.lease = Status.RUNNING, uuid4()
-    Pair.objects.filter(pk=pair.pk).update(
-        status=pair.status, lease=pair.lease, lease_expires=Now() + LEASE
+    batch = _first_batch(list(queued.select_related("first", "second")[:most]))
+    if not batch:
+        return []
+    lease, ids = uuid4(), [pair.pk for pair in batch]
+    for pair in batch:
+        pair.status, pair.lease = Status.RUNNING, lease
+    Pair.objects.filter(pk__in=ids).update(
+        status=Status.RUNNING, lease=lease, lease_expires=Now() + LEASE
     )
-    Match.objects.filter(pair_id=pair.pk).update(status=pair.status)
-    return pair
+    Match.objects.filter(pair_id__in=ids).update(status=Status.RUNNING)
+    return batch
 
 
-def held(pair: Pair) -> PairQuerySet:
-    """The pair's row, for as long as this claim is the one that counts."""
-    return Pair.objects.filter(pk=pair.pk, lease=pair.lease)
+def claim(*, checks_only: bool = False) -> Pair | None:
+    return next(iter(claim_batch(checks_only=checks_only, most=1)), None)
 
 
-def renew(pair: Pair) -> bool:
-    """False means that the pair was cancelled, or went to another worker."""
-    return bool(held(pair).update(lease_expires=Now() + LEASE))
+def _first_batch(pairs: list[Pair]) -> list[Pair]:
+    """A check goes alone. So does a pair that has been spoiled, or it might spoil others."""
+    seconds = 0.0
+    for count, pair in enumerate(pairs):
+        seconds += match_seconds(pair.first, pair.second) * 2
+        if seconds > BATCH_SECONDS or pair.faults or pair.kind == Kind.CHECK:
+            return pairs[: max(count, 1)]
+    return pairs
 
 
-def hand_back(pair: Pair) -> None:
-    """Return a pair to the queue through nobody's fault, as when a worker is stopping."""
-    move(held(pair), Status.QUEUED)
+def held(batch: Sequence[Pair]) -> PairQuerySet:
+    """The rows of pairs that were claimed together, for as long as that claim counts."""
+    return Pair.objects.filter(pk__in=[pair.pk for pair in batch], lease=batch[0].lease)
+
+
+@transaction.atomic
+def renew(batch: Sequence[Pair]) -> list[int]:
+    """The ids of those still held. The others were cancelled, or went to another worker."""
+    ids = held(batch).lock()
+    Pair.objects.filter(pk__in=ids).update(lease_expires=Now() + LEASE)
+    return ids
+
+
+def hand_back(batch: Sequence[Pair]) -> None:
+    """Return pairs to the queue through nobody's fault, as when a worker is stopping."""
+    move(held(batch), Status.QUEUED)
 
 
 def report_fault(pair: Pair, cause: str) -> bool:
     """We spoiled this attempt: queue the pair again, or fail it. False if it was not ours."""
-    return _spoil(pair, held(pair), cause)
+    return _spoil(pair, held([pair]), cause)
 
 
 def sweep() -> None:
@@ -72,7 +96,7 @@ def sweep() -> None:
         too_long.update(lease_expires=Now() + LEASE)
     expired = Pair.objects.running().filter(lease_expires__lt=Now())
     for pair in expired:
-        _spoil(pair, expired & held(pair), "Its worker stopped answering.")
+        _spoil(pair, expired & held([pair]), "Its worker stopped answering.")
 
 
 def _spoil(pair: Pair, row: PairQuerySet, cause: str) -> bool:

@@ -102,6 +102,11 @@ class PairQuerySet(models.QuerySet["Pair"]):
     def most_deserving_first(self) -> "PairQuerySet":
         return self.order_by("lane", "queue_position", "id")
 
+    def lock(self) -> list[int]:
+        """Their ids. Every writer locks them in this order, so that no two wait for each other."""
+        locked = self.select_for_update(of=["self"], no_key=True).order_by("id")
+        return list(locked.values_list("id", flat=True))
+
 
 class Pair(models.Model):
     """Two matches with one seed and the seats swapped: the unit of work."""

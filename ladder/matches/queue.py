@@ -69,6 +69,11 @@ def enqueue(kind: Kind, meetings: Iterable[Meeting], *, flow: str = "ladder") ->
     return pairs
 
 
+def match_seconds(*versions: Version) -> float:
+    """How long a match of these two should take, by their earlier ones."""
+    return sum(UNKNOWN_SECONDS if each.seconds is None else each.seconds for each in versions)
+
+
 def charge(pair: Pair, seconds: float) -> None:
     """Move a flow back by the worker time that its pair took beyond the estimate."""
     overrun = seconds * _handicap(pair.kind) - pair.cost
@@ -100,8 +105,7 @@ def requeue(pairs: PairQuerySet) -> int:
 @transaction.atomic
 def move(pairs: PairQuerySet, status: Status, **changes: object) -> int:
     """Change the status of pairs and of their matches together, ending any lease."""
-    locked = pairs.select_for_update(of=["self"], no_key=True).order_by("id")
-    ids = list(locked.values_list("id", flat=True))
+    ids = pairs.lock()
     Pair.objects.filter(id__in=ids).update(status=status, lease=None, lease_expires=None, **changes)
     Match.objects.filter(pair_id__in=ids).update(status=status)
     return len(ids)
@@ -112,7 +116,6 @@ def _new_pair(kind: Kind, meeting: Meeting, flow: str) -> Pair:
     if (game := find_game(first.bot.game)) is None:
         raise Refused(f"This site no longer has the game {first.bot.game}.", code="conflict")
     limits = settings.MATCH_LIMITS
-    a_match = sum(UNKNOWN_SECONDS if each.seconds is None else each.seconds for each in meeting[:2])
     return Pair(
         kind=kind,
         first=first,
@@ -128,7 +131,7 @@ def _new_pair(kind: Kind, meeting: Meeting, flow: str) -> Pair:
         output_kb=limits.output_kb,
         lane=Pair.Lane.MATCHES,
         flow=flow,
-        cost=2 * (a_match + OVERHEAD_SECONDS) * _handicap(kind),
+        cost=2 * (match_seconds(first, second) + OVERHEAD_SECONDS) * _handicap(kind),
     )
 
 

@@ -1,4 +1,7 @@
-"""Storing a played pair: `finish`, `store_logs` and `store_results`, in one transaction."""
+"""Storing played pairs: `finish`, `store_logs` and `store_results`, in one transaction.
+
+What is done for each row is plain SQL, since the ORM would take longer than the database.
+"""
 
 import logging
 from collections.abc import Sequence
@@ -26,64 +29,91 @@ class Findings(NamedTuple):
     luck_model: str = ""
 
 
-def finish(pair: Pair, legs: Sequence[Played]) -> bool:
-    """Record the pair's score. False if its lease is lost: store nothing then."""
-    # The first version has seat 0 in leg 0, and seat 1 in leg 1.
+class PlayedPair(NamedTuple):
+    """The first version has seat 0 in leg 0, and seat 1 in leg 1."""
+
+    pair: Pair
+    legs: Sequence[Played]
+    findings: Sequence[Findings]
+
+    @property
+    def winners(self) -> list[int | None]:
+        """The id of the version that won each leg, or None for a draw."""
+        seats = (played.log["result"]["winner"] for played in self.legs)
+        return [
+            None if seat is None else self.pair.seating(leg)[seat].pk
+            for leg, seat in enumerate(seats)
+        ]
+
+
+def finish(batch: Sequence[PlayedPair]) -> list[PlayedPair]:
+    """Record the pairs' scores. Returns those that were still ours: store no others."""
+    ours = leases.held([each.pair for each in batch]).lock()
+    rows = {}
+    for pair, legs, _ in batch:
+        if pair.pk in ours:
+            ended = {"status": Status.FINISHED.value, "lease": None, "lease_expires": None}
+            rows[pair.pk] = ended | _score(pair, legs)
+        else:
+            logger.info("pair=%s is no longer ours, so its result is dropped", pair.pk)
+    _update("matches_pair", rows)
+    return [each for each in batch if each.pair.pk in ours]
+
+
+def store_logs(batch: Sequence[PlayedPair]) -> dict[int, dict[str, Any]]:
+    """Store the logs and what the bots printed. Returns each match's result, by its id."""
+    matches = Match.objects.filter(pair_id__in=[each.pair.pk for each in batch])
+    ids = {(pair, leg): pk for pair, leg, pk in matches.values_list("pair_id", "leg", "id")}
+    logs, outputs, rows = [], [], {}
+    for pair, legs, findings in batch:
+        for leg, played in enumerate(legs):
+            pk = ids[pair.pk, leg]
+            rows[pk] = _columns(played.log) | findings[leg]._asdict()
+            logs.append(StoredLog(match_id=pk, data=pack_log(played.log)))
+            for seat, report in enumerate(played.reports):
+                if report.prints or report.error:
+                    data = pack({"prints": report.prints, "error": report.error})
+                    version = pair.seating(leg)[seat]
+                    outputs.append(Output(match_id=pk, seat=seat, version=version, data=data))
+    StoredLog.objects.bulk_create(logs)
+    Output.objects.bulk_create(outputs)
+    return rows
+
+
+def store_results(rows: dict[int, dict[str, Any]]) -> None:
+    """Number the matches and store how they ended. This must come last in the transaction.
+
+    The counter's row stays locked until the commit, so sequences are in the order of commits.
+    """
+    before = counters.add(counters.MATCHES, len(rows)) - len(rows)
+    now = connection.ops.adapt_datetimefield_value(timezone.now())
+    for sequence, (pk, row) in enumerate(rows.items(), start=before + 1):
+        row |= {"sequence": sequence, "finished": now}
+        if row["reason"] in FORFEITS:
+            counters.add(counters.forfeits(row["reason"]))
+        said = "match=%s winner=%s reason=%s", pk, row["winner"], row["reason"]
+        transaction.on_commit(partial(logger.info, *said))
+    _update("matches_match", rows)
+
+
+def _update(table: str, rows: dict[int, dict[str, Any]]) -> None:
+    """Give the row of each id its values. All have the same columns."""
+    if rows:
+        changes = ", ".join(f"{column} = %s" for column in next(iter(rows.values())))
+        values = [[*row.values(), pk] for pk, row in rows.items()]
+        with connection.cursor() as cursor:
+            cursor.executemany(f"UPDATE {table} SET {changes} WHERE id = %s", values)
+
+
+def _score(pair: Pair, legs: Sequence[Played]) -> dict[str, Any]:
     winners = [played.log["result"]["winner"] for played in legs]
     pair.wins = sum(winner == leg for leg, winner in enumerate(winners))
     pair.draws = winners.count(None)
     pair.losses = len(legs) - pair.wins - pair.draws
     pair.first_seconds = sum(played.reports[leg].seconds for leg, played in enumerate(legs))
     pair.second_seconds = sum(played.reports[1 - leg].seconds for leg, played in enumerate(legs))
-    score = ("wins", "draws", "losses", "first_seconds", "second_seconds")
-    return bool(
-        leases.held(pair).update(
-            status=Status.FINISHED,
-            lease=None,
-            lease_expires=None,
-            **{field: getattr(pair, field) for field in score},
-        )
-    )
-
-
-def store_logs(pair: Pair, legs: Sequence[Played]) -> list[int]:
-    """Store both logs and what the bots printed. Returns the ids of the two matches."""
-    ids = list(Match.objects.filter(pair_id=pair.pk).order_by("leg").values_list("id", flat=True))
-    StoredLog.objects.bulk_create(
-        StoredLog(match_id=ids[leg], data=pack_log(played.log)) for leg, played in enumerate(legs)
-    )
-    Output.objects.bulk_create(
-        Output(
-            match_id=ids[leg],
-            seat=seat,
-            version=pair.seating(leg)[seat],
-            data=pack({"prints": report.prints, "error": report.error}),
-        )
-        for leg, played in enumerate(legs)
-        for seat, report in enumerate(played.reports)
-        if report.prints or report.error
-    )
-    return ids
-
-
-def store_results(ids: Sequence[int], logs: Sequence[Log], findings: Sequence[Findings]) -> None:
-    """Number the matches and store how they ended. This must come last in the transaction.
-
-    The counter's row stays locked until the commit, so sequences are in the order of commits.
-    Every other worker waits meanwhile, which is why this is plain SQL: the ORM is far slower.
-    """
-    rows = [_columns(log) | found._asdict() for log, found in zip(logs, findings, strict=True)]
-    changes = ", ".join(f"{column} = %s" for column in [*rows[0], "sequence", "finished"])
-    before = counters.add(counters.MATCHES, len(ids)) - len(ids)
-    now = connection.ops.adapt_datetimefield_value(timezone.now())
-    with connection.cursor() as cursor:
-        for leg, (match_id, row) in enumerate(zip(ids, rows, strict=True)):
-            values = [*row.values(), before + leg + 1, now, match_id]
-            cursor.execute(f"UPDATE matches_match SET {changes} WHERE id = %s", values)
-            if row["reason"] in FORFEITS:
-                counters.add(counters.forfeits(row["reason"]))
-            said = "match=%s winner=%s reason=%s", match_id, row["winner"], row["reason"]
-            transaction.on_commit(partial(logger.info, *said))
+    columns = "wins", "draws", "losses", "first_seconds", "second_seconds"
+    return {column: getattr(pair, column) for column in columns}
 
 
 def _columns(log: Log) -> dict[str, Any]:

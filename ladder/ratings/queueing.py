@@ -7,7 +7,7 @@ import numpy as np
 from django.utils import timezone
 
 from ladder.core.isolation import isolated
-from ladder.matches.models import Kind, Match, Pair, Status
+from ladder.matches.models import Kind, Match, Pair
 from ladder.matches.queue import Meeting, enqueue
 from ladder.ratings.competitors import active_competitors, read_prospects
 from ladder.ratings.maths.matchmaker import Competitor, OpenPair, Prospects, choose_pairs
@@ -61,10 +61,12 @@ def _open_pairs() -> list[OpenPair]:
         .values_list(
             *("first_id", "first__bot__owner_id", "first__seconds"),
             *("second_id", "second__bot__owner_id", "second__seconds"),
-            "status",
+            "lease",
         )
     )
+    # Of the pairs that share a lease, one is running and the others wait their turn.
+    running = {row[6]: at for at, row in enumerate(rows) if row[6]}.values()
     return [
-        OpenPair((Competitor(*row[:3]), Competitor(*row[3:6])), running=row[6] == Status.RUNNING)
-        for row in rows
+        OpenPair((Competitor(*row[:3]), Competitor(*row[3:6])), running=at in running)
+        for at, row in enumerate(rows)
     ]

@@ -13,7 +13,7 @@ from ladder.matches import counters
 from ladder.matches.models import Kind, Match, luck_of_pair
 from ladder.ratings.models import Tally
 from ladder.ratings.refitting import refit_now
-from ladder.ratings.tallies import Counts, counts_of, lock_tallies
+from ladder.ratings.tallies import Counts, RatedPair, counts_of, lock_tallies
 
 # By two versions, the lower id first, and the version of the rules.
 Tallies = dict[tuple[int, int, int], Counts]
@@ -84,12 +84,10 @@ def _count(game: str, after: int, counted: Tallies, seen: set[int]) -> int:
             legs = list(both)
             versions = legs[0].pair__first, legs[0].pair__second
             winners = [None if m.winner is None else versions[m.winner ^ m.leg] for m in legs]
-            digests = [match.digest for match in legs if match.digest is not None]
-            repeats = sum(digest in seen for digest in digests)
-            seen.update(digests)
-            counts = counts_of(versions, winners, luck_of_pair([m.luck for m in legs]), repeats)
-            key = min(versions), max(versions), legs[0].pair__rules
-            counted[key] = counted[key].plus(counts)
+            luck, digests = luck_of_pair([m.luck for m in legs]), [m.digest for m in legs]
+            pair = RatedPair(game, versions, winners, legs[0].pair__rules, luck, digests)
+            key = min(versions), max(versions), pair.rules
+            counted[key] = counted[key].plus(counts_of(pair, seen))
     return last
 
 

@@ -1,31 +1,10 @@
-"""What the worker and the scheduler call.
+"""What the scheduler calls, and the task that it sends.
 
 The mathematics is imported on first use, since numpy and scipy are large and few processes fit.
 """
 
-from collections.abc import Sequence
-
-from ladder.ratings import refitting, tallies
+from ladder.ratings import refitting
 from ladder.ratings.models import Ladder
-
-
-def count_pair(
-    *,
-    game: str,
-    rules: int = 1,
-    versions: tuple[int, int],
-    winners: Sequence[int | None],
-    luck: float | None = None,
-    digests: Sequence[int | None] = (),
-) -> None:
-    """Add a ladder pair to its tally, in the transaction that then stores its matches.
-
-    `winners` has the id of each match's winning version, or None for a draw. `luck` is the first
-    version's, over both matches.
-    """
-    tallies.lock_tallies(game)
-    counts = tallies.counts_of(versions, winners, luck, tallies.repeats_among(digests))
-    tallies.add(game, rules, versions, counts)
 
 
 def refit_is_due() -> bool:

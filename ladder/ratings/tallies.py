@@ -1,9 +1,10 @@
 """Adding rated pairs to the head-to-head tallies, which are all that a fit reads.
 
-Other workers wait while one adds a pair, so this is plain SQL: the ORM is far slower.
+Other workers wait while one adds its pairs, so this is plain SQL: the ORM is far slower.
 """
 
 from collections.abc import Sequence
+from itertools import compress
 from typing import NamedTuple
 
 from django.db import connection
@@ -31,11 +32,24 @@ class Counts(NamedTuple):
         return Counts(*map(sum, zip(self, other, strict=True)))
 
 
-def counts_of(
-    versions: tuple[int, int], winners: Sequence[int | None], luck: float | None, repeats: int
-) -> Counts:
-    """What a pair adds to its tally, which the lower id sees. `luck` is the first version's."""
+class RatedPair(NamedTuple):
+    game: str
+    versions: tuple[int, int]
+    winners: Sequence[int | None]
+    """The id of each match's winning version, or None for a draw."""
+    rules: int = 1
+    luck: float | None = None
+    """The first version's, over both matches."""
+    digests: Sequence[int | None] = ()
+
+
+def counts_of(pair: RatedPair, seen: set[int]) -> Counts:
+    """What a pair adds to its tally, which the lower id sees. Its digests join those `seen`."""
+    versions, winners, luck = pair.versions, pair.winners, pair.luck
     low, high = sorted(versions)
+    digests = [digest for digest in pair.digests if digest is not None]
+    repeats = sum(digest in seen for digest in digests)
+    seen.update(digests)
     plain = winners.count(low), winners.count(None), winners.count(high), repeats
     if luck is None:
         return Counts(*plain)
@@ -56,16 +70,27 @@ def lock_tallies(game: str) -> None:
             Ladder.objects.get_or_create(game=game)
 
 
-def repeats_among(digests: Sequence[int | None]) -> int:
-    """How many of these matches the ladder has had before. Lock the tallies first."""
+def count(pairs: Sequence[RatedPair]) -> None:
+    """Add pairs to their tallies, in the transaction that then stores their matches in order."""
+    for game in sorted({pair.game for pair in pairs}):
+        lock_tallies(game)
+    seen, rows = _seen([digest for pair in pairs for digest in pair.digests]), []
+    for pair in pairs:
+        rows.append([pair.game, pair.rules, *sorted(pair.versions), *counts_of(pair, seen)])
+    with connection.cursor() as cursor:
+        cursor.executemany(_ADD, rows)
+
+
+def _seen(digests: Sequence[int | None]) -> set[int]:
+    """Those of matches that the ladder has had before."""
     if not (known := [digest for digest in digests if digest is not None]):
-        return 0
+        return set()
     # Without the `|| ''`, SQLite would search by the index of kinds and not by that of digests.
     seen = "EXISTS (SELECT 1 FROM matches_match WHERE digest = %s AND kind || '' = %s)"
     with connection.cursor() as cursor:
         values = [value for digest in known for value in (digest, Kind.LADDER.value)]
         cursor.execute("SELECT " + ", ".join([seen] * len(known)), values)
-        return int(sum(cursor.fetchone()))
+        return set(compress(known, cursor.fetchone()))
 
 
 _ADD = (
@@ -73,8 +98,3 @@ _ADD = (
     f" VALUES (%s, %s, %s, %s{', %s' * len(Counts._fields)})"
     " ON CONFLICT (first_id, second_id, rules) DO UPDATE SET "
 ) + ", ".join(f"{name} = ratings_tally.{name} + excluded.{name}" for name in Counts._fields)
-
-
-def add(game: str, rules: int, versions: tuple[int, int], counts: Counts) -> None:
-    with connection.cursor() as cursor:
-        cursor.execute(_ADD, [game, rules, *sorted(versions), *counts])

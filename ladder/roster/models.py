@@ -2,7 +2,7 @@ from django.conf import settings
 from django.db import models
 from django.urls import reverse
 
-from bots.bundle import Bundle
+from bots.bundle import Bundle, StoredBundle
 
 NAME_LENGTH = 40
 
@@ -112,3 +112,7 @@ class Version(models.Model):
     def code(self) -> Code | None:
         """None once its owner has deleted their account."""
         return Code.objects.filter(pk=self.sha256).first()
+
+    def stored_bundle(self) -> StoredBundle:
+        """For an arena, which fetches the code only if it has not unpacked it yet."""
+        return StoredBundle(self.sha256, lambda: Code.objects.get(pk=self.sha256).bundle())

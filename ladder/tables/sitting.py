@@ -4,10 +4,10 @@ import time
 
 from django.db import transaction
 
-from bots.arena import Arena, SandboxFault, SeatedBot, StoredBundle
+from bots.arena import Arena, SandboxFault, SeatedBot
 from engine.referee import Forfeit, Referee
 from ladder.matches.packing import pack
-from ladder.roster.models import Code, Version
+from ladder.roster.models import Version
 from ladder.tables import services
 from ladder.tables.models import Seat, Status, Table
 
@@ -60,8 +60,7 @@ class Sitting:
             self._store(table, referee, bot)
 
     def _start(self, table: Table, referee: Referee) -> SeatedBot:
-        sha256 = self._version.sha256
-        bundle = StoredBundle(sha256, lambda: Code.objects.get(pk=sha256).bundle())
+        bundle = self._version.stored_bundle()
         return self._arena.seat(referee.game, bundle, self.seat.number, referee.seed, table.limits)
 
     def _bring_up_to_date(self, bot: SeatedBot, referee: Referee) -> None:

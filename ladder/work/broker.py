@@ -3,8 +3,10 @@
 import logging
 import multiprocessing
 import sqlite3
+import time
 from collections.abc import Sequence
 from contextlib import closing
+from functools import lru_cache
 
 from celery.canvas import Signature
 from django.conf import settings
@@ -26,8 +28,14 @@ def wake(queue: str, calls: Sequence[Signature]) -> None:
             for call in calls[waiting:]:
                 call.apply_async(queue=queue, connection=broker)
         except (*broker.connection_errors, KombuError, SQLAlchemyError) as error:
-            logger.warning("No worker could be woken, as the broker failed: %s", error)
+            _warn_once(str(error), minute=int(time.monotonic() // 60))
             broker.collect()
+
+
+@lru_cache(maxsize=8)
+def _warn_once(cause: str, *, minute: int) -> None:
+    """Once in each minute, although the scheduler tries several times a second."""
+    logger.warning("No worker could be woken, as the broker failed: %s", cause)
 
 
 def redis_problem() -> str:

@@ -12,6 +12,19 @@ from tests.support.site import PASSWORD, Site
 
 SAMPLES = sorted(path.parent for path in Path(__file__).parent.glob("*/logs.jsonl.gz"))
 
+# Before `up`, which adds this release's house bots and so lengthens the lists.
+READ = """
+from django.test import Client
+from ladder.ops import schema
+from ladder.ratings.services import refit
+schema.migrate()
+refit()
+client = Client(HTTP_HOST="localhost")
+client.force_login(User.objects.get(username="author"))
+answers = {{route: client.get("/api/v1/" + route).json() for route in {routes}}}
+print(json.dumps(answers).replace("http://localhost", ""))
+"""
+
 
 def unzipped(path):
     return gzip.decompress(path.read_bytes())
@@ -39,14 +52,13 @@ def test_its_database_bundles_and_logs_open_whole(sample, tmp_path):
         if urls:
             site.run("restore", database)
         site.run("verify", sample / "logs.jsonl.gz")
+        for route, now in site.python(READ.format(routes=list(answers))).items():
+            assert as_much_as(answers[route], now) == answers[route], route
         with site.up():
             credentials = {"username": "author", "password": PASSWORD}
             site.python("User.objects.filter(username='author').update(is_staff=True)")
             token = site.api.post("tokens/", json=credentials).json()["token"]
             with site.client(token) as client, site.signed_in("author") as browser:
-                for route, then in answers.items():
-                    now = json.loads(client.get(route).text.replace(site.url, ""))
-                    assert as_much_as(then, now) == then, route
                 exported = [json.loads(line) for line in client.get("logs/").text.splitlines()]
                 assert as_much_as(logs, exported) == logs
                 player = logs[0]["players"][0]

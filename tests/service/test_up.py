@@ -96,10 +96,10 @@ def test_a_killed_worker_comes_back_and_leaves_no_folder(live_site):
     def folders():
         return set((live_site.folder / "tmp").rglob("pymp-*"))
 
-    killed, its_folders = worker(), folders()
+    killed, its_folders = family(worker()), folders()
     assert its_folders
-    send(family(killed), signal.SIGKILL)
-    wait_for(lambda: worker() not in (None, killed), "another worker")
+    send(killed, signal.SIGKILL)
+    wait_for(lambda: worker() not in (None, *killed), "another worker")
     assert not its_folders & folders()
 
 
@@ -150,5 +150,5 @@ def test_nothing_is_lost_when_everything_is_killed(tmp_path):
         site.process.wait()
     wait_for(lambda: not any(map(is_alive, started)), "every process to end")
     with site.up():
-        wait_for(lambda: not count(site, "queued") + count(site, "running"), "the queue to empty")
+        wait_for(lambda: count(site, "finished") == 40, "every match")
     assert site.python(scripts.AUDIT) == scripts.clean_audit(40)

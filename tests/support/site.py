@@ -23,7 +23,7 @@ INHERITED = ("DATABASE_URL", "REDIS_URL", "DJANGO_", "ESCALERA_")
 PREPARE = """
 from ladder.ops import schema
 schema.prepare()
-Version.objects.filter(bot__name__in=["search", "expert"]).update(status="standby")
+Version.objects.filter(bot__name__in=["search", "expert", "master"]).update(status="standby")
 """
 
 

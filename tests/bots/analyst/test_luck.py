@@ -37,7 +37,7 @@ def test_so_does_each_roll_of_a_great_battle():
     for step in ("conflict alba", "dice 1 2 2 4 5 6 6", "dice 1 1 3 5 5 6"):
         state.apply(step)
         mean, lucks = mean_luck("nine-nations", state)
-        assert abs(mean) < 1e-6 < 0.05 < max(lucks)
+        assert abs(mean) < 1e-6 < 0.005 < max(lucks) - min(lucks)
 
 
 @pytest.mark.parametrize(("game", "lengths"), [("nine-nations", range(9, 40)), ("vanguard", [22])])

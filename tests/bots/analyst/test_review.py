@@ -79,7 +79,9 @@ def test_a_decision_has_the_same_grade_for_the_table_as_for_its_seat(game):
 
 def test_rolling_on_when_a_stop_would_win_is_costly():
     last = {2: ("general", 2)}
-    state = vanguard.position(last, last, others=vanguard.DEAD)
+    for column, rank in enumerate(vanguard.RANKS[1:], start=3):
+        last[column] = (rank, vanguard.DEAD)
+    state = vanguard.position(last, last)
     found = worths("vanguard", play(state, "dice 1 1 1 1", "advance 2"))
     assert found["stop"] == 1 > 0.8 > found["roll"]
 

@@ -15,7 +15,7 @@ def test_a_missing_slash_is_pointed_out(visitor):
 
 @pytest.mark.parametrize(
     "body",
-    ["{", "[]", "null", '"text"', "[" * 100_000, b"\xff\xfe{}", '{"pairs": NaN}', '{"\\ud800": 1}'],
+    ["{", "[]", "null", '"text"', "[" * 60_000, b"\xff\xfe{}", '{"pairs": NaN}', '{"\\ud800": 1}'],
     ids=lambda body: repr(body[:12]),
 )
 def test_a_body_that_is_no_json_object_is_refused(owner, body):

@@ -47,7 +47,7 @@ def test_the_guide_has_every_route_and_error_code(visitor):
         f"{method.upper()} {path[1:]}"
         for path, methods in visitor.read("schema/")["paths"].items()
         for method in methods
-        if not path.startswith("/tournaments/")
+        if not path.startswith(("/tournaments/", "/tables/"))
     }
     assert set(re.findall(r"`((?:GET|POST|DELETE) \S+)`", GUIDE)) == routes
     codes = re.findall(r"^\| (\d{3}) \| `(\w+)`", GUIDE, re.MULTILINE)

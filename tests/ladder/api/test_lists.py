@@ -11,8 +11,9 @@ from engine import GAMES
 from ladder.challenges import services as challenges
 from ladder.core.spreadsheet import csv_response
 from ladder.matches.models import Match
+from ladder.ratings import tallies
 from ladder.ratings.seasons import close_season
-from ladder.ratings.services import count_pair, refit
+from ladder.ratings.services import refit
 from tests.ladder.api.calling import error
 from tests.ladder.api.results import finished_pairs
 from tests.support import make
@@ -30,7 +31,7 @@ def matches_of(*pairs):
 @pytest.fixture
 def rated(mine, rival):
     winners = [mine.pk] * 300 + [rival.pk] * 100
-    count_pair(game="vanguard", versions=(mine.pk, rival.pk), winners=winners)
+    tallies.count([tallies.RatedPair("vanguard", (mine.pk, rival.pk), winners)])
     make.version(name="=1+1")
     refit()
 

@@ -33,6 +33,7 @@ ROUTES = {
     "GET matches/": OPEN,
     "GET matches/{match}/": OPEN,
     "GET matches/{match}/log/": OPEN,
+    "GET matches/{match}/analysis/": (202, 202, 202, 202),
     "GET matches/{match}/output/": OWNER_ONLY,
     "GET logs/": OPEN,
     "GET challenges/": OPEN,

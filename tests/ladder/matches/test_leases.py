@@ -31,7 +31,7 @@ def let_leases_run_out():
 
 def test_a_renewed_lease_outlives_the_sweeper(pair):
     let_leases_run_out()
-    assert leases.renew(pair)
+    assert leases.renew([pair])
     leases.sweep()
     assert statuses() == {Status.RUNNING}
 
@@ -75,7 +75,7 @@ def test_our_own_faults_end_in_failed_with_no_rating_change_until_a_retry(pair, 
 
 
 def test_a_pair_handed_back_is_nobodys_fault(pair):
-    leases.hand_back(pair)
+    leases.hand_back([pair])
     assert leases.claim().faults == 0
 
 

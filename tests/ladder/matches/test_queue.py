@@ -69,7 +69,7 @@ def test_cancelling_spares_what_has_finished(work):
     enqueue(Kind.LADDER, meetings(2))
     running = leases.claim()
     assert queue.cancel(Pair.objects.all()) == 2
-    assert not leases.renew(running)
+    assert not leases.renew([running])
     assert Counter(Match.objects.values_list("status", flat=True)) == {
         Status.FINISHED: 2,
         Status.CANCELLED: 4,
@@ -99,7 +99,7 @@ def test_a_flow_is_charged_the_time_that_it_really_took():
     enqueue(Kind.LADDER, meetings(20))
     slow = leases.claim()
     queue.charge(slow, seconds=20)
-    queue.move(leases.held(slow), Status.FINISHED)
+    queue.move(leases.held([slow]), Status.FINISHED)
     assert {pair.kind for pair in claimed(20)} == {"ladder"}
     assert leases.claim(checks_only=True).flow == "user 1"
 

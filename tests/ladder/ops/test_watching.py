@@ -57,11 +57,14 @@ def test_metrics_count_the_queue_matches_forfeits_retries_and_workers(admin_clie
     }
 
 
-def test_the_service_log_names_matches_and_never_a_seed(work, caplog):
+def test_the_service_log_names_matches_and_never_a_seed(
+    work, caplog, django_capture_on_commit_callbacks
+):
     caplog.set_level("INFO", logger="ladder")
     (pair,) = make.pairs(make.version(), make.version())
     leases.report_fault(leases.claim(), "The fork server died.")
-    work()
+    with django_capture_on_commit_callbacks(execute=True):
+        work()
     first, second = Match.objects.order_by("id")
     assert f"matches=[{first.pk}, {second.pk}]" in caplog.text
     assert f"match={second.pk} " in caplog.text

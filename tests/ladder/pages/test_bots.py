@@ -10,7 +10,8 @@ from django.utils.html import strip_tags
 from bots.house import starter_source
 from ladder.accounts import tokens
 from ladder.challenges import services as challenges
-from ladder.ratings.services import count_pair, refit
+from ladder.ratings import tallies
+from ladder.ratings.services import refit
 from ladder.roster.models import Bot, Version
 from tests.bots.uploads.making import notebook
 from tests.support import make
@@ -128,7 +129,7 @@ def test_the_graph_marks_each_version_and_the_rivals_have_their_scores(client):
     for wins in (10, 30):
         own = make.version(owner, "mine")
         winners = [own.pk] * wins + [rival.pk] * 10
-        count_pair(game="vanguard", versions=(own.pk, rival.pk), winners=winners)
+        tallies.count([tallies.RatedPair("vanguard", (own.pk, rival.pk), winners)])
         refit()
     page = client.get(own.bot.get_absolute_url())
     assert [stretch.label for stretch in page.context["history"].stretches] == ["v1", "v2"]

@@ -2,11 +2,15 @@ import threading
 
 import pytest
 from django.db import connection
+from django.test.utils import CaptureQueriesContext
 
 from ladder.matches import leases, queue
-from ladder.matches.models import Pair, Status
-from ladder.roster.models import Code
+from ladder.matches.models import Match, Pair, Status
+from ladder.ratings.models import Tally
+from ladder.ratings.rebuild import tally_errors
+from ladder.roster.models import Code, Version
 from ladder.work import shift
+from ladder.work.play import play, store_batch
 from tests.support import make
 from tests.support.processes import wait_for
 
@@ -45,3 +49,42 @@ def test_a_long_pair_renews_its_lease_and_is_dropped_once_cancelled(worker_arena
     queue.cancel(Pair.objects.all())
     worker.join()
     assert (Pair.objects.get().status, Pair.objects.get().faults) == (Status.CANCELLED, 0)
+
+
+def test_quick_pairs_are_claimed_together_but_no_slow_or_spoiled_one():
+    quick, slow = make.version(), make.version()
+    Version.objects.filter(pk=slow.pk).update(seconds=5)
+    for rival in (make.version(), make.version(), slow, make.version(), make.version()):
+        make.pairs(quick, rival)
+    Pair.objects.filter(pk=Pair.objects.latest("id").pk).update(faults=1)
+    assert [len(batch) for batch in iter(leases.claim_batch, [])] == [2, 1, 1, 1]
+
+
+def test_a_batch_that_proves_slow_gives_its_other_pairs_back(worker_arena, monkeypatch):
+    monkeypatch.setattr(leases, "BATCH_SECONDS", 0.15)
+    naps = make.version(source=f"import time\ntime.sleep(0.2)\n{make.FORFEITS}")
+    make.pairs(naps, make.version(), 3)
+    shift.Shift(worker_arena, stopping=Pair.objects.filter(status=Status.FINISHED).exists).work()
+    found = list(Pair.objects.order_by("id").values_list("status", "faults"))
+    assert found == [(Status.FINISHED, 0), (Status.QUEUED, 0), (Status.QUEUED, 0)]
+
+
+def test_a_cancelled_pair_costs_its_batch_nothing(worker_arena):
+    make.pairs(make.version(), make.version(source=make.FORFEITS), 3)
+    batch = leases.claim_batch()
+    played = [(pair, play(worker_arena, pair)) for pair in batch]
+    queue.cancel(Pair.objects.filter(pk=batch[1].pk))
+    store_batch(played)
+    sequences = Match.objects.order_by("id").values_list("sequence", flat=True)
+    assert list(sequences) == [1, 2, None, None, 3, 4]
+    assert (Tally.objects.get().wins, tally_errors()) == (4, [])
+
+
+def test_a_bundle_is_fetched_once_however_large(worker_arena):
+    large = make.version(source=f"{make.FORFEITS}#{'x' * 300_000}\n")
+    make.pairs(large, make.version(), 2)
+    first, second = leases.claim_batch()
+    play(worker_arena, first)
+    with CaptureQueriesContext(connection) as queries:
+        play(worker_arena, second)
+    assert not queries.captured_queries
