@@ -95,6 +95,25 @@ TABLE = (
     Row("Indent with spaces alone: this file mixes them with tabs.", error="^TabError"),
     Row("Delete the >>> and ... of Python's prompt.", error=_SYNTAX, line=r"^\s*>>> "),
     Row(
+        "The line numbers were copied with the code. Copy it without them.",
+        error=_SYNTAX,
+        line=r"^\s*\d+[.:|]?\s*(def|import|from|class) ",
+    ),
+    Row(
+        "That is a list of changes, with + and - before its lines. Send the whole file.",
+        error=_SYNTAX,
+        line=r"^(@@ -\d|[-+] ?(def|import|from|class) )",
+    ),
+    Row(
+        "That line reads as a sentence. Delete it, or begin it with # to make it a comment.",
+        error=_SYNTAX,
+        line=r"^[A-Z][a-z']+[!,.]?( [A-Za-z']+[!,.]?){2}",
+    ),
+    Row(
+        "Indent the lines of that block. If a paste lost the indents, copy the code again.",
+        error="expected an indented block",
+    ),
+    Row(
         "Git left this mark of a conflict. Keep one side, and delete the marks.",
         error=_SYNTAX,
         line=r"^(<{7}|={7}|>{7})",
@@ -121,6 +140,10 @@ TABLE = (
         line=r"^\s*(type \w+(\[.*\])? *=|(def|class) \w+\[)",
     ),
     Row(
+        f"An `except` with several types and no brackets {_NEWER} Put them in brackets.",
+        error="multiple exception types must be parenthesized",
+    ),
+    Row(
         f"{{name}} {_NEWER} Do without it.",
         error=rf"^(Import|Attribute|ModuleNotFound)Error.*(name|named|attribute) "
         rf"'(?P<name>{_NEWER_NAMES})'",
@@ -141,10 +164,26 @@ TABLE = (
         "Only a notebook has {name}(). Delete the line.",
         error=r"^NameError: name '(?P<name>get_ipython|display)'",
     ),
+    Row(
+        "Only a notebook has IPython. Delete the import, and the lines that use it.",
+        error="[Nn]o module (named ')?(IPython|ipywidgets)",
+    ),
     # Modules
     Row(
         "Your {hider} hides Python's module of that name. Rename it, and your imports of it.",
         hider=_ANY,
+    ),
+    Row(
+        "Only Windows has {name}, and bots run on Linux. Do without it.",
+        error=r"[Nn]o module (named ')?(?P<name>msvcrt|winreg|winsound)\b",
+    ),
+    Row(
+        f"{_LIBRARIES} Write `from engine import Turn`, and keep training in another file.",
+        error=r"[Nn]o module (named ')?(escalera|ladder|bots)\b",
+    ),
+    Row(
+        "A bot has no screen. Delete the code that opens a window.",
+        error=r"^TclError|libtk|[Nn]o module (named ')?(_?tkinter|pygame)\b",
     ),
     Row(f"{_LIBRARIES} Did you mean {{near}}?", error="[Nn]o module", near=_ANY),
     Row(
@@ -175,6 +214,10 @@ TABLE = (
     Row(
         f"That path is on your machine, not here. {SEND_THE_FILE}",
         error=f"{_NO_FILE}.*(?<![\\w.]){ON_ANOTHER_MACHINE}",
+    ),
+    Row(
+        f"A bot has no home folder. {SEND_THE_FILE}",
+        error="Could not determine home directory",
     ),
     Row(
         "A bot cannot write files. Log to the screen, with no filename, or print(): "
@@ -217,7 +260,21 @@ TABLE = (
         'or name its encoding, as in open(path, encoding="cp1252").',
         error="^UnicodeDecodeError",
     ),
+    Row(
+        'The data file begins with a byte-order mark. Open it with encoding="utf-8-sig".',
+        error="Unexpected UTF-8 BOM",
+    ),
     # Habits from scripts and from other contests
+    Row("Call the function directly.", error="cannot start threads"),
+    Row(
+        "Delete the command. It cannot install a library or clear the screen either.",
+        error="cannot start another process",
+    ),
+    Row(
+        "A bot has no environment variables. Write the value in the code.",
+        error="^KeyError",
+        line=r"\benviron\[",
+    ),
     Row(
         "Nobody can type at a debugger here. Delete breakpoint(), "
         "or use it with `escalera play --debug`.",
@@ -248,10 +305,29 @@ TABLE = (
     ),
     # act() and its answer
     Row("Rename {name}() to act().", error="^NoAct", source=r"(?m)^def (?P<name>\w+)\(turn\b"),
+    Row(
+        'Move def act(turn) to the left margin, out of any `if __name__ == "__main__":`.',
+        error="^NoAct",
+        source=r"(?m)^[ \t]+def act\(",
+    ),
     Row("act must take one argument: def act(turn).", error="^TypeError", line="^$"),
     Row(
         "A turn is no dict. Write turn.actions and turn.view.",
         error="'Turn' object (is not subscriptable|has no attribute 'get')",
+    ),
+    Row(
+        "A turn has actions, view, events, time_left, seat, game and sample_state().",
+        error="'Turn' object has no attribute",
+    ),
+    Row(
+        'The view is a dict. Write view["{name}"].',
+        error=r"'dict' object has no attribute '(?P<name>\w+)'",
+        line=r"\bview\.(?!get\b|items\b|keys\b|values\b)",
+    ),
+    Row(
+        "Write turn.{name} with no brackets: it is not a function.",
+        error="object is not callable",
+        line=r"\bturn\.(?P<name>actions|view|events|time_left|seat|game)\(",
     ),
     Row(
         "Return the action itself, turn.actions[n], not its index n.",
@@ -259,6 +335,13 @@ TABLE = (
     ),
     Row("Every path through act() must end in a `return`.", error="^Returned NoneType"),
     Row("Return one action, as a string.", error="^Returned (list|tuple|set|dict|ndarray|bytes):"),
+    # Whatever else goes wrong as a notebook loads
+    Row(
+        "Every code cell runs as the bot loads. Delete the cells that only try it out or train it.",
+        error=r"^\w+Error",
+        stage="loading",
+        source=f"(?m)^{CELL_HEADING}",
+    ),
 )
 
 
@@ -283,6 +366,15 @@ def place(filename: str, line: int, source: str) -> str:
         if text.startswith(CELL_HEADING) and (cell := text.removeprefix(CELL_HEADING)).isdecimal():
             return f"{filename}, code cell {cell[:9]}, line {distance}"
     return f"{filename}, line {line}"
+
+
+def in_own_name(account: str, name: str) -> str:
+    """A lone file plays as bot.py, but its author knows it by the name that they gave it."""
+    if not name.lower().endswith((".py", ".ipynb")) or name.endswith("/bot.py"):
+        return account
+    if f'/{name.rpartition("/")[2]}"' in account:
+        return account  # a package's files keep their names, and its bot.py only imports them
+    return re.sub(r'(?m)(^|File ")bot\.py\b', lambda found: found[1] + name, account)
 
 
 def nearest(wanted: str, names: Collection[str]) -> str:

@@ -26,6 +26,7 @@ _LINES_READ = 5000
 _LIBRARY_FOLDERS = re.compile(
     "|".join(re.escape(f"{folder}{os.sep}") for folder in clues.LIBRARY_FOLDERS)
 )
+_FOLDERS_SEARCHED = re.compile(r"(?s)(?<=init\.tcl) in the following directories.*")  # by tkinter
 
 # Address space that is given back to describe a bot that has used up all the rest.
 _RESERVE = mmap.mmap(-1, 8 << 20, access=mmap.ACCESS_COPY)
@@ -139,7 +140,8 @@ def _text_of(filename: str) -> str:
 def _headline(error: BaseException) -> str:
     name = "MemoryError" if isinstance(error, MemoryError) else type(error).__name__
     summary = traceback.TracebackException(type(error), error, None, limit=0)
-    return f"{name}: {summary}"[:_LONGEST_MESSAGE] if str(summary) else name
+    message = _FOLDERS_SEARCHED.sub("", str(summary))
+    return f"{name}: {message}"[:_LONGEST_MESSAGE] if message else name
 
 
 def _trace(stack: traceback.StackSummary, ending: str = "") -> str:

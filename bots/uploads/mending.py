@@ -29,7 +29,8 @@ class Mending:
         draft, mended = self._draft, {}
         for name in sorted(draft.outlines.keys() - self._mends.keys(), key=len):
             source, outline = draft.files[name], draft.outlines[name]
-            if (outline.error or outline.needs_ipython) and len(source) <= self._room:
+            cannot_run = outline.error or outline.needs_ipython or pasted.has_chat_heading(source)
+            if cannot_run and len(source) <= self._room:
                 self._room -= len(source)
                 text, self._mends[name] = pasted.mend(source.decode())
                 if self._mends[name]:

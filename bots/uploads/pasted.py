@@ -32,7 +32,11 @@ _PLAIN = (
 )
 _FENCE = re.compile(r"\s*(?:```|~~~)+\s*(\w*)")
 _PYTHON_TAGS = ("python", "python3", "py")
-_FOR_THE_NOTEBOOK = re.compile(r"(\w+ *= *)?[!%][^=]|get_ipython\(\)\.|pip3? install ")
+# What a chat shows above a block of code: its language, and the words on its buttons.
+_CHAT_HEADING = re.compile(r"(?i)\s*+python3?+(?:\s*+(?:copy|code|edit|run)){0,4} *+\n")
+_FOR_THE_NOTEBOOK = re.compile(
+    r"(\w+ *= *)?[!%][^=]|get_ipython\(\)\.|pip3? install |[\w.]+\?\?? *$"
+)
 # The code that these magics wrap is still part of the program.
 _WRAPPED = (
     (re.compile(r"%time +(.+)"), r"\1"),
@@ -65,6 +69,11 @@ def mend(text: str) -> tuple[str, list[Mend]]:
     return text, mends
 
 
+def has_chat_heading(source: bytes) -> bool:
+    """The word `python` on a line of its own compiles, although it cannot run."""
+    return bool(_CHAT_HEADING.match(source[:200].decode(errors="replace")))
+
+
 def _masked(text: str) -> str:
     """The same length of text, where strings and comments are blank and break no line."""
     code = _STRING_OR_COMMENT.sub(lambda found: "\0" * len(found[0]), text)
@@ -81,6 +90,11 @@ def _lines(text: str) -> Iterator[tuple[str, str]]:
 
 def _as_comment(line: str) -> str:
     return "\n".join(f"# {part}" if part.strip() else part for part in line.split("\n"))
+
+
+def _without_chat_heading(text: str) -> str:
+    heading = _CHAT_HEADING.match(text)
+    return _as_comment(heading[0]) + text[heading.end() :] if heading else text
 
 
 def _without_fences(text: str) -> str:
@@ -147,6 +161,7 @@ def _without_margin(text: str) -> str:
 
 
 _REPAIRS: tuple[tuple[Callable[[str], str], str], ...] = (
+    (_without_chat_heading, "left out the heading that a chat puts above code"),
     (_without_fences, "left out the Markdown fence, and any text around the code"),
     (_with_straight_quotes, "made curly quotes straight"),
     (_with_plain_characters, "replaced invisible spaces or look-alike marks with plain ones"),

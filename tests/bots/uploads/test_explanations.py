@@ -53,6 +53,10 @@ FAULTS = [
     (loads("x = 2 \u00d7 3"), 1, "Delete that character"),
     (loads("if 1:\n\tx = 1\n        y = 2"), 3, "Indent with spaces alone"),
     (loads(">>> x = 1"), 1, "Python's prompt"),
+    (loads("1 import random"), 1, "The line numbers were copied"),
+    (loads("+import random"), 1, "Send the whole file"),
+    (loads("Sure! Here's your bot:"), 1, "reads as a sentence"),
+    (loads("if 1:\nx = 1"), 2, "Indent the lines"),
     (loads("<<<<<<< HEAD"), 1, "Keep one side"),
     (loads("x = 1 &lt; 2 &amp;"), 1, "Copy it from the raw file"),
     (loads(r"open('C:\Users\me\book.json')"), 1, "Write paths with /"),
@@ -63,6 +67,10 @@ FAULTS = [
     (loads("import random; random.choice", random_py=""), 1, "Your random.py hides Python's"),
     (loads("import odds", odd_py=""), 1, "Did you mean odd.py?"),
     (loads("import odds", odds_txt="", odds_pyw=""), 1, "Did you mean odds.pyw?"),
+    (loads("from IPython import display"), 1, "Only a notebook has IPython"),
+    (loads("import winsound"), 1, "Only Windows has winsound"),
+    (loads("from bots.envs import gymnasium_env"), 1, "keep training in another file"),
+    (loads("import tkinter; tkinter.Tk()"), 1, "A bot has no screen"),
     (loads("import Numpy"), 1, "Did you mean numpy?"),
     (loads("import torch"), 1, "apply its weights with numpy"),
     (loads("import odds"), 1, "send the folder or a zip that holds both"),
@@ -77,6 +85,11 @@ FAULTS = [
     (loads("open('/Users/me/book.json')"), 1, "open it by a relative path"),
     (loads("import logging; logging.basicConfig(filename='a.log')"), 1, "with no filename"),
     (loads("import asyncio; asyncio.run(asyncio.sleep(0))"), 1, "Call plain functions"),
+    (loads("import pathlib; pathlib.Path.home()"), 1, "no home folder"),
+    (loads("import json; json.load(open('a.json'))", a_json="\ufeff{}"), 1, '"utf-8-sig"'),
+    (loads("import threading; threading.Thread().start()"), 1, "Call the function directly"),
+    (loads("import os; os.system('cls')"), 1, "Delete the command"),
+    (loads("import os; os.environ['KEY']"), 1, "no environment variables"),
     (loads("open('memory.txt', 'w')"), 1, "to remember one, use a global"),
     (loads("open('data/book.json')", book_json=""), 1, "Did you mean book.json?"),
     (loads(SQL, a_db=database()), 1, "can only read its SQLite file"),
@@ -99,6 +112,9 @@ FAULTS = [
     (loads(ALARM), 2, "Cancel it with signal.alarm(0)"),
     (acts("return turn['actions'][0]"), 3, "Write turn.actions"),
     (acts("return numpy.argmax([1])"), 3, "turn.actions[n], not its index"),
+    (acts("return turn.legal_actions[0]"), 3, "A turn has actions, view"),
+    (acts("return turn.view.phase"), 3, 'Write view["phase"]'),
+    (acts("return turn.actions()[0]"), 3, "Write turn.actions with no brackets"),
     (acts("return None"), 3, "must end in a `return`"),
     (acts("return turn.actions[:1]"), 3, "Return one action"),
 ]
@@ -107,6 +123,8 @@ NEWER = {
     (3, 13): ["import math; math.fma", "from typing import TypeIs"],
     (3, 14): ["import annotationlib", "def pick(move: Move): ..."],
 }
+if sys.version_info < (3, 14):
+    FAULTS.append((loads("try: pass\nexcept KeyError, OSError: pass"), 2, "in brackets"))
 FAULTS += [
     (loads(code), 1, f"Python 3.{sys.version_info.minor}")
     for version, codes in NEWER.items()
@@ -126,6 +144,7 @@ def test_a_fault_is_told_with_its_place_and_its_cure(arena, sent, line, cure):
     ("source", "cure"),
     [
         ("import sys\nfor line in sys.stdin:\n    print('roll')", "no input to read from stdin"),
+        ("if __name__ == '__main__':\n    def act(turn): ...", "to the left margin"),
         ("def play(turn):\n    return 'roll'", "Rename play() to act()"),
         ("if __name__ == '__main__':\n    act = print\n    input()", "no input to read"),
     ],
@@ -146,6 +165,10 @@ def test_a_fault_in_a_notebook_is_placed_by_its_cell(arena, fault):
     assert ", code cell 2, line 3: " in first_line(arena, notebook(CLEAN, f"x = 1\n\n{fault}"))
 
 
+def test_a_notebook_that_fails_as_it_loads_is_told_that_every_cell_runs(arena):
+    assert "Every code cell runs" in first_line(arena, notebook(CLEAN, "act(None)"))
+
+
 def test_a_fault_in_a_project_is_placed_by_its_path_from_the_top(arena):
     files = {"src/bot.py": f"from common import odds\n{CLEAN}", "common/odds.py": "1 / 0"}
     assert first_line(arena, files).startswith("common/odds.py, line 1: ZeroDivisionError")
@@ -158,6 +181,7 @@ def test_a_fault_in_a_project_is_placed_by_its_path_from_the_top(arena):
         "from math import nothing",
         "from numpy import nothing",
         "from engine import nothing",
+        "import tkinter; tkinter.Tk()",
         "import os; os.listdir(os.path.dirname(__file__) + '/nothing')",
         "import os; open(os.getcwd())",
         "import os; open(os.path.dirname(os.getcwd()) + '/book.json')",

@@ -123,6 +123,13 @@ MENDED = {
         "mine.py",
         "line 1: left out the Markdown fence",
     ),
+    "a chat's heading": (f"python\nCopy code\n{CLEAN}", "mine.py", "line 1: left out the heading"),
+    "a chat's heading that compiles": (f"python\nCopy\nEdit\n{CLEAN}", "mine.py", "the heading"),
+    "a notebook that asks for help": (
+        notebook("import random\nrandom.choice?", CLEAN),
+        "mine.py",
+        "code cell 1, line 2: left out a notebook's command",
+    ),
     "the end of a fence": (f"{CLEAN}```\nThat's all.", "mine.py", "line 6: left out the Markdown"),
     "invisible spaces": (
         "assert len('\u00a0\u200b') == 2\n" + CLEAN.replace("    ", "\u00a0 \u00a0 \u200b"),
