@@ -7,6 +7,7 @@ from django.db import transaction
 from django.db.models import Exists, OuterRef
 
 from bots.arena import Played
+from bots.explanations import in_own_name
 from ladder.accounts.models import User
 from ladder.matches import queue
 from ladder.matches.models import Kind, Pair, PairQuerySet, Status
@@ -42,7 +43,7 @@ def conclude(pair: Pair, legs: Sequence[Played]) -> None:
     version = Version.objects.select_related("bot").get(pk=pair.first_id)
     # The version has seat 0 in leg 0, and seat 1 in leg 1.
     failures = [
-        _explain(pair, played, seat=leg)
+        _explain(pair, played, seat=leg, entry=version.entry)
         for leg, played in enumerate(legs)
         if played.reports[leg].error
     ]
@@ -72,14 +73,14 @@ def _checks_of(version: Version) -> PairQuerySet:
     return Pair.objects.filter(kind=Kind.CHECK, first=version)
 
 
-def _explain(pair: Pair, played: Played, *, seat: int) -> str:
+def _explain(pair: Pair, played: Played, *, seat: int, entry: str) -> str:
     report = played.reports[seat]
     bots = ["random", "YOUR_BOT"] if seat else ["YOUR_BOT", "random"]
     options = ["--seed", pair.seed, "--clock", str(pair.limits.clock)]
     command = shlex.join(["escalera", "play", pair.game, *bots, *options])
     printed = "".join(text for _, text in report.prints).rstrip()[-PRINTS_SHOWN:]
     parts = [
-        report.error.rstrip(),
+        in_own_name(report.error.rstrip(), entry),
         f"The last that it printed:\n{printed}" if printed else "",
         f"This happened at step {len(played.log['steps']) + 1} of a match against random,"
         f" in seat {seat}. To repeat it, with the path of your bot:\n    {command}",

@@ -15,12 +15,13 @@ from ladder.matches.models import Match, Pair, Status
 from ladder.roster.models import Bot, Version
 from ladder.submissions import checks, reading, services
 from ladder.work import heartbeats
-from tests.bots.uploads.making import zipped
+from tests.bots.uploads.making import notebook, zipped
 from tests.support import make
 from tests.support.site import ESCALERA
 
 pytestmark = pytest.mark.django_db
 
+CRASHES = "def act(turn):\n    1 / 0\n"
 CRASHES_LATER = """import random
 def act(turn):
     if "stop" in turn.actions and random.random() < 0.2:
@@ -71,6 +72,28 @@ def test_a_failed_check_names_the_line_and_a_command_that_repeats_it(owner, work
     subprocess.run(command, cwd=tmp_path, check=True, capture_output=True)
     steps_played = (tmp_path / "log.json").read_text().count('"actor"')
     assert int(re.search(r"at step (\d+) of a match", broken.message)[1]) == steps_played + 1
+
+
+@pytest.mark.parametrize(
+    ("filename", "data", "place"),
+    [
+        ("my scout.py", CRASHES.encode(), "my scout.py, line 2: "),
+        ("Scout.ipynb", notebook(CRASHES).encode(), "Scout.ipynb, code cell 1, line 2: "),
+        ("a.zip", zipped({"v2/scout.py": CRASHES}), "v2/scout.py, line 2: "),
+    ],
+    ids=["file", "notebook", "zip"],
+)
+def test_a_fault_is_placed_in_the_file_as_its_author_named_it(
+    owner, work, client, filename, data, place
+):
+    broken = upload(owner, filename=filename, data=data)
+    [pair] = make.pairs(broken, make.version())
+    work()
+    broken.refresh_from_db()
+    assert broken.message.startswith(place)
+    assert "bot.py" not in broken.message
+    client.force_login(owner)
+    assert place in client.get(f"{pair.matches.first().get_absolute_url()}replay/").text
 
 
 def test_an_older_upload_whose_check_ends_last_does_not_displace_the_newer(owner, work):
