@@ -6,7 +6,7 @@ import re
 import httpx
 from playwright.sync_api import expect
 
-from tests.support import make, servers
+from tests.support import make, scripts, servers
 from tests.support.processes import wait_for
 from tests.support.site import PASSWORD, Site
 
@@ -22,6 +22,7 @@ def make_account(page, username):
 def test_one_command_and_one_page_set_up_a_class_that_stays_private(browser, page, tmp_path):
     with servers.like_the_suite(tmp_path) as urls:
         site = Site(tmp_path, **urls).prepare()
+        site.python(scripts.PAUSE)
         with site.up(), browser.new_context() as home:
             page.goto(wait_for(lambda: re.search(r"open (http\S+)", site.log()), "the link")[1])
             make_account(page, "teacher")
@@ -40,7 +41,7 @@ def test_one_command_and_one_page_set_up_a_class_that_stays_private(browser, pag
             pupil.get_by_label("Name").fill("Ñandú")
             pupil.get_by_label("Or paste your code").fill(make.RANDOM)
             pupil.get_by_role("button", name="Upload and check").click()
-            expect(pupil.get_by_role("link", name="open match").first).to_be_visible()
+            expect(pupil.get_by_text("Passed its check", exact=True)).to_be_visible()
 
             with page.expect_download() as download:
                 page.get_by_role("link", name="Download as CSV").click()

@@ -25,6 +25,10 @@ SEND_TWICE = """async (button) => {
     await Promise.all([send(), send()]);
 }"""
 
+HAS_A_HIDDEN_TAB = (
+    "[...document.querySelectorAll('.tabs')].some(e => e.scrollWidth > e.clientWidth)"
+)
+
 
 def sign_in(page, user):
     page.get_by_label("Username").fill(user.username)
@@ -105,6 +109,7 @@ def test_two_bots_of_one_name_can_be_told_apart_on_a_phone(page, live_server, wo
         expect(page.locator("main")).to_contain_text("bob/bot", use_inner_text=True)
         assert not re.search(r"(?<!/)\bbot\sv1", page.locator("main").inner_text()), path
         assert page.evaluate("document.documentElement.scrollWidth") == 360, path
+        assert not page.evaluate(HAS_A_HIDDEN_TAB), path
     expect(page.locator(".rv-player-head .rv-name")).to_have_text(
         [re.compile(r"(ada|bob)/bot v1")] * 2
     )

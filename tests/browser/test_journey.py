@@ -7,6 +7,7 @@ import httpx
 import pytest
 from playwright.sync_api import expect
 
+from tests.support import make
 from tests.support.site import PASSWORD
 
 expect.set_options(timeout=120_000)
@@ -112,9 +113,9 @@ def test_pages_fit_a_phone_and_keep_the_chosen_theme(page, live_site):
         expect(page.locator("html")).to_have_css("color-scheme", "dark")
 
 
-def test_the_admin_works_under_the_security_policy(page, live_site):
-    live_site.add_user("teacher", staff=True)
-    page.goto(f"{live_site.url}/admin/")
+def test_the_admin_works_under_the_security_policy(page, live_server):
+    make.user("teacher", is_staff=True, is_superuser=True)
+    page.goto(f"{live_server.url}/admin/")
     page.get_by_label("Username").fill("teacher")
     page.get_by_label("Password").fill(PASSWORD)
     page.get_by_role("button", name="Sign in").click()
@@ -122,7 +123,7 @@ def test_the_admin_works_under_the_security_policy(page, live_site):
     page.locator("#result_list").get_by_role("link", name="teacher").click()
     expect(page.get_by_label("Username")).to_have_value("teacher")
     for path in ("accounts/invitation/add/", "roster/bot/", "matches/match/", "ratings/ladder/"):
-        answer = page.goto(f"{live_site.url}/admin/{path}")
+        answer = page.goto(f"{live_server.url}/admin/{path}")
         assert answer.ok
         assert "unsafe" not in answer.headers["content-security-policy"]
 

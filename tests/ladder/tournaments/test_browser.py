@@ -30,6 +30,7 @@ def test_a_teacher_runs_a_class_cup_as_the_manual_says(page, live_server, work):
     page.get_by_label("Name").fill("Class cup")
     page.get_by_label("Game").select_option(label="Vanguard")
     page.get_by_label("Format").select_option(label=format)
+    page.get_by_label("Pairs in a series").fill("1")
     page.get_by_role("button", name=create).click()
     page.get_by_role("button", name=enter).click()
     page.get_by_role("heading", name="3 entries").wait_for()
