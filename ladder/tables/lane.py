@@ -23,6 +23,7 @@ from django.utils import timezone
 
 from bots.arena import Arena, SandboxFault
 from engine.registry import find_game
+from ladder.core.errors import Refused
 from ladder.tables import services
 from ladder.tables.models import Seat, SeatQuerySet, Status, Table
 from ladder.tables.sitting import Sitting
@@ -90,7 +91,7 @@ class Lane:
                 self._start_thinking(seat)
         if self._sittings:
             self._last_sitting = time.monotonic()
-            self._keep_house()
+            self._renew_leases_and_free_memory()
         elif time.monotonic() - self._last_sitting > 60:
             self._arena.close()
 
@@ -131,6 +132,8 @@ class Lane:
         try:
             sitting.play()
             return
+        except Refused as refusal:
+            services.close(Table.objects.filter(pk=table), because=refusal.message)
         except DatabaseError as error:
             logger.warning("table=%s waits, as the database failed: %s", table, error)
             connection.close()
@@ -144,8 +147,8 @@ class Lane:
             _count_fault(sitting.seat)
         time.sleep(RETRY_SECONDS)
 
-    def _keep_house(self) -> None:
-        """Renew the leases, and end the largest sleepers while they hold too much memory."""
+    def _renew_leases_and_free_memory(self) -> None:
+        """The largest sleeping bots are ended while those hold too much memory between them."""
         if time.monotonic() - self._renewed < RENEW_SECONDS:
             return
         self._renewed = time.monotonic()

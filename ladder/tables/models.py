@@ -1,3 +1,4 @@
+from contextlib import suppress
 from typing import Any
 
 from django.conf import settings
@@ -7,7 +8,7 @@ from django.utils import timezone
 from django.utils.crypto import get_random_string
 
 from bots.limits import Clock, Limits
-from engine import Game
+from engine import IllegalAction
 from engine.log import Log
 from engine.referee import Referee
 from engine.registry import find_game
@@ -85,16 +86,21 @@ class Table(models.Model):
     def seat_of(self, visitor: Visitor) -> "Seat | None":
         return next((seat for seat in self.seats.all() if seat.is_taken_by(visitor)), None)
 
-    def load_game(self) -> Game:
-        game = find_game(self.game, self.rules)
+    def referee(self) -> Referee:
+        """The match as the rules see it, which leaves out a resignation or a forfeit.
+
+        Refuses if its game has gone, or has changed so that the stored steps no longer fit.
+        """
+        game, record = find_game(self.game, self.rules), unpack_log(self.record)
         if game is None:
             raise Refused("This site no longer has the rules of this table.", code="conflict")
-        return game
-
-    def referee(self) -> Referee:
-        """The match as the rules see it, which leaves out a resignation or a forfeit."""
-        record = unpack_log(self.record)
-        return Referee.resume(self.load_game(), record["seed"], record["steps"], opening=False)
+        with suppress(IllegalAction):
+            referee = Referee.resume(game, record["seed"], record["steps"], opening=False)
+            goes_on_alike = (len(referee.steps), referee.actor) == (self.step, self.actor)
+            if goes_on_alike or self.status not in OPEN:
+                return referee
+        message = f"The rules of {game.title} have changed since this table was opened."
+        raise Refused(message, code="conflict")
 
     def log(self) -> Log:
         """Secret until the table is finished. Names are joined in, so that they can be erased."""

@@ -15,7 +15,7 @@ TABLES_AN_HOUR = 120
 GUESTS_AN_HOUR = 600  # at one address, which a whole class may share
 
 
-def lock_the_door() -> None:
+def lock_seating() -> None:
     """Until this transaction ends nobody else sits down, so two cannot take the last place."""
     counters.add("table seats")
 

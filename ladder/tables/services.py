@@ -2,6 +2,7 @@
 
 import secrets
 from collections.abc import Sequence
+from contextlib import suppress
 from dataclasses import asdict
 from typing import Any
 
@@ -26,20 +27,21 @@ def open_table(
     visitor: Visitor, *, game: str, opponent: Version | None, previous: Table | None = None
 ) -> Table:
     """Without an opponent it waits for a friend. A rematch of `previous` swaps the seats."""
-    rules = _offered(game)
+    offered = _offered(game)
     if opponent and not opponents.open_to(visitor, game).filter(pk=opponent.pk).exists():
-        raise Refused(opponents.who_may_be_played(visitor, rules), field="opponent")
-    quotas.lock_the_door()
+        raise Refused(opponents.who_may_be_played(visitor, offered), field="opponent")
+    quotas.lock_seating()
+    _close_unplayable(visitor)
     quotas.check_house()
     quotas.check_visitor(visitor)
 
-    referee = Referee.resume(rules, new_seed(), opening=False)
+    referee = Referee.resume(offered, new_seed(), opening=False)
     progress = _progress(referee)
     if not opponent:
         progress["status"] = Status.WAITING
     table = Table.objects.create(
         game=game,
-        rules=rules.rules,
+        rules=offered.rules,
         bot_limits=asdict(settings.MATCH_LIMITS),
         previous=previous,
         **progress,
@@ -51,6 +53,19 @@ def open_table(
     return table
 
 
+def find_or_open_table(visitor: Visitor, *, game: str, opponent: Version | None) -> Table:
+    """Pressing Play again leads back to a like table at which the visitor has not moved yet."""
+    for table in Table.objects.of(visitor).open().filter(game=game, previous=None).with_seats():
+        bot = table.bot_seat
+        is_alike = (
+            bot.version == opponent if bot else not opponent and table.status == Status.WAITING
+        )
+        with suppress(Refused):
+            if is_alike and not moves_of(_seat(table, visitor), table.referee()):
+                return table
+    return open_table(visitor, game=game, opponent=opponent)
+
+
 def new_seed() -> str:
     return secrets.token_hex(16)
 
@@ -58,7 +73,7 @@ def new_seed() -> str:
 @transaction.atomic
 def join(table: Table, visitor: Visitor) -> None:
     """Take the free seat. Someone who has a seat already keeps it."""
-    quotas.lock_the_door()
+    quotas.lock_seating()
     if table.seats.of(visitor).exists():
         return
     if table.previous and not table.previous.seat_of(visitor):
@@ -76,7 +91,7 @@ def rematch(table: Table, visitor: Visitor) -> Table:
     _seat(table, visitor)
     if table.status != Status.FINISHED:
         raise Refused("A rematch follows a finished match.", code="conflict")
-    quotas.lock_the_door()
+    quotas.lock_seating()
     asked = Table.objects.filter(previous=table)
     asked.filter(status=Status.ABANDONED).update(previous=None)
     if following := asked.first():
@@ -156,6 +171,15 @@ def record(table: Table, referee: Referee) -> bool:
 def close(tables: TableQuerySet, *, because: str) -> None:
     """Those that are open end with no result, and their seeds stay secret."""
     _change(tables.open(), status=Status.ABANDONED, actor=None, closed_because=because)
+
+
+def _close_unplayable(visitor: Visitor) -> None:
+    """A table whose rules have gone or changed cannot be left, and must not use up the quota."""
+    for table in Table.objects.of(visitor).open():
+        try:
+            table.referee()
+        except Refused as refusal:
+            close(Table.objects.filter(pk=table.pk), because=refusal.message)
 
 
 def _offered(name: str) -> Game:

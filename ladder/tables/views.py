@@ -10,11 +10,10 @@ from engine.registry import load_game, offered_games
 from ladder.analysis.views import analysis_answer
 from ladder.core.errors import Refused
 from ladder.core.queries import paginate, seat_in
-from ladder.roster.models import Version
 from ladder.tables import opponents, services, sight
 from ladder.tables.forms import NewTableForm
 from ladder.tables.models import OPEN, Status, Table
-from ladder.tables.visitors import Visitor, about_to_sit, visitor_of
+from ladder.tables.visitors import about_to_sit, visitor_of
 from ladder.viewer.data import replay_data
 
 TABLES_A_PAGE = 20
@@ -52,8 +51,7 @@ def new(request: HttpRequest) -> HttpResponse:
     try:
         if not form.is_valid():
             raise Refused("Choose a game and an opponent from this page.")
-        choice = form.cleaned_data
-        return redirect(_untouched(visitor, **choice) or services.open_table(visitor, **choice))
+        return redirect(services.find_or_open_table(visitor, **form.cleaned_data))
     except Refused as refusal:
         return _turn_away(request, refusal)
 
@@ -66,7 +64,7 @@ def table(request: HttpRequest, pk: str) -> HttpResponse:
         return redirect("tables:replay", pk)
     context = {
         "table": found,
-        "game": found.load_game(),
+        "game": found.referee().game,
         "open": found.status in OPEN,
         "has_prints": seat and any(seat.owns(other) for other in found.seats.all()),
     }
@@ -95,14 +93,13 @@ def rematch(request: HttpRequest, pk: str) -> HttpResponse:
 def replay(request: HttpRequest, pk: str) -> HttpResponse:
     found = _finished(pk)
     seated = found.seat_of(visitor_of(request)) is not None
-    context = {"table": found, "game": found.load_game(), "seated": seated}
+    context = {"table": found, "game": load_game(found.game, found.rules), "seated": seated}
     return render(request, "tables/replay.html", context)
 
 
 @never_cache
 def frames(request: HttpRequest, pk: str) -> HttpResponse:
     found = _finished(pk)
-    found.load_game()
     reports = sight.reports(found, visitor_of(request))
     return JsonResponse(replay_data(found.log(), reports, seat=seat_in(request)))
 
@@ -113,17 +110,10 @@ def analysis(request: HttpRequest, pk: str) -> HttpResponse:
 
 
 def _finished(pk: str) -> Table:
-    return get_object_or_404(Table.objects.with_seats(), pk=pk, status=Status.FINISHED)
-
-
-def _untouched(visitor: Visitor, *, game: str, opponent: Version | None) -> Table | None:
-    """Pressing Play again leads back to a like table at which the visitor has not moved yet."""
-    for each in Table.objects.of(visitor).open().filter(game=game, previous=None).with_seats():
-        seat, bot = each.seat_of(visitor), each.bot_seat
-        alike = bot.version == opponent if bot else not opponent and each.status == Status.WAITING
-        if seat and alike and not services.moves_of(seat, each.referee()):
-            return each
-    return None
+    """Refuses one that the site's rules can no longer replay."""
+    found = get_object_or_404(Table.objects.with_seats(), pk=pk, status=Status.FINISHED)
+    found.referee()
+    return found
 
 
 def _turn_away(request: HttpRequest, refusal: Refused) -> HttpResponse:

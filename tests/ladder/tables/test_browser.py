@@ -143,7 +143,7 @@ def test_a_guest_plays_a_whole_match_on_the_board(visit, lane, game, device, mon
 
     log = Table.objects.get().log()
     verify(log)
-    assert log["result"]["reason"] in Table.objects.get().load_game().reasons
+    assert log["result"]["reason"] in Table.objects.get().referee().game.reasons
     verdict = {0: "You won!", 1: "You lost."}[log["result"]["winner"]]
     expect(page.locator(".tb-question")).to_have_text(verdict)
     assert page.locator(".tb-steps li").count() == len(log["steps"]) + 2
@@ -254,6 +254,7 @@ def test_a_plain_game_is_played_by_its_buttons_and_a_move_outlasts_a_lost_connec
 ):
     offer("pig.py", PIG)
     page = sit_down(visit, "pig")
+    expect(page.locator(".tb-near")).to_contain_text("you, seat 0")
     notice = page.get_by_text("The site is not answering")
     page.route("**/tables/**", lambda route: route.abort())
     expect(notice).to_be_visible()

@@ -4,10 +4,11 @@ import pytest
 from django.db.models.functions import Now
 
 from engine.log import verify
+from ladder.matches.packing import pack_log
 from ladder.roster.models import Code, Version
 from ladder.tables import lane as lanes
 from ladder.tables import services, sight
-from ladder.tables.models import Seat
+from ladder.tables.models import Seat, Table
 from tests.ladder.tables.playing import (
     act,
     after_the_bot,
@@ -102,6 +103,17 @@ def test_a_table_that_the_site_cannot_play_closes_and_stops_no_other(lane, monke
     spoiled, sound = (act(against(ada, each), ada, *placing()) for each in (lost, make.version()))
     assert "could not run its bot" in after_the_bot(spoiled).closed_because
     assert after_the_bot(sound).status == "playing"
+
+
+def test_a_table_whose_steps_no_longer_fit_the_rules_closes_and_says_why(caplog):
+    ada = person()
+    table = act(against(ada, make.version()), ada, *placing())
+    log = table.log()
+    log["steps"][0]["action"] = "place 2 king"
+    Table.objects.update(record=pack_log(log))
+    with running_lane():
+        assert "rules of Vanguard have changed" in after_the_bot(table).closed_because
+    assert "Traceback" not in caplog.text
 
 
 def test_a_sleeper_that_holds_too_much_memory_is_ended_and_still_plays_on(lane, monkeypatch):

@@ -6,12 +6,24 @@ from django.test import Client
 from django.urls import reverse
 
 from bots.analyst import analyse
+from engine.registry import offered_games
 from ladder.analysis.services import analyse_all
 from ladder.roster.house import house_version
 from ladder.tables import services, sight
 from ladder.tables.models import Table
-from tests.ladder.tables.playing import ARMY, SEED, act, between, finished, fresh, person, placing
+from tests.ladder.tables.playing import (
+    ARMY,
+    SEED,
+    act,
+    against,
+    between,
+    finished,
+    fresh,
+    person,
+    placing,
+)
 from tests.support import make
+from tests.support.games import PIG, forget_games, write  # noqa: F401
 from tests.support.site import PASSWORD
 
 pytestmark = pytest.mark.django_db
@@ -149,6 +161,31 @@ def test_a_table_whose_rules_are_gone_says_so_and_can_still_be_left_behind():
     client = signed_in(ada)
     assert "no longer has the rules" in client.get(table.get_absolute_url()).text
     assert table.pk in client.get("/play/").text
+
+
+@pytest.mark.parametrize(
+    ("change", "moves"), [(('"roll"', '"throw"'), 1), (("self.actor = 0", "self.actor = 1"), 0)]
+)
+def test_tables_from_before_an_unnumbered_change_of_rules_say_so_and_block_nothing(
+    change, moves, tmp_path, monkeypatch, settings
+):
+    settings.TABLES_EACH = 1
+    monkeypatch.setenv("ESCALERA_GAMES", write(tmp_path / "old.py", PIG))
+    ada, easy = person(), house_version("pig", "random")
+    done, table = finished(ada, easy), against(ada, easy)
+    if moves:
+        act(table, ada)
+    monkeypatch.setenv("ESCALERA_GAMES", write(tmp_path / "new.py", PIG.replace(*change)))
+    offered_games()
+
+    client = signed_in(ada)
+    pages = [f"/tables/{table.pk}/", f"/tables/{table.pk}/state/?start=0"]
+    if moves:
+        pages += [f"/tables/{done.pk}/{page}/" for page in ("replay", "frames")]
+    for page in pages:
+        assert "rules of Pig have changed" in client.get(page).text
+    assert "<escalera-table" in press_play(client, game="pig", opponent=easy.pk).text
+    assert fresh(table).status == "abandoned"
 
 
 def test_a_private_site_has_no_guests(client, settings):

@@ -5,11 +5,13 @@ import { named, nameOf } from "../viewer/match.js";
 
 export function playerPanel(match, drawing, seat) {
   const own = seat === match.seat;
+  // A plain board speaks of seats by number, as in "scores: [9, 0]".
+  const you = drawing.tray ? "you" : `you, seat ${seat}`;
   const tray = html("div.tb-tray");
   const node = html(
     `div.tb-player.${own ? "tb-near" : "tb-far"}.rv-seat-${seat}`,
     {},
-    html("p", {}, nameOf(match, seat), own && html("span.badge", {}, "you")),
+    html("p", {}, nameOf(match, seat), own && html("span.badge", {}, you)),
     tray,
   );
   return {
