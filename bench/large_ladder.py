@@ -1,16 +1,29 @@
-"""A game with 10,000 active bots: the work between a result and the leaderboard."""
+"""A real site with 10,000 active bots in one game: how late its leaderboard is."""
 
 from bench.figure import Figure
 from bench.sites import DATABASES, new_site
 
 BOTS = 10_000
+SECONDS = 45
+SLOTS = 2
 
 
 def measure() -> list[Figure]:
-    figures = []
-    for database in DATABASES:
-        with new_site(database) as site:
-            code = f"from bench.large_ladder_loops import times\nprint(json.dumps(times({BOTS})))"
-            for name, seconds in site.python(code).items():
-                figures.append(Figure(f"{database}, {BOTS:,} active bots: {name}", seconds, "s"))
-    return figures
+    return [figure for database in DATABASES for figure in _measure(database)]
+
+
+def _measure(database: str) -> list[Figure]:
+    with new_site(database, ESCALERA_GAMES="vanguard") as site:
+        site.python(f"from bench.large_ladder_loops import fill\nfill({BOTS})")
+        with site.up(workers=SLOTS):
+            found = site.python(
+                f"from bench.large_ladder_loops import watch\nprint(json.dumps(watch({SECONDS})))"
+            )
+    figures = [
+        Figure("from a result to the leaderboard, median", found["median"], "s", at_most=5),
+        Figure("from a result to the leaderboard, longest", found["longest"], "s"),
+        Figure("slots that had a pair", 100 * found["busy"] / SLOTS, "% of the time"),
+        Figure("the queue was empty", 100 * found["empty"], "% of the time", at_most=0),
+        Figure("stored and rated", found["matches"] / SECONDS, "matches/s"),
+    ]
+    return [figure.of(f"{database}, {BOTS:,} active bots") for figure in figures]

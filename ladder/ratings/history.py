@@ -3,7 +3,7 @@
 import math
 from datetime import datetime, timedelta
 
-from ladder.ratings.models import Rating, RatingPoint
+from ladder.ratings.models import RatingPoint
 
 # A point is added each time that the matches grow by this factor, or the rating leaves its last
 # point by this share of the width of its interval.
@@ -16,25 +16,10 @@ WEEKLY_AFTER = timedelta(days=60)
 _DELETED_AT_ONCE = 500
 
 
-def needs_a_point(old: Rating | None, new: Rating) -> bool:
-    if not new.matches:
-        return False
-    if old is None or old.charted_elo is None:
-        return True
-    grown = int(math.log(new.matches + 1, GROWTH)) > int(math.log(old.matches + 1, GROWTH))
-    return grown or abs(new.elo - old.charted_elo) > DRIFT * (new.elo_high - new.elo_low)
-
-
-def point(rating: Rating, rules: int, now: datetime) -> RatingPoint:
-    return RatingPoint(
-        version_id=rating.version_id,
-        rules=rules,
-        at=now,
-        elo=rating.elo,
-        elo_low=rating.elo_low,
-        elo_high=rating.elo_high,
-        matches=rating.matches,
-    )
+def is_news(*, matches_before: int, matches: int, drift: float) -> bool:
+    """Whether a rating has changed enough to be a new point."""
+    grown = int(math.log(matches + 1, GROWTH)) > int(math.log(matches_before + 1, GROWTH))
+    return grown or drift > DRIFT
 
 
 def thin(game: str, now: datetime) -> None:

@@ -1,0 +1,92 @@
+"""Writing what a fit has found. With thousands of versions, models would take longer than it."""
+
+from collections.abc import Iterator, Sequence
+from datetime import datetime
+from typing import NamedTuple
+
+from django.db import connection
+
+from engine import Game
+from ladder.ratings import history
+from ladder.ratings.maths.arrays import Ints
+from ladder.ratings.maths.fit import Fit
+from ladder.ratings.models import Rating, RatingPoint
+
+# Every result moves every rating a little. Moves below these, in Elo, are not worth a write.
+ACTIVE_TOLERANCE = 0.05
+RETIRED_TOLERANCE = 1.0
+# Each statement holds SQLite's one lock, which the workers need too.
+WRITTEN_AT_ONCE = 500
+
+
+class Row(NamedTuple):
+    """The columns of a `Rating`."""
+
+    version_id: int
+    elo: float
+    elo_low: float
+    elo_high: float
+    matches: int
+    provisional: bool
+    charted_elo: float | None
+
+
+def store_ratings(game: Game, ids: Ints, fitted: Fit, now: datetime, *, exactly: bool) -> None:
+    """`ids` has the version that each number of the fit stands for."""
+    rows = Rating.objects.filter(version__bot__game=game.name).values_list(*Row._fields)
+    stored = {row[0]: Row(*row) for row in rows}
+    active, changed, points = set(ids[fitted.active].tolist()), [], []
+    for new in _rows(ids, fitted):
+        old, is_active = stored.pop(new.version_id, None), new.version_id in active
+        tolerance = ACTIVE_TOLERANCE if is_active else RETIRED_TOLERANCE
+        if old and not exactly and _alike(old, new, tolerance):
+            continue
+        charted = old.charted_elo if old and new.matches else None
+        if is_active and _needs_a_point(old, new):
+            charted = new.elo
+            points.append(_point(new, game.rules, now))
+        changed.append(new._replace(charted_elo=charted))
+    # Those left have no match that counts, as when all theirs were under other rules.
+    Rating.objects.filter(pk__in=[pk for pk, old in stored.items() if old.matches]).delete()
+    for start in range(0, len(changed), WRITTEN_AT_ONCE):
+        _write(changed[start : start + WRITTEN_AT_ONCE])
+    RatingPoint.objects.bulk_create(points)
+
+
+def _rows(ids: Ints, fitted: Fit) -> Iterator[Row]:
+    columns = ids, fitted.elo, fitted.margin, fitted.matches, fitted.provisional
+    for version_id, elo, margin, matches, provisional in zip(
+        *(column.tolist() for column in columns), strict=True
+    ):
+        yield Row(version_id, elo, elo - margin, elo + margin, int(matches), provisional, None)
+
+
+def _alike(old: Row, new: Row, tolerance: float) -> bool:
+    moved = max(abs(old.elo_low - new.elo_low), abs(old.elo_high - new.elo_high))
+    return moved < tolerance and (old.matches, old.provisional) == (new.matches, new.provisional)
+
+
+def _needs_a_point(old: Row | None, new: Row) -> bool:
+    if not new.matches:
+        return False
+    if old is None or old.charted_elo is None:
+        return True
+    drift = abs(new.elo - old.charted_elo) / (new.elo_high - new.elo_low)
+    return history.is_news(matches_before=old.matches, matches=new.matches, drift=drift)
+
+
+def _point(row: Row, rules: int, now: datetime) -> RatingPoint:
+    figures = {name: getattr(row, name) for name in ("elo", "elo_low", "elo_high", "matches")}
+    return RatingPoint(version_id=row.version_id, rules=rules, at=now, **figures)
+
+
+def _write(rows: Sequence[Row]) -> None:
+    one = f"({', '.join(['%s'] * len(Row._fields))})"
+    changes = ", ".join(f"{name} = excluded.{name}" for name in Row._fields[1:])
+    with connection.cursor() as cursor:
+        cursor.execute(
+            f"INSERT INTO ratings_rating ({', '.join(Row._fields)})"
+            f" VALUES {', '.join([one] * len(rows))}"
+            f" ON CONFLICT (version_id) DO UPDATE SET {changes}",
+            [value for row in rows for value in row],
+        )
