@@ -21,14 +21,15 @@ TARGETS = {"nine-nations": (5, 10), "vanguard": (1.4, 30)}
 PAIRINGS = (
     ("expert", "expert", 600),
     ("master", "expert", 600),
-    ("expert", "greedy", 200),
+    ("expert", "greedy", 300),
     ("greedy", "greedy", 300),
     ("starter", "greedy", 300),
     ("starter", "random", 300),
     ("random", "random", 300),
     ("greedy", "random", 300),
+    ("search", "greedy", 60),
 )
-WEAKEST_FIRST = ("random", "starter", "greedy", "expert", "master")
+WEAKEST_FIRST = ("random", "search", "greedy", "expert", "master")
 GRADED = 30  # matches of each of those against greedy
 ADVISED = 400  # matches
 FLAGGED = 0.02  # the least loss that a replay marks

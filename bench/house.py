@@ -19,7 +19,7 @@ CONTESTS = (
     ("expert", "greedy", 600, 60),
     ("master", "expert", 600, 57),
     ("search", "random", 120, 70),
-    ("search", "greedy", 120, None),
+    ("search", "greedy", 60, None),
 )
 
 sys.path += master.__path__  # its bot.py imports from its own folder

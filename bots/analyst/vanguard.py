@@ -5,7 +5,6 @@ by what it can see, and its choice is then valued with every rank shown.
 """
 
 from collections.abc import Sequence
-from itertools import combinations_with_replacement
 from random import Random
 
 import numpy as np
@@ -13,19 +12,15 @@ import numpy as np
 from bots.analyst.model import Model, Step, View
 from bots.house.master.judges import vanguard as judge
 from bots.house.master.judges.net import Floats, Ints
-from bots.house.master.judges.vanguard_net import LANES, NAME, Boards, flipped
+from bots.house.master.judges.vanguard import ADVANCES, ONE, OTHER, PAIRS
+from bots.house.master.judges.vanguard_net import NAME, Boards, flipped
 from engine import State
 from engine.games.vanguard import GAME
 from engine.games.vanguard.rolls import ROLLS
 
-WEIGHT = 1.0  # of the luck
+WEIGHT = 0.78  # of the luck: it left the least noise in 2,700 matches of the house bots
 DOUBT = 0.01  # the mover may well take an action that looks this much worse than the best
 STAND_OFF = 12  # busts in a row, after which the seats may be busting on purpose
-
-# Every advance, as the orders that it adds to each lane: first the pairs, then the single orders.
-PAIRS = [*combinations_with_replacement(range(LANES), 2)]
-ADVANCES = np.array([np.bincount(each, minlength=LANES) for each in [*PAIRS, *zip(range(LANES))]])
-ONE, OTHER = np.array(PAIRS).T
 
 ROLL_NUMBER = {step: number for number, step in enumerate(ROLLS)}
 ODDS = np.array([roll.ways for roll in ROLLS.values()]) / 6**4
@@ -35,7 +30,7 @@ SPLITS = np.array([[(a + 2, b + 2) in r.splits for r in ROLLS.values()] for a, b
 
 class VanguardModel(Model):
     name = NAME
-    seconds, gain = 0.02, 1.5
+    seconds, gain = 0.02, 1.7
     kinds = {
         "setup": "Set-up",
         "advance": "Choosing columns",
@@ -107,11 +102,8 @@ class Turns:
 
     def after_each_roll(self, board: Ints, gains: Ints) -> Floats:
         """For each set of markers, the value after each of the 126 rolls."""
-        usable, left = judge.usable(self._rooms[board], gains), self._rooms[board] - gains
-        new, free = (gains == 0).astype(int), 3 - np.count_nonzero(gains, axis=1)[:, None]
-        fits = np.where(ONE == OTHER, left[:, ONE] > 1, new[:, ONE] + new[:, OTHER] <= free)
-        both = usable[:, ONE] & usable[:, OTHER] & fits
-        line, advance = np.nonzero(np.hstack([both, usable]))
+        allowed = judge.allowed_advances(self._rooms[board], gains)
+        both, (line, advance) = allowed[:, : len(PAIRS)], np.nonzero(allowed)
         seems, real = self.weigh(board[line], gains[line] + ADVANCES[advance])
 
         def by_roll(of_advances: Floats) -> Floats:

@@ -10,7 +10,7 @@ from ladder.roster import versions
 from ladder.roster.models import Bot, Version
 
 # They skip the check, which would have timed them. Their first matches correct these guesses.
-ROUGH_SECONDS = {"random": 0.01, "greedy": 0.02, "expert": 0.1, "search": 2.0}
+ROUGH_SECONDS = {"random": 0.01, "greedy": 0.02, "expert": 0.1, "master": 0.2, "search": 2.0}
 OTHERS_SECONDS = 0.5
 
 

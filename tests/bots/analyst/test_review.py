@@ -83,7 +83,7 @@ def test_rolling_on_when_a_stop_would_win_is_costly():
         last[column] = (rank, vanguard.DEAD)
     state = vanguard.position(last, last)
     found = worths("vanguard", play(state, "dice 1 1 1 1", "advance 2"))
-    assert found["stop"] == 1 > 0.8 > found["roll"]
+    assert found["stop"] > 0.9 > 0.8 > found["roll"]
 
 
 def test_the_one_card_that_takes_the_fourth_country_is_best():

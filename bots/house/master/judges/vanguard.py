@@ -1,23 +1,30 @@
 """The chance of winning Vanguard, as a seat can work it out."""
 
 import random
+from collections import Counter
 from collections.abc import Mapping, Sequence
 from functools import cache, lru_cache
-from itertools import product
+from itertools import combinations_with_replacement, product
 from typing import Any
 
 import numpy as np
+from numpy.typing import NDArray
 
 from engine import Turn
 from engine.games.vanguard import ARMY, COLUMNS
 
 from .net import Floats, Ints
-from .vanguard_net import ARRIVED, DEAD, LANES, RANK, TURNED, UNKNOWN, Boards, lanes_of
+from .vanguard_net import ARRIVED, DEAD, LANES, RANK, SIDE, TURNED, UNKNOWN, Boards, lanes_of
 
-WHIM = 0.002  # how much of its chance `master` gives up, at each piece, to vary its set-up
+WHIM = 0.003  # how much of its chance `master` gives up, at each piece, to vary its set-up
 
 RANKS = {rank: number for number, rank in enumerate(ARMY)}
 BITS = 1 << np.arange(LANES)
+
+# Every advance, as the orders that it adds to each lane: first the pairs, then the single orders.
+PAIRS = [*combinations_with_replacement(range(LANES), 2)]
+ADVANCES = np.array([np.bincount(each, minlength=LANES) for each in [*PAIRS, *zip(range(LANES))]])
+ONE, OTHER = np.array(PAIRS).T
 
 View = Mapping[str, Any]
 Gains = tuple[int, ...]
@@ -31,11 +38,11 @@ def choose(turn: Turn) -> str:
 
 
 def worths(view: View, actions: Sequence[str]) -> dict[str, float]:
-    """The acting seat's chance after each action, averaged over what the hidden ranks may be."""
+    """The acting seat's chance after each action, looking through the next roll."""
     if view["phase"] == "setup":
         placed = [piece["rank"] for piece in view["mine"]]
         return {action: set_up_worth([*placed, action.split()[2]]) for action in actions}
-    outlook = _outlook(worlds_of(view).tobytes())
+    outlook = _outlook(board_of(view["mine"], view["enemy"]).tobytes())
     if view["phase"] == "decide":
         [(roll, stop)] = outlook.roll_or_stop([tuple(gains_of(view))])
         return {"roll": roll, "stop": stop}
@@ -44,28 +51,60 @@ def worths(view: View, actions: Sequence[str]) -> dict[str, float]:
 
 
 class Outlook:
-    """One turn, over the boards that the mover cannot tell apart."""
+    """One turn, as the mover sees it."""
 
-    def __init__(self, worlds: Ints) -> None:
-        self._boards, self._rooms = Boards(worlds, blind=False), rooms_of(worlds)
+    def __init__(self, board: Ints) -> None:
+        self._board, self._rooms = Boards(board[None], blind=True), rooms_of(board[None])
         self._known: dict[Gains, tuple[float, float]] = {}
 
     def roll_or_stop(self, options: list[Gains]) -> list[tuple[float, float]]:
         """For each set of markers, the mover's chance if it rolls on and if it stops."""
         if new := [gains for gains in options if gains not in self._known]:
-            worlds = len(self._rooms)
-            board, gains = np.tile(np.arange(worlds), len(new)), np.repeat(new, worlds, axis=0)
-            roll = after_roll(self._boards, self._rooms, board, gains)
-            means = np.reshape([roll, self._boards.after(board, gains)], (2, -1, worlds)).mean(
-                axis=2
-            )
-            self._known |= zip(new, map(tuple, means.T.tolist()), strict=True)
+            gains = np.array(new)
+            rolls, stops = self._through_a_roll(gains), self._stop(gains)
+            self._known |= zip(new, zip(rolls.tolist(), stops.tolist(), strict=True), strict=True)
         return [self._known[gains] for gains in options]
+
+    def _stop(self, gains: Ints) -> Floats:
+        return self._board.after(np.zeros(len(gains), int), gains)
+
+    def _through_a_roll(self, gains: Ints) -> Floats:
+        """The best advance after each roll, by the odds of that roll."""
+        allowed = allowed_advances(self._rooms, gains)
+        line, advance = np.nonzero(allowed)
+        table = np.full(allowed.shape, -1.0)
+        if len(line):
+            after = gains[line] + ADVANCES[advance]
+            rolling_on = after_roll(self._board, self._rooms, np.zeros(len(line), int), after)
+            table[line, advance] = np.maximum(rolling_on, self._stop(after))
+        pairs, alone = np.hsplit(table, [len(PAIRS)])
+        by_split = np.where(pairs >= 0, pairs, np.maximum(alone[:, ONE], alone[:, OTHER]))
+        splits, odds = _throws()
+        best = by_split[:, splits].max(axis=2)
+        return np.asarray(np.where(best >= 0, best, self._board.after_bust) @ odds)
 
 
 @lru_cache(maxsize=2)
-def _outlook(worlds: bytes) -> Outlook:
-    return Outlook(np.frombuffer(worlds, int).reshape(-1, LANES, 2, 4))
+def _outlook(board: bytes) -> Outlook:
+    return Outlook(np.frombuffer(board, int).reshape(LANES, 2, 4))
+
+
+@cache
+def _throws() -> tuple[Ints, Floats]:
+    """Each different throw's three splits, as numbers of `PAIRS`, and its chance."""
+    number = {pair: at for at, pair in enumerate(PAIRS)}
+    throws = Counter(tuple(sorted(dice)) for dice in product(range(6), repeat=4))
+    sums = [[(a + b, c + d), (a + c, b + d), (a + d, b + c)] for a, b, c, d in throws]
+    splits = [[number[min(split), max(split)] for split in each] for each in sums]
+    return np.array(splits), np.array([*throws.values()]) / 6**4
+
+
+def allowed_advances(rooms: Ints, gains: Ints) -> NDArray[np.bool_]:
+    """For each set of markers, which of `ADVANCES` it could take."""
+    takes, new = usable(rooms, gains), (gains == 0).astype(int)
+    free = 3 - np.count_nonzero(gains, axis=1)[:, None]
+    fits = np.where(ONE == OTHER, (rooms - gains)[:, ONE] > 1, new[:, ONE] + new[:, OTHER] <= free)
+    return np.hstack([takes[:, ONE] & takes[:, OTHER] & fits, takes])
 
 
 def after_roll(boards: Boards, rooms: Ints, board: Ints, gains: Ints) -> Floats:
@@ -157,13 +196,18 @@ def _best_of(left: tuple[int, ...]) -> float:
 
 @cache
 def _place_worths() -> list[list[float]]:
-    """What each rank in each lane adds to a seat's chance, fitted to many random set-ups."""
-    army, rng = np.repeat(range(len(ARMY)), [*ARMY.values()]).tolist(), random.Random(0)
-    ranks = np.array([[rng.sample(army, LANES) for _ in range(2)] for _ in range(600)])
-    boards = np.zeros((len(ranks), LANES, 2, 4), int)
-    boards[:, :, 1, 0], boards[:, :, :, RANK] = 1, ranks.transpose(0, 2, 1)
-    chances = Boards(boards, blind=False).after_bust
-    placed = np.eye(len(ARMY))[ranks].reshape(len(ranks), 2, -1)
-    fit = np.linalg.lstsq(placed[:, 0] - placed[:, 1], chances - chances.mean())[0]
+    """What each rank in each lane adds to a seat's chance, fitted to many random set-ups.
+
+    Each meets an enemy in all of its rotations, so that no rank is lucky in whom it faces.
+    """
+    rng, enemies = random.Random(0), _deals(tuple(ARMY.values()))[:LANES]
+    own = np.array([rng.sample(enemies[0].tolist(), LANES) for _ in range(100)])
+    boards = np.zeros((len(own), len(enemies), LANES, 2, 4), int)
+    boards[..., 1, SIDE], boards[..., 0, RANK], boards[..., 1, RANK] = 1, own[:, None], enemies
+    chances = Boards(boards.reshape(-1, LANES, 2, 4), blind=False).after_bust
+    means = chances.reshape(len(own), -1).mean(axis=1)
+    # The board is the same in a mirror.
+    placed = np.eye(len(ARMY))[np.vstack([own, own[:, ::-1]])].reshape(2 * len(own), -1)
+    fit = np.linalg.lstsq(placed, np.tile(means - means.mean(), 2))[0]
     table: list[list[float]] = fit.reshape(LANES, -1).tolist()
     return table
