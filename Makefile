@@ -22,6 +22,7 @@ lint: .venv/installed-dev
 	$(BIN)/lint-imports --no-cache
 
 bench: .venv/installed-dev .venv/peers/installed  ## one of them: ARGS=playouts
+	$(INSTALL) ziglang
 	$(BIN)/python -m bench $(ARGS)
 
 $(BIN)/python:

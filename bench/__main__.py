@@ -1,14 +1,19 @@
-"""Run the named benchmarks, or all of them, and print the figures as a Markdown table."""
+"""Run the named benchmarks, or all that are timed, and print the figures as a Markdown table.
 
+`ratings`, `house` and `analyst` are seeded and measure quality, so they run only by name.
+"""
+
+import os
 import sys
 from importlib import import_module
 
-BENCHMARKS = (
-    *("playouts", "sandbox", "webassembly", "commands", "ratings", "pairing", "bracket"),
-    *("service", "laptop", "classroom", "tables", "pages"),
+TIMED = (
+    *("playouts", "sandbox", "webassembly", "luck", "commands", "pairing", "bracket"),
+    *("replay", "storing", "large_ladder", "laptop", "classroom", "tables", "service", "pages"),
 )
 
+os.environ["OPENBLAS_NUM_THREADS"] = "1"  # as in every process of a site
 print("| what | measured | target |\n|---|---|---|")
-for name in sys.argv[1:] or BENCHMARKS:
+for name in sys.argv[1:] or TIMED:
     for figure in import_module(f"bench.{name}").measure():
         print(figure, flush=True)

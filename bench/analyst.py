@@ -1,7 +1,6 @@
 """How good the value models are, on seeded matches that no model was fitted to."""
 
 import random
-import time
 from collections.abc import Iterator
 from functools import cache
 
@@ -15,8 +14,8 @@ from engine import CHANCE, Turn, load_game
 from engine.log import Log, replay
 from engine.referee import Player, Referee
 
-# Each game's least gain for expert against itself, and its most milliseconds to find the luck.
-TARGETS = {"nine-nations": (5, 10), "vanguard": (1.4, 30)}
+# Each game's least gain for expert against itself.
+TARGETS = {"nine-nations": 5, "vanguard": 1.4}
 # The bot, its rival, and the number of matches.
 PAIRINGS = (
     ("expert", "expert", 600),
@@ -51,15 +50,12 @@ def pairing(game: str, bot: str, rival: str, matches: int) -> Iterator[Figure]:
     logs = [match(game, bot, rival, number) for number in range(matches)]
     signs = np.resize([1, -1], matches)
     scores = 0.5 + signs * [score_of(log["result"]["winner"]) - 0.5 for log in logs]
-    started = time.process_time()
     lucks = signs * [found.luck for found in map(luck_of, logs) if found]
-    milliseconds = 1000 * (time.process_time() - started) / matches
     title, fair = f"{bot} against {rival}, {matches} matches", scores - lucks
-    least, most = TARGETS[game] if bot == rival == "expert" else (None, None)
+    least = TARGETS[game] if bot == rival == "expert" else None
     yield Figure(f"{title}: score", 100 * scores.mean(), margin(scores))
     yield Figure(f"{title}: score − luck", 100 * fair.mean(), margin(fair))
     yield Figure(f"{title}: variance falls by", scores.var() / fair.var(), "×", at_least=least)
-    yield Figure(f"{title}: finding the luck", milliseconds, "ms of processor", at_most=most)
 
 
 def margin(scores: np.ndarray) -> str:

@@ -34,8 +34,7 @@ def add_bots() -> None:
             Version.objects.create(pk=pk, bot=bot, number=1, sha256=greedy.sha256, status="active")
     queue.enqueue(Kind.LADDER, [queue.Meeting(greedy, expert)])
     with Arena() as arena:
-        while pair := leases.claim():
-            store(pair, play(arena, pair))
+        store([(pair, play(arena, pair)) for pair in leases.claim()])
 
 
 def grow_to(matches: int) -> None:

@@ -54,7 +54,7 @@ def _rest() -> list[Figure]:
             share = 100 * (processor_seconds(site) - before) / REST_SECONDS
             return [
                 Figure("processor at rest", share, "% of a core", at_most=2),
-                Figure("memory at rest", megabytes(site), "MB", at_most=500),
+                Figure("memory at rest", megabytes(site), "MB", at_most=450),
             ]
 
 

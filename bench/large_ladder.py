@@ -1,7 +1,11 @@
 """A real site with 10,000 active bots in one game: how late its leaderboard is."""
 
+import time
+
 from bench.figure import Figure
+from bench.simulated_ladder import long_history
 from bench.sites import DATABASES, new_site
+from ladder.ratings.maths.fit import fit
 
 BOTS = 10_000
 SECONDS = 45
@@ -9,7 +13,16 @@ SLOTS = 2
 
 
 def measure() -> list[Figure]:
-    return [figure for database in DATABASES for figure in _measure(database)]
+    sites = [figure for database in DATABASES for figure in _measure(database)]
+    return [_fit_time(1000), _fit_time(BOTS), *sites]
+
+
+def _fit_time(active: int) -> Figure:
+    results, is_active = long_history(versions=BOTS, active=active, seed=1)
+    started = time.perf_counter()
+    fit(results, is_active=is_active, pin=0)
+    name = f"fit of {BOTS:,} versions, with intervals for {active:,} active ones"
+    return Figure(name, time.perf_counter() - started, "s", at_most=5)
 
 
 def _measure(database: str) -> list[Figure]:

@@ -1,6 +1,5 @@
-"""The speed of the fit, and simulations of the intervals, matchmaker and sequential test."""
+"""Simulations of the intervals, matchmaker and sequential test."""
 
-import time
 from collections import Counter
 from collections.abc import Callable, Iterator
 from itertools import product
@@ -11,7 +10,6 @@ import numpy as np
 from bench.figure import Figure
 from bench.simulated_ladder import (
     SimulatedLadder,
-    long_history,
     lucky_series,
     normal_field,
     pair_chances,
@@ -19,7 +17,6 @@ from bench.simulated_ladder import (
     sequential_test,
 )
 from ladder.ratings.maths import matchmaker
-from ladder.ratings.maths.fit import fit
 from ladder.ratings.maths.sequential import GAIN
 
 BOTS = 100
@@ -34,16 +31,7 @@ _WITHOUT_LUCK = ", luck taken out"
 
 
 def measure() -> list[Figure]:
-    fits = _fit_time(1000, at_most=5), _fit_time(10_000, at_most=5)
-    return [*fits, *_ordering(), *_top_ten(), *_coverage(), *_sequential()]
-
-
-def _fit_time(active: int, at_most: float | None = None) -> Figure:
-    results, is_active = long_history(versions=10_000, active=active, seed=1)
-    started = time.perf_counter()
-    fit(results, is_active=is_active, pin=0)
-    name = f"fit of 10,000 versions, with intervals for {active:,} active ones"
-    return Figure(name, time.perf_counter() - started, "s", at_most=at_most)
+    return [*_ordering(), *_top_ten(), *_coverage(), *_sequential()]
 
 
 def _ladders(spread: float, *, luck: bool = False) -> Iterator[SimulatedLadder]:

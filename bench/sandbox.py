@@ -4,26 +4,32 @@ All take turns in short rounds, so that a change in the machine's speed meets th
 is the median round, by wall time. Ours includes starting and ending both bots for every match.
 """
 
+import os
 import subprocess
 import sys
+import tempfile
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import ExitStack
+from pathlib import Path
 from statistics import median
 
 from bench import sandbox_loops
 from bench.figure import Figure
 from bench.playouts import PEERS_PYTHON
 
-ROUNDS = 7
+ROUNDS = 9
+FIRST_RELEASE = "9baf965"
 
 
 class Loop:
     """A process that runs one of `sandbox_loops` for a round whenever it is called."""
 
-    def __init__(self, stack: ExitStack, python: str, name: str) -> None:
-        command = [python, "-P", sandbox_loops.__file__, name]
+    def __init__(self, stack: ExitStack, python: str, name: str, **variables: str) -> None:
+        command, pipe = [python, "-P", sandbox_loops.__file__, name], subprocess.PIPE
         self._process = stack.enter_context(
-            subprocess.Popen(command, stdin=subprocess.PIPE, stdout=subprocess.PIPE, text=True)
+            subprocess.Popen(
+                command, stdin=pipe, stdout=pipe, env=os.environ | variables, text=True
+            )
         )
         self()  # A round to warm up in.
 
@@ -31,6 +37,14 @@ class Loop:
         assert self._process.stdout is not None
         print(file=self._process.stdin, flush=True)
         return float(self._process.stdout.readline())
+
+
+def _first_release(stack: ExitStack) -> str:
+    """A folder with its code, from this clone's history."""
+    folder = stack.enter_context(tempfile.TemporaryDirectory())
+    git = ["git", "-C", str(Path(__file__).parents[1]), "archive", FIRST_RELEASE, "bots", "engine"]
+    subprocess.run(["tar", "-xC", folder], input=subprocess.check_output(git), check=True)
+    return folder
 
 
 def measure() -> list[Figure]:
@@ -42,11 +56,13 @@ def measure() -> list[Figure]:
             Loop(stack, sys.executable, name)
             for name in ("pipe", "landlock", "landlock", "bubblewrap")
         )
+        before = Loop(stack, sys.executable, "landlock", PYTHONPATH=_first_release(stack))
         threads = stack.enter_context(ThreadPoolExecutor(2))
         rounds = [
             {
                 "kaggle": kaggle(),
                 "ours": ours(),
+                "1.0.0": before(),
                 "pipe": pipe(),
                 "two": sum(threads.map(Loop.__call__, (ours, second_job))),
                 "fallback": fallback(),
@@ -64,6 +80,7 @@ def measure() -> list[Figure]:
         Figure("Kaggle's connectx, no sandbox", rate("kaggle"), "decisions/s"),
         Figure("A 400-byte JSON line there and back, one core", rate("pipe"), "trips/s"),
         Figure("Sandboxed Vanguard, one job", rate("ours"), "decisions/s"),
+        Figure("Sandboxed Vanguard, against 1.0.0", ratio("ours", "1.0.0"), "×", at_least=1.5),
         Figure("Sandboxed Vanguard, against connectx", ratio("ours", "kaggle"), "×", at_least=15),
         Figure("Sandboxed Vanguard, share of the bare pipe", 100 * ratio("ours", "pipe"), "%"),
         Figure("Sandboxed Vanguard, two jobs", rate("two"), "decisions/s"),

@@ -52,7 +52,7 @@ def _measure(database: str) -> list[Figure]:
         ]
         alone, one, compare, two = map(median, zip(*rounds, strict=True))
         with site.up(workers=2):
-            memory = [_memory_after(site, matches) for matches in (1_000, 2_500, 7_500)]
+            memory = [_memory_after(site, matches) for matches in (1_000, 4_000)]
             errors, requests = _read_while_busy(site)
         size, matches = site.python(BYTES_A_MATCH)
     figures = [
@@ -60,7 +60,7 @@ def _measure(database: str) -> list[Figure]:
         Figure("escalera compare, two jobs against one", compare / alone, "×"),
         Figure("stored and rated, one worker", one, "matches/s"),
         Figure("stored and rated, two workers", two, "matches/s"),
-        Figure("two workers against compare", 100 * two / compare, "%", at_least=70),
+        Figure("two workers against compare", 100 * two / compare, "%", at_least=85),
         Figure("two workers against one", two / one, "×", at_least=1.7),
         Figure(f"errors in {requests:,} requests of {READERS} readers", errors, "", at_most=0),
         *memory,

@@ -14,7 +14,7 @@ from ladder.matches import leases, queue
 from ladder.matches.models import Kind, Pair, Status
 from ladder.roster.house import house_version
 from ladder.roster.models import Bot, Version
-from ladder.work.play import play, store_batch
+from ladder.work.play import play, store
 
 BOTS = 100
 SECONDS = 0.012  # a quick bot's share of a match
@@ -25,7 +25,7 @@ def rates(workers: Sequence[int], pairs: int) -> list[float]:
     rival = house_version("vanguard", "random")
     queue.enqueue(Kind.LADDER, [queue.Meeting(rival, house_version("vanguard", "greedy"))])
     with Arena() as arena:
-        legs = [_quick(played) for played in play(arena, leases.claim_batch()[0])]
+        legs = [_quick(played) for played in play(arena, leases.claim()[0])]
     field = [_version(number, rival.sha256) for number in range(BOTS)]
     return [_rate(count, _claimed(field, pairs), legs) for count in workers]
 
@@ -45,7 +45,7 @@ def _claimed(field: list[Version], pairs: int) -> list[list[Pair]]:
     rng = random.Random(pairs)
     drawn = (rng.sample(field, 2) for _ in range(pairs))
     queue.enqueue(Kind.LADDER, [queue.Meeting(first, second) for first, second in drawn])
-    return list(iter(leases.claim_batch, []))
+    return list(iter(leases.claim, []))
 
 
 def _rate(workers: int, batches: list[list[Pair]], legs: list[Played]) -> float:
@@ -65,4 +65,4 @@ def _rate(workers: int, batches: list[list[Pair]], legs: list[Played]) -> float:
 
 def _store_all(batches: list[list[Pair]], legs: list[Played]) -> None:
     for batch in batches:
-        store_batch([(pair, legs) for pair in batch])
+        store([(pair, legs) for pair in batch])

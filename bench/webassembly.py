@@ -1,10 +1,11 @@
 """WebAssembly bots: how soon one starts, and how fast it thinks beside the same C built natively.
 
 One compiler builds both, and both run in the sandbox, the native one through ctypes. The native
-build is for any processor of this kind, as an upload would be. It needs ziglang and go.
+build is for any processor of this kind, as an upload would be. Go is timed where it is installed.
 """
 
 import shlex
+import shutil
 import subprocess
 import sys
 import tempfile
@@ -28,7 +29,7 @@ def measure() -> list[Figure]:
     figures = []
     with tempfile.TemporaryDirectory() as temporary, Arena() as arena:
         folder = Path(temporary)
-        for language, title in (("c", "C"), ("go", "Go")):
+        for language, title in (("c", "C"), ("go", "Go"))[: 2 if shutil.which("go") else 1]:
             bundle = _starter(folder, language)
             first, *warm = (_load(arena, bundle)[0] for _ in range(1 + 3 * ROUNDS))
             figures += [

@@ -8,6 +8,7 @@ from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Self
 
+from bots import explanations
 from bots.bundle import Bundle
 from bots.constants import BadConstant, parse_values, with_constants
 from bots.house import house_bots, house_bundle
@@ -51,6 +52,13 @@ class NamedBot:
         if _exists(self.source):
             return (f"{self.source} is the house bot. For your own, write ./{self.source}",)
         return ()
+
+    def in_own_name(self, error: str) -> str:
+        """An account of its failure, which names its file as the author does."""
+        name = self.bundle.plays if isinstance(self.bundle, Upload) else ""
+        if self.path and self.path.suffix in (".py", ".ipynb") and self.path.is_file():
+            name = str(self.path)
+        return explanations.in_own_name(error.rstrip(), name)
 
     def with_values(self, values: Mapping[str, str]) -> Self:
         """The same bot with these constants replaced."""

@@ -11,7 +11,7 @@ from kombu.connection import Connection
 from kombu.transport import sqlalchemy
 
 # kombu takes this only as an attribute. Each poll is a query, so it sets the cost of idling.
-sqlalchemy.Transport.polling_interval = 0.8
+sqlalchemy.Transport.polling_interval = 1.0
 
 
 class PromptConnection(Connection):

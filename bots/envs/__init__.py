@@ -50,6 +50,6 @@ def _needing_the_extra() -> Iterator[None]:
         if error.name not in ("gymnasium", "pettingzoo"):
             raise
         raise ModuleNotFoundError(
-            f"This needs {error.name}. Install it with: pip install 'escalera[learn]'",
+            f"This needs {error.name}. Install it with: pip install gymnasium pettingzoo",
             name=error.name,
         ) from None

@@ -10,11 +10,13 @@ from types import FrameType, ModuleType
 
 import numpy.random
 
+import engine
 from bots.runner import blame
 from engine.referee import Forfeit, chosen_action
 from engine.turn import Turn
 
 _LIBRARIES = sys.stdlib_module_names | {"engine", "numpy"}
+_SAMPLE = b"import random\nfrom engine import Turn\ndef act(n: Turn): random.choice([n])\nact(0)"
 
 
 class Bot:
@@ -31,9 +33,7 @@ class Bot:
 
     def load(self, seed: int) -> None:
         """Run the entry file much as `python bot.py` would, but under its own name."""
-        random.seed(seed)
-        # Shifted, since the two generators are one algorithm and would draw the same numbers.
-        numpy.random.seed([seed >> 32, seed & 0xFFFFFFFF, 1])
+        _seed(seed)
         self._enter_folder()
         try:
             code = compile(self._path.read_bytes(), self._path, "exec", dont_inherit=True)
@@ -83,6 +83,21 @@ class Bot:
         self._module.__name__, self._module.__file__ = name, str(self._path)
         # A pickle made by `python bot.py` looks for its classes in __main__.
         sys.modules[name] = sys.modules["__main__"] = self._module
+
+
+def rehearse(path: Path) -> None:
+    """The steps of `Bot.load` that leave no trace. The generators are seeded again there."""
+    Bot(path)
+    _seed(0)
+    _module_names(Path(engine.__file__).parent / "games")
+    Path(engine.__file__).read_bytes()
+    exec(compile(_SAMPLE, path, "exec", dont_inherit=True), {})
+
+
+def _seed(seed: int) -> None:
+    random.seed(seed)
+    # Shifted, since the two generators are one algorithm and would draw the same numbers.
+    numpy.random.seed([seed >> 32, seed & 0xFFFFFFFF, 1])
 
 
 def forget(package: str) -> None:

@@ -9,10 +9,10 @@ from types import FrameType
 from typing import Any, NoReturn
 
 from bots.runner import messages
-from bots.runner.bot import Bot
+from bots.runner.bot import Bot, rehearse
 from bots.runner.pipe import RefereePipe
 from engine import Turn, load_game
-from engine.referee import Forfeit
+from engine.referee import Forfeit, chosen_action
 from engine.turn import View
 
 _Handler = Callable[[int, FrameType | None], object]
@@ -37,6 +37,18 @@ def run(pipe: RefereePipe) -> NoReturn:
         get_view = partial(_view, pipe, decision, ask.view)
         pipe.send(bot(Turn(game, load.seat, ask.actions, ask.events, get_view, ask.time_left)))
         decision += 1
+
+
+def warm_up() -> None:
+    """Do what loading a bot will, to no effect, while a new process waits for its match.
+
+    It shares its parent's memory, and the first use of each page costs more than a decision.
+    """
+    load = messages.LOAD.decode(messages.line(messages.Load("", 1, 0, "bot.py", 0)))
+    signal.signal(signal.SIGXCPU, signal.getsignal(signal.SIGXCPU))
+    rehearse(Path.cwd() / load.entry)
+    ask = messages.ASK.decode(messages.line(messages.Ask(["a"], [(0, "a")], 1, None)))
+    chosen_action(Turn(load_game("vanguard"), 0, ask.actions, ask.events, dict).actions[0], ["a"])
 
 
 def _view(pipe: RefereePipe, decision: int, sent: View | None) -> View:

@@ -36,6 +36,9 @@ def prepare_interpreter() -> None:
 
 def prepare_confined_interpreter() -> None:
     """Also empty the environment, and give words to refusals that Python would leave obscure."""
+    # A stream remembers whether it can seek. A bot's is a pipe, so this one is opened on a pipe.
+    os.dup2(2, 1)
+    sys.stdout = sys.__stdout__ = os.fdopen(1, "w", closefd=False)  # type: ignore[misc]
     prepare_interpreter()
     os.environ.clear()
     no_threads = _refusal(RuntimeError, "A bot cannot start threads: it has one core and one clock")

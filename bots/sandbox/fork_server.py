@@ -12,6 +12,7 @@ import resource
 import shutil
 import signal
 import socket
+import sys
 import traceback
 from collections.abc import Callable
 from contextlib import suppress
@@ -44,11 +45,13 @@ def main(
     base_memory = int(Path("/proc/self/statm").read_text().split()[0]) * resource.getpagesize()
     preload = Preload(*preloaded)
     readable = ReadableFiles.survey(preload)
-    run_bot = (
-        BubblewrapSandbox(readable, bwrap, preload, base_memory, program).run_bot
-        if bwrap
-        else partial(LandlockSandbox(readable, Path(cache), base_memory, program).run_bot, runner)
-    )
+    run_bot: Callable[[], NoReturn]
+    if bwrap:
+        run_bot = BubblewrapSandbox(readable, bwrap, preload, base_memory, program).run_bot
+    else:
+        warm_up = getattr(sys.modules[runner.__module__], "warm_up", lambda: None)
+        sandbox = LandlockSandbox(readable, Path(cache), base_memory, program)
+        run_bot = partial(sandbox.run_bot, runner, warm_up)
     confine.adopt_orphans()
     # Or each child's first collection would copy every page that holds an object.
     gc.freeze()

@@ -5,7 +5,7 @@ and each child adds a short one that also narrows the cache of bundles to its ow
 """
 
 import os
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 from contextlib import suppress
 from pathlib import Path
 from typing import NoReturn
@@ -37,12 +37,13 @@ class LandlockSandbox:
         exact.apply()
         prepare_confined_interpreter()
 
-    def run_bot(self, runner: Runner) -> NoReturn:
+    def run_bot(self, runner: Runner, warm_up: Callable[[], None]) -> NoReturn:
         """In a new child: wait to be told its restrictions, take them on, and play."""
         ruleset = Ruleset(self._everything)
         for path, access in self._rules:
             with suppress(FileNotFoundError):  # A game's file may have gone since it was loaded.
                 ruleset.allow(path, rules=access)
+        warm_up()
         requests = os.fdopen(confine.REQUESTS, "rb")
         restrictions = messages.RESTRICTIONS.decode(requests.readline())
         ruleset.allow(restrictions.folder, rules=_READ)

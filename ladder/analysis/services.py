@@ -12,6 +12,7 @@ from engine.log import Log
 from engine.registry import find_game, offered_games
 from ladder.analysis.models import Review, ReviewQuerySet
 from ladder.core.errors import Refused
+from ladder.core.polling import any_with_status
 from ladder.matches.packing import pack, pack_log, unpack, unpack_log
 
 logger = logging.getLogger(__name__)
@@ -64,7 +65,7 @@ def ask(logs: Mapping[str, Log], *, seat: int | None = None, watched: bool = Fal
 
 
 def any_asked_for() -> bool:
-    return _claimable().exists()
+    return any_with_status(Review, Review.Status.WAITING) and _claimable().exists()
 
 
 def analyse_all() -> None:

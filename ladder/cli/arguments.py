@@ -96,13 +96,6 @@ def read_own_bot(argument: str) -> NamedBot:
         raise Unusable(str(error)) from error
 
 
-def in_own_name(error: str, path: Path | None) -> str:
-    """A lone file plays as bot.py, but its author knows it by the name that they gave it."""
-    if path and path.suffix == ".py" and path.is_file():
-        error = re.sub(r'(?m)(^|File ")bot\.py\b', lambda found: f"{found[1]}{path}", error)
-    return error.rstrip()
-
-
 def read_limits(clock: str) -> Limits:
     """The limits of a match, from the same variables as a site's."""
     try:

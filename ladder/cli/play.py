@@ -148,7 +148,7 @@ def _say_result(played: Played, bots: dict[int, NamedBot]) -> None:
     for seat, bot in bots.items():
         if error := played.reports[seat].error:
             say(f"\n{names[seat]} failed at step {len(log['steps']) + 1}:")
-            say(textwrap.indent(arguments.in_own_name(error, bot.path), "    "))
+            say(textwrap.indent(bot.in_own_name(error), "    "))
     result = log["result"]
     outcome = "a draw" if result["winner"] is None else f"{names[result['winner']]} wins"
     times = (f"{names[seat]} {played.reports[seat].seconds:.2f} s" for seat in bots)

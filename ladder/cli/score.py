@@ -8,7 +8,6 @@ from typing import NamedTuple
 
 from bots.named import NamedBot
 from engine.log import FORFEITS
-from ladder.cli.arguments import in_own_name
 from ladder.cli.local import Conditions
 from ladder.cli.series import Pair, Pairing
 from ladder.cli.terminal import counted, say
@@ -121,7 +120,7 @@ class Forfeits:
             say(
                 f"\n{names[bot]} lost {reasons.total():,} of these by forfeit ({kinds}). The first:"
             )
-            say(textwrap.indent(in_own_name(loss.error, bots[bot].path), "    "))
+            say(textwrap.indent(bots[bot].in_own_name(loss.error), "    "))
             say(f"To see it: {loss.command(conditions, bots)}")
 
 

@@ -1,5 +1,6 @@
 """Loading Django for the commands that need it, with its failures as plain lines."""
 
+import gc
 import os
 import sys
 from collections.abc import Iterator
@@ -30,7 +31,8 @@ def django_loaded(data: Path | None = None, *, needs: tuple[str, ...] = ()) -> I
     from django.db import OperationalError
 
     try:
-        django.setup()
+        with _no_collecting():
+            django.setup()
         if not os.environ.get("DATABASE_URL"):
             settings.DATA.mkdir(mode=0o700, parents=True, exist_ok=True)
         yield
@@ -40,3 +42,14 @@ def django_loaded(data: Path | None = None, *, needs: tuple[str, ...] = ()) -> I
         raise Failure(refusal.message) from refusal
     except OperationalError as error:
         raise Failure(f"The database failed: {str(error).splitlines()[0]}") from error
+
+
+@contextmanager
+def _no_collecting() -> Iterator[None]:
+    """Imports make little garbage, and looking for it would be a fifth of the start."""
+    gc.disable()
+    try:
+        yield
+    finally:
+        gc.freeze()
+        gc.enable()

@@ -65,7 +65,7 @@ def submit(
     for line in (f"{upload.plays} plays.", *(f"Notice: {each}" for each in upload.notices)):
         tell(line)
     if rejected:
-        say(arguments.in_own_name(version["message"], bot.path).replace("YOUR_BOT", quoted(path)))
+        say(bot.in_own_name(version["message"]).replace("YOUR_BOT", quoted(path)))
         raise Failure(f"{label} was rejected. Any earlier version plays on: {page}")
     where = "active on the ladder" if version["status"] == "active" else "on standby"
     say(f"{label} passed its check and is {where}: {page}")

@@ -28,7 +28,7 @@ logger = logging.getLogger(__name__)
 
 
 @transaction.atomic
-def claim_batch(*, checks_only: bool = False, most: int = LARGEST_BATCH) -> list[Pair]:
+def claim(*, checks_only: bool = False, most: int = LARGEST_BATCH) -> list[Pair]:
     """Take the most deserving queued pair for this worker, and the next few if all are quick."""
     # A user's checks are played one at a time, so that slow ones cannot take every slot.
     earlier = (
@@ -49,10 +49,6 @@ def claim_batch(*, checks_only: bool = False, most: int = LARGEST_BATCH) -> list
     )
     Match.objects.filter(pair_id__in=ids).update(status=Status.RUNNING)
     return batch
-
-
-def claim(*, checks_only: bool = False) -> Pair | None:
-    return next(iter(claim_batch(checks_only=checks_only, most=1)), None)
 
 
 def _first_batch(pairs: list[Pair]) -> list[Pair]:

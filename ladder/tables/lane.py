@@ -24,6 +24,7 @@ from django.utils import timezone
 from bots.arena import Arena, SandboxFault
 from engine.registry import find_game
 from ladder.core.errors import Refused
+from ladder.core.polling import any_with_status
 from ladder.tables import services
 from ladder.tables.models import Seat, SeatQuerySet, Status, Table
 from ladder.tables.sitting import Sitting
@@ -79,7 +80,7 @@ class Lane:
 
     def _tick(self) -> None:
         self._thinking = {seat: job for seat, job in self._thinking.items() if not job.done()}
-        wanted = self._wanted()
+        wanted = self._wanted() if any_with_status(Table, Status.PLAYING) else {}
         for seat in self._sittings.keys() - wanted.keys() - self._thinking.keys():
             self._sittings.pop(seat).close()
             self._held().filter(pk=seat).update(lease=None)

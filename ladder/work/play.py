@@ -39,7 +39,7 @@ def _charged(played: Played, seconds: float) -> Played:
     return replace(played, reports=(first, second))
 
 
-def store_batch(batch: Sequence[tuple[Pair, Sequence[Played]]]) -> None:
+def store(batch: Sequence[tuple[Pair, Sequence[Played]]]) -> None:
     """Pairs that were claimed together. Each counts only while its lease is still this worker's."""
     played = [PlayedPair(pair, legs, _findings(pair, legs)) for pair, legs in batch]
     if played[0].pair.kind == Kind.CHECK:
@@ -60,10 +60,6 @@ def store_batch(batch: Sequence[tuple[Pair, Sequence[Played]]]) -> None:
         for version, report in zip(pair.seating(1), legs[1].reports, strict=True):
             if report.error:
                 benching.bench_if_broken(version)
-
-
-def store(pair: Pair, legs: Sequence[Played]) -> None:
-    store_batch([(pair, legs)])
 
 
 @transaction.atomic

@@ -19,9 +19,10 @@ from django.db.models import Count, Sum
 from ladder.celery import app
 from ladder.challenges import services as challenges
 from ladder.core import kept_forms
+from ladder.core.polling import any_with_status
 from ladder.core.tasks import ANALYSIS, CHECKS, MATCHES, UPKEEP
 from ladder.matches import leases, queue, retention
-from ladder.matches.models import Heartbeat, Kind, Status
+from ladder.matches.models import OPEN, Heartbeat, Kind, Pair, Status
 from ladder.ratings import services as ratings
 from ladder.submissions import benching, checks
 from ladder.tables import upkeep as tables
@@ -95,7 +96,8 @@ def run() -> None:
 def _is_idle(*queues: str) -> bool:
     """Whether no pair is waiting or in play, and no task of those queues is due."""
     try:
-        return not (queue.playable().open().exists() or any(map(_due_tasks, queues)))
+        has_pairs = any_with_status(Pair, *OPEN) and queue.playable().open().exists()
+        return not (has_pairs or any(map(_due_tasks, queues)))
     except Exception:  # noqa: BLE001
         connection.close()
         return True  # the chores will report it, and at a gentler pace

@@ -13,7 +13,7 @@ from django.db import connection
 from bots.arena import Arena, Played, SandboxFault
 from ladder.matches import leases, queue
 from ladder.matches.models import Pair
-from ladder.work.play import play, store_batch
+from ladder.work.play import play, store
 
 RENEW_SECONDS = 3
 GRACE_SECONDS = 2
@@ -34,7 +34,7 @@ class Shift:
         keeper = threading.Thread(target=self._keep_lease, name="lease")
         keeper.start()
         try:
-            while not self.stopping() and (batch := leases.claim_batch(checks_only=checks_only)):
+            while not self.stopping() and (batch := leases.claim(checks_only=checks_only)):
                 self.batch = batch
                 self._attempt(batch)
                 self.batch = []
@@ -55,7 +55,7 @@ class Shift:
             leases.hand_back(waiting)
         if played:
             with _noting_faults([pair for pair, _ in played], spoiled):
-                store_batch(played)
+                store(played)
         if spoiled:
             self._give_up(spoiled)
 

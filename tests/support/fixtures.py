@@ -27,8 +27,8 @@ def work(db, worker_arena):
 
     def work():
         while True:
-            while pair := leases.claim():
-                store(pair, play(worker_arena, pair))
+            while batch := leases.claim():
+                store([(pair, play(worker_arena, pair)) for pair in batch])
             challenges.advance_all()
             tournaments.advance_all()
             if not Pair.objects.queued().exists():

@@ -177,7 +177,7 @@ from bots.envs import gymnasium_env
 gymnasium_env("vanguard")
 """
     done = subprocess.run([sys.executable, "-c", script], capture_output=True, text=True)
-    assert done.stderr.endswith("Install it with: pip install 'escalera[learn]'\n")
+    assert done.stderr.endswith("Install it with: pip install gymnasium pettingzoo\n")
 
 
 def test_the_guides_reward_follows_the_lead():

@@ -200,6 +200,17 @@ def test_it_plays_and_its_author_is_told_what_was_done(arena, clean_steps, kind)
     assert read_upload("download.zip", upload.pack()) == upload
 
 
+@pytest.mark.parametrize(
+    "habit",
+    [
+        "sys.stdout.reconfigure(encoding='utf-8')",
+        "sys.stdout = io.TextIOWrapper(sys.stdout.buffer)",
+    ],
+)
+def test_a_bot_may_set_the_encoding_of_its_prints_as_on_windows(arena, clean_steps, habit):
+    assert steps(arena, read(f"import io, sys\n{habit}\nprint('año')\n{CLEAN}")) == clean_steps
+
+
 @pytest.mark.parametrize("kind", PROJECTS)
 def test_a_project_keeps_what_its_bot_uses_outside_its_folder(arena, clean_steps, kind):
     upload = read(PROJECTS[kind])

@@ -5,9 +5,7 @@ from functools import cache
 from bots.arena import Arena
 from bots.bundle import Bundle
 from engine import load_game
-from ladder.matches import leases
-from ladder.work.play import store
-from tests.support import make
+from tests.support import make, one_pair
 
 
 @cache
@@ -18,12 +16,12 @@ def short_match():
 
 
 def claim_all():
-    return list(iter(leases.claim, None))
+    return list(iter(one_pair.claim, None))
 
 
 def finish(*claimed):
     for pair in claimed:
-        store(pair, [short_match()] * 2)
+        one_pair.store(pair, [short_match()] * 2)
 
 
 def finished_pairs(first, second, count=1):

@@ -8,14 +8,14 @@ from django.utils import timezone
 from ladder.matches import counters, leases, queue
 from ladder.matches.models import Match, Pair, Status
 from ladder.ratings.models import Tally
-from ladder.work.play import play, store
-from tests.support import make
+from ladder.work.play import play
+from tests.support import make, one_pair
 
 
 @pytest.fixture
 def pair(db):
     make.pairs(make.version(), make.version())
-    return leases.claim()
+    return one_pair.claim()
 
 
 def statuses():
@@ -47,17 +47,17 @@ def test_a_late_result_does_not_count_and_the_new_holders_does(pair, worker_aren
     legs = play(worker_arena, pair)
     let_leases_run_out()
     leases.sweep()
-    again = leases.claim()
-    store(pair, legs)
+    again = one_pair.claim()
+    one_pair.store(pair, legs)
     assert statuses() == {Status.RUNNING}
-    store(again, legs)
+    one_pair.store(again, legs)
     assert statuses() == {Status.FINISHED}
 
 
 def test_a_result_sent_twice_counts_once(pair, worker_arena):
     legs = play(worker_arena, pair)
-    store(pair, legs)
-    store(pair, legs)
+    one_pair.store(pair, legs)
+    one_pair.store(pair, legs)
     assert sorted(Match.objects.values_list("sequence", flat=True)) == [1, 2]
     assert counters.read(counters.MATCHES) == 2
 
@@ -65,7 +65,7 @@ def test_a_result_sent_twice_counts_once(pair, worker_arena):
 def test_our_own_faults_end_in_failed_with_no_rating_change_until_a_retry(pair, work):
     for _ in range(leases.ATTEMPTS):
         leases.report_fault(pair, "The fork server died.")
-        pair = leases.claim()
+        pair = one_pair.claim()
     assert pair is None
     assert statuses() == {Status.FAILED}
     assert not Tally.objects.exists()
@@ -76,7 +76,7 @@ def test_our_own_faults_end_in_failed_with_no_rating_change_until_a_retry(pair, 
 
 def test_a_pair_handed_back_is_nobodys_fault(pair):
     leases.hand_back([pair])
-    assert leases.claim().faults == 0
+    assert one_pair.claim().faults == 0
 
 
 @pytest.mark.django_db(transaction=True)
@@ -84,7 +84,7 @@ def test_workers_that_claim_at_once_never_share_a_pair():
     queued = make.pairs(make.version(), make.version(), 40)
 
     def claim_all(_):
-        mine = [pair.pk for pair in iter(leases.claim, None)]
+        mine = [pair.pk for pair in iter(one_pair.claim, None)]
         connection.close()
         return mine
 

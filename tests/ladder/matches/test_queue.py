@@ -6,7 +6,7 @@ from bots.limits import Clock, Limits
 from ladder.matches import leases, queue
 from ladder.matches.models import Kind, Match, Pair, Status
 from ladder.matches.queue import Meeting, enqueue
-from tests.support import make
+from tests.support import make, one_pair
 
 pytestmark = pytest.mark.django_db
 
@@ -18,7 +18,7 @@ def meetings(count, *, seconds=0.01):
 
 
 def claimed(count):
-    return [leases.claim() for _ in range(count)]
+    return [one_pair.claim() for _ in range(count)]
 
 
 def test_a_pair_is_two_matches_with_the_seats_swapped():
@@ -34,15 +34,15 @@ def test_a_pair_keeps_the_limits_that_it_was_queued_with(settings):
     settings.MATCH_LIMITS = then = Limits(Clock(load=2, bank=3, increment=0.5), memory_mb=300)
     enqueue(Kind.LADDER, meetings(1))
     settings.MATCH_LIMITS = Limits()
-    assert leases.claim().limits == then
+    assert one_pair.claim().limits == then
 
 
 def test_checks_go_before_everything_that_is_waiting():
     enqueue(Kind.LADDER, meetings(3))
     enqueue(Kind.CHALLENGE, meetings(3), flow="user 1")
     enqueue(Kind.CHECK, meetings(1), flow="user 2")
-    assert leases.claim().kind == Kind.CHECK
-    assert leases.claim(checks_only=True) is None
+    assert one_pair.claim().kind == Kind.CHECK
+    assert one_pair.claim(checks_only=True) is None
 
 
 def test_one_users_many_checks_do_not_hold_up_anothers():
@@ -67,7 +67,7 @@ def test_cancelling_spares_what_has_finished(work):
     enqueue(Kind.LADDER, meetings(1))
     work()
     enqueue(Kind.LADDER, meetings(2))
-    running = leases.claim()
+    running = one_pair.claim()
     assert queue.cancel(Pair.objects.all()) == 2
     assert not leases.renew([running])
     assert Counter(Match.objects.values_list("status", flat=True)) == {
@@ -82,7 +82,7 @@ def test_a_retried_pair_does_not_wait_behind_those_queued_since():
     queue.move(Pair.objects.queued(), Status.FAILED)
     enqueue(Kind.LADDER, meetings(5))
     queue.retry(Pair.objects.all())
-    assert leases.claim() == last
+    assert one_pair.claim() == last
 
 
 def test_a_users_checks_are_played_one_at_a_time():
@@ -90,18 +90,18 @@ def test_a_users_checks_are_played_one_at_a_time():
         enqueue(Kind.CHECK, meetings(1), flow="user 1")
     enqueue(Kind.LADDER, meetings(3))
     assert [pair.kind for pair in claimed(3)] == ["check", "ladder", "ladder"]
-    assert leases.claim(checks_only=True) is None
+    assert one_pair.claim(checks_only=True) is None
 
 
 def test_a_flow_is_charged_the_time_that_it_really_took():
     for _ in range(2):
         enqueue(Kind.CHECK, meetings(1), flow="user 1")
     enqueue(Kind.LADDER, meetings(20))
-    slow = leases.claim()
+    slow = one_pair.claim()
     queue.charge(slow, seconds=20)
     queue.move(leases.held([slow]), Status.FINISHED)
     assert {pair.kind for pair in claimed(20)} == {"ladder"}
-    assert leases.claim(checks_only=True).flow == "user 1"
+    assert one_pair.claim(checks_only=True).flow == "user 1"
 
 
 @pytest.mark.parametrize("terms", [{"game": "gone"}, {"rules": 2}])

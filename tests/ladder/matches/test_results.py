@@ -5,13 +5,12 @@ from django.contrib.auth.models import AnonymousUser
 from django.utils import timezone
 
 from engine.log import verify
-from ladder.matches import leases
 from ladder.matches.logs import log_of, outputs_for
 from ladder.matches.models import Kind, Match, Output, StoredLog
 from ladder.matches.queue import Meeting, enqueue
 from ladder.matches.retention import remove_expired
-from ladder.work.play import play, store
-from tests.support import make
+from ladder.work.play import play
+from tests.support import make, one_pair
 
 pytestmark = pytest.mark.django_db
 
@@ -21,9 +20,9 @@ TALKS = "print('hello')\n" + make.RANDOM
 def test_a_stored_log_is_the_log_that_was_played(worker_arena):
     first, second = make.version(), make.version()
     make.pairs(first, second)
-    pair = leases.claim()
+    pair = one_pair.claim()
     legs = play(worker_arena, pair)
-    store(pair, legs)
+    one_pair.store(pair, legs)
     log = log_of(Match.objects.get(leg=1))
     verify(log)
     assert all(log[key] == value for key, value in legs[1].log.items() if key != "players")
@@ -33,9 +32,9 @@ def test_a_stored_log_is_the_log_that_was_played(worker_arena):
 
 def test_sequences_follow_the_order_of_finishing_and_not_of_ids(worker_arena):
     make.pairs(make.version(), make.version(), 2)
-    early, late = leases.claim(), leases.claim()
+    early, late = one_pair.claim(), one_pair.claim()
     for pair in (late, early):
-        store(pair, play(worker_arena, pair))
+        one_pair.store(pair, play(worker_arena, pair))
     assert list(Match.objects.order_by("id").values_list("sequence", flat=True)) == [3, 4, 1, 2]
 
 
@@ -104,8 +103,8 @@ def test_a_result_is_logged_only_once_it_has_committed(
 ):
     caplog.set_level("INFO", "ladder.matches.results")
     make.pairs(make.version(), make.version(source=make.FORFEITS))
-    pair = leases.claim()
+    pair = one_pair.claim()
     with django_capture_on_commit_callbacks(execute=True):
-        store(pair, play(worker_arena, pair))
+        one_pair.store(pair, play(worker_arena, pair))
         assert "winner=" not in caplog.text
     assert caplog.text.count("winner=") == 2

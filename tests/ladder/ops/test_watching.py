@@ -8,7 +8,7 @@ from bots.sandbox import Confinement
 from ladder.matches import leases
 from ladder.matches.models import Heartbeat, Match, Pair
 from ladder.work import heartbeats
-from tests.support import make
+from tests.support import make, one_pair
 
 pytestmark = pytest.mark.django_db
 
@@ -38,7 +38,7 @@ def test_metrics_are_closed_but_to_staff_and_the_token(client, admin_client, set
 def test_metrics_count_the_queue_matches_forfeits_retries_and_workers(admin_client, work):
     sides = make.version(), make.version(source=make.FORFEITS)
     make.pairs(*sides)
-    leases.report_fault(leases.claim(), "The fork server died.")
+    leases.report_fault(one_pair.claim(), "The fork server died.")
     work()
     make.pairs(*sides, 3)
     Pair.objects.update(created=timezone.now() - timedelta(hours=1))
@@ -62,7 +62,7 @@ def test_the_service_log_names_matches_and_never_a_seed(
 ):
     caplog.set_level("INFO", logger="ladder")
     (pair,) = make.pairs(make.version(), make.version())
-    leases.report_fault(leases.claim(), "The fork server died.")
+    leases.report_fault(one_pair.claim(), "The fork server died.")
     with django_capture_on_commit_callbacks(execute=True):
         work()
     first, second = Match.objects.order_by("id")

@@ -7,10 +7,9 @@ from django.test.utils import CaptureQueriesContext
 
 from ladder.accounts import tokens
 from ladder.challenges import services as challenges
-from ladder.matches import leases
 from ladder.ratings.seasons import close_season
 from tests.ladder.pages.conftest import MARKUP
-from tests.support import make
+from tests.support import make, one_pair
 
 INLINE = re.compile(r"<style|\sstyle=|\son[a-z]+=|<script(?![^>]*(src=|application/json))")
 
@@ -59,8 +58,8 @@ def test_each_page_takes_the_same_few_queries_however_much_it_lists(client, worl
         close_season(game="vanguard", name=f"season {n}")
     work()
     make.pairs(world.own, world.rival, 3)
-    assert leases.claim()
-    assert leases.claim()
+    assert one_pair.claim()
+    assert one_pair.claim()
     after = {url: queries(client, url) for url in world.pages}
     assert {url: len(each) for url, each in after.items()} == before
     assert max(before.values()) <= 15

@@ -7,11 +7,11 @@ from django.utils import timezone
 from engine import load_game
 from ladder.challenges import services as challenges
 from ladder.challenges.models import Challenge
-from ladder.matches import leases, queue
+from ladder.matches import queue
 from ladder.matches.models import Match, Pair, Status, StoredLog
 from ladder.ratings import balance as figures
 from ladder.roster import services as roster
-from tests.support import make
+from tests.support import make, one_pair
 
 pytestmark = pytest.mark.django_db
 
@@ -71,7 +71,7 @@ def test_the_list_says_whose_losses_against_whom_it_shows(client, work):
 
 def test_the_list_says_what_is_running_and_waiting(client):
     make.pairs(make.version(name="busy"), make.version(), 3)
-    running = leases.claim()
+    running = one_pair.claim()
     text = client.get("/matches/").text
     assert f'href="{running.matches.get(leg=0).get_absolute_url()}">Watch' in text
     assert ">busy<" in text

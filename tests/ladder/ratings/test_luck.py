@@ -6,7 +6,6 @@ from django.core.management import call_command
 from bots.analyst import Luck, luck_of
 from bots.house import house_bundle
 from ladder.challenges import services as challenges
-from ladder.matches import leases
 from ladder.matches.logs import log_of
 from ladder.matches.models import Kind, Match
 from ladder.matches.queue import Meeting, enqueue
@@ -16,7 +15,7 @@ from ladder.ratings.maths.sequential import Evidence
 from ladder.ratings.models import Ladder, Tally
 from ladder.ratings.services import refit
 from ladder.work import play as playing
-from tests.support import make
+from tests.support import make, one_pair
 
 pytestmark = pytest.mark.django_db
 
@@ -40,8 +39,8 @@ def bots():
 
 
 def store(played):
-    for pair, legs in zip(iter(leases.claim, None), played, strict=False):
-        playing.store(pair, legs)
+    for pair, legs in zip(iter(one_pair.claim, None), played, strict=False):
+        one_pair.store(pair, legs)
     challenges.advance_all()
     refit()
 

@@ -6,15 +6,14 @@ from django.core.management import call_command
 from bots.arena import Arena
 from ladder.challenges import services as challenges
 from ladder.core.errors import Refused
-from ladder.matches import leases
 from ladder.matches.models import Match, Pair
 from ladder.ratings.leaderboard import leaderboard, rivals
 from ladder.ratings.models import Rating, RatingPoint, Tally
 from ladder.ratings.rule_changes import check_rules
 from ladder.ratings.services import refit, top_up
-from ladder.work.play import play, store
+from ladder.work.play import play
 from tests.ladder.ratings.scores import house
-from tests.support import make
+from tests.support import make, one_pair
 
 pytestmark = pytest.mark.django_db
 
@@ -25,8 +24,8 @@ PERFECT = "def act(turn):\n    return str(turn.view['left'] % 3 or 1)\n"
 def play_queue():
     """In an arena of its own, since the game's file is new."""
     with Arena() as arena:
-        while pair := leases.claim():
-            store(pair, play(arena, pair))
+        while pair := one_pair.claim():
+            one_pair.store(pair, play(arena, pair))
     refit()
 
 

@@ -16,7 +16,7 @@ from ladder.submissions.receivers import erase_bots
 from ladder.tournaments import entries, running, services
 from ladder.tournaments.models import Tournament
 from tests.ladder.tournaments import cups
-from tests.support import make
+from tests.support import make, one_pair
 
 pytestmark = pytest.mark.django_db
 
@@ -142,7 +142,7 @@ def test_it_ends_without_a_trophy_if_every_bot_is_erased(format):
 def test_a_pair_that_we_spoiled_holds_its_round_until_it_is_retried(stall, work):
     cup = cups.started("single-elimination", [make.version(), make.version(source=make.FORFEITS)])
     if stall == "failed":
-        while pair := leases.claim():
+        while pair := one_pair.claim():
             leases.report_fault(pair, "The sandbox broke.")
     else:
         queue.cancel(cups.pairs_of(cup))

@@ -15,7 +15,7 @@ from ladder.core.isolation import isolated
 from ladder.matches import counters, leases
 from ladder.matches.models import Pair
 from ladder.work import heartbeats, housekeeping
-from tests.support import make
+from tests.support import make, one_pair
 
 pytestmark = pytest.mark.django_db
 
@@ -39,13 +39,13 @@ def test_a_change_that_did_not_commit_is_not_logged(caplog, monkeypatch):
     make.pairs(make.version(), make.version())
     monkeypatch.setattr(counters, "add", full_disk)
     with pytest.raises(OperationalError):
-        leases.report_fault(leases.claim(), "The fork server died.")
+        leases.report_fault(one_pair.claim(), "The fork server died.")
     assert (Pair.objects.get().status, caplog.text) == ("running", "")
 
 
 def test_a_lease_from_before_the_step_lasts_no_longer_than_any():
     make.pairs(make.version(), make.version())
-    leases.claim()
+    one_pair.claim()
     Pair.objects.update(lease_expires=timezone.now() + HOUR)
     leases.sweep()
     assert Pair.objects.get().lease_expires < timezone.now() + 2 * leases.LEASE
@@ -80,5 +80,5 @@ def test_health_is_degraded_while_a_worker_beats_and_plays_nothing(client):
     make.pairs(make.version(), make.version(), 2)
     Pair.objects.update(created=timezone.now() - HOUR)
     assert client.get("/healthz").json()["workers"] is False
-    leases.claim()
+    one_pair.claim()
     assert client.get("/healthz").json()["status"] == "ok"

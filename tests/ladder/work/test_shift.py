@@ -10,7 +10,7 @@ from ladder.ratings.models import Tally
 from ladder.ratings.rebuild import tally_errors
 from ladder.roster.models import Code, Version
 from ladder.work import shift
-from ladder.work.play import play, store_batch
+from ladder.work.play import play, store
 from tests.support import make
 from tests.support.processes import wait_for
 
@@ -57,7 +57,7 @@ def test_quick_pairs_are_claimed_together_but_no_slow_or_spoiled_one():
     for rival in (make.version(), make.version(), slow, make.version(), make.version()):
         make.pairs(quick, rival)
     Pair.objects.filter(pk=Pair.objects.latest("id").pk).update(faults=1)
-    assert [len(batch) for batch in iter(leases.claim_batch, [])] == [2, 1, 1, 1]
+    assert [len(batch) for batch in iter(leases.claim, [])] == [2, 1, 1, 1]
 
 
 def test_a_batch_that_proves_slow_gives_its_other_pairs_back(worker_arena, monkeypatch):
@@ -71,10 +71,10 @@ def test_a_batch_that_proves_slow_gives_its_other_pairs_back(worker_arena, monke
 
 def test_a_cancelled_pair_costs_its_batch_nothing(worker_arena):
     make.pairs(make.version(), make.version(source=make.FORFEITS), 3)
-    batch = leases.claim_batch()
+    batch = leases.claim()
     played = [(pair, play(worker_arena, pair)) for pair in batch]
     queue.cancel(Pair.objects.filter(pk=batch[1].pk))
-    store_batch(played)
+    store(played)
     sequences = Match.objects.order_by("id").values_list("sequence", flat=True)
     assert list(sequences) == [1, 2, None, None, 3, 4]
     assert (Tally.objects.get().wins, tally_errors()) == (4, [])
@@ -83,7 +83,7 @@ def test_a_cancelled_pair_costs_its_batch_nothing(worker_arena):
 def test_a_bundle_is_fetched_once_however_large(worker_arena):
     large = make.version(source=f"{make.FORFEITS}#{'x' * 300_000}\n")
     make.pairs(large, make.version(), 2)
-    first, second = leases.claim_batch()
+    first, second = leases.claim()
     play(worker_arena, first)
     with CaptureQueriesContext(connection) as queries:
         play(worker_arena, second)

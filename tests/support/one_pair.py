@@ -1,0 +1,12 @@
+"""A worker's steps for one pair, where a test must choose what happens between two."""
+
+from ladder.matches import leases
+from ladder.work import play
+
+
+def claim(*, checks_only=False):
+    return next(iter(leases.claim(checks_only=checks_only, most=1)), None)
+
+
+def store(pair, legs):
+    play.store([(pair, legs)])
