@@ -16,13 +16,13 @@ from ladder.tables.models import Table
 from tests.ladder.tables import seer
 from tests.ladder.tables.playing import stand_off
 from tests.support import make
-from tests.support.games import CONNECT_FOUR, ISLANDS, PIG, forget_games, write  # noqa: F401
+from tests.support.games import CONNECT_FOUR, PIG, forget_games, islands, write  # noqa: F401
 
 pytestmark = pytest.mark.django_db(transaction=True)
 
 DESKTOP = {"viewport": {"width": 1280, "height": 720}}
 PHONE = {"viewport": {"width": 360, "height": 680}, "has_touch": True, "is_mobile": True}
-SHORT_MATCHES = {"vanguard": seer.SEED, "nine-nations": "table 54", "friends": "table 120"}
+SHORT_MATCHES = {"vanguard": seer.SEED, "nine-nations": "table 54", "friends": "table 299"}
 MOST_PRESSES = 200
 SEEDED_SHUFFLE = "let lot = 1; Math.random = () => (lot = (lot * 75) % 257) / 257"
 
@@ -158,19 +158,22 @@ def test_a_guest_plays_a_whole_match_on_the_board(visit, lane, game, device, mon
     assert set(covered) <= {"6", "7", "8"}  # the far gates of Vanguard
 
 
-def test_two_friends_play_a_match_in_two_browsers_and_agree_on_a_rematch(
-    visit, live_server, monkeypatch
+def test_two_friends_play_a_variant_on_its_map_in_two_browsers_and_agree_on_a_rematch(
+    visit, live_server, monkeypatch, offer
 ):
     monkeypatch.setattr(services, "new_seed", lambda: SHORT_MATCHES["friends"])
-    host = sit_down(visit, "nine-nations", "A friend")
+    offer("islands.json", islands(to_win=2))
+    host = sit_down(visit, "islands", "A friend")
     link = host.locator("#invitation").inner_text()
     friend = visit(link.removeprefix(live_server.url), PHONE)
     friend.wait_for_selector("[data-showing]")
     come_back_to(host)
     play_out(host, friend)
-    verify(Table.objects.get().log())
+    verify(log := Table.objects.get().log())
+    assert log["result"]["reason"] == "countries"
 
     button(host, "Rematch").click()
+    expect(host.get_by_text("Your rematch is offered")).to_be_visible()
     button(friend, "Accept the rematch").click()
     expect(friend.locator(".tb-near.rv-seat-0")).to_be_visible()
     expect(host.locator(".tb-near.rv-seat-1")).to_be_visible()
@@ -274,14 +277,3 @@ def test_a_grid_is_played_by_its_squares(visit, lane, offer):
     page.get_by_role("group", name="Choices on the board").get_by_label("drop 4").click()
     expect(page.locator(".rv-board .pl-piece")).to_have_count(2)
     assert actions_of(0) == ["drop 4"]
-
-
-def test_a_variant_is_played_on_its_map(visit, lane, offer):
-    offer("islands.json", ISLANDS)
-    page = sit_down(visit, "islands")
-    for _ in range(MOST_PRESSES):
-        spot = page.evaluate(NEXT_PRESS, True)
-        if not all(action.startswith("place") for action in actions_of(0)):
-            break
-        page.press_at(*spot)
-    assert [action.startswith("place") for action in actions_of(0)] == [True] * 4 + [False]

@@ -8,8 +8,12 @@ from tests.support.processes import wait_for
 from tests.support.site import Site
 
 MANUAL = Path(__file__).parents[3] / "docs" / "tables.md"
-# One game, whose ladder rests at once, so that the table has the machine to itself.
-QUIET = {"ESCALERA_GAMES": "nine-nations", "ESCALERA_REST_INTERVAL": "100000"}
+# Then the ladder has nothing to play.
+ONLY_GREEDY = """
+greedy = Version.objects.get(bot__game="nine-nations", bot__name="greedy")
+Version.objects.exclude(pk=greedy.pk).update(status="standby")
+print(greedy.pk)
+"""
 
 
 def play(client, table, moves):
@@ -29,17 +33,16 @@ def play(client, table, moves):
 
 def test_a_match_goes_on_after_a_backup_is_restored_and_the_manuals_program_plays_another(tmp_path):
     with servers.like_the_suite(tmp_path) as urls:
-        site = Site(tmp_path, **urls, **QUIET).prepare()
+        site = Site(tmp_path, **urls).prepare()
+        greedy = site.python(ONLY_GREEDY)
         with site.up(), site.client(token := site.add_user()) as client:
-            bots = client.get("games/nine-nations/leaderboard/").json()["results"]
-            [greedy] = [row["version_id"] for row in bots if row["name"] == "greedy"]
             opened = client.post("tables/", json={"game": "nine-nations", "opponent": greedy})
             table = f"tables/{opened.json()['id']}/"
             before = play(client, table, 6)
             site.run("backup", "site.backup")
 
     (tmp_path / "restored").mkdir()
-    restored = Site(tmp_path / "restored", **QUIET)
+    restored = Site(tmp_path / "restored")
     restored.run("restore", tmp_path / "site.backup")
     with restored.up(), restored.client(token) as client:
         assert client.get(table).json()["view"] == before["view"]
