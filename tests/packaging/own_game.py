@@ -7,6 +7,7 @@ from pathlib import Path
 
 import httpx
 import pytest
+from playwright.sync_api import expect
 
 from tests.support.games import DRESSED_PIG, ENTRY_POINT, ROOT, write
 from tests.support.processes import wait_for
@@ -44,14 +45,11 @@ def a_students_match(site):
     token = site.add_user()
     site.run("new", "pig", "bot.py")
     with site.client(token) as student:
-        form, files = (
-            {"game": "pig", "name": "mine"},
-            {"file": (site.folder / "bot.py").read_bytes()},
-        )
-        bot = student.post("versions/", data=form, files=files).raise_for_status().json()["bot"]
+        files = {"file": ("bot.py", (site.folder / "bot.py").read_bytes())}
+        uploaded = student.post("versions/", data={"game": "pig", "name": "mine"}, files=files)
+        wanted = {"version": uploaded.raise_for_status().json()["id"], "status": "finished"}
 
     def finished():
-        wanted = {"bot": bot["id"] if isinstance(bot, dict) else bot, "status": "finished"}
         return site.api.get("matches/", params=wanted).raise_for_status().json()["results"]
 
     match = wait_for(finished, "the student's bot to play")[0]["id"]
@@ -87,8 +85,7 @@ def test_an_installed_package_with_a_drawing_of_its_own(programs, tmp_path, page
 
     def assert_drawn(address):
         page.goto(address)
-        stroke = page.locator(".bar").first.evaluate("bar => getComputedStyle(bar).stroke")
-        assert stroke == "rgb(1, 2, 3)"
+        expect(page.locator(".bar").first).to_have_css("stroke", "rgb(1, 2, 3)", timeout=60_000)
 
     site.env["ESCALERA_GAMES"] = "pig"
     with site.up():
