@@ -74,7 +74,12 @@ def _compare_rate(site: Site, jobs: int) -> float:
 
     def seconds(matches: int) -> float:
         started = time.perf_counter()
-        site.run(*"compare vanguard random random --raw --jobs".split(), jobs, "--matches", matches)
+        site.run(
+            *["compare", "vanguard", "random", "random", "--raw", "--jobs"],
+            jobs,
+            "--matches",
+            matches,
+        )
         return time.perf_counter() - started
 
     return 300 * jobs / (seconds(300 * jobs + 10) - seconds(10))

@@ -79,12 +79,16 @@ def frames(log: Log, seat: int | None = None, *, start: int = 0) -> Iterator[Fra
         yield _last_frame(story, board, log["result"])
 
 
+def players(log: Log) -> list[Log]:
+    """What the log says of each seat's player, or nothing where that is missing or malformed."""
+    listed = log["players"] if isinstance(log.get("players"), list) else []
+    return [_object(player) for player in [*listed, None, None][:2]]
+
+
 def player_names(log: Log) -> list[str]:
     """A name for each seat: `owner/name v3` as far as those are known, and never the same twice."""
     names = []
-    players = log.get("players")
-    for seat in (0, 1):
-        player = _object(players[seat] if isinstance(players, list) and players[seat:] else None)
+    for seat, player in enumerate(players(log)):
         name = str(player.get("name") or f"Seat {seat}")
         name = f"{player['owner']}/{name}" if player.get("owner") else name
         names.append(f"{name} v{player['version']}" if player.get("version") else name)

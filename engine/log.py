@@ -9,7 +9,7 @@ from engine import openspiel
 from engine.dice import Dice, opening_steps
 from engine.game import Game, UnknownGame
 from engine.registry import find_game, load_game
-from engine.state import CHANCE, IllegalAction, State
+from engine.state import CHANCE, FIRST, IllegalAction, State
 
 Log = dict[str, Any]
 
@@ -63,6 +63,14 @@ def verify(log: object) -> None:
         if due is not None and action != due:
             raise BadLog(f"Step {number} is {action!r}, but the seed gives {due!r}.")
     _check_result(_field(log, "result", "The log", dict), state, len(steps))
+
+
+def first_mover(log: Log) -> int | None:
+    """The seat that the lots named, in a game that draws them; else the first that acted."""
+    steps = log["steps"]
+    lots = (FIRST.get(step["action"]) for step in steps if step["actor"] == CHANCE)
+    movers = (step["actor"] for step in steps if step["actor"] != CHANCE)
+    return next((seat for seat in lots if seat is not None), next(movers, None))
 
 
 def course(log: Log) -> str:

@@ -1,3 +1,4 @@
+import gc
 import os
 
 import pytest
@@ -10,6 +11,7 @@ pytest_plugins = ["tests.support.browser", "tests.support.fixtures"]
 def pytest_collection_modifyitems(items):
     """The longest tests mostly wait, so they go first and the others fill the cores meanwhile."""
     items.sort(key=lambda item: item.path.parent.name not in ("browser", "releases", "service"))
+    gc.freeze()  # or every collection would look through all the modules that are loaded
 
 
 @pytest.hookimpl(wrapper=True)

@@ -19,11 +19,9 @@ from bots.bundle import Bundle
 from bots.constants import with_constants
 from bots.limits import Limits
 from bots.named import NamedBot
-from engine import CHANCE
 from engine.game import Origin
-from engine.log import Log
+from engine.log import Log, first_mover
 from engine.registry import reopen_game
-from engine.state import FIRST
 from ladder.cli.arguments import usable_cores
 from ladder.cli.local import Conditions, play_match, should_confine, terminated_like_ctrl_c
 from ladder.cli.terminal import Failure
@@ -181,7 +179,7 @@ class _Worker:
             winner=winner,
             reason=log["result"]["reason"],
             error="" if winner is None else played.reports[1 - winner].error,
-            first_mover=_first_mover(log),
+            first_mover=first_mover(log),
             luck=_luck(log) if fixture.finds_luck else None,
             digest=digest(log),
             seconds=seconds,
@@ -198,11 +196,3 @@ def _luck(log: Log) -> float | None:
 
     found = luck_of(log)
     return found.luck if found else None
-
-
-def _first_mover(log: Log) -> int | None:
-    """The seat that the lots named, in a game that draws them; else the first that acted."""
-    steps = log["steps"]
-    lots = (FIRST.get(step["action"]) for step in steps if step["actor"] == CHANCE)
-    movers = (step["actor"] for step in steps if step["actor"] != CHANCE)
-    return next((seat for seat in lots if seat is not None), next(movers, None))

@@ -39,9 +39,15 @@ class Meeting(NamedTuple):
 
 
 def playable() -> PairQuerySet:
-    """The pairs of the games that this process has, under the same rules."""
-    terms = (Q(game=game.name, rules=game.rules) for game in offered_games())
-    return Pair.objects.filter(reduce(or_, terms, Q(pk=None)))
+    return Pair.objects.filter(under_our_rules())
+
+
+def under_our_rules(pair: str = "") -> Q:
+    """Pairs of the games that this process has, in the same version. `pair` is a lookup's start."""
+    terms = (
+        Q((f"{pair}game", game.name), (f"{pair}rules", game.rules)) for game in offered_games()
+    )
+    return reduce(or_, terms, Q(pk=None))
 
 
 @transaction.atomic

@@ -12,8 +12,7 @@ from django.db import connection, transaction
 from django.utils import timezone
 
 from bots.arena import Played
-from engine import CHANCE
-from engine.log import FORFEITS, Log
+from engine.log import FORFEITS, Log, first_mover
 from ladder.matches import counters, leases
 from ladder.matches.models import Match, Output, Pair, Status, StoredLog
 from ladder.matches.packing import pack, pack_log
@@ -124,13 +123,5 @@ def _columns(log: Log) -> dict[str, Any]:
         "reason": result["reason"],
         "detail": result.get("detail") or "",
         "steps": len(log["steps"]),
-        "first_mover": _first_mover(log),
+        "first_mover": first_mover(log),
     }
-
-
-def _first_mover(log: Log) -> int | None:
-    """A game that draws lots for the first move spells that step `first SEAT`."""
-    for step in log["steps"]:
-        if step["actor"] == CHANCE and step["action"] in ("first 0", "first 1"):
-            return int(step["action"][-1])
-    return next((step["actor"] for step in log["steps"] if step["actor"] != CHANCE), None)

@@ -74,9 +74,8 @@ def count(pairs: Sequence[RatedPair]) -> None:
     """Add pairs to their tallies, in the transaction that then stores their matches in order."""
     for game in sorted({pair.game for pair in pairs}):
         lock_tallies(game)
-    seen, rows = _seen([digest for pair in pairs for digest in pair.digests]), []
-    for pair in pairs:
-        rows.append([pair.game, pair.rules, *sorted(pair.versions), *counts_of(pair, seen)])
+    seen = _seen([digest for pair in pairs for digest in pair.digests])
+    rows = [(p.game, p.rules, *sorted(p.versions), *counts_of(p, seen)) for p in pairs]
     with connection.cursor() as cursor:
         cursor.executemany(_ADD, rows)
 

@@ -9,6 +9,7 @@ from engine.log import FORFEITS
 from ladder.matches.endings import Ending, count_endings
 from ladder.matches.listing import Result
 from ladder.matches.models import Kind, Match, Seat
+from ladder.matches.queue import under_our_rules
 from ladder.ratings import charts
 from ladder.ratings.models import RatingPoint
 from ladder.roster.models import Bot, Version
@@ -50,6 +51,7 @@ def featured() -> Match | None:
     latest = Match.objects.filter(sequence__gt=0).order_by("-sequence")[:TO_FEATURE_FROM]
     return (
         Match.objects.filter(pk__in=latest.values("pk"), stored_log__isnull=False)
+        .filter(under_our_rules("pair__"))
         .exclude(reason__in=FORFEITS)
         .annotate(weaker=Min("seats__version__rating__elo", default=0))
         .order_by("-weaker", "-id")

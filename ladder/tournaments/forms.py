@@ -32,7 +32,7 @@ class TermsForm(forms.Form):
         initial=USUAL_PAIRS,
         min_value=1,
         max_value=MOST_PAIRS,
-        help_text="A pair is two matches with the same luck and the seats swapped."
+        help_text="A pair is two matches with the same start and the seats swapped."
         " More pairs leave less to luck.",
     )
     rounds = forms.IntegerField(

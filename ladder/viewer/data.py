@@ -3,7 +3,7 @@
 from collections.abc import Mapping
 from typing import Any
 
-from engine.frames import Clocks, Frame, frames, player_names, story_of
+from engine.frames import Clocks, Frame, frames, player_names, players, story_of
 from engine.log import Log, game_of
 from engine.telling import Story, percent
 
@@ -42,7 +42,7 @@ def replay_data(
         "seat": seat,
         "winner": log["result"] and log["result"]["winner"],
         "secrets": game.has_secrets,
-        "bank": Clocks(log).bank,
+        "banks": [None if player.get("person") else Clocks(log).bank for player in players(log)],
         "facts": story.facts,
         "hints": story.hints,
         "marks": story.marks,

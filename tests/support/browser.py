@@ -6,6 +6,11 @@ import shutil
 import pytest
 
 QUIET = ["--disable-background-networking", "--disable-component-update", "--disable-sync"]
+# Chromium draws its own address bar as a page, which costs a second for each new context.
+QUIET += [
+    "--disable-features=InitialWebUI,WebUIReloadButton,"
+    "WebUIOmniboxPopup,WebUIOmniboxAimPopup,WebUIOmniboxFullPopup"
+]
 
 
 @pytest.fixture(scope="module")

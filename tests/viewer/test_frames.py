@@ -92,7 +92,7 @@ def test_a_clock_gains_its_increment_and_pays_for_each_decision():
 def test_malformed_names_and_times_are_left_out(junk):
     log = timed(random_log(GAMES[0]), ms=(junk, junk)) | {"players": junk, "clock": junk}
     data = json.loads(json.dumps(replay_data(log), allow_nan=False))
-    assert (data["names"], data["bank"]) == (["Seat 0", "Seat 1"], None)
+    assert (data["names"], data["banks"]) == (["Seat 0", "Seat 1"], [None, None])
 
 
 @pytest.mark.parametrize(

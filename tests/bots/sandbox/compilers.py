@@ -27,8 +27,11 @@ TRIES = {
 char *volatile kept;
 Json act(Json turn) {
     char word[16] = "";
-    fscanf(fopen("data/do.txt", "r"), "%15s", word);
-    fprintf(stderr, "%s %s %d\n", word, readdir(opendir("data"))->d_name, !fopen("new", "w"));
+    FILE *file = fopen("data/do.txt", "r");
+    DIR *folder = opendir("data");
+    fscanf(file, "%15s", word);
+    fprintf(stderr, "%s %s %d\n", word, readdir(folder)->d_name, !fopen("new", "w"));
+    fclose(file), closedir(folder);
     usleep(1000);
     while (!strcmp(word, "grow")) if (!(kept = malloc(1 << 20))) abort();
     while (!strcmp(word, "spin")) kept++; // spins here
@@ -45,7 +48,7 @@ fn main() {
         std::thread::sleep(std::time::Duration::from_millis(1));
         let mut kept = vec![1u8; 1];
         while word == "grow" { kept.extend(kept.clone()); eprint!("{}", kept[0]); }
-        while word == "spin" { unsafe { kept.as_mut_ptr().write_volatile(1) } } // spins here
+        if word == "spin" { loop {} } // spins here
         assert!(word != "fail"); // fails here
         turn["actions"].items()[0].text().to_owned()
     });

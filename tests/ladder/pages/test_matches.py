@@ -104,6 +104,10 @@ def test_a_waiting_page_turns_into_the_replay_and_outlives_the_log(client, work)
     work()
     assert client.get(url, headers=polling)["HX-Refresh"] == "true"
     assert f"{url}replay/" in client.get(url).text
+    assert client.get("/").context["featured"]
+    Pair.objects.update(rules=2)
+    assert client.get("/").context["featured"] is None
+    Pair.objects.update(rules=1)
     StoredLog.objects.all().delete()
     assert "has been removed" in client.get(url).text
     assert client.get("/").context["featured"] is None

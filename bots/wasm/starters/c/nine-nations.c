@@ -7,7 +7,7 @@
 
 /* A rough chance of claiming a country with so many units on each side. */
 static double chance(double mine, double enemy) {
-    return mine * mine / (mine * mine + enemy * enemy + 1);
+    return mine * mine / (mine * mine + enemy * enemy + 8);
 }
 
 /* What so many more units in a country add to that chance. */

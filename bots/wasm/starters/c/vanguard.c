@@ -12,7 +12,8 @@ static int worth(Json view, int column) {
     for (int i = 0; (piece = item(get(view, "mine"), i)); i++) {
         Json rank = get(piece, "rank");
         if (number(get(piece, "column")) == column)
-            total += is(rank, "general") ? 4 : is(rank, "captain") ? 3 : is(rank, "sergeant") ? 2 : 1;
+            total += is(rank, "general") ? 4 : is(rank, "captain") ? 3 : is(rank, "sergeant") ? 2
+                   : is(rank, "soldier") ? 1 : -1;
     }
     return total;
 }
@@ -27,7 +28,7 @@ Json act(Json turn) {
     /* The actions are like "advance 4 10" or "advance 7". */
     if (is(phase, "advance")) {
         Json best = NULL, action;
-        for (int i = 0, most = -1; (action = item(actions, i)); i++) {
+        for (int i = 0, most = -9; (action = item(actions, i)); i++) {
             int first = 0, second = 0;
             char words[32];
             sscanf(text(action, words, sizeof words), "advance %d %d", &first, &second);
@@ -42,5 +43,10 @@ Json act(Json turn) {
     Json marker; /* like {"column": 7, "progress": 6, "gain": 2} */
     for (int i = 0; (marker = item(get(view, "markers"), i)); i++)
         at_stake += number(get(marker, "gain"));
-    return at_stake < 3 ? "\"roll\"" : "\"stop\""; /* JSON, so with their quotes */
+    /* The fewer pieces are marching, the likelier a bust is. */
+    int marching = 0;
+    Json piece;
+    for (int i = 0; (piece = item(get(view, "mine"), i)); i++)
+        marching += is(get(piece, "status"), "marching");
+    return 2 * at_stake < marching ? "\"roll\"" : "\"stop\""; /* JSON, so with their quotes */
 }

@@ -49,5 +49,5 @@ func gain(view View, name string, mine, enemy float64) float64 {
 
 // chance is a rough chance of claiming a country with so many units on each side.
 func chance(mine, enemy float64) float64 {
-	return mine * mine / (mine*mine + enemy*enemy + 1)
+	return mine * mine / (mine*mine + enemy*enemy + 8)
 }

@@ -16,12 +16,12 @@ type View struct {
 	Phase   string
 	Markers []struct{ Column, Progress, Gain int }
 	Mine    []struct {
-		Column int
-		Rank   string
+		Column       int
+		Rank, Status string
 	}
 }
 
-var liking = map[string]int{"general": 4, "captain": 3, "sergeant": 2, "soldier": 1, "traitor": 1}
+var liking = map[string]int{"general": 4, "captain": 3, "sergeant": 2, "soldier": 1, "traitor": -1}
 
 // act is called at each of your decisions. Return one of turn.Actions.
 func act(turn Turn) string {
@@ -40,7 +40,14 @@ func act(turn Turn) string {
 	for _, marker := range turn.View.Markers {
 		atStake += marker.Gain
 	}
-	if atStake < 3 {
+	// The fewer pieces are marching, the likelier a bust is.
+	marching := 0
+	for _, piece := range turn.View.Mine {
+		if piece.Status == "marching" {
+			marching++
+		}
+	}
+	if 2*atStake < marching {
 		return "roll"
 	}
 	return "stop"

@@ -40,5 +40,5 @@ fn gain(view: &Json, name: &str, more_mine: f64, more_enemy: f64) -> f64 {
 
 /// A rough chance of claiming a country with so many units on each side.
 fn chance(mine: f64, enemy: f64) -> f64 {
-    mine * mine / (mine * mine + enemy * enemy + 1.0)
+    mine * mine / (mine * mine + enemy * enemy + 8.0)
 }

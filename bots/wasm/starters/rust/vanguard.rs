@@ -23,7 +23,10 @@ fn act(turn: &Json) -> String {
         _ => {
             // A marker is like {"column": 7, "progress": 6, "gain": 2}.
             let gains = view["markers"].items().iter().map(|marker| marker["gain"].number());
-            if gains.sum::<f64>() < 3.0 { "roll" } else { "stop" }
+            // The fewer pieces are marching, the likelier a bust is.
+            let pieces = view["mine"].items().iter();
+            let marching = pieces.filter(|piece| piece["status"].text() == "marching").count();
+            if 2.0 * gains.sum::<f64>() < marching as f64 { "roll" } else { "stop" }
         }
     };
     action.to_owned()
@@ -39,7 +42,8 @@ fn worth(view: &Json, action: &str) -> i32 {
                 "general" => 4,
                 "captain" => 3,
                 "sergeant" => 2,
-                _ => 1,
+                "soldier" => 1,
+                _ => -1,
             };
         }
     }

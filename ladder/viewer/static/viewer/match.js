@@ -16,7 +16,7 @@ export async function loadMatch(url) {
 export function addFrames(match, packedFrames) {
   let before = match.frames.at(-1) ?? {
     board: {},
-    clocks: [0, 1].map((seat) => (knows(match, seat) ? match.bank : null)),
+    clocks: [0, 1].map((seat) => (knows(match, seat) ? match.banks[seat] : null)),
   };
   for (const packed of packedFrames) {
     const index = match.frames.length;
