@@ -35,7 +35,7 @@ Json act(Json turn) {
     usleep(1000);
     while (!strcmp(word, "grow")) if (!(kept = malloc(1 << 20))) abort();
     while (!strcmp(word, "spin")) kept++; // spins here
-    if (!strcmp(word, "fail")) abort(); // fails here
+    if (!strcmp(word, "fail")) __builtin_trap(); // fails here
     return item(get(turn, "actions"), 0);
 }""",
     "rust": r"""mod turn;
@@ -48,7 +48,8 @@ fn main() {
         std::thread::sleep(std::time::Duration::from_millis(1));
         let mut kept = vec![1u8; 1];
         while word == "grow" { kept.extend(kept.clone()); eprint!("{}", kept[0]); }
-        if word == "spin" { loop {} } // spins here
+        let (mut ring, mut at, spins) = ([0; 64], word.len(), word == "spin");
+        while spins && ring[at] != 99 { ring[at] = at; at = (ring[at / 2] + 9) % 64 } // spins here
         assert!(word != "fail"); // fails here
         turn["actions"].items()[0].text().to_owned()
     });
