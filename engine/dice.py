@@ -10,6 +10,8 @@ from engine.state import State
 _ENOUGH_STARTS = 1000
 _LONGEST_OPENING = 10
 _FRACTION_SCALE = 2**32
+# Between two bots' turns the processor's caches are cold, and a lone hash takes ten times as long.
+_HASHED_AT_ONCE = 24
 
 
 def _keyed_hash(seed: str, message: str) -> bytes:
@@ -22,11 +24,15 @@ class Dice:
     def __init__(self, seed: str) -> None:
         self._seed = seed
         self._count = 0
+        self._numbers: list[int] = []
 
     def roll(self, state: State) -> str:
         """The outcome of the chance step that the state is at. The caller applies it."""
-        number = int.from_bytes(_keyed_hash(self._seed, f"chance {self._count}"), "big")
-        outcome = state.outcome(number)
+        if self._count == len(self._numbers):
+            counts = range(self._count, self._count + _HASHED_AT_ONCE)
+            hashes = (_keyed_hash(self._seed, f"chance {count}") for count in counts)
+            self._numbers += (int.from_bytes(each, "big") for each in hashes)
+        outcome = state.outcome(self._numbers[self._count])
         self._count += 1
         return outcome
 

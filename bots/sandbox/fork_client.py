@@ -79,13 +79,18 @@ class ForkServer:
         return bool(self._children)
 
     def start(self, restrictions: Restrictions) -> "ForkedProcess":
-        """Take a process that was forked ahead, and order one for the next match."""
-        while len(self._spares) <= _FORKED_AHEAD:
-            self._spares.append(ForkedProcess(self, next(self._child_ids)))
-        process = self._spares.popleft()
+        """Take a process that was forked ahead, if there is one."""
+        process = self._spares.popleft() if self._spares else self._fork()
         self._children.add(process.child_id)
         process.send(line(restrictions))
         return process
+
+    def fork_ahead(self) -> None:
+        while len(self._spares) < _FORKED_AHEAD:
+            self._spares.append(self._fork())
+
+    def _fork(self) -> "ForkedProcess":
+        return ForkedProcess(self, next(self._child_ids))
 
     def close(self) -> None:
         while self._spares:

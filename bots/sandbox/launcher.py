@@ -48,6 +48,13 @@ class Launcher:
         with self._starting:
             return self.fork_server(preload).start(restrictions)
 
+    def fork_ahead(self) -> None:
+        """Order processes for the next match. Call it once this one's have loaded."""
+        with self._starting:
+            for server in self._servers.values():
+                if server.in_use:
+                    server.fork_ahead()
+
     def fork_server(self, preload: Preload) -> "ForkServer":
         """One that has at least that loaded.
 

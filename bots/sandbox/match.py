@@ -69,7 +69,7 @@ class Match:
                     contestants.append(each)
                     self._longest = math.inf
             stack.callback(self._pin.release)
-            log = self._referee_them(contestants)
+            log = self._referee_them(contestants, launcher)
         times = [iter(each.times[1:]) for each in contestants]
         for step in log["steps"][log.get("opening", 0) :]:
             if step["actor"] != CHANCE:
@@ -77,7 +77,7 @@ class Match:
         log["clock"] = asdict(self._limits.clock)
         return Played(log, (contestants[0].report(), contestants[1].report()))
 
-    def _referee_them(self, contestants: Sequence[Contestant]) -> Log:
+    def _referee_them(self, contestants: Sequence[Contestant], launcher: Launcher) -> Log:
         for seat, contestant in enumerate(contestants):
             try:
                 contestant.load()
@@ -86,6 +86,7 @@ class Match:
         # A person or a debugger would hold the core for nothing.
         if self._longest < math.inf:
             self._pin.claim(each.pid for each in contestants if isinstance(each, BotProcess))
+        launcher.fork_ahead()
         return self._referee.play([partial(self._ask, each) for each in contestants])
 
     def _ask(self, contestant: Contestant, turn: Turn) -> object:

@@ -41,7 +41,7 @@ class BotProcess:
         limits: Limits,
         check: Callable[[], None],
     ) -> None:
-        self._launcher = launcher
+        self.launcher = launcher
         self._check = check
         self._step = 0
         with ExitStack() as stack:
@@ -70,7 +70,7 @@ class BotProcess:
 
     def load(self) -> None:
         wait_until_ready(self._process, self._check)
-        if self._is_wasm and (refusal := compile_once(self._launcher, self._files, self._check)):
+        if self._is_wasm and (refusal := compile_once(self.launcher, self._files, self._check)):
             raise self.player.forfeit(refusal.reason, refusal.error)
         self.player.load(self._load, always_views=self._is_wasm)
 
@@ -110,6 +110,7 @@ class SeatedBot:
     def load(self) -> None:
         with self._thawed():
             self._bot.load()
+        self._bot.launcher.fork_ahead()
 
     def ask(self, turn: Turn, step: int) -> str:
         """Its action. `step` is the turn's index in the log, under which its prints are filed."""
