@@ -5,7 +5,7 @@ INSTALL = $(BIN)/python -m pip install --quiet --disable-pip-version-check -c co
 # The tests start hundreds of interpreters, and each would compile the project again.
 unexport PYTHONDONTWRITEBYTECODE
 
-.PHONY: run install test lint bench
+.PHONY: run install test test-servers lint bench
 
 run: .venv/installed  ## the whole service; pass options as ARGS="--port 8001"
 	@exec $(BIN)/escalera up $(ARGS)
@@ -13,7 +13,10 @@ run: .venv/installed  ## the whole service; pass options as ARGS="--port 8001"
 install: .venv/installed
 
 test: .venv/installed-dev  ## on PostgreSQL and Redis when DATABASE_URL is set
-	$(BIN)/pytest -n 4 --dist loadfile --no-loadscope-reorder $(ARGS)
+	$(BIN)/pytest -n 4 --dist loadfile --no-loadscope-reorder -m "not servers" $(ARGS)
+
+test-servers: .venv/installed-dev  ## the tests that start and kill servers of their own
+	$(BIN)/pytest -n 2 --dist loadfile -m servers $(ARGS)
 
 lint: .venv/installed-dev
 	$(BIN)/ruff check .

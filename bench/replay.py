@@ -15,6 +15,7 @@ from engine import Turn, load_game
 from engine.log import Log
 from engine.referee import Referee
 from tests.support import scripts
+from tests.support.browser import QUIET
 
 STEPS = 5800
 VISITS = 9
@@ -69,7 +70,9 @@ def measure() -> list[Figure]:
         file.flush()
         site.python(scripts.PAUSE + STORE.format(file=file.name))
         with site.up(), sync_playwright() as playwright:
-            browser = playwright.chromium.launch(executable_path=shutil.which("chromium"))
+            browser = playwright.chromium.launch(
+                executable_path=shutil.which("chromium"), args=QUIET
+            )
             url = f"{site.url}/matches/1/"
             while site.api.get("matches/1/analysis/").status_code == 202:
                 time.sleep(1)

@@ -7,12 +7,13 @@ from playwright.sync_api import Page, sync_playwright
 
 from bench.figure import Figure
 from bench.sites import DATABASES, new_site
+from tests.support.browser import QUIET
 
-ANSWERS = 40
+ANSWERS = 30
 
 # Plays on by itself. An answer's time runs from the person's press to the first drawing of a step
 # of the bot's, and counts only where the bot is next: a battle in between is shown at its own pace.
-PLAY = """async () => {
+PLAY = """async (wanted) => {
     const table = document.querySelector("escalera-table");
     const until = (met) => new Promise((resolve) => {
         const watch = new MutationObserver(() => met() && (watch.disconnect(), resolve()));
@@ -23,12 +24,12 @@ PLAY = """async () => {
         .find(Boolean).dispatchEvent(new MouseEvent("click", { bubbles: true }));
     const steps = () => [...table.querySelectorAll(".tb-steps p")];
     const times = [];
-    while (true) {
+    while (times.length < wanted) {
         await until(() => table.querySelector("[data-name=skip]")
             || ["turn", "finished"].includes(table.dataset.showing));
         if (table.dataset.showing === "finished") return times;
         if (table.dataset.showing !== "turn") { press("[data-name=skip]"); continue; }
-        await new Promise((resolve) => setTimeout(resolve, 500));
+        await new Promise((resolve) => setTimeout(resolve, 250));
         const [shown, pressed] = [steps().length, performance.now()];
         press("[data-name=ready]", ".vg-ring", ".nn-open", ".nn-commit .primary",
             ".nn-cards :enabled", "[data-name=stop]");
@@ -41,6 +42,7 @@ PLAY = """async () => {
             times.push(performance.now() - pressed);
         }
     }
+    return times;
 }"""
 
 
@@ -56,11 +58,13 @@ def _answers(database: str) -> list[Figure]:
         site.up(workers=2),
         sync_playwright() as playwright,
     ):
-        page = playwright.chromium.launch(executable_path=shutil.which("chromium")).new_page()
+        page = playwright.chromium.launch(
+            executable_path=shutil.which("chromium"), args=QUIET
+        ).new_page()
         for game in ("Vanguard", "Nine Nations"):
             times: list[float] = []
             while len(times) < ANSWERS:
-                times += _match(page, site.url, game)
+                times += _match(page, site.url, game, ANSWERS - len(times))
             name = f"{game}, from a person's move to greedy's answer on the screen"
             figures += [
                 Figure(f"{name}, median", median(times), "ms", at_most=300),
@@ -69,8 +73,8 @@ def _answers(database: str) -> list[Figure]:
     return figures
 
 
-def _match(page: Page, url: str, game: str) -> list[float]:
+def _match(page: Page, url: str, game: str, answers: int) -> list[float]:
     page.goto(f"{url}/play/")
     page.get_by_role("form", name=f"Play {game}").get_by_role("button", name="Medium").click()
     page.wait_for_selector("[data-showing]")
-    return list(page.evaluate(PLAY))
+    return list(page.evaluate(PLAY, answers))

@@ -10,6 +10,8 @@ from tests.support import servers
 from tests.support.processes import free_port, wait_for
 from tests.support.site import ESCALERA, Site
 
+pytestmark = pytest.mark.servers
+
 USES_TLS = """
 from django.db import connection
 cursor = connection.cursor()

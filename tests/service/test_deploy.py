@@ -75,6 +75,7 @@ def test_the_image_the_units_and_compose_run_the_same_commands():
     assert in_compose == {part: unit_command(part) for part in PARTS}
 
 
+@pytest.mark.servers
 def test_those_commands_run_a_ladder_behind_the_proxy(tmp_path):
     tool("caddy")
     web_port, address = str(free_port()), f"https://localhost:{free_port()}/"

@@ -5,6 +5,7 @@ import time
 from contextlib import ExitStack
 
 import psycopg
+import pytest
 
 from tests.support import make, scripts, servers
 from tests.support.processes import family, is_alive, send, title, wait_for
@@ -36,6 +37,7 @@ class Trial:
         wait_for(lambda: self.finished() > before, "work to resume", seconds=RESUMES_WITHIN)
 
 
+@pytest.mark.servers
 def test_every_match_gets_exactly_one_result_whatever_breaks(tmp_path):
     with ExitStack() as stack:
         postgres = stack.enter_context(servers.Postgres())

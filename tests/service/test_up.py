@@ -10,7 +10,7 @@ import pytest
 from tests.support import make, scripts, servers
 from tests.support.mail import MailServer
 from tests.support.processes import family, free_port, is_alive, send, title, wait_for
-from tests.support.site import Site
+from tests.support.site import REST_SLOW_BOTS, Site
 
 DATA = "a%20b? café"
 MAIL_PORT = free_port()
@@ -27,6 +27,7 @@ def live_site(tmp_path_factory):
         site = Site(folder, ESCALERA_SITE_URL=f"http://127.0.0.1:{port}", **variables, **urls)
         site.env["ESCALERA_DATA"] = f"{folder}/{DATA}"
         with site.up(1, "--port", port, "--data", site.env["ESCALERA_DATA"]):
+            site.python(REST_SLOW_BOTS)
             yield site
 
 

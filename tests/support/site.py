@@ -20,11 +20,10 @@ ESCALERA = str(Path(sys.executable).with_name("escalera"))
 PASSWORD = "a long enough password"
 INHERITED = ("DATABASE_URL", "REDIS_URL", "DJANGO_", "ESCALERA_")
 
-PREPARE = """
-from ladder.ops import schema
-schema.prepare()
+REST_SLOW_BOTS = """
 Version.objects.filter(bot__name__in=["search", "expert", "master"]).update(status="standby")
 """
+PREPARE = f"from ladder.ops import schema\nschema.prepare(){REST_SLOW_BOTS}"
 
 
 class Site:

@@ -4,6 +4,7 @@ from contextlib import ExitStack
 from pathlib import Path
 
 import psycopg
+import pytest
 
 from tests.support import servers
 from tests.support.processes import wait_for
@@ -25,6 +26,7 @@ cups.opened("double-elimination", field, game="nine-nations")
 """
 
 
+@pytest.mark.servers
 def test_two_workers_and_two_schedulers_play_each_series_once(tmp_path):
     with ExitStack() as stack:
         postgres = stack.enter_context(servers.Postgres())
