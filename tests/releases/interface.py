@@ -10,10 +10,11 @@ PAGES = """
     / /about/ /favicon.ico /healthz /metrics /upload/ /users/author/ /admin/
     /games/vanguard/ /games/nine-nations/rules/ /games/vanguard/balance/
     /games/vanguard/seasons/ /games/vanguard/seasons/1/
-    /bots/9/ /bots/9/?v=1 /bots/9/versions/ /bots/9/rivals/ /versions/10/code/
-    /matches/ /matches/?bot=9&game=vanguard&kind=ladder&status=any /matches/?version=10&before=3
+    /bots/11/ /bots/11/?v=1 /bots/11/versions/ /bots/11/rivals/ /versions/12/code/
+    /matches/ /matches/?bot=11&game=vanguard&kind=ladder&status=any /matches/?version=12&before=3
     /matches/?series=1 /matches/?challenge=1 /matches/?tournament=1 /matches/now/
     /matches/1/ /matches/1/replay/ /matches/1/replay/?seat=0
+    /games/ /class/ /class/vanguard.csv /play/ /play/vanguard/ /bots/11/analysis/
     /challenges/ /challenges/?mine /challenges/new/ /challenges/1/
     /tournaments/ /tournaments/1/ /tournaments/1/series/1/
     /docs/ /docs/bots/ /docs/api/ /docs/images/replay.png /api/v1/ /api/v1/docs/
@@ -21,12 +22,13 @@ PAGES = """
     /accounts/password/change/ /accounts/password/reset/done/ /accounts/delete/
 """
 OTHER_ADDRESSES = """
-    /bots/9/withdraw/ /versions/10/activate/ /versions/10/publish/ /versions/10/unpublish/
+    /bots/11/withdraw/ /versions/12/activate/ /versions/12/publish/ /versions/12/unpublish/
     /challenges/1/cancel/ /tournaments/new/ /tournaments/1/edit/ /tournaments/1/start/
     /tournaments/1/cancel/ /tournaments/1/retry/ /tournaments/1/candidates/
     /tournaments/1/entries/ /tournaments/1/entries/active/ /tournaments/1/entries/1/change/
     /tournaments/1/entries/1/withdraw/ /accounts/join/key/ /accounts/email/
     /accounts/password/reset/ /accounts/password/reset/key/1-key/ /accounts/tokens/revoke/
+    /bots/11/rename/ /tables/new/
 """
 
 

@@ -1,4 +1,4 @@
-"""Records this release's interface, and a small site of it: `python -m tests.releases.sample 1.0`.
+"""Records this release's interface, and a small site of it: `python -m tests.releases.sample 1.1`.
 
 Run it once for each release that changes what is stored, and never change an earlier sample.
 """
@@ -15,21 +15,23 @@ import django
 from tests.support.site import PASSWORD, Site
 
 FILL = """
+from ladder.accounts import access
 from ladder.challenges import services as challenges
 from ladder.ratings.seasons import close_season
 from ladder.ratings.services import refit
 from ladder.roster.house import house_version
 from ladder.submissions.services import upload
+from ladder.tables.visitors import Visitor
 from ladder.tournaments.services import advance_all
 from ladder.work.tasks import play
+from tests.ladder.tables import playing
 from tests.ladder.tournaments import cups
 from tests.support import make
 
 author = make.user("author")
 for source in (make.FORFEITS, "print('señal')\\n" + make.RANDOM):
-    mine, _ = upload(
-        owner=author, game="vanguard", name="mine", filename="bot.py", data=source.encode()
-    )
+    pasted = f"```python\\n{source}```".encode()
+    mine = upload(owner=author, game="vanguard", name="mine", filename="a.py", data=pasted)[0]
     play()
 mine.refresh_from_db()
 greedy = house_version("vanguard", "greedy")
@@ -43,12 +45,15 @@ for _ in range(3):
     advance_all()
 refit()
 close_season(game="vanguard", name="First")
+access.remember(signup="invite")
+table = playing.finished(Visitor(author), playing.person())
+print(json.dumps(table.pk))
 """
 
 ROUTES = """
     games/vanguard/leaderboard/ games/nine-nations/leaderboard/ seasons/ seasons/1/standings/
-    bots/ bots/9/ bots/9/history/ versions/9/ versions/10/ versions/10/rivals/
-    matches/ matches/1/output/ challenges/1/ tournaments/1/
+    bots/ bots/11/ bots/11/history/ versions/11/ versions/12/ versions/12/rivals/
+    matches/ matches/1/output/ challenges/1/ tournaments/1/ tables/{table}/ tables/{table}/log/
 """
 
 
@@ -57,13 +62,13 @@ def record(folder):
     with tempfile.TemporaryDirectory() as scratch:
         site = Site(scratch, ESCALERA_KEEP_OUTPUT_DAYS="0")
         site.run("migrate")
-        site.python(FILL)
+        routes = ROUTES.format(table=site.python(FILL)).split()
         site.python("Ladder.objects.update(paused=True)")
         site.run("backup", "site.backup")
         with site.up():
             credentials = {"username": "author", "password": PASSWORD}
             with site.client(site.api.post("tokens/", json=credentials).json()["token"]) as client:
-                texts = {r: client.get(r).raise_for_status().text for r in ROUTES.split()}
+                texts = {r: client.get(r).raise_for_status().text for r in routes}
                 logs = client.get("logs/").content
         database = (site.folder / "site.backup").read_bytes()
     answers = {route: json.loads(text.replace(site.url, "")) for route, text in texts.items()}
