@@ -75,7 +75,9 @@ def count(pairs: Sequence[RatedPair]) -> None:
     for game in sorted({pair.game for pair in pairs}):
         lock_tallies(game)
     seen = _seen([digest for pair in pairs for digest in pair.digests])
-    rows = [(p.game, p.rules, *sorted(p.versions), *counts_of(p, seen)) for p in pairs]
+    rows: list[list[str | float]] = [
+        [pair.game, pair.rules, *sorted(pair.versions), *counts_of(pair, seen)] for pair in pairs
+    ]
     with connection.cursor() as cursor:
         cursor.executemany(_ADD, rows)
 
