@@ -1,6 +1,7 @@
 """How soon a quick bot's answer shows in a browser, while the ladder keeps every slot busy."""
 
 import shutil
+from collections.abc import Iterator
 from statistics import median, quantiles
 
 from playwright.sync_api import Page, sync_playwright
@@ -46,8 +47,8 @@ PLAY = """async (wanted) => {
 }"""
 
 
-def measure() -> list[Figure]:
-    return [figure.of(database) for database in DATABASES for figure in _answers(database)]
+def measure() -> Iterator[Figure]:
+    return (figure.of(database) for database in DATABASES for figure in _answers(database))
 
 
 def _answers(database: str) -> list[Figure]:

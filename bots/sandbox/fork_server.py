@@ -43,6 +43,7 @@ def main(
     control = socket.socket(fileno=os.dup(0))
     os.dup2(os.open(os.devnull, os.O_RDWR), 0)
     base_memory = int(Path("/proc/self/statm").read_text().split()[0]) * resource.getpagesize()
+    _stay_as_nice_as_the_parent()
     preload = Preload(*preloaded)
     readable = ReadableFiles.survey(preload)
     run_bot: Callable[[], NoReturn]
@@ -63,6 +64,13 @@ def main(
     if not told_to_quit:
         shutil.rmtree(cache, ignore_errors=True)
     os._exit(0)
+
+
+def _stay_as_nice_as_the_parent() -> None:
+    """Many kernels share the cores out by session first, and this process has one of its own."""
+    if (niceness := os.nice(0)) > 0:
+        with suppress(OSError):
+            Path("/proc/self/autogroup").write_text(str(niceness))
 
 
 class Children:

@@ -27,7 +27,7 @@ from ladder.core.errors import Refused
 from ladder.core.middleware import largest_body
 
 # For each process.
-THREADS = 8
+READING_THREADS, WRITING_THREADS = 6, 4
 MOST_CONNECTIONS = 1000
 MOST_BUFFERED = 512 * 2**20  # of requests and answers on their way, nearly all in temporary files
 SILENCE_SECONDS = 30
@@ -54,7 +54,9 @@ def load_site() -> Any:
 def serve(application: Any, listener: socket.socket) -> None:
     """Until SIGTERM."""
     signal.signal(signal.SIGTERM, lambda *_: sys.exit())
-    Server(application, listener).run()
+    server = Server(application, listener)
+    server.run()
+    server.writers.shutdown()
 
 
 class Request(HTTPRequestParser):
@@ -126,6 +128,13 @@ class TakingTurns:
         return sum(map(len, self._lines.values()))
 
 
+def _threads(count: int) -> ThreadedTaskDispatcher:
+    threads = ThreadedTaskDispatcher()
+    threads.queue = TakingTurns()  # type: ignore[assignment]
+    threads.set_thread_count(count)
+    return threads
+
+
 class Server(TcpWSGIServer):
     channel_class = Connection
     active_channels: dict[int, Connection]  # type: ignore[assignment]
@@ -135,9 +144,7 @@ class Server(TcpWSGIServer):
         _, most_files = resource.getrlimit(resource.RLIMIT_NOFILE)
         resource.setrlimit(resource.RLIMIT_NOFILE, (most_files, most_files))
         self.most_connections = min(MOST_CONNECTIONS, most_files // 4)
-        threads = ThreadedTaskDispatcher()
-        threads.queue = TakingTurns()  # type: ignore[assignment]
-        threads.set_thread_count(THREADS)
+        self.writers = _threads(WRITING_THREADS)
         options = Adjustments(
             connection_limit=2 * MOST_CONNECTIONS,  # where it would stop accepting; see `_shed`
             asyncore_use_poll=True,
@@ -157,11 +164,16 @@ class Server(TcpWSGIServer):
         super().__init__(
             application,
             _sock=listener,
-            dispatcher=threads,
+            dispatcher=_threads(READING_THREADS),
             adj=options,
             sockinfo=kind,
             bind_socket=False,
         )
+
+    def add_task(self, task: Connection) -> None:  # type: ignore[override]
+        """Sign-ups and uploads are slow, and a crowd of them must not keep the pages waiting."""
+        is_reading = getattr(task.requests[0], "command", "") in ("GET", "HEAD")
+        (self.task_dispatcher if is_reading else self.writers).add_task(task)
 
     def handle_accept(self) -> None:
         super().handle_accept()

@@ -1,6 +1,7 @@
 """The Markdown manual as HTML, with its links turned into addresses of this site."""
 
 import re
+import threading
 from collections import Counter
 from dataclasses import dataclass
 from functools import cache
@@ -22,6 +23,7 @@ _markdown = MarkdownIt(
 ).enable("table")
 _markdown.add_render_rule("table_open", lambda *_: '<div class="table-wrap"><table>')
 _markdown.add_render_rule("table_close", lambda *_: "</table></div>")
+_rendering = threading.Lock()
 
 
 @dataclass(frozen=True)
@@ -33,9 +35,20 @@ class Page:
 
 
 @cache
-def pages() -> dict[str, Page]:
-    files = sorted(MANUAL.glob("*.md"))
-    return {file.stem: render(file.stem, file.read_text(encoding="utf-8")) for file in files}
+def titles() -> dict[str, str]:
+    """Each page's name, with the heading on its first line."""
+    texts = {file.stem: file.read_text(encoding="utf-8") for file in sorted(MANUAL.glob("*.md"))}
+    return {name: text.partition("\n")[0].removeprefix("# ") for name, text in texts.items()}
+
+
+def page(name: str) -> Page:
+    with _rendering:  # or a class that opens it at once would each render it
+        return _rendered(name)
+
+
+@cache
+def _rendered(name: str) -> Page:
+    return render(name, (MANUAL / f"{name}.md").read_text(encoding="utf-8"))
 
 
 @cache

@@ -25,6 +25,7 @@ def play_matches(slots: int, confinement: Confinement) -> None:
     def begin_beating(**_: Any) -> None:
         heartbeats.keep_beating(slots, confinement)
 
+    os.nice(7)  # people are waiting for pages, tables, checks and fits
     signals.worker_ready.connect(begin_beating)
     _run(MATCHES, "prefork", slots)
 
@@ -35,7 +36,7 @@ def play_checks() -> None:
 
 
 def analyse() -> None:
-    os.nice(10)  # matches and pages come first
+    os.nice(10)
     _run(ANALYSIS, "solo", 1)
 
 

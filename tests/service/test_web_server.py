@@ -15,12 +15,14 @@ from tests.support.processes import wait_for
 from tests.support.site import Site
 
 SERVER = """
-import itertools, resource, socket, sys, django
+import itertools, resource, socket, sys, time, django
 django.setup()
 from ladder.ops import web
 site = web.load_site()
 
 def application(environ, start_response):
+    if environ["PATH_INFO"] == "/stuck":
+        time.sleep(600)
     if environ["PATH_INFO"] != "/endless":
         return site(environ, start_response)
     start_response("200 OK", [])
@@ -119,7 +121,7 @@ def test_a_range_of_a_file_is_that_range(server):
 
 
 def test_clients_that_stop_sending_or_reading_are_dropped(tmp_path):
-    with serving(tmp_path, "web.SILENCE_SECONDS = 1; web.THREADS = 1") as server:
+    with serving(tmp_path, "web.SILENCE_SECONDS = 1; web.READING_THREADS = 1") as server:
         reader = server.connect(b"GET /endless HTTP/1.1\r\nHost: localhost\r\n\r\n")
         assert reader.recv(100)  # so it has the only thread
         senders = [server.connect(HALF_THE_HEADERS), server.connect(HALF_AN_UPLOAD)]
@@ -146,3 +148,11 @@ def test_addresses_take_turns_at_the_threads(settings, proxies, order):
         request = SimpleNamespace(headers={"X_FORWARDED_FOR": caller})
         queue.append(SimpleNamespace(address="proxy", requests=[request], caller=caller))
     assert "".join(queue.popleft().caller for _ in range(len(queue))) == order
+
+
+def test_pages_are_served_while_more_forms_wait_than_there_are_threads(tmp_path):
+    with serving(tmp_path) as server:
+        for _ in range(12):
+            server.connect(b"POST /stuck HTTP/1.1\r\nHost: localhost\r\nContent-Length: 0\r\n\r\n")
+        for _ in range(3):
+            assert server.http.get("/").status_code == 200

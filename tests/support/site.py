@@ -72,6 +72,7 @@ class Site:
                 cwd=self.folder,
                 stdout=log,
                 stderr=log,
+                start_new_session=True,  # or its workers would give way to all the other tests
             )
         try:
             yield process

@@ -36,9 +36,9 @@ def index(request: HttpRequest) -> HttpResponse:
 
 
 def page(request: HttpRequest, name: str) -> HttpResponse:
-    if name not in manual.pages():
+    if name not in manual.titles():
         raise Http404
-    context = {"groups": _groups(), "document": manual.pages()[name]}
+    context = {"groups": _groups(), "document": manual.page(name)}
     return render(request, "site/manual/page.html", context)
 
 
@@ -77,8 +77,8 @@ def picture(request: HttpRequest, name: str) -> FileResponse:
 def _groups() -> list[tuple[str, list[Link]]]:
     """The manual's pages under their headings. Of the games, only those that this site offers."""
     left = {
-        name: Link(name, page.title, reverse("manual-page", args=[name]))
-        for name, page in manual.pages().items()
+        name: Link(name, title, reverse("manual-page", args=[name]))
+        for name, title in manual.titles().items()
     }
     games = [
         left[game.name]

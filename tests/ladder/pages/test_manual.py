@@ -33,7 +33,7 @@ def test_an_aligned_table_needs_no_inline_style():
 
 @pytest.mark.django_db
 def test_every_link_within_the_manual_leads_to_a_page_heading_or_picture(client):
-    pages, broken = manual.pages(), []
+    pages, broken = {name: manual.page(name) for name in manual.titles()}, []
     assert {"bots", *GAMES} <= pages.keys()
     for page in pages.values():
         for path, anchor in re.findall(r'(?:href|src)="(/docs/[^"#]*|)(?:#(.*?))?"', page.body):
@@ -45,7 +45,7 @@ def test_every_link_within_the_manual_leads_to_a_page_heading_or_picture(client)
 
 @pytest.mark.parametrize("game", GAMES)
 def test_the_rules_of_each_game_have_a_picture(game):
-    assert '<img src="/docs/images/' in manual.pages()[game].body
+    assert '<img src="/docs/images/' in manual.page(game).body
 
 
 def test_code_that_is_slow_to_colour_is_shown_whole_and_plain(monkeypatch):

@@ -2,7 +2,7 @@
 
 export const PACES = { Slow: 1.7, Normal: 1, Fast: 0.4, Instant: 0 };
 
-const OWN_STEP = 90; // milliseconds: a person need not be told what they have just done
+const OWN_STEP = 60; // milliseconds: a person need not be told what they have just done
 const SET_UP = 110;
 const LONGEST_MOTION = 1500;
 
