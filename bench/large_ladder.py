@@ -8,7 +8,7 @@ from bench.sites import DATABASES, new_site
 from ladder.ratings.maths.fit import fit
 
 BOTS = 10_000
-SECONDS = 45
+SECONDS = 30
 SLOTS = 2
 
 
@@ -26,7 +26,7 @@ def _fit_time(active: int) -> Figure:
 
 
 def _measure(database: str) -> list[Figure]:
-    with new_site(database, ESCALERA_GAMES="vanguard") as site:
+    with new_site(database, ESCALERA_GAMES="vanguard", ESCALERA_REST_INTERVAL="0") as site:
         site.python(f"from bench.large_ladder_loops import fill\nfill({BOTS})")
         with site.up(workers=SLOTS):
             found = site.python(

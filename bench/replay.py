@@ -18,7 +18,7 @@ from tests.support import scripts
 from tests.support.browser import QUIET
 
 STEPS = 5800
-VISITS = 9
+VISITS = 5
 
 STORE = """
 from ladder.matches.packing import pack_log
@@ -54,13 +54,19 @@ def long_match() -> Log:
             return log
 
 
-def visit(browser: Browser, url: str) -> tuple[float, float]:
-    """With an empty cache: the milliseconds to the board, and to the whole replay."""
+def visit(browser: Browser, url: str) -> tuple[float, float, float]:
+    """The milliseconds to the board and to the whole replay, and then to the board once more."""
     with browser.new_context(viewport={"width": 1280, "height": 800}) as context:
         page = context.new_page()
         time.sleep(1)
         page.goto(url, wait_until="commit")
-        return page.evaluate(SHOWN, ".rv-board"), page.evaluate(SHOWN, ".rv-steps")
+        first = page.evaluate(SHOWN, ".rv-board"), page.evaluate(SHOWN, ".rv-steps")
+        page.goto("about:blank")
+        time.sleep(1)
+        page.goto(url, wait_until="commit")
+        again = page.evaluate(SHOWN, ".rv-board")
+        page.evaluate(SHOWN, ".rv-steps")
+        return *first, again
 
 
 def measure() -> list[Figure]:
@@ -76,13 +82,14 @@ def measure() -> list[Figure]:
             url = f"{site.url}/matches/1/"
             while site.api.get("matches/1/analysis/").status_code == 202:
                 time.sleep(1)
-            board, whole = zip(
+            board, whole, again = zip(
                 *(visit(browser, f"{url}#step=0") for _ in range(VISITS)), strict=True
             )
             sent = site.api.get(f"{url}replay/").num_bytes_downloaded
     name = f"the replay of a match of {len(log['steps']):,} steps"
     return [
         Figure(f"{name}: its first picture", median(board), "ms", at_most=300),
+        Figure(f"{name}: the same with the scripts cached", median(again), "ms", at_most=300),
         Figure(f"{name}: all of it", median(whole), "ms"),
         Figure(f"{name}: sent, compressed", sent / 1024, "KB"),
     ]
