@@ -173,7 +173,8 @@ class Server(TcpWSGIServer):
     def add_task(self, task: Connection) -> None:  # type: ignore[override]
         """Sign-ups and uploads are slow, and a crowd of them must not keep the pages waiting."""
         is_reading = getattr(task.requests[0], "command", "") in ("GET", "HEAD")
-        (self.task_dispatcher if is_reading else self.writers).add_task(task)
+        threads = self.task_dispatcher if is_reading else self.writers
+        threads.add_task(task)  # type: ignore[arg-type]
 
     def handle_accept(self) -> None:
         super().handle_accept()
