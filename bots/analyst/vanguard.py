@@ -30,7 +30,7 @@ SPLITS = np.array([[(a + 2, b + 2) in r.splits for r in ROLLS.values()] for a, b
 
 class VanguardModel(Model):
     name = NAME
-    seconds, gain = 0.02, 1.4  # quick bots gain less than `expert` does
+    seconds, gain = 0.03, 1.3  # quick bots gain less than `expert` does
     kinds = {
         "setup": "Set-up",
         "advance": "Choosing columns",
