@@ -9,7 +9,7 @@ from django.db.models.functions import Now
 
 from bots.analyst import Analysis, analyse
 from engine.log import Log
-from engine.registry import find_game, offered_games
+from engine.registry import find_game
 from ladder.analysis.models import Review, ReviewQuerySet
 from ladder.core.errors import Refused
 from ladder.core.polling import any_with_status
@@ -78,7 +78,10 @@ def analyse_all() -> None:
 
 
 def _claimable() -> ReviewQuerySet:
-    return Review.objects.unclaimed().filter(game__in=[game.name for game in offered_games()])
+    """Those of the games that this process has, whether or not the site still offers them."""
+    unclaimed = Review.objects.unclaimed()
+    games = unclaimed.values_list("game", flat=True).distinct()
+    return unclaimed.filter(game__in=[game for game in games if find_game(game)])
 
 
 def _outcome(review: Review) -> dict[str, object]:

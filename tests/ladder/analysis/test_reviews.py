@@ -56,6 +56,21 @@ def test_the_answer_is_202_until_a_worker_has_made_the_analysis(match):
     assert not services.any_asked_for()
 
 
+def test_a_match_is_analysed_also_once_its_game_is_no_longer_offered(match, monkeypatch):
+    monkeypatch.setenv("ESCALERA_GAMES", "vanguard")
+    assert ask(match).status_code == 202
+    assert services.any_asked_for()
+    services.analyse_all()
+    assert ask(match).status_code == 200
+
+
+def test_a_worker_leaves_the_analysis_of_a_game_that_it_lacks_to_another(match):
+    ask(match)
+    Review.objects.update(game="chess")
+    services.analyse_all()
+    assert (ask(match).status_code, Review.objects.get().attempts) == (202, 0)
+
+
 def test_an_unfinished_match_has_none(queued):
     assert error(ask(queued)) == (404, "unfinished", None)
     assert Caller().get(reverse("analysis:match", args=[queued.pk])).status_code == 404
