@@ -56,9 +56,6 @@ class NewTableSerializer(InputSerializer):
 
     example = {"game": EXAMPLE_GAME, "opponent": 2}
 
-    def validate(self, attrs: dict[str, object]) -> dict[str, object]:
-        return {"opponent": None} | attrs
-
 
 class TableActionSerializer(InputSerializer):
     step = Whole(0, help_text="The table's `step` as you last read it.")

@@ -24,7 +24,7 @@ from ladder.tables.visitors import Visitor
 
 @transaction.atomic
 def open_table(
-    visitor: Visitor, *, game: str, opponent: Version | None, previous: Table | None = None
+    visitor: Visitor, *, game: str, opponent: Version | None = None, previous: Table | None = None
 ) -> Table:
     """Without an opponent it waits for a friend. A rematch of `previous` swaps the seats."""
     offered = _offered(game)

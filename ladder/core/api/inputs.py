@@ -74,8 +74,9 @@ class Id(Whole):
         self.rows = rows
 
     def run_validation(self, data: Any = serializers.empty) -> Any:
+        pk = super().run_validation(data)
         try:
-            return find(self.rows, super().run_validation(data))
+            return None if pk is None else find(self.rows, pk)
         except Refused as missing:
             raise ValidationError(missing.message) from missing
 

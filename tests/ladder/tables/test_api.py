@@ -37,6 +37,11 @@ def test_a_friend_joins_each_seat_sees_its_own_view_and_the_log_follows_the_end(
     assert (ada.all("matches/"), ada.logs()) == ([], [])
 
 
+def test_a_null_opponent_means_a_friend(ada):
+    opened = ada.post("tables/", {"game": "vanguard", "opponent": None})
+    assert (opened.status_code, opened.json().get("status")) == (201, "waiting")
+
+
 def test_each_wrong_move_has_its_own_error(ada, table):
     bob, third = Caller(make.user()), Caller(make.user())
     bob.post(f"{table}join/")
