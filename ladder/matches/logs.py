@@ -4,6 +4,7 @@ from typing import Any
 
 from django.contrib.auth.models import AnonymousUser
 
+from bots.explanations import in_own_name
 from engine.log import Log
 from ladder.accounts.models import User
 from ladder.matches.models import Match, StoredLog
@@ -33,9 +34,16 @@ def log_of(match: Match) -> Log | None:
 
 def outputs_for(match: Match, reader: User | AnonymousUser) -> dict[int, dict[str, Any]]:
     """For each seat that the reader owns: {"prints": [[step, text], ...], "error": text}."""
-    own = [seat.number for seat in match.seats.all() if seat.version.bot.owner_id == reader.pk]
-    kept = {output.seat: unpack(output.data) for output in match.outputs.filter(seat__in=own)}
-    return {seat: kept.get(seat, {"prints": [], "error": ""}) for seat in sorted(own)}
+    own = [seat for seat in match.seats.all() if seat.version.bot.owner_id == reader.pk]
+    kept = match.outputs.filter(seat__in=[seat.number for seat in own])
+    stored = dict(kept.values_list("seat", "data"))
+    return {seat.number: read_output(stored.get(seat.number), seat.version) for seat in own}
+
+
+def read_output(stored: bytes | memoryview | None, version: Version) -> dict[str, Any]:
+    """A seat's prints and error, which calls the file that played what its author called it."""
+    output: dict[str, Any] = unpack(stored) if stored else {"prints": [], "error": ""}
+    return output | {"error": in_own_name(output["error"], version.entry)}
 
 
 def player_of(version: Version) -> dict[str, object]:

@@ -6,7 +6,6 @@ from django.shortcuts import get_object_or_404, render
 from django.views.decorators.cache import cache_control
 from django_htmx.http import HttpResponseClientRefresh
 
-from bots.explanations import in_own_name
 from engine import IllegalAction
 from engine.log import BadLog
 from engine.registry import find_game, offered_names
@@ -75,8 +74,6 @@ def replay(request: HttpRequest, pk: int) -> HttpResponse:
     if (log := log_of(found)) is None:
         raise Http404
     reports = outputs_for(found, request.user)
-    for number, report in reports.items():
-        report["error"] = in_own_name(report["error"], found.seats.all()[number].version.entry)
     try:
         return JsonResponse(replay_data(log, reports, seat=seat, glimpse=glimpse))
     except (BadLog, IllegalAction) as error:

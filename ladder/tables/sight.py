@@ -2,7 +2,7 @@
 
 from typing import Any
 
-from ladder.matches.packing import unpack
+from ladder.matches.logs import read_output
 from ladder.tables import services
 from ladder.tables.models import Seat, Status, Table
 from ladder.tables.visitors import Visitor
@@ -64,8 +64,12 @@ def reports(table: Table, visitor: Visitor) -> dict[int, Json]:
     """What a bot printed at a finished table, if the visitor owns it."""
     if table.status != Status.FINISHED or not visitor.user:
         return {}
-    own = table.seats.filter(version__bot__owner=visitor.user)
-    return {seat.number: unpack(seat.output) for seat in own if seat.output}
+    own = table.seats.filter(version__bot__owner=visitor.user, output__isnull=False)
+    return {
+        seat.number: read_output(seat.output, seat.version)
+        for seat in own.select_related("version")
+        if seat.version
+    }
 
 
 def _is_asked(table: Table, seat: Seat) -> bool:

@@ -9,6 +9,7 @@ from ladder.accounts import services as accounts
 from ladder.core.api import streaming
 from ladder.matches import export
 from ladder.matches.models import Match, StoredLog
+from ladder.roster.models import Version
 from tests.ladder.api.calling import error
 from tests.ladder.api.results import claim_all, finish, finished_pairs
 from tests.support import make
@@ -71,6 +72,16 @@ def test_each_owner_reads_only_their_own_output(owner, other, work):
     assert (own["seat"], own["prints"]) == (0, [{"step": 0, "text": "my plan\n"}])
     assert "KeyError" in own["error"]
     assert other.all(f"matches/{match.pk}/output/") == [{"seat": 1, "prints": [], "error": ""}]
+
+
+def test_an_error_names_the_file_as_its_author_did(owner, rival, work):
+    version = make.version(owner.user, source=TALKS)
+    Version.objects.filter(pk=version.pk).update(entry="climber.py")
+    match = make.pairs(version, rival)[0].matches.get(leg=0)
+    work()
+    [own] = owner.all(f"matches/{match.pk}/output/")
+    assert "climber.py" in own["error"]
+    assert "bot.py" not in own["error"]
 
 
 @pytest.mark.usefixtures("small_batches")

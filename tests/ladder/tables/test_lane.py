@@ -74,6 +74,7 @@ def test_a_bot_that_fails_forfeits_on_its_own_turn_and_only_its_owner_learns_why
     ada, bob = person(), person()
     sources = ["raise KeyError('secret')\ndef act(turn): ...\n", make.FORFEITS]
     broken, illegal = (make.version(ada.user, source=source) for source in sources)
+    Version.objects.update(entry="climber.py")
     tables = [
         after_the_bot(act(against(visitor, version), visitor, *placing()))
         for visitor, version in [(ada, broken), (bob, illegal)]
@@ -81,7 +82,9 @@ def test_a_bot_that_fails_forfeits_on_its_own_turn_and_only_its_owner_learns_why
     for table in tables:
         verify(table.log())
     assert [table.log()["result"]["reason"] for table in tables] == ["crash", "illegal"]
-    assert "KeyError" in sight.reports(tables[0], ada)[1]["error"]
+    error = sight.reports(tables[0], ada)[1]["error"]
+    assert "KeyError" in error
+    assert "climber.py" in error
     assert sight.reports(tables[1], bob) == {}
 
 
