@@ -6,8 +6,8 @@ from django import forms
 from django.contrib import admin
 from django.http import HttpRequest, HttpResponse
 
-from engine.registry import offered_games
 from ladder.core.errors import Refused
+from ladder.core.forms import game_choices
 from ladder.ratings.leaderboard import leaderboard
 from ladder.ratings.models import Ladder, Season
 from ladder.ratings.seasons import clean_name, close_season
@@ -34,9 +34,7 @@ class LadderAdmin(admin.ModelAdmin):  # type: ignore[type-arg]
 
 class CloseSeasonForm(forms.ModelForm):  # type: ignore[type-arg]
     # Closing cannot be undone, so no game is chosen by default.
-    game = forms.ChoiceField(
-        choices=lambda: [("", "Choose a game"), *((g.name, g.title) for g in offered_games())]
-    )
+    game = forms.ChoiceField(choices=lambda: [("", "Choose a game"), *game_choices()])
     standby = forms.BooleanField(
         required=False,
         label="Send the bots to standby",

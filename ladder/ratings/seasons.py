@@ -2,8 +2,8 @@
 
 from django.db import transaction
 
-from engine.registry import offered_names
 from ladder.accounts.models import HOUSE
+from ladder.core import validation
 from ladder.core.errors import Refused
 from ladder.ratings.leaderboard import leaderboard
 from ladder.ratings.models import SEASON_NAME_LENGTH, Season, Standing
@@ -14,10 +14,7 @@ from ladder.roster.models import Bot
 @transaction.atomic
 def close_season(*, game: str, name: str, standby: bool = False) -> Season:
     """Keep a copy of the leaderboard. With `standby`, only the house's bots stay active."""
-    if game not in offered_names():
-        raise Refused(
-            f"There is no such game. Choose {' or '.join(offered_names())}.", field="game"
-        )
+    validation.check_offered(game)
     season, created = Season.objects.get_or_create(game=game, name=clean_name(name))
     if not created:
         raise Refused("This game already has a season of that name.", code="conflict", field="name")
@@ -43,8 +40,4 @@ def close_season(*, game: str, name: str, standby: bool = False) -> Season:
 
 
 def clean_name(name: str) -> str:
-    name = " ".join(name.split())
-    if not 1 <= len(name) <= SEASON_NAME_LENGTH or not name.isprintable():
-        message = f"A season's name has from 1 to {SEASON_NAME_LENGTH} visible characters."
-        raise Refused(message, field="name")
-    return name
+    return validation.clean_name(name, of="season", longest=SEASON_NAME_LENGTH)

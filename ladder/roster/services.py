@@ -1,12 +1,11 @@
 """What an owner, or staff, can do with bots and versions."""
 
-import unicodedata
-
 from django.db import transaction
 
 from engine.registry import offered_names
 from ladder.accounts.models import User
 from ladder.core.errors import Refused
+from ladder.core.validation import clean_name
 from ladder.roster import quotas, versions
 from ladder.roster.models import NAME_LENGTH, Bot, Version
 from ladder.roster.signals import bot_disabled
@@ -45,7 +44,7 @@ def publish(*, user: User, version: Version, published: bool = True) -> None:
 def rename(*, user: User, bot: Bot, name: str) -> None:
     """Its versions, ratings and matches follow it."""
     check_enabled(_take(user, bot))
-    name = clean_name(name)
+    name = clean_name(name, of="bot", longest=NAME_LENGTH)
     if other := Bot.objects.filter(owner=user, game=bot.game).exclude(pk=bot.pk).named(name):
         raise Refused(
             f"You already have a bot called {other.name} in this game. Choose another name.",
@@ -91,12 +90,3 @@ def check_owner(user: User, bot: Bot) -> None:
 def check_enabled(bot: Bot) -> None:
     if bot.disabled:
         raise Refused(f"Staff have disabled {bot}. Ask them to enable it.", code="forbidden")
-
-
-def clean_name(name: str) -> str:
-    name = unicodedata.normalize("NFC", " ".join(name.split()))
-    if not 1 <= len(name) <= NAME_LENGTH:
-        raise Refused(f"A bot's name has from 1 to {NAME_LENGTH} characters.", field="name")
-    if not name.isprintable():
-        raise Refused("A bot's name cannot hold control or invisible characters.", field="name")
-    return name

@@ -1,11 +1,11 @@
 from django import forms
 
-from engine.registry import offered_games
+from ladder.core.forms import game_choices
 from ladder.roster.models import NAME_LENGTH
 
 
 class UploadForm(forms.Form):
-    game = forms.ChoiceField(choices=lambda: [(each.name, each.title) for each in offered_games()])
+    game = forms.ChoiceField(choices=game_choices)
     name = forms.CharField(
         max_length=NAME_LENGTH,
         widget=forms.TextInput({"autocomplete": "off", "list": "own-names"}),

@@ -4,13 +4,13 @@ from typing import NamedTuple
 
 from django.db import transaction
 
-from engine.registry import offered_names
 from ladder.accounts.models import User
 from ladder.core.errors import Refused
+from ladder.core.validation import check_offered, clean_name
 from ladder.matches.models import Heartbeat
 from ladder.roster import quotas, versions
-from ladder.roster.models import Bot, Version
-from ladder.roster.services import activate, check_enabled, clean_name
+from ladder.roster.models import NAME_LENGTH, Bot, Version
+from ladder.roster.services import activate, check_enabled
 from ladder.submissions import checks, reading
 
 
@@ -28,10 +28,8 @@ def upload(
 
     Code that the bot already has gives that version, which becomes the active one if it can.
     """
-    if game not in offered_names():
-        choice = " or ".join(offered_names()) or "another site, as this one has none"
-        raise Refused(f"There is no such game. Choose {choice}.", field="game")
-    name = clean_name(name)
+    check_offered(game)
+    name = clean_name(name, of="bot", longest=NAME_LENGTH)
     if problem := Heartbeat.objects.sandbox_problem():
         raise Refused(f"This site cannot run bots safely yet. {problem}", code="unavailable")
     packed = reading.read(filename, data)

@@ -11,10 +11,11 @@ from django.db import transaction
 from django.db.models import F
 from django.utils import timezone
 
-from engine import Game, IllegalAction
+from engine import IllegalAction
 from engine.referee import Referee
-from engine.registry import find_game, offered_names
+from engine.registry import load_game
 from ladder.core.errors import Refused
+from ladder.core.validation import check_offered
 from ladder.matches.packing import pack_log
 from ladder.roster.models import Version
 from ladder.tables import opponents, quotas
@@ -27,7 +28,8 @@ def open_table(
     visitor: Visitor, *, game: str, opponent: Version | None = None, previous: Table | None = None
 ) -> Table:
     """Without an opponent it waits for a friend. A rematch of `previous` swaps the seats."""
-    offered = _offered(game)
+    check_offered(game)
+    offered = load_game(game)
     if opponent and not opponents.open_to(visitor, game).filter(pk=opponent.pk).exists():
         raise Refused(opponents.who_may_be_played(visitor, offered), field="opponent")
     quotas.lock_seating()
@@ -180,13 +182,6 @@ def _close_unplayable(visitor: Visitor) -> None:
             table.referee()
         except Refused as refusal:
             close(Table.objects.filter(pk=table.pk), because=refusal.message)
-
-
-def _offered(name: str) -> Game:
-    game = find_game(name) if name in offered_names() else None
-    if game is None:
-        raise Refused(f"The games here are: {', '.join(offered_names())}.", field="game")
-    return game
 
 
 def _seat(table: Table, visitor: Visitor) -> Seat:

@@ -1,6 +1,5 @@
 """What an organiser can do with a tournament, and the scheduler's part in it."""
 
-import unicodedata
 from typing import Any
 
 from django.db import transaction
@@ -12,6 +11,7 @@ from ladder.accounts.models import User
 from ladder.core import times
 from ladder.core.errors import Refused
 from ladder.core.isolation import isolated
+from ladder.core.validation import check_offered, clean_name
 from ladder.matches import queue
 from ladder.matches.models import Pair
 from ladder.tournaments import running
@@ -135,14 +135,10 @@ def _advance(tournament: Tournament) -> None:
 
 
 def _check_terms(tournament: Tournament) -> None:
-    name = tournament.name = unicodedata.normalize("NFC", " ".join(tournament.name.split()))
-    if not 1 <= len(name) <= NAME_LENGTH:
-        raise Refused(f"A tournament's name has from 1 to {NAME_LENGTH} characters.", field="name")
-    if not name.isprintable():
-        raise Refused("A name cannot hold control or invisible characters.", field="name")
-    for field, choices in {"game": offered_names(), "format": Tournament.Format.values}.items():
-        if getattr(tournament, field) not in choices:
-            raise Refused(f"There is no such {field}. Choose {' or '.join(choices)}.", field=field)
+    tournament.name = clean_name(tournament.name, of="tournament", longest=NAME_LENGTH)
+    check_offered(tournament.game)
+    if tournament.format not in (formats := Tournament.Format.values):
+        raise Refused(f"There is no such format. Choose {' or '.join(formats)}.", field="format")
     if tournament.rounds is not None and tournament.format != Tournament.Format.SWISS:
         raise Refused("Only a Swiss takes a number of rounds. Leave it out.", field="rounds")
     limits = {"pairs": MOST_PAIRS, "rounds": MOST_ROUNDS, "entries_per_user": MOST_ENTRIES}

@@ -74,6 +74,12 @@ def test_a_refused_closing_changes_nothing(champion, game, name, cause):
     assert (Season.objects.count(), len(names())) == (1, 3)
 
 
+def test_two_spellings_of_an_accent_are_one_name(champion):
+    close_season(game="vanguard", name="Oto\u00f1o")
+    with pytest.raises(Refused, match="already has"):
+        close_season(game="vanguard", name="Oton\u0303o")
+
+
 def test_staff_close_a_season_in_the_admin_once_and_for_good(champion, admin_client):
     add = reverse("admin:ratings_season_add")
     form = {"game": "vanguard", "name": "<b>2030</b>", "standby": "on"}

@@ -166,7 +166,7 @@ def test_zips_that_arrive_at_once_are_unpacked_one_at_a_time():
 @pytest.mark.parametrize(
     ("options", "field", "words"),
     [
-        ({"game": "chess"}, "game", "vanguard or nine-nations"),
+        ({"game": "chess"}, "game", "are: vanguard, nine-nations"),
         ({"name": " "}, "name", "1 to 40"),
         ({"name": "x" * 41}, "name", "1 to 40"),
         ({"name": "a\0b"}, "name", "control"),
