@@ -9,14 +9,12 @@ from ladder.analysis import views
 from ladder.analysis.serializers import AnalysisQuery, AnalysisSerializer, AnalysisWaitingSerializer
 from ladder.core.api.schema import errors
 from ladder.core.api.views import ViewSet, routes
-from ladder.core.errors import Refused
-from ladder.matches.api import finished
-from ladder.matches.logs import log_of
-from ladder.matches.models import Match
+from ladder.matches.api import public_log
+from ladder.matches.logs import matches_with_logs
 
 
 class AnalysisViewSet(ViewSet):
-    queryset = Match.objects.with_players().select_related("stored_log")
+    queryset = matches_with_logs()
     query_class = AnalysisQuery
 
     @extend_schema(
@@ -30,10 +28,8 @@ class AnalysisViewSet(ViewSet):
         A worker makes it when it is first asked for. Until then the answer is 202: ask again
         after the seconds in `Retry-After`.
         """
-        match = finished(self.get_object())
-        if (log := log_of(match)) is None:
-            raise Refused(f"The log of {match} was old, and this site has removed it.", code="gone")
-        return views.analysis_answer(str(match), log, self.query.get("seat"))
+        match = self.get_object()
+        return views.analysis_answer(str(match), public_log(match), self.query.get("seat"))
 
 
 urlpatterns = routes(analysis=("matches", AnalysisViewSet))

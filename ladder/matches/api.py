@@ -15,6 +15,7 @@ from rest_framework.permissions import IsAuthenticated
 from rest_framework.request import Request
 from rest_framework.response import Response
 
+from engine.log import Log
 from ladder.core.api.paging import OnePage
 from ladder.core.api.schema import errors
 from ladder.core.api.streaming import long_download
@@ -24,7 +25,7 @@ from ladder.core.spreadsheet import CSV, saved_as
 from ladder.matches import export
 from ladder.matches.listing import MatchFilter
 from ladder.matches.log_schema import LogSerializer
-from ladder.matches.logs import outputs_for
+from ladder.matches.logs import log_of, matches_with_logs, outputs_for
 from ladder.matches.models import Match, Status
 from ladder.matches.serializers import (
     ExportQuery,
@@ -58,23 +59,21 @@ class MatchViewSet(RetrieveModelMixin, ViewSet):
 
         The newest first. CSV is not paged: it has every match that passes the filters.
         """
-        wanted = match_filter(self.query)
+        wanted = _match_filter(self.query)
         if not self.wants_csv:
             return self.show_page(wanted)
         chunks = export.results_csv(request, wanted, self.query.get("before"))
         return long_download(request, chunks, CSV, saved_as("matches.csv"))
 
     @extend_schema("download_log", responses={200: LogSerializer, 304: None, **errors(410)})
-    @action(detail=True, queryset=export.LOGGED)
+    @action(detail=True, queryset=matches_with_logs())
     def log(self, request: Request, pk: int) -> HttpResponseBase:
         """The log of a finished match
 
         It has an ETag, so `If-None-Match` can give 304.
         """
-        match = finished(self.get_object())
-        line = export.log_line(match)
-        if not line:
-            raise Refused(f"The log of {match} was old, and this site has removed it.", code="gone")
+        match = self.get_object()
+        line = export.log_line(public_log(match))
         # A deleted account changes its name in the log, so the tag follows the content.
         etag = f'"{hashlib.sha256(line).hexdigest()[:32]}"'
         headers = saved_as(f"{match.game}-{pk}.json") | {"ETag": etag}
@@ -99,7 +98,7 @@ class MatchViewSet(RetrieveModelMixin, ViewSet):
         if not outputs:
             message = f"Output is for a bot's owner, and you own none in {match}."
             raise Refused(message, code="forbidden")
-        finished(match)
+        _check_finished(match)
         rows = [
             {
                 "seat": seat,
@@ -121,7 +120,7 @@ class LogViewSet(ViewSet):
         One log a line, by rising `sequence`. Pass the last one as `after` to go on from there: no
         match is missed or sent twice. Fewer lines than `limit` mean that you are up to date.
         """
-        wanted, after, limit = match_filter(self.query), self.query["after"], self.query["limit"]
+        wanted, after, limit = _match_filter(self.query), self.query["after"], self.query["limit"]
         ids = wanted.logged_ids(after=after, limit=limit)
         lines, headers = export.log_lines(wanted, ids, limit), saved_as("logs.jsonl")
         if len(ids) <= export.BATCH:  # a script that keeps up need not wait for a place
@@ -129,17 +128,24 @@ class LogViewSet(ViewSet):
         return long_download(request, lines, JSON_LINES, headers)
 
 
-def match_filter(query: Mapping[str, Any]) -> MatchFilter:
+def _match_filter(query: Mapping[str, Any]) -> MatchFilter:
     given = {field.name: query.get(field.name) for field in fields(MatchFilter)}
     return MatchFilter(**{name: getattr(value, "pk", value) for name, value in given.items()})
 
 
-def finished(match: Match) -> Match:
+def public_log(match: Match) -> Log:
+    """Or else a refusal that says why there is none."""
+    _check_finished(match)
+    if (log := log_of(match)) is None:
+        raise Refused(f"The log of {match} was old, and this site has removed it.", code="gone")
+    return log
+
+
+def _check_finished(match: Match) -> None:
     if match.status != Status.FINISHED:
         raise Refused(
             f"Match {match.pk} has not finished: it is {match.status}.", code="unfinished"
         )
-    return match
 
 
 urlpatterns = routes(match=("matches", MatchViewSet), log=("logs", LogViewSet))

@@ -8,10 +8,11 @@ import msgspec
 from django.utils import timezone
 from rest_framework.request import Request
 
+from engine.log import Log
 from ladder.core.spreadsheet import csv_chunks
 from ladder.matches.endings import reason_words
 from ladder.matches.listing import MatchFilter
-from ladder.matches.logs import log_of
+from ladder.matches.logs import log_of, matches_with_logs
 from ladder.matches.models import Match
 from ladder.matches.serializers import MatchSerializer
 
@@ -22,26 +23,24 @@ COLUMNS = (
     *("winner", "ending", "steps", "finished"),
 )
 
-LOGGED = Match.objects.with_players().select_related("stored_log")
-
 
 def log_lines(wanted: MatchFilter, ids: list[int], limit: int) -> Iterator[bytes]:
     """Each query is short, and none is open while the client reads."""
     left, after = limit, 0
     for start in range(0, len(ids), BATCH):
-        for match in LOGGED.filter(pk__in=ids[start : start + BATCH]).order_by("sequence"):
+        batch = matches_with_logs().filter(pk__in=ids[start : start + BATCH])
+        for match in batch.order_by("sequence"):
             after = match.sequence or after
-            if line := log_line(match):
+            if log := log_of(match):
                 left -= 1
-                yield line
+                yield log_line(log)
     # Retention took some logs meanwhile. A short page would tell the client that it is up to date.
     if left and len(ids) == limit:
         yield from log_lines(wanted, wanted.logged_ids(after=after, limit=left), left)
 
 
-def log_line(match: Match) -> bytes:
-    log = log_of(match)
-    return b"" if log is None else msgspec.json.encode(log) + b"\n"
+def log_line(log: Log) -> bytes:
+    return msgspec.json.encode(log) + b"\n"
 
 
 def results_csv(request: Request, wanted: MatchFilter, before: int | None) -> Iterator[bytes]:
