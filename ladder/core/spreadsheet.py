@@ -11,32 +11,33 @@ from django.http import HttpResponse
 from django.utils import timezone
 from django.utils.http import content_disposition_header
 
+Rows = Iterable[Mapping[str, object]]
+
 CSV = "text/csv; charset=utf-8"
 
 # In many countries a spreadsheet splits at semicolons, so a cell can start after one too.
 _FORMULA = re.compile(r"(^|[;\t\r\n])(?=[\s\"]*[-=+@－＝＋＠])")
 
 
-def csv_response(
-    filename: str, columns: Sequence[str], rows: Iterable[Mapping[str, object]]
-) -> HttpResponse:
+def csv_response(filename: str, columns: Sequence[str], rows: Rows) -> HttpResponse:
     content = b"".join(csv_chunks(columns, [rows]))
     return HttpResponse(content, content_type=CSV, headers=saved_as(filename))
 
 
-def download(
-    filename: str, columns: Sequence[str], rows: Iterable[Mapping[str, object]]
-) -> HttpResponse:
-    """A page's CSV, for people: Excel reads its accents, and its figures and times are short."""
-    readable = ({column: _readable(row[column]) for column in columns} for row in rows)
-    response = csv_response(filename, columns, readable)
-    response.content = codecs.BOM_UTF8 + response.content
-    return response
+def download(filename: str, columns: Sequence[str], rows: Rows) -> HttpResponse:
+    """A page's CSV, for people."""
+    content = b"".join(readable_chunks(columns, [rows]))
+    return HttpResponse(content, content_type=CSV, headers=saved_as(filename))
 
 
-def csv_chunks(
-    columns: Sequence[str], batches: Iterable[Iterable[Mapping[str, object]]]
-) -> Iterator[bytes]:
+def readable_chunks(columns: Sequence[str], batches: Iterable[Rows]) -> Iterator[bytes]:
+    """As `csv_chunks`, but Excel reads its accents, and its figures and times are short."""
+    yield codecs.BOM_UTF8 + _lines([columns])
+    for rows in batches:
+        yield _lines([_cell(_readable(row[column])) for column in columns] for row in rows)
+
+
+def csv_chunks(columns: Sequence[str], batches: Iterable[Rows]) -> Iterator[bytes]:
     """The header, then a chunk for each batch of rows."""
     yield _lines([columns])
     for rows in batches:

@@ -1,15 +1,13 @@
 """Many matches at once: logs as JSON Lines, and results as CSV."""
 
-import codecs
 from collections.abc import Iterator, Mapping
 from typing import Any
 
 import msgspec
-from django.utils import timezone
 from rest_framework.request import Request
 
 from engine.log import Log
-from ladder.core.spreadsheet import csv_chunks
+from ladder.core.spreadsheet import csv_chunks, readable_chunks
 from ladder.matches.endings import reason_words
 from ladder.matches.listing import MatchFilter
 from ladder.matches.logs import log_of, matches_with_logs
@@ -54,8 +52,7 @@ def results_csv(request: Request, wanted: MatchFilter, before: int | None) -> It
 
 def results_spreadsheet(wanted: MatchFilter) -> Iterator[bytes]:
     """For people: names, words and times as the pages give them."""
-    yield codecs.BOM_UTF8
-    yield from csv_chunks(COLUMNS, (map(_in_words, matches) for matches in _batches(wanted, None)))
+    return readable_chunks(COLUMNS, (map(_in_words, matches) for matches in _batches(wanted, None)))
 
 
 def _batches(wanted: MatchFilter, before: int | None) -> Iterator[list[Match]]:
@@ -68,13 +65,18 @@ def _batches(wanted: MatchFilter, before: int | None) -> Iterator[list[Match]]:
 
 def _in_words(match: Match) -> dict[str, object]:
     players = [str(seat.version) for seat in match.seats.all()]
-    winner = "" if match.winner is None else players[match.winner]
-    ending = reason_words(match.game, match.reason)
-    finished = match.finished and f"{timezone.localtime(match.finished):%Y-%m-%d %H:%M}"
-    about = match.pk, match.game, match.kind, match.status
-    return dict(
-        zip(COLUMNS, (*about, *players, winner, ending, match.steps, finished), strict=True)
-    )
+    return {
+        "id": match.pk,
+        "game": match.game,
+        "kind": match.kind,
+        "status": match.status,
+        "seat0": players[0],
+        "seat1": players[1],
+        "winner": "" if match.winner is None else players[match.winner],
+        "ending": reason_words(match.game, match.reason),
+        "steps": match.steps,
+        "finished": match.finished,
+    }
 
 
 def _flat(match: Mapping[str, Any]) -> dict[str, object]:
