@@ -1,10 +1,8 @@
 from typing import Any
 
 from django import forms
-from django.conf import settings
 
 from ladder.accounts.models import User
-from ladder.ratings.maths.sequential import MAX_PAIRS
 from ladder.roster.models import Version
 
 VERSIONS = Version.objects.select_related("bot__owner").defer("message")
@@ -53,6 +51,4 @@ class ChallengeForm(forms.Form):
         if self.cleaned_data.get("length") == "sequential":
             # The field is hidden then, so whatever it holds is no error.
             self.errors.pop("pairs", None)
-            self.cleaned_data["pairs"] = min(MAX_PAIRS, settings.QUOTA_CHALLENGE_PAIRS)
-        elif self.cleaned_data.get("pairs") is None and "pairs" not in self.errors:
-            self.add_error("pairs", "Say how many pairs to play.")
+            self.cleaned_data["pairs"] = None

@@ -1,13 +1,11 @@
 """What the API takes and gives of challenges."""
 
-from django.conf import settings
 from rest_framework import serializers
 
 from ladder.challenges import services
 from ladder.challenges.models import Challenge
 from ladder.core.api.inputs import GameName, Id, InputSerializer, OneOf, Whole
 from ladder.core.api.outputs import EXAMPLE_GAME, Elo, OutputSerializer, PageURL, WordOrNull
-from ladder.ratings.maths.sequential import MAX_PAIRS
 from ladder.roster.serializers import RIVAL, VERSIONS, PlayerSerializer
 
 
@@ -82,8 +80,3 @@ class NewChallengeSerializer(InputSerializer):
     )
 
     example = {"version": 12, "opponent": 2, "pairs": 50}
-
-    def validate(self, attrs: dict[str, object]) -> dict[str, object]:
-        if "pairs" not in attrs and not attrs["sequential"]:
-            raise serializers.ValidationError({"pairs": "Say how many, or set `sequential`."})
-        return {"pairs": min(MAX_PAIRS, settings.QUOTA_CHALLENGE_PAIRS)} | attrs

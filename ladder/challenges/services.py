@@ -12,7 +12,7 @@ from ladder.core.errors import Refused
 from ladder.core.isolation import isolated
 from ladder.matches import queue
 from ladder.matches.models import Kind, Pair, Series, Status
-from ladder.ratings.maths.sequential import Evidence
+from ladder.ratings.maths.sequential import MAX_PAIRS, Evidence
 from ladder.ratings.models import Ladder
 from ladder.roster import versions
 from ladder.roster.models import Version
@@ -26,9 +26,23 @@ Reason = Challenge.CancelReason
 
 @transaction.atomic
 def start(
-    *, challenger: User, version: Version, opponent: Version, pairs: int, sequential: bool = False
+    *,
+    challenger: User,
+    version: Version,
+    opponent: Version,
+    pairs: int | None = None,
+    sequential: bool = False,
 ) -> Challenge:
-    """Play that many pairs or, if `sequential`, until it is clear whether `version` is stronger."""
+    """Play that many pairs or, if `sequential`, until it is clear whether `version` is stronger.
+
+    For a sequential test, `pairs` is the most that it plays, and may be left out.
+    """
+    if pairs is None:
+        if not sequential:
+            raise Refused(
+                "Say how many pairs to play, or ask for a sequential test.", field="pairs"
+            )
+        pairs = min(MAX_PAIRS, settings.QUOTA_CHALLENGE_PAIRS)
     _check_sides(challenger, version, opponent)
     if reason := _game_problem(version.bot.game):
         raise Refused(f"{reason.label} Ask the site's operator.", code="conflict")
@@ -63,11 +77,8 @@ def cancel(*, user: User, challenge: Challenge) -> bool:
 
 def why_unavailable(version: Version, *, to: User) -> str:
     """Why that user cannot have this version in a challenge. Empty if they can."""
-    if version.bot.owner.deleted:
-        return f"{version} cannot play: its owner has left the site."
-    if not version.playable:
-        state = "disabled" if version.bot.disabled else version.status
-        return f"{version} cannot play: it is {state}."
+    if reason := version.why_unplayable():
+        return reason
     if version.status != Version.Status.ACTIVE and version.bot.owner_id != to.pk:
         return (
             f"{version} is on standby, as it was withdrawn or replaced."

@@ -109,6 +109,14 @@ class Version(models.Model):
     def playable(self) -> bool:
         return self.status in self.PASSED and not self.bot.disabled
 
+    def why_unplayable(self) -> str:
+        """A sentence, or nothing if it is `playable`."""
+        if self.playable:
+            return ""
+        if self.bot.owner.deleted:
+            return f"{self} cannot play: its owner has left the site."
+        return f"{self} cannot play: it is {'disabled' if self.bot.disabled else self.status}."
+
     def code(self) -> Code | None:
         """None once its owner has deleted their account."""
         return Code.objects.filter(pk=self.sha256).first()

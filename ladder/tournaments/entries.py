@@ -79,9 +79,8 @@ def _check_version(user: User, tournament: Tournament, version: Version) -> None
         raise Refused("Enter a version of your own.", code="forbidden", field="version")
     if version.bot.game != tournament.game:
         raise Refused(f"{version} does not play {tournament.game_title}.", field="version")
-    if not version.playable:
-        state = "disabled" if version.bot.disabled else version.status
-        raise Refused(f"{version} cannot play: it is {state}.", field="version")
+    if reason := version.why_unplayable():
+        raise Refused(reason, field="version")
     if tournament.entries.filter(version=version).exists():
         raise Refused(f"{version} is already entered.", code="conflict", field="version")
 

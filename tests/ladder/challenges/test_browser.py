@@ -22,6 +22,7 @@ def namesakes(page, live_server, client):
 def test_start_acts_once_whatever_the_hidden_number_of_pairs(page, live_server, namesakes):
     page.goto(f"{live_server.url}/challenges/new/")
     page.get_by_label("Opponent").select_option(label="bo/a-rather-long-name v1")
+    expect(page.get_by_label("Pairs", exact=True)).to_be_hidden()
     page.get_by_label("A fixed number of pairs").check()
     page.get_by_label("Pairs", exact=True).fill("0")
     page.get_by_label("Until it is clear").check()
