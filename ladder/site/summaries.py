@@ -25,11 +25,8 @@ class Record:
     """How a version's ladder matches ended, for each of "won", "drawn" and "lost" that it has."""
 
     matches: int
-    results: list[tuple[str, list[Ending]]]
-
-    def with_filters(self) -> list[tuple[str, list[Ending], str]]:
-        """Each of `results`, with the `result` by which the list of matches finds them."""
-        return [(name, endings, _RESULTS[name]) for name, endings in self.results]
+    results: list[tuple[str, list[Ending], Result]]
+    """The last of each is the filter by which the list of matches finds them."""
 
 
 def record(version: Version) -> Record:
@@ -42,7 +39,11 @@ def record(version: Version) -> Record:
         reasons["drawn" if winner is None else "won" if winner == seat else "lost"][reason] += 1
     return Record(
         matches=sum(each.total() for each in reasons.values()),
-        results=[(name, count_endings(version.bot.game, n)) for name, n in reasons.items() if n],
+        results=[
+            (name, count_endings(version.bot.game, counts), _RESULTS[name])
+            for name, counts in reasons.items()
+            if counts
+        ],
     )
 
 

@@ -7,7 +7,7 @@ from django.urls import reverse
 from django.utils.html import format_html, format_html_join
 
 from ladder.ratings.charts import Scale
-from ladder.ratings.leaderboard import Row
+from ladder.ratings.leaderboard import Rival, Row
 from ladder.ratings.models import Figures, Standing
 
 register = template.Library()
@@ -24,11 +24,10 @@ def signed(value: float) -> str:
 
 
 @register.filter
-def version_url(row: Row | Standing) -> str:
+def version_url(row: Row | Rival | Standing) -> str:
     return reverse("bot", args=[row.bot_id], query={"v": row.version_number})
 
 
-@register.filter("doubt")
 @register.filter
 def margin(rating: Figures) -> str:
     """Half the width of the 95% interval."""

@@ -1,4 +1,3 @@
-from collections.abc import Iterable
 from typing import Any
 
 from django.db.models import Case, Exists, OuterRef, Prefetch, QuerySet, When
@@ -24,27 +23,27 @@ MATCHES_SHOWN = 10
 
 
 def overview(request: HttpRequest, pk: int) -> HttpResponse:
-    page = bot_page(request, pk)
-    bot, shown = page["bot"], page["shown"]
+    head = _head(request, pk)
+    bot, shown = head["bot"], head["shown"]
     newest = list(_versions(bot)[: VERSIONS_SHOWN + 1])
-    upload = shown if page["keep_version"] else newest[0]
+    upload = shown if head["keep_version"] else newest[0]
     checking = upload.status == Version.Status.CHECKING
     row = next((row for row in ratings.leaderboard(bot.game) if row.version_id == shown.pk), None)
     rivals = ratings.rivals(shown.pk)
-    subject = {"version": shown.pk} if page["keep_version"] else {"bot": bot.pk}
+    subject = {"version": shown.pk} if head["keep_version"] else {"bot": bot.pk}
     context = {
-        **page,
+        **head,
         "upload": upload,
         "with_messages": [each for each in dict.fromkeys([upload, shown]) if each.message],
         "active": _active(bot, shown),
-        "progress": checks.progress(upload) if page["mine"] and checking else "",
+        "progress": checks.progress(upload) if head["mine"] and checking else "",
         "refresh": 1 if checking else 2 if row and row.provisional else 15 if row else None,
         "rank": row and row.rank,
         "history": summaries.rating_history(bot, shown),
         "record": summaries.record(shown),
         "versions": newest[:VERSIONS_SHOWN],
         "more_versions": len(newest) > VERSIONS_SHOWN,
-        "rivals": _with_links(sorted(rivals[:RIVALS_SHOWN], key=lambda rival: rival.score), page),
+        "rivals": sorted(rivals[:RIVALS_SHOWN], key=lambda rival: rival.score),
         "more_rivals": len(rivals) > RIVALS_SHOWN,
         "matches": MatchFilter(status=Status.FINISHED, **subject).page(size=MATCHES_SHOWN).matches,
     }
@@ -52,27 +51,36 @@ def overview(request: HttpRequest, pk: int) -> HttpResponse:
 
 
 def versions(request: HttpRequest, pk: int) -> HttpResponse:
-    page = bot_page(request, pk)
-    rows = paginate(request, _versions(page["bot"]))
-    return render(request, "site/bot/versions.html", {**page, "page": rows})
+    head = _head(request, pk)
+    rows = paginate(request, _versions(head["bot"]))
+    return render(request, "site/bot/versions.html", {**head, "page": rows})
 
 
 def rivals(request: HttpRequest, pk: int) -> HttpResponse:
-    page = bot_page(request, pk)
-    rows = paginate(request, ratings.rivals(page["shown"].pk))
-    context = {**page, "page": rows, "rivals": _with_links(rows, page)}
-    return render(request, "site/bot/rivals.html", context)
+    head = _head(request, pk)
+    rows = paginate(request, ratings.rivals(head["shown"].pk))
+    return render(request, "site/bot/rivals.html", {**head, "page": rows, "rivals": rows})
 
 
 def analysis(request: HttpRequest, pk: int) -> HttpResponse:
-    page = bot_page(request, pk)
-    if not page["has_analyst"]:
+    head = _head(request, pk)
+    if not head["has_analyst"]:
         raise Http404
-    findings = findings_on(page["shown"], before=id_in(request, "before"))
-    return render(request, "site/bot/analysis.html", {**page, "findings": findings})
+    findings = findings_on(head["shown"], before=id_in(request, "before"))
+    return render(request, "site/bot/analysis.html", {**head, "findings": findings})
 
 
-def bot_page(request: HttpRequest, pk: int) -> dict[str, Any]:
+def of_user(request: HttpRequest, username: str) -> HttpResponse:
+    owner = get_object_or_404(User, username__iexact=username)
+    present = Version.objects.filter(status__in=[Version.Status.ACTIVE, Version.Status.CHECKING])
+    bots = owner.bots.order_by("game", "name").prefetch_related(
+        Prefetch("versions", present.select_related("rating").order_by("status"), to_attr="now")
+    )
+    context = {"owner": owner, "page": paginate(request, bots), "offered": offered_names()}
+    return render(request, "site/user.html", context)
+
+
+def _head(request: HttpRequest, pk: int) -> dict[str, Any]:
     """What site/bot/head.html needs. A version that was asked for stays through every link."""
     uses_luck = Exists(Ladder.objects.filter(game=OuterRef("game"), uses_luck=True))
     bots = Bot.objects.select_related("owner").annotate(rated_without_luck=uses_luck)
@@ -90,30 +98,6 @@ def bot_page(request: HttpRequest, pk: int) -> dict[str, Any]:
         "all_matches": f"{matches}?version={shown.pk}" if asked else f"{matches}?bot={bot.pk}",
         "rated_matches": f"{matches}?version={shown.pk}&kind={Kind.LADDER}",
     }
-
-
-def of_user(request: HttpRequest, username: str) -> HttpResponse:
-    owner = get_object_or_404(User, username__iexact=username)
-    present = Version.objects.filter(status__in=[Version.Status.ACTIVE, Version.Status.CHECKING])
-    bots = owner.bots.order_by("game", "name").prefetch_related(
-        Prefetch("versions", present.select_related("rating").order_by("status"), to_attr="now")
-    )
-    context = {"owner": owner, "page": paginate(request, bots), "offered": offered_names()}
-    return render(request, "site/user.html", context)
-
-
-def _with_links(
-    rivals: Iterable[ratings.Rival], page: dict[str, Any]
-) -> list[tuple[ratings.Rival, str, str]]:
-    """Each rival with the address of its own page, and that of the matches against it."""
-    return [
-        (
-            rival,
-            reverse("bot", args=[rival.bot_id], query={"v": rival.version_number}),
-            f"{page['rated_matches']}&rival_version={rival.version_id}",
-        )
-        for rival in rivals
-    ]
 
 
 def _versions(bot: Bot) -> QuerySet[Version]:

@@ -142,9 +142,9 @@ def test_a_bots_page_tells_how_it_wins_and_loses_from_either_seat(client, work):
     sound, broken = make.version(), make.version(source=make.FORFEITS)
     make.pairs(sound, broken)
     work()
-    for version, result in ((sound, "won"), (broken, "lost")):
+    for version, word, result in ((sound, "won", "win"), (broken, "lost", "loss")):
         record = client.get(version.bot.get_absolute_url()).context["record"]
-        assert record.results == [(result, [("forfeit: an illegal action", 2, "illegal")])]
+        assert record.results == [(word, [("forfeit: an illegal action", 2, "illegal")], result)]
 
 
 def links(page):
