@@ -5,7 +5,6 @@ from typing import Any
 
 from django.urls import path
 from drf_spectacular.utils import extend_schema
-from knox.models import AuthToken
 from knox.settings import CONSTANTS
 from rest_framework.permissions import AllowAny, IsAuthenticated
 from rest_framework.request import Request
@@ -57,15 +56,13 @@ class TokenViewSet(ViewSet):
     @extend_schema("list_tokens")
     def list(self, request: Request) -> Response:
         """List your tokens"""
-        own = AuthToken.objects.filter(user=self.user)
-        return self.show_page(own.order_by("-created", "digest"))
+        return self.show_page(tokens.of(self.user))
 
     @extend_schema("revoke_token")
     def destroy(self, request: Request, key: str) -> Response:
         """Revoke one of your tokens"""
-        if not AuthToken.objects.filter(user=self.user, token_key=key).exists():
+        if not tokens.revoke(user=self.user, key=key):
             raise Refused("You have no token with that key.", code="not_found")
-        tokens.revoke(user=self.user, key=key)
         return Response(status=204)
 
 

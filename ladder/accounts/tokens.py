@@ -3,6 +3,7 @@
 from allauth.account.adapter import get_adapter
 from django.conf import settings
 from django.core.exceptions import ValidationError
+from django.db.models import QuerySet
 from django.http import HttpRequest
 from knox.models import AuthToken
 
@@ -26,6 +27,12 @@ def sign_in(request: HttpRequest, *, username: str, password: str) -> User:
     return user
 
 
+def of(user: User) -> QuerySet[AuthToken]:
+    """The newest first."""
+    own: QuerySet[AuthToken] = AuthToken.objects.filter(user=user)
+    return own.order_by("-created", "digest")
+
+
 def issue(*, user: User) -> str:
     """Return the secret of a new token, which works until it is revoked."""
     _, secret = AuthToken.objects.create(user=user, expiry=None)
@@ -34,6 +41,6 @@ def issue(*, user: User) -> str:
 
 def revoke(*, user: User, key: str | None = None) -> int:
     """Revoke the token that starts with that key, or else all of the user's. Returns how many."""
-    own = AuthToken.objects.filter(user=user)
+    own = of(user)
     count, _ = (own if key is None else own.filter(token_key=key)).delete()
-    return int(count)
+    return count

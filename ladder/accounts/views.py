@@ -12,7 +12,6 @@ from django.shortcuts import redirect, render
 from django.template.defaultfilters import pluralize
 from django.views.decorators.cache import never_cache
 from django.views.decorators.http import require_POST
-from knox.models import AuthToken
 
 from ladder.accounts import access, services, tokens
 from ladder.accounts.adapter import check_attempts_can_be_counted
@@ -121,8 +120,7 @@ def list_tokens(request: HttpRequest) -> HttpResponse:
         request.session[NEW_TOKEN] = tokens.issue(user=member(request))
         return redirect("tokens")
     secret = request.session.pop(NEW_TOKEN, None)
-    own = AuthToken.objects.filter(user=request.user).order_by("-created", "digest")
-    page = paginate(request, own, TOKENS_A_PAGE)
+    page = paginate(request, tokens.of(member(request)), TOKENS_A_PAGE)
     return render(request, "account/tokens.html", {"page": page, "secret": secret})
 
 

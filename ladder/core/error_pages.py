@@ -9,7 +9,7 @@ from django.http import HttpRequest, HttpResponse
 from django.template.loader import render_to_string
 
 from ladder.core.api.errors import error_response
-from ladder.core.errors import STATUSES, Refused
+from ladder.core.errors import STATUSES
 
 HEADINGS = {
     400: "That request makes no sense here",
@@ -38,10 +38,6 @@ def answer(
     return HttpResponse(page, status=status, headers=headers)
 
 
-def refused(request: HttpRequest, refusal: Refused) -> HttpResponse:
-    return answer(request, refusal.code, refusal.message, refusal.retry_after)
-
-
 def bad_request(request: HttpRequest, exception: Exception) -> HttpResponse:
     if isinstance(exception, DisallowedHost):
         cause = "The site does not answer to this name. Its operator can add it to ESCALERA_HOSTS."
@@ -52,11 +48,6 @@ def bad_request(request: HttpRequest, exception: Exception) -> HttpResponse:
 
 def forbidden(request: HttpRequest, exception: Exception) -> HttpResponse:
     return answer(request, "forbidden", "Your account may not open this page.")
-
-
-def stale_form(request: HttpRequest, reason: str = "") -> HttpResponse:
-    cause = "The form is out of date, came from another site, or was sent without cookies."
-    return answer(request, "forbidden", f"{cause} Go back, reload the page and send it again.")
 
 
 def not_found(request: HttpRequest, exception: Exception) -> HttpResponse:

@@ -50,7 +50,9 @@ def stale_form(request: HttpRequest, reason: str = "") -> HttpResponse:
     has_cookies = settings.CSRF_COOKIE_NAME in request.COOKIES
     if has_cookies and "Referer" in request.headers and (page := _page_of_form(request)):
         return _keep(request, page, HttpResponseRedirect(page))
-    return error_pages.stale_form(request, reason)
+    cause = "The form is out of date, came from another site, or was sent without cookies."
+    cure = "Go back, reload the page and send it again."
+    return error_pages.answer(request, "forbidden", f"{cause} {cure}")
 
 
 def refill(request: HttpRequest, form: object) -> KeptForm | None:

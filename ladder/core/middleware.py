@@ -1,4 +1,3 @@
-from collections.abc import Callable
 from urllib.parse import unquote
 
 from django.conf import settings
@@ -9,6 +8,7 @@ from django.urls import reverse
 
 from ladder.core import error_pages
 from ladder.core.errors import Refused
+from ladder.core.handlers import View
 
 
 def largest_body(path: str) -> int:
@@ -20,7 +20,7 @@ def largest_body(path: str) -> int:
 class RefusalMiddleware:
     """Turns away what no view should see, and shows a service's refusal as an error page."""
 
-    def __init__(self, get_response: Callable[[HttpRequest], HttpResponseBase]) -> None:
+    def __init__(self, get_response: View) -> None:
         self.get_response = get_response
 
     def __call__(self, request: HttpRequest) -> HttpResponseBase:
@@ -37,7 +37,9 @@ class RefusalMiddleware:
         return response
 
     def process_exception(self, request: HttpRequest, error: Exception) -> HttpResponse | None:
-        return error_pages.refused(request, error) if isinstance(error, Refused) else None
+        if isinstance(error, Refused):
+            return error_pages.answer(request, error.code, error.message, error.retry_after)
+        return None
 
 
 class GZipMiddleware(gzip.GZipMiddleware):

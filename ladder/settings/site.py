@@ -27,7 +27,6 @@ MIDDLEWARE = [
     "django.contrib.auth.middleware.AuthenticationMiddleware",
     "django.contrib.messages.middleware.MessageMiddleware",
     "allauth.account.middleware.AccountMiddleware",
-    "django_htmx.middleware.HtmxMiddleware",
     "ladder.core.kept_forms.keep_across_sign_in",
     "ladder.accounts.middleware.private_mode",
 ]

@@ -29,7 +29,7 @@ def begin(version: Version, *, activate_on_pass: bool) -> None:
 
 def progress(version: Version) -> str:
     """Where a version's check has got to, in words for its owner."""
-    pair = _checks_of(version).open().first()
+    pair = Pair.objects.open().filter(kind=Kind.CHECK, first=version).first()
     if pair is None or pair.status == Status.RUNNING:
         return "Playing two matches against random in the sandbox."
     ahead = (
@@ -67,10 +67,6 @@ def give_up_on_lost_checks() -> None:
 
 def asked_for_by(owner: User) -> PairQuerySet:
     return Pair.objects.filter(kind=Kind.CHECK, first__bot__owner=owner)
-
-
-def _checks_of(version: Version) -> PairQuerySet:
-    return Pair.objects.filter(kind=Kind.CHECK, first=version)
 
 
 def _explain(pair: Pair, played: Played, *, seat: int, entry: str) -> str:

@@ -29,7 +29,7 @@ def upload(request: HttpRequest) -> HttpResponse:
     context = {
         "form": form,
         "starters": {game: starter_source(game) for game in offered_names()},
-        "outside_games": [game for game in offered_games() if game.origin and game.origin.files],
+        "outside_games": [game for game in offered_games() if game.origin.files],
         "own_names": member(request).bots.order_by("name").values_list("name").distinct(),
         "runtime": RUNTIME,
         "match": settings.MATCH_LIMITS,

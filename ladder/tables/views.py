@@ -6,7 +6,7 @@ from django.shortcuts import get_object_or_404, redirect, render
 from django.views.decorators.cache import never_cache
 from django.views.decorators.http import require_POST
 
-from engine.registry import load_game, offered_games
+from engine.registry import load_game
 from ladder.analysis.views import analysis_answer
 from ladder.core.errors import Refused
 from ladder.core.queries import paginate, seat_in
@@ -25,7 +25,6 @@ def index(request: HttpRequest) -> HttpResponse:
     own = Table.objects.of(visitor).with_seats().defer("record").order_by("-changed")
     page = paginate(request, own.filter(status=Status.FINISHED), TABLES_A_PAGE)
     context = {
-        "offered": offered_games(),
         "open": [sight.summary(each, visitor) for each in own.open()],
         "finished": [sight.summary(each, visitor) for each in page],
         "page": page,

@@ -16,7 +16,7 @@ register = template.Library()
 @register.inclusion_tag("tables/play_buttons.html")
 def play_buttons(game: Game) -> dict[str, Any]:
     """A button for each strength of the house, and one for a friend."""
-    return {"offered": settings.TABLES, "game": game, "strengths": opponents.strengths(game.name)}
+    return {"game": game, "strengths": opponents.strengths(game.name)} if settings.TABLES else {}
 
 
 @register.inclusion_tag("tables/play_against.html", takes_context=True)
