@@ -11,7 +11,7 @@ from engine.sources import ENTRY_POINTS
 
 
 @dataclass(frozen=True)
-class Getting:
+class HowToGet:
     """`argument` is the GAME of their commands, once they have `download` or else `package`."""
 
     argument: str
@@ -23,19 +23,19 @@ class Getting:
         return Path(self.download).suffix.lower() != ".json"
 
 
-def getting(game: Game) -> Getting | None:
+def how_to_get(game: Game) -> HowToGet | None:
     """None for a game that comes with Escalera."""
     source, files, target = game.origin
     if source.startswith(openspiel.PREFIX):
-        return Getting(source)
+        return HowToGet(source)
     if target:
         found = (point.dist for point in entry_points(group=ENTRY_POINTS, name=game.name))
         package = next((f"{each.name} {each.version}" for each in found if each), game.name)
-        return Getting(game.name, package=package)
+        return HowToGet(game.name, package=package)
     if not files:
         return None
     path = Path(source)
-    return Getting(path.name, download=f"{path.name}.zip" if path.is_dir() else path.name)
+    return HowToGet(path.name, download=f"{path.name}.zip" if path.is_dir() else path.name)
 
 
 def content(game: Game) -> bytes:

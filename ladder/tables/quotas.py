@@ -20,7 +20,7 @@ def lock_seating() -> None:
     counters.add("table seats")
 
 
-def check_house() -> None:
+def check_site() -> None:
     if not settings.TABLES:
         raise Refused("People cannot play on this site.", code="forbidden")
     if Table.objects.open().count() >= settings.TABLES:

@@ -34,7 +34,7 @@ def open_table(
         raise Refused(opponents.who_may_be_played(visitor, offered), field="opponent")
     quotas.lock_seating()
     _close_unplayable(visitor)
-    quotas.check_house()
+    quotas.check_site()
     quotas.check_visitor(visitor)
 
     referee = Referee.resume(offered, new_seed(), opening=False)

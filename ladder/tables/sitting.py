@@ -29,11 +29,11 @@ class Sitting:
 
     def play(self) -> None:
         """Have the process ready, and play if it is the bot's turn. Our faults are raised."""
-        table = Table.objects.with_seats().filter(pk=self.seat.table_id, status=Status.PLAYING)
-        if not (found := table.first()):
+        playing = Table.objects.with_seats().filter(status=Status.PLAYING)
+        if not (table := playing.filter(pk=self.seat.table_id).first()):
             return
         try:
-            self._play(found, found.referee())
+            self._play(table, table.referee())
         except BaseException:
             self.close()  # it may have taken a turn that was not stored
             raise

@@ -45,24 +45,24 @@ def page(request: HttpRequest, name: str) -> HttpResponse:
 def rules(request: HttpRequest, game: str) -> HttpResponse:
     shown = load_game(game)
     context = {"game": shown, "document": manual.rules_of(shown)}
-    if getting := game_files.getting(shown):
+    if how := game_files.how_to_get(shown):
         context |= {
-            "getting": getting,
-            "argument": shlex.quote(getting.argument),
+            "how_to_get": how,
+            "argument": shlex.quote(how.argument),
             "example": _first_decision(shown),
         }
     return render(request, "site/rules.html", context)
 
 
 def game_file(request: HttpRequest, game: str) -> FileResponse:
-    getting = game_files.getting(load_game(game))
-    if not getting or not getting.download:
+    how = game_files.how_to_get(load_game(game))
+    if not how or not how.download:
         raise Http404
     try:
         content = game_files.content(load_game(game))
     except OSError:
         raise Http404 from None  # it was moved after the site started
-    return FileResponse(BytesIO(content), as_attachment=True, filename=getting.download)
+    return FileResponse(BytesIO(content), as_attachment=True, filename=how.download)
 
 
 @cache_control(max_age=3600)
