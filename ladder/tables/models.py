@@ -11,7 +11,7 @@ from bots.limits import Clock, Limits
 from engine import IllegalAction
 from engine.log import Log
 from engine.referee import Referee
-from engine.registry import find_game
+from engine.registry import find_game, offered_names
 from ladder.core.errors import Refused
 from ladder.matches.logs import player_of
 from ladder.matches.packing import unpack_log
@@ -74,6 +74,10 @@ class Table(models.Model):
 
     def get_absolute_url(self) -> str:
         return reverse("tables:table", args=[self.pk])
+
+    @property
+    def game_is_offered(self) -> bool:
+        return self.game in offered_names()
 
     @property
     def limits(self) -> Limits:

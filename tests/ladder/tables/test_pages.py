@@ -188,6 +188,16 @@ def test_tables_from_before_an_unnumbered_change_of_rules_say_so_and_block_nothi
     assert fresh(table).status == "abandoned"
 
 
+def test_a_table_links_to_its_rules_only_while_the_site_offers_the_game(monkeypatch):
+    ada = person()
+    table, client = finished(ada, person()), signed_in(ada)
+    for games, linked in (("vanguard", True), ("nine-nations", False)):
+        monkeypatch.setenv("ESCALERA_GAMES", games)
+        for page in ("", "replay/"):
+            answer = client.get(f"/tables/{table.pk}/{page}")
+            assert (answer.status_code, "/games/vanguard/rules/" in answer.text) == (200, linked)
+
+
 def test_a_private_site_has_no_guests(client, settings):
     table = finished(person(), person())
     settings.PRIVATE = True
