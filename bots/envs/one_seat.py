@@ -20,6 +20,7 @@ from bots.named import find_bot
 from engine import Game
 from engine.log import Log
 from engine.referee import Forfeit, Player, Referee
+from engine.registry import find_game
 from engine.turn import View
 
 Features = NDArray[np.float32]
@@ -53,11 +54,12 @@ class OneSeatEnv(gymnasium.Env[Features, Any]):
         self.render_mode = render_mode
         self.observation_space = self._episodes.feature_space()
         self.action_space = self._episodes.action_space()
+        is_loaded = find_game(self.game.name) is self.game  # and not one that the caller built
         self.spec = EnvSpec(
             f"escalera/{self.game.name}-v{self.game.rules}",
             "bots.envs:gymnasium_env",
             kwargs={
-                "game": self.game.origin.source or self.game,
+                "game": self.game.origin.source if is_loaded else self.game,
                 "opponent": opponent,
                 "seat": seat,
                 "unconfined": unconfined,

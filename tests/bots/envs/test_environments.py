@@ -7,6 +7,7 @@ import sys
 from dataclasses import replace
 from pathlib import Path
 
+import gymnasium
 import numpy as np
 import pytest
 from gymnasium.utils.env_checker import check_env
@@ -64,6 +65,12 @@ def test_gymnasiums_own_checks_pass(game, sandbox):
     with gymnasium_env(game, opponent="greedy") as env:
         check_env(env, skip_render_check=True, skip_close_check=True)
     check_env(gymnasium_env(game, first_action, render_mode="ansi"))
+
+
+def test_the_spec_of_a_game_that_no_source_gives_makes_that_game_again():
+    game = replace(load_game("nine-nations"), features=lambda view: [0.0])
+    spec = gymnasium_env(game, first_action).spec
+    assert gymnasium.make(spec).observation_space.shape == (1,)
 
 
 def test_a_seed_repeats_a_match_against_a_bot_that_draws_lots(sandbox):
