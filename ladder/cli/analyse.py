@@ -12,7 +12,7 @@ from bots.analyst import Analysis, Habits, NoModel
 from bots.analyst import analyse as analysis_of
 from engine.frames import player_names
 from engine.log import BadLog, Log, verify
-from ladder.cli.logfiles import read_logs
+from ladder.cli.logfiles import LogFiles, read_logs
 from ladder.cli.progress import progress
 from ladder.cli.terminal import Failure, Unusable, command_line, counted, say
 
@@ -25,12 +25,7 @@ Place = tuple[Path, int]  # a file, and the number of a log in it
 
 
 def analyse(
-    files: Annotated[
-        list[Path],
-        typer.Argument(
-            metavar="FILE...", help="One log or many, gzipped or not. - is standard input."
-        ),
-    ],
+    files: LogFiles,
     as_json: Annotated[
         bool, typer.Option("--json", help="Print each log's analysis as a line of JSON.")
     ] = False,
@@ -81,6 +76,6 @@ def _report(title: str, habits: Habits, places: list[Place]) -> None:
         say("\n  Its worst moments:")
     for loss, match, step, action, best in worst[:MOMENTS_SHOWN]:
         path, number = places[match]
-        say(f"  {100 * loss:5.1f} points: '{action}', where '{best}' was better")
-        say(" " * 16 + command_line("view", str(path), "--match", str(number), "--step", str(step)))
+        say(f"  {100 * loss:5.1f} points at step {step}: '{action}', where '{best}' was better")
+        say(" " * 16 + command_line("view", str(path), "--match", str(number)))
     say()

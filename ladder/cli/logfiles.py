@@ -9,9 +9,16 @@ import zlib
 from collections.abc import Iterator
 from contextlib import ExitStack
 from pathlib import Path
-from typing import Any, TextIO, cast
+from typing import Annotated, Any, TextIO, cast
+
+import typer
 
 from ladder.cli.terminal import Unusable
+
+LogFiles = Annotated[
+    list[Path],
+    typer.Argument(metavar="FILE...", help="One log or many, gzipped or not. - is standard input."),
+]
 
 _CHUNK = 1 << 16
 # Parsed, a character can take 25 bytes. The longest true logs, indented, are a quarter of this.

@@ -1,26 +1,18 @@
 """`escalera verify`."""
 
 from pathlib import Path
-from typing import Annotated
 
 import typer
 
 import engine.log
-from ladder.cli.logfiles import DamagedFile, read_logs
+from ladder.cli.logfiles import DamagedFile, LogFiles, read_logs
 from ladder.cli.progress import progress
 from ladder.cli.terminal import Failure, Unusable, counted, say, warn
 
 _MOST_FAILURES = 1000
 
 
-def verify(
-    files: Annotated[
-        list[Path],
-        typer.Argument(
-            metavar="FILE...", help="One log or many, gzipped or not. - is standard input."
-        ),
-    ],
-) -> None:
+def verify(files: LogFiles) -> None:
     """Replay logs against the rules, their seeds and their results."""
     raise typer.Exit(max([_check(path) for path in files]))
 

@@ -26,9 +26,15 @@ def test_the_report_is_about_the_bot_in_most_logs_and_points_to_its_worst_step(e
     assert "bob" not in done.out
     assert "Set-up" in done.out
     assert "can be wrong" in done.out
-    pattern = r"points: '(.+?)', where .*\n +escalera view logs.jsonl --match (\d) --step (\d+)"
-    action, match, step = re.search(pattern, done.out).groups()
+    pattern = r"points at step (\d+): '(.+?)', where .*\n +escalera view logs.jsonl --match (\d)"
+    step, action, match = re.search(pattern, done.out).groups()
     assert logs[int(match) - 1]["steps"][int(step) - 1] == {"actor": 0, "action": action}
+
+
+def test_the_command_for_a_worst_moment_runs(escalera, tmp_path):
+    report = escalera("analyse", saved(tmp_path, LOGS)).out
+    command = re.search(r"escalera (view .*)", report)[1]
+    assert escalera(*command.split(), "--html", "out.html") == (0, "Wrote out.html\n", "")
 
 
 def test_a_false_log_is_named(escalera, tmp_path):
