@@ -29,9 +29,9 @@ CHECKS: tuple[Check, ...] = (
 )
 
 
-def run(trial: Trial, checks: tuple[Check, ...] = CHECKS) -> Iterator[tuple[str, str | None]]:
+def run(trial: Trial) -> Iterator[tuple[str, str | None]]:
     """What each check claims, and what is wrong or None. The rest need the first to pass."""
-    for check in checks:
+    for check in CHECKS:
         flaw = flaw_of(check, trial)
         yield (check.__doc__ or "").partition("\n")[0], flaw
         if flaw and check is rules.matches_end:

@@ -9,7 +9,7 @@ from typing import Annotated, Any
 import typer
 
 from ladder.cli import arguments
-from ladder.cli.client import Site, version_name
+from ladder.cli.client import Site, pauses, version_name
 from ladder.cli.credentials import required_login
 from ladder.cli.progress import progress
 from ladder.cli.score import Record, lead_in_words, luck_in_words, say_repeats, verdict_in_words
@@ -20,7 +20,6 @@ Answer = dict[str, Any]
 
 _FIELDS = ("id", "status", "version", "opponent", "wins", "draws", "losses", "elo", "url")
 _BOT = re.compile(r"(?s)(?:(?P<owner>[^/]+)/)?(?P<name>.+?)(?:(?::v?| v)(?P<number>\d{1,9}))?")
-_LONGEST_PAUSE = 3
 _HOUSE = "house"
 
 
@@ -119,15 +118,17 @@ def _bot(site: Site, game: str, text: str, me: str, *, is_rival: bool) -> tuple[
 
 def _follow(site: Site, state: Answer) -> None:
     """Keep `state` up to date until the challenge ends."""
-    pause = 0.2
+    waits = pauses()
     with progress("Waiting for the site", None if state["sequential"] else state["pairs"]) as show:
         while state["status"] == "running":
             if state["elo"] is not None:
-                so_far = "+{wins} ={draws} -{losses}".format(**state)
-                show(state["finished_pairs"], f"{so_far}  {_lead(state)}")
-            time.sleep(pause)
-            pause = min(pause * 1.3, _LONGEST_PAUSE)
+                show(state["finished_pairs"], f"{_record(state).brief}  {_lead(state)}")
+            time.sleep(next(waits))
             state.update(site.ask("GET", f"challenges/{state['id']}/", *_FIELDS))
+
+
+def _record(state: Answer) -> Record:
+    return Record(state["wins"], state["draws"], state["losses"])
 
 
 def _lead(state: Answer) -> str:
@@ -139,7 +140,7 @@ def _report(state: Answer, *, as_json: bool) -> None:
         say(json.dumps(state))
         return
     names = [version_name(state[side]) for side in ("version", "opponent")]
-    record = Record(state["wins"], state["draws"], state["losses"])
+    record = _record(state)
     say(f"{names[0]} against {names[1]}, {record}.")
     if record.matches and state["elo"] is not None:
         say(f"Score {record.share:.1%}. {_lead(state)}.")

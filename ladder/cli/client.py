@@ -11,8 +11,8 @@ from ladder.cli.credentials import is_this_machine
 from ladder.cli.terminal import Failure, Unusable
 
 _TIMEOUT_SECONDS = 60
-_LONGEST_PAUSE = 60
-_PAUSES = 5
+_LONGEST_RETRY_AFTER = 60
+_RETRIES = 5
 
 
 class Site:
@@ -81,14 +81,14 @@ class Site:
     @contextmanager
     def _answer(self, method: str, route: str, **request: Any) -> Iterator[httpx.Response]:
         try:
-            for pauses_left in reversed(range(_PAUSES + 1)):
+            for retries_left in reversed(range(_RETRIES + 1)):
                 with self._http.stream(method, route, **request) as response:
                     if response.is_success:
                         yield response
                         return
                     pause = response.headers.get("Retry-After", "")
-                    is_brief = pause.isdecimal() and int(pause) <= _LONGEST_PAUSE
-                    if not (method == "GET" and is_brief and pauses_left):
+                    is_brief = pause.isdecimal() and int(pause) <= _LONGEST_RETRY_AFTER
+                    if not (method == "GET" and is_brief and retries_left):
                         raise self._refusal(response)
                 time.sleep(int(pause))
         except httpx.HTTPError as error:
@@ -110,6 +110,14 @@ class Site:
                 return self.not_a_site()
             messages = [f"{self.address} answered {response.status_code} {response.reason_phrase}."]
         return Failure(" ".join(messages))
+
+
+def pauses() -> Iterator[float]:
+    """The seconds to wait before each new look at something that the site is still doing."""
+    pause = 0.2
+    while True:
+        yield pause
+        pause = min(pause * 1.3, 3)
 
 
 def version_name(row: dict[str, Any]) -> str:

@@ -69,8 +69,7 @@ def compare(
                 save(pair)
                 score.add(pair)
                 forfeits.add(pair)
-                so_far = "+{wins} ={draws} -{losses}".format(**asdict(score.total))
-                show(score.total.matches, f"{so_far}  {score.lead_in_words()}")
+                show(score.total.matches, f"{score.total.brief}  {score.lead_in_words()}")
                 if not matches and score.evidence.verdict(gain):
                     break
     except KeyboardInterrupt:

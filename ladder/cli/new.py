@@ -5,7 +5,7 @@ from typing import Annotated, Literal
 
 import typer
 
-from bots.house import house_bots, starter_source
+from bots.house import house_bots, pinned_bot, starter_source
 from bots.wasm.starters import LANGUAGES, starter_files
 from ladder.cli.arguments import GameName, read_game
 from ladder.cli.terminal import Unusable, command_line, quoted, say
@@ -50,9 +50,8 @@ def new(
         say(f"The build needs {LANGUAGES[language].needs}. Build it, watch it play, measure it:")
         say(f"    {_build(language, source)}")
         bot = str(source.with_suffix(".wasm"))
-    rival = "greedy" if "greedy" in house_bots(rules.name) else "random"
     say(f"    {command_line('play', game, bot, 'random')}")
-    say(f"    {command_line('compare', game, bot, rival)}")
+    say(f"    {command_line('compare', game, bot, pinned_bot(rules.name))}")
 
 
 def _build(language: str, source: Path) -> str:

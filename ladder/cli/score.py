@@ -34,6 +34,10 @@ class Record:
         """Of the points, with a draw as half a win."""
         return (self.wins + self.draws / 2) / self.matches
 
+    @property
+    def brief(self) -> str:
+        return f"+{self.wins} ={self.draws} -{self.losses}"
+
     def __str__(self) -> str:
         losses = counted(self.losses, "loss", "losses")
         results = f"{counted(self.wins, 'win')}, {counted(self.draws, 'draw')}, {losses}"

@@ -7,7 +7,7 @@ from typing import Annotated
 import typer
 
 from ladder.cli.arguments import usable_cores
-from ladder.cli.site import django_loaded
+from ladder.cli.django_setup import django_loaded
 from ladder.cli.terminal import Unusable, say, warn
 
 Host = Annotated[str, typer.Option(help="The address to listen on; 0.0.0.0 for the whole network.")]

@@ -11,14 +11,13 @@ from bots.uploads import Upload, UploadLimits
 from bots.uploads.folder import zip_folder
 from bots.uploads.limits import MB
 from ladder.cli import arguments
-from ladder.cli.client import Site
-from ladder.cli.credentials import current_login
+from ladder.cli.client import Site, pauses
+from ladder.cli.credentials import required_login
 from ladder.cli.progress import progress
-from ladder.cli.terminal import Failure, Unusable, command_line, printable, quoted, say, warn
+from ladder.cli.terminal import Failure, printable, quoted, say, warn
 
 _FIELDS = ("id", "owner", "name", "number", "status", "url")
 _PATIENCE_SECONDS = 15 * 60
-_LONGEST_PAUSE = 3
 
 
 def submit(
@@ -48,11 +47,8 @@ def submit(
     upload = bot.bundle
     assert isinstance(upload, Upload)
     name = bot.name if name is None else name
-    address, token = current_login()
-    if not token:
-        raise Unusable(f"You are not logged in. Run: {command_line('login', address)}")
     form = {"game": game, "name": printable(name)} | ({"standby": "true"} if standby else {})
-    with closing(Site(address, token)) as site:
+    with closing(Site(*required_login())) as site:
         files = {"file": _as_sent(bot)}
         version = site.ask("POST", "versions/", *_FIELDS, data=form, files=files)
         if version["status"] != "checking":
@@ -82,13 +78,12 @@ def _as_sent(bot: NamedBot) -> tuple[str, bytes]:
 
 
 def _wait_for_check(site: Site, version: dict[str, Any]) -> dict[str, Any]:
-    deadline, pause = time.monotonic() + _PATIENCE_SECONDS, 0.2
+    deadline, waits = time.monotonic() + _PATIENCE_SECONDS, pauses()
     with progress("Uploaded.") as show:
         while version["status"] == "checking":
             show(0, f"Uploaded. {version['progress']}")
             if time.monotonic() > deadline:
                 raise Failure(f"The site has not checked it yet. See {version['url']}")
-            time.sleep(pause)
-            pause = min(pause * 1.3, _LONGEST_PAUSE)
+            time.sleep(next(waits))
             version = site.ask("GET", f"versions/{version['id']}/", *_FIELDS)
     return version
