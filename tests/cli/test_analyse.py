@@ -1,5 +1,6 @@
 import json
 import re
+from pathlib import Path
 
 from tests.support.games import PIG, forget_games, write  # noqa: F401
 from tests.viewer.matches import log_of, random_steps
@@ -48,3 +49,14 @@ def test_a_game_without_a_model_is_refused(escalera, tmp_path, monkeypatch):
     monkeypatch.setenv("ESCALERA_GAMES", write(tmp_path / "pig.py", PIG))
     refusal = escalera("analyse", saved(tmp_path, [log_of("pig", [])])).failed_with(2)
     assert "Pig has no value model" in refusal
+
+
+def test_the_manuals_model_finds_luck_and_mistakes(escalera, tmp_path, monkeypatch):
+    manual = (Path(__file__).parents[2] / "docs" / "analysis.md").read_text("utf-8")
+    model = re.search(r"(?s)```python\n(.*?)```", manual)[1]
+    game = PIG.replace("rules=1)", "value_model=__name__)") + model
+    monkeypatch.setenv("ESCALERA_GAMES", write(tmp_path / "pig.py", game))
+    logs = saved(tmp_path, [log_of("pig", ["roll", "die 6", "hold"])])
+    _, die, hold = json.loads(escalera("analyse", logs, "--json").out)["steps"]
+    assert die["luck"] > 0
+    assert hold["best"] == "roll"
