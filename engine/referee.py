@@ -79,16 +79,22 @@ class Referee:
         """What that seat may do."""
         return [] if self.result else self._state.actions()
 
-    def view(self, seat: int) -> View:
-        return self._state.view(seat)
+    def view(self, seat: int, steps_played: int | None = None) -> View:
+        """What a seat may know now, or knew after so many steps."""
+        if steps_played in (None, len(self.steps)):
+            return self._state.view(seat)
+        # Replaying for the rare bot that looks back spares a copy at every decision of the rest.
+        past = self.game.new_state()
+        for step in self.steps[:steps_played]:
+            past.apply(step["action"])
+        return past.view(seat)
 
     def turn(self) -> Turn:
         """The decision that the match waits for, as a bot is handed it."""
         seat = self.actor
         if seat is None or seat == CHANCE:
             raise ValueError("No seat is to act.")
-        get_view = partial(self._view_after, len(self.steps), seat)
-        return Turn(self.game, seat, self._state.actions(), self._unseen[seat][:], get_view)
+        return self._turn(seat, self._state.actions())
 
     def past_turns(self, seat: int) -> Iterator[tuple[Turn, str]]:
         """Each decision that a seat has had, with its action: to bring a new process up to date."""
@@ -112,11 +118,10 @@ class Referee:
     def play(self, players: Sequence[Player]) -> Log:
         """Play until the rules or a forfeit end the match. A player's other errors pass through."""
         self._roll()
-        while (seat := self.actor) is not None:
-            turn = self.turn()
-            actions = tuple(turn.actions)  # the player may change its list
+        while not self.result and (seat := self._state.actor) is not None:
+            actions = self._state.actions()
             try:
-                action = chosen_action(players[seat](turn), actions)
+                action = chosen_action(players[seat](self._turn(seat, actions)), actions)
             except Forfeit as forfeit:
                 return self.forfeit(seat, forfeit.reason)
             if action is None:
@@ -155,6 +160,11 @@ class Referee:
         self.result = result
         return self.log()
 
+    def _turn(self, seat: int, actions: list[str]) -> Turn:
+        """With copies of both lists, since a player may change them."""
+        get_view = partial(self.view, seat, len(self.steps))
+        return Turn(self.game, seat, actions[:], self._unseen[seat][:], get_view)
+
     def _decide(self, seat: int, action: str) -> None:
         self._unseen[seat] = []
         self._take(seat, action)
@@ -178,15 +188,6 @@ class Referee:
         state.apply(step)
         self.steps.append({"actor": actor, "action": step})
         self.result = state.result
-
-    def _view_after(self, steps_played: int, seat: int) -> View:
-        if steps_played == len(self.steps):
-            return self._state.view(seat)
-        # Replaying for the rare bot that looks back spares a copy at every decision of the rest.
-        past = self.game.new_state()
-        for step in self.steps[:steps_played]:
-            past.apply(step["action"])
-        return past.view(seat)
 
 
 def _logged(result: Result) -> Log:

@@ -3,6 +3,7 @@
 import json
 from collections import deque
 from collections.abc import Iterator
+from functools import partial
 
 from bots.limits import Limits
 from bots.runner.messages import Load
@@ -47,10 +48,12 @@ def seeds() -> Iterator[bytes]:
 
 def check(data: bytes) -> None:
     referee, limits = Referee(GAME, "seed"), Limits(output_kb=1)
-    player = ProcessPlayer(ScriptedProcess(data), limits, lambda: len(referee.steps), lambda: None)
+    player = ProcessPlayer(ScriptedProcess(data), limits, lambda: None, partial(referee.view, 0))
     try:
-        player.load(Load(GAME.name, GAME.rules, 0, "bot.py", 0))
-        log = referee.play([player, lambda turn: turn.actions[0]])
+        player.start(Load(GAME.name, GAME.rules, 0, "bot.py", 0))
+        log = referee.play(
+            [lambda turn: player.ask(turn, len(referee.steps)), lambda turn: turn.actions[0]]
+        )
     except Forfeit as forfeit:
         log = referee.forfeit(0, forfeit.reason, loading=True)
     finally:

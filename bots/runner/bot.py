@@ -96,8 +96,11 @@ def rehearse(path: Path) -> None:
 
 def _seed(seed: int) -> None:
     random.seed(seed)
-    # Shifted, since the two generators are one algorithm and would draw the same numbers.
-    numpy.random.seed([seed >> 32, seed & 0xFFFFFFFF, 1])
+    # As `numpy.random.seed([high, low, 1])`, which takes a forked process half a millisecond. The
+    # halves are swapped, since the two generators are one algorithm and would draw alike.
+    high, low = divmod(seed, 2**32)
+    *key, place = random.Random(high | low << 32 | 1 << 64).getstate()[1]
+    numpy.random.set_state({"bit_generator": "MT19937", "state": {"key": key, "pos": place}})
 
 
 def forget(package: str) -> None:

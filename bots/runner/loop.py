@@ -40,10 +40,6 @@ def run(pipe: RefereePipe) -> NoReturn:
 
 
 def warm_up() -> None:
-    """Do what loading a bot will, to no effect, while a new process waits for its match.
-
-    It shares its parent's memory, and the first use of each page costs more than a decision.
-    """
     load = messages.LOAD.decode(messages.line(messages.Load("", 1, 0, "bot.py", 0)))
     signal.signal(signal.SIGXCPU, signal.getsignal(signal.SIGXCPU))
     rehearse(Path.cwd() / load.entry)

@@ -2,8 +2,7 @@
 
 import os
 import sys
-from collections.abc import Callable
-from typing import BinaryIO, NoReturn
+from typing import BinaryIO, NoReturn, Protocol
 
 from bots.runner import messages
 from engine.referee import Forfeit
@@ -11,8 +10,18 @@ from engine.referee import Forfeit
 # JSON spells a character in up to six bytes.
 _LONGEST_ERROR = messages.LONGEST_REPLY // 8
 
-Runner = Callable[["RefereePipe"], NoReturn]
-"""Speaks for the bot in the current folder until the match is over, or raises Forfeit."""
+
+class Runner(Protocol):
+    """The module that speaks for one kind of bot."""
+
+    def warm_up(self) -> None:
+        """Use what `run` will, to no effect, while a forked process waits for its match.
+
+        It shares its parent's memory, and the first use of each page costs more than a decision.
+        """
+
+    def run(self, pipe: "RefereePipe") -> NoReturn:
+        """Play the bot in the current folder until the match is over, or raise Forfeit."""
 
 
 class RefereePipe:
@@ -24,7 +33,7 @@ class RefereePipe:
     def serve(self, runner: Runner) -> NoReturn:
         os.write(self._replies, messages.READY)
         try:
-            runner(self)
+            runner.run(self)
         except Forfeit as forfeit:
             self.give_up(forfeit)
 

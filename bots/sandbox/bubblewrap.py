@@ -55,5 +55,6 @@ class BubblewrapSandbox:
 def main(runner: Runner, restrictions: bytes, base_memory: int, program: bytes) -> NoReturn:
     """Inside the namespaces."""
     prepare_confined_interpreter()
+    confine.tell_pid()
     confine.lock_down(messages.RESTRICTIONS.decode(restrictions), base_memory, program)
     RefereePipe(os.fdopen(confine.REQUESTS, "rb"), confine.REPLIES).serve(runner)

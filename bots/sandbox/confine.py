@@ -37,6 +37,11 @@ def die_with(parent: int) -> None:
         os._exit(1)
 
 
+def tell_pid() -> None:
+    """The referee reads it back from the pipe of prints, translated out of any namespace."""
+    fcntl.fcntl(1, fcntl.F_SETOWN, os.getpid())
+
+
 def close_all_but_the_pipes() -> None:
     # Our interpreters start with three descriptors and open only a few more.
     os.closerange(REPLIES + 1, 1024)
@@ -48,8 +53,6 @@ def lock_down(restrictions: Restrictions, base_memory: int, program: bytes) -> N
     `base_memory` is the address space that the fork server took. It is not held against the bot.
     """
     os.chdir(restrictions.folder)
-    # The referee reads this back as our process id, translated out of any namespace.
-    fcntl.fcntl(1, fcntl.F_SETOWN, os.getpid())
     close_all_but_the_pipes()
     _limit(resource.RLIMIT_AS, base_memory + restrictions.memory_mb * _MB)
     _limit(resource.RLIMIT_CPU, restrictions.processor_seconds)

@@ -1,7 +1,8 @@
-"""Keeps a quick match on one core.
+"""Keeps a quick match on one core, and the making and ending of its processes on the others.
 
-Only one of its three processes runs at a time, and waking a process on another core takes longer
-than a quick bot's whole decision.
+Of the referee and the two bots, only one runs at a time, and waking a process on another core
+takes longer than a quick bot's whole decision. A fork, too, is several times slower when the
+processes that shared its memory have just ended on another core.
 """
 
 import os
@@ -22,29 +23,44 @@ class CorePin:
     def __init__(self) -> None:
         self._lock: int | None = None
         self._pids: list[int] = []
+        self._core: set[int] = set()
         self._allowed: set[int] = set()
 
     def claim(self, pids: Iterable[int]) -> None:
         """Move these processes and the calling thread to one core, if possible the current one."""
+        if self._lock is None:
+            self._find_a_core()
+        if self._lock is not None:
+            self._pids = [*filter(None, pids)]
+            _move([_THIS_THREAD, *self._pids], self._core)
+
+    def send_away(self) -> None:
+        """Move those processes to the other cores, to end there."""
+        if self._lock is not None and (others := self._allowed - self._core):
+            _move(self._pids, others)
+            self._pids = []
+
+    def release(self) -> None:
+        if self._lock is not None:
+            _move([_THIS_THREAD, *self._pids], self._allowed)
+            os.close(self._lock)
+            self._lock = None
+
+    def _find_a_core(self) -> None:
         if sys.platform != "linux":
             return
-        self._pids = [_THIS_THREAD, *filter(None, pids)]
         self._allowed = os.sched_getaffinity(_THIS_THREAD)
         facts = Path("/proc/thread-self/stat").read_bytes().rpartition(b")")[2].split()
         for core in sorted(self._allowed, key=lambda core: core != int(facts[_CORE_FIELD])):
             self._lock = try_lock(Path(f"/sys/devices/system/cpu/cpu{core}"))
             if self._lock is not None:
-                self._move_to({core})
+                self._core = {core}
                 return
 
-    def release(self) -> None:
-        if self._lock is not None:
-            self._move_to(self._allowed)
-            os.close(self._lock)
-            self._lock = None
 
-    def _move_to(self, cores: set[int]) -> None:
-        for pid in self._pids:
-            # A bot may have died, or a service manager may forbid the call. Neither stops a match.
-            with suppress(OSError):
-                os.sched_setaffinity(pid, cores)
+def _move(pids: Iterable[int], cores: set[int]) -> None:
+    assert sys.platform == "linux"
+    for pid in pids:
+        # A bot may have died, or a service manager may forbid the call. Neither stops a match.
+        with suppress(OSError):
+            os.sched_setaffinity(pid, cores)

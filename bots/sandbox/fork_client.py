@@ -57,7 +57,8 @@ class ForkServer:
         with theirs:
             self._server = subprocess.Popen(
                 [interpreter.PYTHON, "-I", "-S", "-c", _WITH_A_DEEP_STACK, *command],
-                env=interpreter.environment(),
+                # Or each child would look up the C functions that it is the first to call.
+                env=interpreter.environment() | {"LD_BIND_NOW": "1"},
                 cwd="/",
                 stdin=theirs.fileno(),
                 stdout=subprocess.DEVNULL,

@@ -12,7 +12,6 @@ import resource
 import shutil
 import signal
 import socket
-import sys
 import traceback
 from collections.abc import Callable
 from contextlib import suppress
@@ -29,6 +28,8 @@ from bots.sandbox.landlock import LandlockSandbox
 from bots.sandbox.readable import ReadableFiles
 
 _PARENT_CHECK_SECONDS = 1.0
+# Python rewrites code over its first few runs, which each child would otherwise do for itself.
+_WARM_UPS = 10
 
 
 def main(
@@ -50,9 +51,10 @@ def main(
     if bwrap:
         run_bot = BubblewrapSandbox(readable, bwrap, preload, base_memory, program).run_bot
     else:
-        warm_up = getattr(sys.modules[runner.__module__], "warm_up", lambda: None)
+        for _ in range(_WARM_UPS):
+            runner.warm_up()
         sandbox = LandlockSandbox(readable, Path(cache), base_memory, program)
-        run_bot = partial(sandbox.run_bot, runner, warm_up)
+        run_bot = partial(sandbox.run_bot, runner)
     confine.adopt_orphans()
     # Or each child's first collection would copy every page that holds an object.
     gc.freeze()

@@ -14,17 +14,17 @@ import sys
 standard = sys.path[:]
 sys.path += {roots!r}
 from {module} import main
-from {runner} import run
+import {runner} as runner
 from engine.registry import reopen_game
 sys.path[:] = standard
 for origin in {games!r}:
     reopen_game(origin)
-main(run, *{arguments!r})
+main(runner, *{arguments!r})
 """
 
 
 class Runtime(NamedTuple):
-    """The module whose `run` speaks for a bot, and the installed package that it rests on."""
+    """The module that is the bot's `Runner`, and the installed package that it rests on."""
 
     runner: str
     package: str

@@ -5,7 +5,7 @@ and each child adds a short one that also narrows the cache of bundles to its ow
 """
 
 import os
-from collections.abc import Callable, Iterable
+from collections.abc import Sequence
 from contextlib import suppress
 from pathlib import Path
 from typing import NoReturn
@@ -28,7 +28,7 @@ class LandlockSandbox:
         self._base_memory = base_memory
         self._program = program
         self._everything = FSAccess.all()
-        self._rules = _rules(readable.paths)
+        self._rules = _rough_rules(readable.paths, cache)
         # On 9p, as under WSL's /mnt/c, a rule holds only while something keeps its path open.
         for path in (cache, *readable.paths):
             os.open(path, os.O_PATH)
@@ -37,13 +37,14 @@ class LandlockSandbox:
         exact.apply()
         prepare_confined_interpreter()
 
-    def run_bot(self, runner: Runner, warm_up: Callable[[], None]) -> NoReturn:
+    def run_bot(self, runner: Runner) -> NoReturn:
         """In a new child: wait to be told its restrictions, take them on, and play."""
         ruleset = Ruleset(self._everything)
-        for path, access in self._rules:
+        for path, access in self._rules.items():
             with suppress(FileNotFoundError):  # A game's file may have gone since it was loaded.
                 ruleset.allow(path, rules=access)
-        warm_up()
+        runner.warm_up()
+        confine.tell_pid()
         requests = os.fdopen(confine.REQUESTS, "rb")
         restrictions = messages.RESTRICTIONS.decode(requests.readline())
         ruleset.allow(restrictions.folder, rules=_READ)
@@ -52,5 +53,10 @@ class LandlockSandbox:
         RefereePipe(requests, confine.REPLIES).serve(runner)
 
 
-def _rules(paths: Iterable[Path]) -> list[tuple[str, FSAccess]]:
-    return [(str(path), _READ if path.is_dir() else FSAccess.READ_FILE) for path in paths]
+def _rough_rules(paths: Sequence[Path], cache: Path) -> dict[str, FSAccess]:
+    """One folder stands for its many libraries, since the exact list closes all else in it."""
+    rules = {str(path): _READ for path in paths if path.is_dir()}
+    for file in (path.resolve() for path in paths if not path.is_dir()):
+        rough = file if cache.is_relative_to(file.parent) else file.parent
+        rules.setdefault(str(rough), FSAccess.READ_FILE)
+    return rules

@@ -49,7 +49,7 @@ class Launcher:
             return self.fork_server(preload).start(restrictions)
 
     def fork_ahead(self) -> None:
-        """Order processes for the next match. Call it once this one's have loaded."""
+        """Order processes for the next matches."""
         with self._starting:
             for server in self._servers.values():
                 if server.in_use:

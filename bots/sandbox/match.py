@@ -51,7 +51,7 @@ class Match:
         self._limits = limits
         self._outer_check = check
         self._pin = CorePin()
-        self._started = time.monotonic()
+        self._started = self._pinned_at = time.monotonic()
         self._longest: float = longest_match(limits.clock)
 
     def play(
@@ -63,13 +63,19 @@ class Match:
         with ExitStack() as stack:
             for seat, each in enumerate(seats):
                 if isinstance(each, Bundle | StoredBundle):
-                    bot = BotProcess(launcher, game, each, seat, seed, self._limits, self._check)
+                    view_at = partial(self._referee.view, seat)
+                    bot = BotProcess(
+                        launcher, game, each, seat, seed, self._limits, self._check, view_at
+                    )
                     contestants.append(stack.enter_context(closing(bot)))
                 else:
                     contestants.append(each)
                     self._longest = math.inf
             stack.callback(self._pin.release)
-            log = self._referee_them(contestants, launcher)
+            stack.callback(self._pin.send_away)
+            self._gather(contestants)
+            launcher.fork_ahead()
+            log = self._referee_them(contestants)
         times = [iter(each.times[1:]) for each in contestants]
         for step in log["steps"][log.get("opening", 0) :]:
             if step["actor"] != CHANCE:
@@ -77,25 +83,28 @@ class Match:
         log["clock"] = asdict(self._limits.clock)
         return Played(log, (contestants[0].report(), contestants[1].report()))
 
-    def _referee_them(self, contestants: Sequence[Contestant], launcher: Launcher) -> Log:
+    def _referee_them(self, contestants: Sequence[Contestant]) -> Log:
         for seat, contestant in enumerate(contestants):
             try:
                 contestant.load()
             except Forfeit as forfeit:
                 return self._referee.forfeit(seat, forfeit.reason, loading=True)
+        self._gather(contestants)  # again, for a process that was not ready or was slow to load
+        return self._referee.play([partial(self._ask, each) for each in contestants])
+
+    def _gather(self, contestants: Sequence[Contestant]) -> None:
         # A person or a debugger would hold the core for nothing.
         if self._longest < math.inf:
             self._pin.claim(each.pid for each in contestants if isinstance(each, BotProcess))
-        launcher.fork_ahead()
-        return self._referee.play([partial(self._ask, each) for each in contestants])
+            self._pinned_at = time.monotonic()
 
     def _ask(self, contestant: Contestant, turn: Turn) -> object:
         return contestant.ask(turn, len(self._referee.steps))
 
     def _check(self) -> None:
         self._outer_check()
-        lasted = time.monotonic() - self._started
-        if lasted > _PINNED_SECONDS:
+        now = time.monotonic()
+        if now - self._pinned_at > _PINNED_SECONDS:
             self._pin.release()
-        if lasted > self._longest:
+        if (lasted := now - self._started) > self._longest:
             raise SandboxFault(f"The machine was too busy to finish a match in {lasted:.0f} s.")

@@ -15,7 +15,7 @@ from bots.sandbox.prints import Prints, storable
 from bots.sandbox.process import KILLED_FROM_OUTSIDE, Process, SandboxFault, send_signal
 from bots.sandbox.stopwatch import Stopwatch
 from engine.referee import Forfeit
-from engine.turn import Turn
+from engine.turn import Turn, View
 
 _LAST_WORDS_SECONDS = 0.3
 _OVERDUE = "not an action: the bot has not answered in time"
@@ -36,11 +36,16 @@ class Report:
 class ProcessPlayer:
     """A bot in a process. Each call ends in an action, a Forfeit or a SandboxFault.
 
-    `step` gives the index of the step in play. `check` may raise to stop the match.
+    `check` may raise to stop the match. `view_at` gives its view at a step, should it ask for one.
+    Without that, it is sent its view with every decision.
     """
 
     def __init__(
-        self, process: Process, limits: Limits, step: Callable[[], int], check: Callable[[], None]
+        self,
+        process: Process,
+        limits: Limits,
+        check: Callable[[], None],
+        view_at: Callable[[int], View] | None,
     ) -> None:
         self.prints = Prints(limits.output_kb * 1024)
         self.error = ""
@@ -48,31 +53,33 @@ class ProcessPlayer:
         """The seconds charged for loading, and then for each decision."""
         self._process = process
         self._limits = limits
-        self._step = step
+        self._step = 0
         self._check = check
+        self._view_at = view_at
         self._stopwatch = Stopwatch()
         self._bank = limits.clock.bank
         self._grace = 0.0
         self._entry = ""
         self._loaded = False
         self._heard = b""
-        self._reads_views = False
-        self._views_owed: dict[int, Turn] = {}
+        self._reads_views = view_at is None
+        self._views_owed: dict[int, int] = {}  # the step of each decision that came without one
 
-    def load(self, load: messages.Load, *, always_views: bool = False) -> None:
-        """The process must be ready by now."""
+    def start(self, load: messages.Load) -> None:
+        """Have it load the bot. The process must be ready by now."""
         self._entry = load.entry
-        self._reads_views = always_views
         self._stopwatch.watch(self._process.pid)
         if self._exchange(load, self._limits.clock.load) is not None:
             raise self.forfeit("crash", self._garbled())
         self._loaded = True
 
-    def __call__(self, turn: Turn) -> str:
+    def ask(self, turn: Turn, step: int) -> str:
+        """Its action. `step` is the turn's index in the log, under which its prints are filed."""
+        self._step = step
         self._bank += self._limits.clock.increment
         view = turn.view if self._reads_views else None
         if view is None:
-            self._views_owed[len(self.times) - 1] = turn
+            self._views_owed[len(self.times) - 1] = step
         reply = self._exchange(
             messages.Ask(turn.actions, turn.events, self._bank, view), self._bank + self._grace
         )
@@ -115,10 +122,10 @@ class ProcessPlayer:
         while True:
             if self._has_spoken():
                 reply = self._next_reply()
-                if not isinstance(reply, int) or reply not in self._views_owed:
+                if not (isinstance(reply, int) and reply in self._views_owed and self._view_at):
                     return reply
                 self._reads_views = True
-                self._process.send(messages.line(self._views_owed.pop(reply).view))
+                self._process.send(messages.line(self._view_at(self._views_owed.pop(reply))))
             elif self._process.status is not None:
                 raise self._death(self._process.status)
             elif self._stopwatch.has_passed(allowance):
@@ -131,7 +138,7 @@ class ProcessPlayer:
             said, printed = self._process.read()
             self._heard += said
             if printed:
-                self.prints.add(self._step(), printed)
+                self.prints.add(self._step, printed)
         return b"\n" in self._heard or len(self._heard) > messages.LONGEST_REPLY
 
     def _next_reply(self) -> Reply:

@@ -22,7 +22,7 @@ class Process(Protocol):
 
     @property
     def pid(self) -> int:
-        """0 before the process is ready, and once it has gone."""
+        """It may be 0 until the process is ready, and is 0 once it has gone."""
 
     def send(self, data: bytes) -> None:
         """Never waits."""

@@ -18,6 +18,7 @@ from bots.sandbox.player import ProcessPlayer, Report
 from bots.sandbox.process import send_signal, wait_until_ready
 from engine import Game, Turn
 from engine.dice import bot_seed
+from engine.turn import View
 
 
 def longest_match(clock: Clock) -> int:
@@ -25,11 +26,8 @@ def longest_match(clock: Clock) -> int:
     return math.ceil(10 * 2 * (clock.load + clock.bank + 1000 * clock.increment)) + 60
 
 
-class BotProcess:
-    """Making one starts the process and does not wait for it. `check` may raise to stop a wait.
-
-    `load` and `ask` raise Forfeit if the bot has lost, and SandboxFault if we have failed.
-    """
+class BotProcess(ProcessPlayer):
+    """Making one starts the process and does not wait for it. Then `load` it, and `ask` it."""
 
     def __init__(
         self,
@@ -40,10 +38,9 @@ class BotProcess:
         seed: str,
         limits: Limits,
         check: Callable[[], None],
+        view_at: Callable[[int], View] | None = None,
     ) -> None:
         self.launcher = launcher
-        self._check = check
-        self._step = 0
         with ExitStack() as stack:
             self._files = files = stack.enter_context(launcher.cache.unpacked(bundle))
             self._is_wasm = files.runtime == "wasm"
@@ -51,35 +48,27 @@ class BotProcess:
             games = (game.origin[:],) if game.origin.files and not self._is_wasm else ()
             memory_mb = limits.memory_mb + wasm.RUNTIME_MB * self._is_wasm
             restrictions = Restrictions(str(files.folder), memory_mb, longest_match(limits.clock))
-            self._process = launcher.start(Preload(files.runtime, games), restrictions)
-            stack.callback(self._process.close)
-            self.player = ProcessPlayer(self._process, limits, lambda: self._step, check)
-            stack.callback(self.player.close)
+            process = launcher.start(Preload(files.runtime, games), restrictions)
+            stack.callback(process.close)
+            super().__init__(process, limits, check, None if self._is_wasm else view_at)
             self._load = Load(
                 game.name, game.rules, seat, files.entry, bot_seed(seed, seat), limits.memory_mb
             )
-            self.close = stack.pop_all().close
+            self._held = stack.pop_all()
 
     @property
     def pid(self) -> int:
         return self._process.pid
 
-    @property
-    def times(self) -> list[float]:
-        return self.player.times
-
     def load(self) -> None:
         wait_until_ready(self._process, self._check)
         if self._is_wasm and (refusal := compile_once(self.launcher, self._files, self._check)):
-            raise self.player.forfeit(refusal.reason, refusal.error)
-        self.player.load(self._load, always_views=self._is_wasm)
+            raise self.forfeit(refusal.reason, refusal.error)
+        self.start(self._load)
 
-    def ask(self, turn: Turn, step: int) -> str:
-        self._step = step
-        return self.player(turn)
-
-    def report(self) -> Report:
-        return self.player.report()
+    def close(self) -> None:
+        with self._held:
+            super().close()
 
 
 class SeatedBot:
@@ -122,7 +111,7 @@ class SeatedBot:
 
         It is charged the same, and forfeits only if it overruns its clock by a whole bank.
         """
-        with self._thawed(), self._bot.player.charging(seconds):
+        with self._thawed(), self._bot.charging(seconds):
             self._bot.ask(turn, step)
 
     def report(self) -> Report:

@@ -11,6 +11,7 @@ import os
 import resource
 import termios
 from collections.abc import Iterator
+from contextlib import suppress
 from functools import cache
 
 import pyseccomp
@@ -32,6 +33,7 @@ _HARMLESS = {
 _CHANGES_A_FILE = os.O_ACCMODE | os.O_CREAT | os.O_TRUNC
 _FUTEX_PRIVATE_WAITS_AND_WAKES = (128, 129, 137, 138)
 _FUTEX_WITHOUT_CLOCK = 0xFF
+_AS_A_TREE = 2  # which the kernel loads sooner than a list
 
 
 @cache
@@ -39,6 +41,8 @@ def program() -> bytes:
     """The list as a BPF program. A call made as another architecture ends the process."""
     allowed = pyseccomp.SyscallFilter(pyseccomp.ERRNO(errno.EPERM))
     allowed.set_attr(pyseccomp.Attr.ACT_BADARCH, pyseccomp.KILL_PROCESS)
+    with suppress(OSError):  # before libseccomp 2.5
+        allowed.set_attr(pyseccomp.Attr.CTL_OPTIMIZE, _AS_A_TREE)
     for name, *conditions in _rules():
         allowed.add_rule(pyseccomp.ALLOW, name, *conditions)
     # SQLite takes a read lock. It is told that it has one, which nobody else could see or wait for.

@@ -33,6 +33,10 @@ def run(pipe: RefereePipe) -> NoReturn:
     _Bot(pipe, request).run()
 
 
+def warm_up() -> None:
+    """Nothing: wasmtime must make its engine in the process that uses it."""
+
+
 class _Bot:
     """It has loaded once it first reads its input."""
 

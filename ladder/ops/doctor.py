@@ -12,7 +12,7 @@ from django.db import connection
 
 from bots import trial
 from bots.arena import Arena
-from bots.sandbox import probe
+from bots.sandbox.availability import probe
 from engine import load_game
 from engine.registry import game_problems, offered_games, offered_names
 from ladder.matches.models import Heartbeat

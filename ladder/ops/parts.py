@@ -13,7 +13,7 @@ from functools import partial
 from django.conf import settings
 from django.db import Error as DatabaseError
 
-from bots.sandbox import Confinement, probe
+from bots.sandbox.availability import Confinement, probe
 from engine.registry import game_problems, offered_names
 from ladder.accounts import setup
 from ladder.core.errors import Refused

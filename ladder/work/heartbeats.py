@@ -12,7 +12,7 @@ from django.db import Error as DatabaseError
 from django.db import connection
 from django.db.models.functions import Now
 
-from bots.sandbox import Confinement
+from bots.sandbox.availability import Confinement
 from ladder.matches.models import Heartbeat
 
 EVERY_SECONDS = 10

@@ -11,7 +11,7 @@ from typing import Any
 from celery import signals
 from celery.exceptions import SecurityWarning
 
-from bots.sandbox import Confinement
+from bots.sandbox.availability import Confinement
 from ladder.celery import app
 from ladder.core.tasks import ANALYSIS, CHECKS, MATCHES, UPKEEP
 from ladder.work import heartbeats

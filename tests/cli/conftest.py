@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 import pytest
 
-from bots.sandbox import probe
+from bots.sandbox.availability import probe
 from ladder.cli import main
 
 

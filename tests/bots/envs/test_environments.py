@@ -16,7 +16,7 @@ from pettingzoo.test import api_test, seed_test
 from bots.arena import Arena
 from bots.envs import arrays_from_logs, gymnasium_env, pettingzoo_env
 from bots.house import house_bundle
-from bots.sandbox import probe
+from bots.sandbox.availability import probe
 from bots.uploads import read_path
 from engine import CHANCE, load_game, replay
 from engine.log import BadLog, verify

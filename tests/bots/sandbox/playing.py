@@ -12,7 +12,7 @@ import pytest
 
 from bots.bundle import Bundle
 from bots.limits import Limits
-from bots.sandbox import probe
+from bots.sandbox.availability import probe
 from engine import load_game
 from engine.log import verify
 from tests.support.processes import family, send, wait_for

@@ -10,7 +10,7 @@ import pytest
 
 from bots import trial
 from bots.arena import Arena
-from bots.sandbox import probe
+from bots.sandbox.availability import probe
 from engine.registry import open_game
 from tests.bots.sandbox.playing import GAME, KINDS, require
 
@@ -33,7 +33,7 @@ PROBE_AND_PLAY = """
 import json, sys
 from bots.arena import Arena, NoSandbox
 from bots.house import house_bundle
-from bots.sandbox import probe
+from bots.sandbox.availability import probe
 from engine import load_game
 
 try:

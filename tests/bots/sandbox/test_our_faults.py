@@ -172,3 +172,10 @@ def test_two_matches_never_claim_one_core_and_each_gives_its_core_back():
         pool.submit(second.release).result()
         first.release()
         assert os.sched_getaffinity(0) == os.sched_getaffinity(process.pid) == allowed
+
+        first.claim([process.pid])
+        mine = os.sched_getaffinity(0)
+        first.send_away()
+        first.release()
+        assert os.sched_getaffinity(process.pid) == (allowed - mine or allowed)
+        assert os.sched_getaffinity(0) == allowed

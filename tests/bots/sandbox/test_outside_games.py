@@ -1,5 +1,7 @@
 """A game from outside the engine is loaded before a bot is confined."""
 
+import tempfile
+
 import pytest
 
 from bots.arena import Arena, SandboxFault
@@ -53,3 +55,14 @@ def test_a_game_that_no_longer_loads_is_our_fault_and_names_the_line(tmp_path):
     (tmp_path / "spoiled.py").write_text("1 / 0")
     with Arena() as arena, pytest.raises(SandboxFault, match=r"spoiled\.py, line 1: ZeroDivision"):
         arena.play(game, [RANDOM, RANDOM], "s")
+
+
+def test_a_game_beside_the_unpacked_bots_opens_none_of_them_to_another(tmp_path, monkeypatch):
+    require("landlock")
+    monkeypatch.setattr(tempfile, "tempdir", str(tmp_path))
+    game = game_in(tmp_path, "beside")
+    with Arena(kind="landlock") as arena:
+        arena.play(game, [SAMPLES, SAMPLES], "s")
+        [unpacked] = tmp_path.glob("escalera-bots-*/*/*.py")
+        pries = bot(f"open({str(unpacked)!r})")
+        assert "PermissionError" in arena.play(game, [pries, SAMPLES], "s").reports[0].error

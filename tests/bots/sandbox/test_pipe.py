@@ -4,6 +4,7 @@ import json
 import os
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import closing
+from functools import partial
 
 from hypothesis import example, given, settings
 from hypothesis import strategies as st
@@ -44,12 +45,13 @@ class Recording:
 
 def referee_against(process):
     referee = Referee(GAME, SEED)
-    with closing(ProcessPlayer(process, Limits(), lambda: len(referee.steps), int)) as player:
+    with closing(ProcessPlayer(process, Limits(), int, partial(referee.view, 0))) as player:
         try:
-            player.load(Load(GAME.name, GAME.rules, 0, "bot.py", 0))
+            player.start(Load(GAME.name, GAME.rules, 0, "bot.py", 0))
         except Forfeit as forfeit:
             return referee.forfeit(0, forfeit.reason, loading=True), player
-        return referee.play([player, lambda turn: turn.actions[0]]), player
+        seats = [lambda turn: player.ask(turn, len(referee.steps)), lambda turn: turn.actions[0]]
+        return referee.play(seats), player
 
 
 def lines(values):

@@ -3,9 +3,11 @@
 import sys
 from pathlib import Path
 
+import numpy
 import pytest
 
 from bots.arena import Arena
+from engine.dice import bot_seed
 from tests.bots.sandbox.playing import GAME, RANDOM, bot, loads, play, printed, require
 
 USES_ALL_CHANCE = bot("""
@@ -75,3 +77,10 @@ def test_a_debugger_stops_in_the_authors_own_file_and_the_process_is_put_back(
     assert played.reports[0].error.startswith("main.py, line 4: act() returned 'oops'.")
     assert before == (Path.cwd(), sys.path, sys.modules["engine"], sys.modules["__main__"])
     assert not {"main", "helper"} & sys.modules.keys()
+
+
+def test_numpy_is_seeded_as_in_every_release(arena):
+    high, low = divmod(bot_seed("s", 0), 2**32)
+    expected = numpy.random.RandomState([high, low, 1])
+    tells = loads("import numpy; print(numpy.random.randn(), numpy.random.randint(99))")
+    assert printed(play(arena, tells, seed="s")) == f"{expected.randn()} {expected.randint(99)}\n"

@@ -4,7 +4,7 @@ import pytest
 from django.utils import timezone
 from prometheus_client.parser import text_string_to_metric_families
 
-from bots.sandbox import Confinement
+from bots.sandbox.availability import Confinement
 from ladder.matches import leases
 from ladder.matches.models import Heartbeat, Match, Pair
 from ladder.work import heartbeats

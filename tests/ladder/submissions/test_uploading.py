@@ -8,7 +8,7 @@ from dataclasses import replace
 import pytest
 from django.db import connection
 
-from bots.sandbox import Confinement
+from bots.sandbox.availability import Confinement
 from ladder.core.errors import Refused
 from ladder.matches import queue
 from ladder.matches.models import Match, Pair, Status

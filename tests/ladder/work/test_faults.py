@@ -8,7 +8,7 @@ from django.core.cache import cache
 from django.db import OperationalError, connection, transaction
 from django.utils import timezone
 
-from bots.sandbox import Confinement
+from bots.sandbox.availability import Confinement
 from ladder.accounts.models import User
 from ladder.core.api import throttling
 from ladder.core.isolation import isolated
