@@ -100,6 +100,11 @@ class Arena:
         """From another thread: make each match in play and each open seat raise SandboxFault."""
         self._aborts += 1
 
+    def rest(self) -> None:
+        """From any thread: end the processes that only wait for a match, to free their memory."""
+        if launcher := self._launcher:
+            launcher.rest()
+
     def close(self) -> None:
         """End every process and remove every file that the arena made."""
         self.abort()

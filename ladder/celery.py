@@ -1,17 +1,12 @@
 """The Celery app. It finds the tasks in each app's tasks.py."""
 
-import sqlite3
-from functools import partial
+import sys
 from typing import Any
 
 from celery import Celery, signals
 from celery.app.amqp import AMQP
 from django.conf import settings
 from kombu.connection import Connection
-from kombu.transport import sqlalchemy
-
-# kombu takes this only as an attribute. Each poll is a query, so it sets the cost of idling.
-sqlalchemy.Transport.polling_interval = 1.0
 
 
 class PromptConnection(Connection):
@@ -26,7 +21,9 @@ class PromptAMQP(AMQP):  # type: ignore[misc]
     Connection = PromptConnection
 
 
+_path = sys.path[:]
 app = Celery("escalera", amqp=PromptAMQP if settings.REDIS_URL else AMQP)
+sys.path[:] = _path  # Celery puts the current folder first, and that may hold anybody's bots
 app.conf.update(
     task_ignore_result=True,
     task_publish_retry=False,
@@ -44,14 +41,8 @@ if settings.REDIS_URL:
     app.conf.broker_use_ssl = settings.REDIS_TLS
     app.conf.broker_transport_options = {"socket_connect_timeout": 3, "socket_timeout": 10}
 else:
-    # The path stays out of the URL, where some of its characters would mean something else.
-    app.conf.broker_url = "sqla+sqlite:///embedded"
-    app.conf.broker_transport_options = {
-        "creator": partial(
-            sqlite3.connect, settings.BROKER_FILE, timeout=30, check_same_thread=False
-        ),
-        "message_tablename": "message",
-    }
+    app.conf.broker_transport = "ladder.work.embedded:Transport"
+    app.conf.broker_url = "sqlite:///embedded"
 app.autodiscover_tasks()
 
 

@@ -73,6 +73,12 @@ class Launcher:
         self._servers[preload.runtime] = _start_fork_server(self._kind, preload, self.cache.root)
         return self._servers[preload.runtime]
 
+    def rest(self) -> None:
+        """End the fork servers that have no bot. Each starts again when it is needed."""
+        with self._starting:
+            for runtime in [name for name, server in self._servers.items() if not server.in_use]:
+                self._servers.pop(runtime).close()
+
     def close(self) -> None:
         with self._starting:
             for server in (*self._servers.values(), *self._replaced):

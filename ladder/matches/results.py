@@ -1,7 +1,4 @@
-"""Storing played pairs: `finish`, `store_logs` and `store_results`, in one transaction.
-
-What is done for each row is plain SQL, since the ORM would take longer than the database.
-"""
+"""Storing played pairs: `finish`, `store_logs` and `store_results`, in one transaction."""
 
 import logging
 from collections.abc import Sequence
@@ -13,6 +10,7 @@ from django.utils import timezone
 
 from bots.arena import Played
 from engine.log import FORFEITS, Log, first_mover
+from ladder.core import sql
 from ladder.matches import counters, leases
 from ladder.matches.models import Match, Output, Pair, Status, StoredLog
 from ladder.matches.packing import pack, pack_log
@@ -55,7 +53,7 @@ def finish(batch: Sequence[PlayedPair]) -> list[PlayedPair]:
             rows[pair.pk] = ended | _score(pair, legs)
         else:
             logger.info("pair=%s is no longer ours, so its result is dropped", pair.pk)
-    _update("matches_pair", rows)
+    sql.update(Pair, rows)
     return [each for each in batch if each.pair.pk in ours]
 
 
@@ -92,16 +90,7 @@ def store_results(rows: dict[int, dict[str, Any]]) -> None:
             counters.add(counters.forfeits(row["reason"]))
         said = "match=%s winner=%s reason=%s", pk, row["winner"], row["reason"]
         transaction.on_commit(partial(logger.info, *said))
-    _update("matches_match", rows)
-
-
-def _update(table: str, rows: dict[int, dict[str, Any]]) -> None:
-    """Give the row of each id its values. All have the same columns."""
-    if rows:
-        changes = ", ".join(f"{column} = %s" for column in next(iter(rows.values())))
-        values = [[*row.values(), pk] for pk, row in rows.items()]
-        with connection.cursor() as cursor:
-            cursor.executemany(f"UPDATE {table} SET {changes} WHERE id = %s", values)
+    sql.update(Match, rows)
 
 
 def _score(pair: Pair, legs: Sequence[Played]) -> dict[str, Any]:

@@ -23,11 +23,9 @@ from ladder.ops.supervisor import Part, supervise
 from ladder.ratings.rule_changes import check_rules
 from ladder.roster.models import Version
 from ladder.tables import lane
-from ladder.work import broker, heartbeats, scheduler, workers
+from ladder.work import embedded, heartbeats, scheduler, workers
 
 Say = Callable[[str], object]
-
-SCHEDULER: dict[str, Part] = {"scheduler": scheduler.run, "upkeep worker": workers.do_upkeep}
 
 logger = logging.getLogger(__name__)
 
@@ -40,7 +38,7 @@ def run_everything(*, host: str, port: int, slots: int, say: Say) -> None:
     schema.prepare()
     if not settings.REDIS_URL:
         Heartbeat.objects.all().delete()  # with this transport, there are no workers but ours
-        broker.prepare_embedded()
+        embedded.prepare()
     if not settings.SITE_URL and host not in ("127.0.0.1", "localhost", "::1"):
         settings.ALLOWED_HOSTS.append("*")  # a classroom reaches it by any name that it has
 
@@ -56,7 +54,7 @@ def run_everything(*, host: str, port: int, slots: int, say: Say) -> None:
         *_games_in_words(),
         *setup.start_up(address),
     ]
-    _run(_web(listener, processes=2) | SCHEDULER | _worker(slots, confinement), lines, say)
+    _run(_web(listener, processes=2) | _scheduler() | _worker(slots, confinement), lines, say)
 
 
 def run_web(*, host: str, port: int, processes: int, say: Say) -> None:
@@ -78,7 +76,7 @@ def run_worker(*, slots: int, say: Say) -> None:
 def run_scheduler(*, say: Say) -> None:
     with suppress(DatabaseError):  # the chores will report it
         check_rules()
-    _run(SCHEDULER, [], say)
+    _run(_scheduler(), [], say)
 
 
 def lock_data_folder() -> None:
@@ -124,9 +122,15 @@ def _web(listener: socket.socket, processes: int) -> dict[str, Part]:
     return {f"web server {number + 1}": serve for number in range(processes)}
 
 
+def _scheduler() -> dict[str, Part]:
+    workers.preload()
+    return {"scheduler": scheduler.run, "upkeep worker": workers.do_upkeep}
+
+
 def _worker(slots: int, confinement: Confinement) -> dict[str, Part]:
     if not confinement.kind:
         return {"heartbeat": partial(_tell_of_no_sandbox, confinement)}
+    workers.preload()
     return {
         "match worker": partial(workers.play_matches, slots, confinement),
         "check worker": workers.play_checks,

@@ -7,6 +7,7 @@ from dataclasses import fields
 from typing import Any
 
 import numpy as np
+from numpy.typing import NDArray
 
 from ladder.accounts.models import HOUSE
 from ladder.ratings.maths.matchmaker import Competitor, Prospects
@@ -31,12 +32,17 @@ def active_competitors() -> defaultdict[str, list[Competitor]]:
 
 def store_prospects(game: str, prospects: Prospects) -> None:
     packed = io.BytesIO()
-    tables = {name: getattr(prospects, name) for name in _TABLES}
+    tables = {name: _halved(getattr(prospects, name)) for name in _TABLES}
     np.savez(packed, ids=[competitor.id for competitor in prospects.competitors], **tables)
     row = StoredProspects(ladder_id=game, data=packed.getvalue())
     StoredProspects.objects.bulk_create(
         [row], update_conflicts=True, unique_fields=["ladder"], update_fields=["data"]
     )
+
+
+def _halved(table: NDArray[Any]) -> NDArray[Any]:
+    """In 32 bits, which is plenty for a lottery. A large ladder's tables take megabytes."""
+    return table.astype(f"{table.dtype.kind}4") if table.itemsize == 8 else table
 
 
 def read_prospects(ladder: Ladder, active: Sequence[Competitor]) -> Prospects | None:

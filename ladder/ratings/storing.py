@@ -1,12 +1,11 @@
 """Writing what a fit has found. With thousands of versions, models would take longer than it."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
 from datetime import datetime
 from typing import NamedTuple
 
-from django.db import connection
-
 from engine import Game
+from ladder.core import sql
 from ladder.ratings import history
 from ladder.ratings.maths.arrays import Ints
 from ladder.ratings.maths.fit import Fit
@@ -49,7 +48,8 @@ def store_ratings(game: Game, ids: Ints, fitted: Fit, now: datetime, *, exactly:
     # Those left have no match that counts, as when all theirs were under other rules.
     Rating.objects.filter(pk__in=[pk for pk, old in stored.items() if old.matches]).delete()
     for start in range(0, len(changed), WRITTEN_AT_ONCE):
-        _write(changed[start : start + WRITTEN_AT_ONCE])
+        some = changed[start : start + WRITTEN_AT_ONCE]
+        sql.upsert(Rating, Row._fields, some, unique=["version_id"])
     RatingPoint.objects.bulk_create(points)
 
 
@@ -78,15 +78,3 @@ def _needs_a_point(old: Row | None, new: Row) -> bool:
 def _point(row: Row, rules: int, now: datetime) -> RatingPoint:
     figures = {name: getattr(row, name) for name in ("elo", "elo_low", "elo_high", "matches")}
     return RatingPoint(version_id=row.version_id, rules=rules, at=now, **figures)
-
-
-def _write(rows: Sequence[Row]) -> None:
-    one = f"({', '.join(['%s'] * len(Row._fields))})"
-    changes = ", ".join(f"{name} = excluded.{name}" for name in Row._fields[1:])
-    with connection.cursor() as cursor:
-        cursor.execute(
-            f"INSERT INTO ratings_rating ({', '.join(Row._fields)})"
-            f" VALUES {', '.join([one] * len(rows))}"
-            f" ON CONFLICT (version_id) DO UPDATE SET {changes}",
-            [value for row in rows for value in row],
-        )

@@ -3,14 +3,15 @@
 Other workers wait while one adds its pairs, so this is plain SQL: the ORM is far slower.
 """
 
+from collections import defaultdict
 from collections.abc import Sequence
-from itertools import compress
 from typing import NamedTuple
 
 from django.db import connection
 
+from ladder.core import sql
 from ladder.matches.models import Kind
-from ladder.ratings.models import Ladder
+from ladder.ratings.models import Ladder, Tally
 
 # Luck is rounded to a binary fraction, so that its sums are exact and the same in any order.
 LUCK_STEP = 1 / 1024
@@ -75,11 +76,17 @@ def count(pairs: Sequence[RatedPair]) -> None:
     for game in sorted({pair.game for pair in pairs}):
         lock_tallies(game)
     seen = _seen([digest for pair in pairs for digest in pair.digests])
-    rows: list[list[str | float]] = [
-        [pair.game, pair.rules, *sorted(pair.versions), *counts_of(pair, seen)] for pair in pairs
-    ]
-    with connection.cursor() as cursor:
-        cursor.executemany(_ADD, rows)
+    added: defaultdict[tuple[str, int, int, int], Counts] = defaultdict(Counts)
+    for pair in pairs:
+        meeting = pair.game, pair.rules, min(pair.versions), max(pair.versions)
+        added[meeting] = added[meeting].plus(counts_of(pair, seen))
+    sql.upsert(
+        Tally,
+        ("game", "rules", "first_id", "second_id", *Counts._fields),
+        [(*meeting, *counts) for meeting, counts in added.items()],
+        unique=("first_id", "second_id", "rules"),
+        add_up=Counts._fields,
+    )
 
 
 def _seen(digests: Sequence[int | None]) -> set[int]:
@@ -87,15 +94,11 @@ def _seen(digests: Sequence[int | None]) -> set[int]:
     if not (known := [digest for digest in digests if digest is not None]):
         return set()
     # Without the `|| ''`, SQLite would search by the index of kinds and not by that of digests.
-    seen = "EXISTS (SELECT 1 FROM matches_match WHERE digest = %s AND kind || '' = %s)"
+    listed, parameters = sql.values([[digest] for digest in known])
     with connection.cursor() as cursor:
-        values = [value for digest in known for value in (digest, Kind.LADDER.value)]
-        cursor.execute("SELECT " + ", ".join([seen] * len(known)), values)
-        return set(compress(known, cursor.fetchone()))
-
-
-_ADD = (
-    f"INSERT INTO ratings_tally (game, rules, first_id, second_id, {', '.join(Counts._fields)})"
-    f" VALUES (%s, %s, %s, %s{', %s' * len(Counts._fields)})"
-    " ON CONFLICT (first_id, second_id, rules) DO UPDATE SET "
-) + ", ".join(f"{name} = ratings_tally.{name} + excluded.{name}" for name in Counts._fields)
+        cursor.execute(
+            f"SELECT column1 FROM ({listed}) AS new WHERE (SELECT 1 FROM matches_match"
+            " WHERE digest = new.column1 AND kind || '' = %s LIMIT 1) = 1",
+            [*parameters, Kind.LADDER.value],
+        )
+        return {digest for [digest] in cursor.fetchall()}

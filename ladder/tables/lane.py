@@ -94,7 +94,7 @@ class Lane:
             self._last_sitting = time.monotonic()
             self._renew_leases_and_free_memory()
         elif time.monotonic() - self._last_sitting > 60:
-            self._arena.close()
+            self._arena.rest()
 
     def _wanted(self) -> dict[int, bool]:
         """The seats to keep, longest waiting first, and whether each is to act."""

@@ -27,7 +27,7 @@ from ladder.ratings import services as ratings
 from ladder.submissions import benching, checks
 from ladder.tables import upkeep as tables
 from ladder.tournaments import services as tournaments
-from ladder.work import broker, heartbeats, housekeeping
+from ladder.work import broker, embedded, heartbeats, housekeeping
 from ladder.work.tasks import play
 
 TICK_SECONDS = 0.5
@@ -81,7 +81,7 @@ def run() -> None:
         Chore(housekeeping.clear_sessions, every=3600),
     ]
     if not settings.REDIS_URL:
-        chores.append(Chore(broker.prune_embedded, every=60))
+        chores.append(Chore(embedded.prune, every=60))
     while not stop.is_set():
         # Asked before the chores, so that the last results are always followed by a full round.
         started, was_idle = time.monotonic(), _is_idle(UPKEEP, ANALYSIS)

@@ -6,6 +6,7 @@ import socket
 import sys
 import warnings
 from functools import cache
+from importlib import import_module
 from typing import Any
 
 from celery import signals
@@ -17,6 +18,19 @@ from ladder.core.tasks import ANALYSIS, CHECKS, MATCHES, UPKEEP
 from ladder.work import heartbeats
 
 UPKEEP_THREADS = 3
+_LOADED_LATE = (
+    *("celery.apps.worker", "celery.worker.consumer", "celery.worker.strategy"),
+    *("celery.concurrency.prefork", "celery.concurrency.thread", "numpy.random"),
+)
+
+
+def preload() -> None:
+    """Load now what each worker would load for itself, so that forked ones share it."""
+    os.environ["CELERY_SKIP_CHECKS"] = "1"  # Django's, which would copy most pages in each of them
+    app.loader.import_default_modules()
+    app.finalize()
+    for module in _LOADED_LATE:
+        import_module(module)
 
 
 def play_matches(slots: int, confinement: Confinement) -> None:

@@ -21,6 +21,8 @@ def live_site(tmp_path_factory):
     """From nothing, unlike the other tests' sites, and in a folder with an awkward name."""
     folder = tmp_path_factory.mktemp("site")
     (folder / "tmp").mkdir()
+    for library in ("numpy", "scipy"):  # the site starts in this folder, and must run none of it
+        (folder / f"{library}.py").write_text("raise SystemExit('a file of the current folder')")
     variables = {"TMPDIR": f"{folder}/tmp", "ESCALERA_MAIL_URL": f"smtp://127.0.0.1:{MAIL_PORT}"}
     with servers.like_the_suite(folder) as urls:
         port = free_port()

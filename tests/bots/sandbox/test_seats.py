@@ -11,9 +11,10 @@ import pytest
 from bots.arena import Arena, SandboxFault
 from bots.limits import Clock, Limits
 from bots.sandbox import match
+from engine import Turn
 from engine.referee import Forfeit, Referee
 from tests.bots.sandbox.playing import GAME, KINDS, RANDOM, WAITS, bot, play, require, waiting_bot
-from tests.support.processes import wait_for
+from tests.support.processes import family, wait_for
 
 COUNTS = bot("""
 import itertools, random
@@ -119,3 +120,16 @@ def test_one_seats_mishap_harms_no_other_and_an_abort_reaches_all(arena):
         arena.abort()
         with pytest.raises(SandboxFault, match="aborted"):
             other.ask(turn, 1)
+
+
+def test_a_resting_arena_keeps_only_the_processes_of_open_seats():
+    require()
+    before = {*family(os.getpid())}
+    with Arena() as arena:
+        with arena.seat(GAME, RANDOM, 0, "s") as seated:
+            seated.load()
+            arena.rest()
+            assert seated.ask(Turn(GAME, 0, ["stop"], [], dict), 0) == "stop"
+        arena.rest()
+        assert {*family(os.getpid())} <= before
+        assert arena.play(GAME, [RANDOM, RANDOM], "s").log["result"]["reason"] in GAME.reasons

@@ -1,0 +1,72 @@
+"""The embedded broker: kombu's SQLAlchemy transport, on an SQLite file in the data folder."""
+
+import sqlite3
+from contextlib import closing, suppress
+from functools import cached_property
+from queue import Empty
+from typing import Any
+
+from django.conf import settings
+from kombu.transport import sqlalchemy
+from sqlalchemy import Engine, create_engine
+from sqlalchemy.exc import SQLAlchemyError
+
+from ladder.celery import app
+from ladder.core.tasks import QUEUES
+
+_ANY_MESSAGE = (
+    "SELECT 1 FROM kombu_message JOIN kombu_queue ON kombu_queue.id = queue_id"
+    " WHERE visible AND name = ?"
+)
+
+
+def _connect() -> sqlite3.Connection:
+    return sqlite3.connect(settings.BROKER_FILE, timeout=30, check_same_thread=False)
+
+
+class Channel(sqlalchemy.Channel):  # type: ignore[misc]
+    def _engine_from_config(self) -> Engine:
+        """The path stays out of the URL, where some of its characters would mean something else."""
+        return create_engine("sqlite:///embedded", creator=_connect)
+
+    def _get(self, queue: str) -> Any:
+        """kombu's own look takes the write lock, and is too dear for an idle site to repeat."""
+        with suppress(sqlite3.Error):  # kombu will meet it too, and report it
+            if not self._reader.execute(_ANY_MESSAGE, [queue]).fetchall():
+                raise Empty
+        return super()._get(queue)
+
+    @cached_property
+    def _reader(self) -> sqlite3.Connection:
+        return _connect()
+
+
+class Transport(sqlalchemy.Transport):  # type: ignore[misc]
+    Channel = Channel
+    polling_interval = 0.25
+    connection_errors = (SQLAlchemyError,)
+
+    def drain_events(self, connection: Any, timeout: float | None = None) -> None:
+        """A worker that is told to stop notices only between two of these waits."""
+        super().drain_events(connection, timeout=self.polling_interval)
+
+
+def prepare() -> None:
+    """Start from an empty file with its tables made, so that no two processes race to make them."""
+    for suffix in ("", "-wal", "-shm"):
+        settings.BROKER_FILE.with_name(settings.BROKER_FILE.name + suffix).unlink(missing_ok=True)
+    with closing(_connect()) as file:
+        file.execute("PRAGMA journal_mode=WAL")
+    with app.connection_for_write() as broker:
+        channel = broker.default_channel
+        for queue in QUEUES:
+            channel.queue_declare(queue)
+        # The parts inherit all that SQLAlchemy has set up, but no connection may cross a fork.
+        channel.session.close()
+        channel.session.bind.dispose()
+
+
+def prune() -> None:
+    """The transport keeps every message that it has delivered."""
+    with closing(_connect()) as file, file:
+        file.execute("DELETE FROM kombu_message WHERE NOT visible")
