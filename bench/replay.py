@@ -2,23 +2,20 @@
 
 import json
 import random
-import shutil
 import tempfile
 import time
 from statistics import median
 
-from playwright.sync_api import Browser, sync_playwright
-
+from bench.chromium import Tab, chromium
 from bench.figure import Figure
 from bench.sites import new_site
 from engine import Turn, load_game
 from engine.log import Log
 from engine.referee import Referee
 from tests.support import scripts
-from tests.support.browser import QUIET
 
 STEPS = 5800
-VISITS = 5
+VISITS = 7
 
 STORE = """
 from ladder.matches.packing import pack_log
@@ -32,8 +29,10 @@ StoredLog.objects.update(data=pack_log(json.load(open({file!r}))))
 
 # Resolves once the element has been painted, with the time since the navigation began.
 SHOWN = """async (selector) => {
-    while (!document.querySelector(selector)) await new Promise(requestAnimationFrame);
-    await new Promise(requestAnimationFrame);
+    const changed = (done) =>
+        new MutationObserver(done).observe(document, { childList: true, subtree: true });
+    while (!document.querySelector(selector)) await new Promise(changed);
+    await new Promise((done) => requestAnimationFrame(() => setTimeout(done)));
     return performance.now();
 }"""
 
@@ -54,19 +53,16 @@ def long_match() -> Log:
             return log
 
 
-def visit(browser: Browser, url: str) -> tuple[float, float, float]:
+def visit(tab: Tab, url: str) -> tuple[float, float, float]:
     """The milliseconds to the board and to the whole replay, and then to the board once more."""
-    with browser.new_context(viewport={"width": 1280, "height": 800}) as context:
-        page = context.new_page()
-        time.sleep(1)
-        page.goto(url, wait_until="commit")
-        first = page.evaluate(SHOWN, ".rv-board"), page.evaluate(SHOWN, ".rv-steps")
-        page.goto("about:blank")
-        time.sleep(1)
-        page.goto(url, wait_until="commit")
-        again = page.evaluate(SHOWN, ".rv-board")
-        page.evaluate(SHOWN, ".rv-steps")
-        return *first, again
+    times = []
+    for _ in range(2):
+        tab.go("about:blank")
+        time.sleep(2)
+        tab.go(url)
+        times += [tab.evaluate(f"({SHOWN})({part!r})") for part in (".rv-board", ".rv-steps")]
+    tab.close()
+    return times[0], times[1], times[2]
 
 
 def measure() -> list[Figure]:
@@ -75,15 +71,12 @@ def measure() -> list[Figure]:
         json.dump(log, file)
         file.flush()
         site.python(scripts.PAUSE + STORE.format(file=file.name))
-        with site.up(), sync_playwright() as playwright:
-            browser = playwright.chromium.launch(
-                executable_path=shutil.which("chromium"), args=QUIET
-            )
+        with site.up(), chromium() as browser:
             url = f"{site.url}/matches/1/"
             while site.api.get("matches/1/analysis/").status_code == 202:
                 time.sleep(1)
             board, whole, again = zip(
-                *(visit(browser, f"{url}#step=0") for _ in range(VISITS)), strict=True
+                *(visit(Tab(browser), f"{url}#step=0") for _ in range(VISITS)), strict=True
             )
             sent = site.api.get(f"{url}replay/").num_bytes_downloaded
     name = f"the replay of a match of {len(log['steps']):,} steps"

@@ -1,7 +1,7 @@
 from urllib.parse import unquote
 
 from django.conf import settings
-from django.http import HttpRequest, HttpResponse, HttpResponseNotAllowed
+from django.http import FileResponse, HttpRequest, HttpResponse, HttpResponseNotAllowed
 from django.http.response import HttpResponseBase
 from django.middleware import gzip
 from django.urls import reverse
@@ -50,7 +50,12 @@ class GZipMiddleware(gzip.GZipMiddleware):
     ) -> HttpResponseBase:
         if response.has_header("Content-Range"):
             return response
-        return super().process_response(request, response)
+        response = super().process_response(request, response)
+        if isinstance(response, FileResponse) and "Content-Length" not in response:
+            # The web server ends a connection after an answer of unknown length.
+            packed = response.getvalue()
+            response.streaming_content, response["Content-Length"] = [packed], len(packed)
+        return response
 
 
 def _too_large(request: HttpRequest, most: int) -> HttpResponse:

@@ -1,11 +1,14 @@
 """Which files draw a game, and their names among the static files. Needs no Django."""
 
+import posixpath
+import re
 from pathlib import Path
 from typing import NamedTuple
 
 from engine import Game
 
 STATIC = Path(__file__).parent / "static"
+RELATIVE_IMPORT = re.compile(r"""(\b(?:from|import)\s*\(?\s*["'])(\.[^"']+)""")
 
 _PLAIN = STATIC / "viewer" / "games" / "plain.js"
 
@@ -33,3 +36,18 @@ def drawing_of(game: Game | None) -> Drawing:
     }
     sheet_name = f"{folder}/{sheet.name}"
     return Drawing(f"{folder}/{script.name}", sheet_name if sheet_name in files else None, files)
+
+
+def modules_of(script: str, drawing: Drawing) -> list[str]:
+    """The static names of a script, a drawing and all that they import, however deep."""
+    found = [script, drawing.script]
+    for name in found:
+        file = drawing.files.get(name, STATIC / name)
+        source = file.read_text("utf-8") if file.is_file() else ""
+        imported = (resolved(name, each[2]) for each in RELATIVE_IMPORT.finditer(source))
+        found += [each for each in dict.fromkeys(imported) if each not in found]
+    return found
+
+
+def resolved(importer: str, relative: str) -> str:
+    return posixpath.normpath(f"{posixpath.dirname(importer)}/{relative}")

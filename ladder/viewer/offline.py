@@ -1,8 +1,6 @@
 """The viewer and one replay as a single page that needs no server."""
 
 import json
-import posixpath
-import re
 from base64 import b64encode
 from html import escape
 from pathlib import Path
@@ -11,11 +9,10 @@ from string import Template
 from bots.analyst import analyse
 from engine.log import Log, game_of
 from ladder.viewer.data import replay_data
-from ladder.viewer.drawings import STATIC, drawing_of
+from ladder.viewer.drawings import RELATIVE_IMPORT, STATIC, drawing_of, resolved
 
 _HERE = Path(__file__).parent
 _SITE_CSS = _HERE.parent / "core" / "static" / "css"
-_RELATIVE_IMPORT = re.compile(r"""(\b(?:from|import)\s*\(?\s*["'])(\.[^"']+)""")
 
 
 def offline_page(log: Log) -> str:
@@ -51,10 +48,7 @@ def _modules(drawing: dict[str, Path]) -> dict[str, str]:
 
 
 def _with_mapped_imports(name: str, source: str) -> str:
-    def mapped(found: re.Match[str]) -> str:
-        return found[1] + posixpath.normpath(f"{posixpath.dirname(name)}/{found[2]}")
-
-    return _RELATIVE_IMPORT.sub(mapped, source)
+    return RELATIVE_IMPORT.sub(lambda found: found[1] + resolved(name, found[2]), source)
 
 
 def _json_url(value: object) -> str:

@@ -120,6 +120,12 @@ def test_a_range_of_a_file_is_that_range(server):
     assert (part.status_code, part.content) == (206, whole.content[:1000])
 
 
+def test_a_compressed_file_leaves_the_connection_open_for_the_next(server):
+    file = server.http.get("/static/css/base.css")
+    assert int(file.headers["Content-Length"]) == file.num_bytes_downloaded < len(file.content)
+    assert file.headers.get("Connection") != "close"
+
+
 def test_clients_that_stop_sending_or_reading_are_dropped(tmp_path):
     with serving(tmp_path, "web.SILENCE_SECONDS = 1; web.READING_THREADS = 1") as server:
         reader = server.connect(b"GET /endless HTTP/1.1\r\nHost: localhost\r\n\r\n")

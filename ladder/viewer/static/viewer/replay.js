@@ -57,7 +57,7 @@ class Replay extends HTMLElement {
     try {
       const [drawing, first] = await Promise.all([
         import(this.getAttribute("drawing")),
-        loadMatch(this.#glimpseUrl(seat, step)),
+        this.#loadFirst(seat, step),
       ]);
       this.#drawing = drawing;
       this.#fitWindow();
@@ -120,11 +120,14 @@ class Replay extends HTMLElement {
     return this.getAttribute(`${attribute}-${seat}`) ?? url;
   }
 
-  /** A server answers this with the whole replay, or with that one frame if the match is long. */
-  #glimpseUrl(seat, step) {
+  /** The whole replay, or only that frame if the match is long. The page preloads frame 0. */
+  async #loadFirst(seat, step) {
     const url = new URL(this.#urlOf("src", seat));
-    if (url.protocol !== "data:") url.searchParams.set("glimpse", Math.max(0, Math.min(step, 1e9)));
-    return url;
+    if (url.protocol !== "data:") url.searchParams.set("glimpse", 0);
+    const first = await loadMatch(url);
+    if (!first.glimpse || !(step > 0)) return first;
+    url.searchParams.set("glimpse", Math.min(step, 1e9));
+    return loadMatch(url);
   }
 
   /** The replay never waits for its review, and redraws the timeline when that comes. */
