@@ -10,7 +10,7 @@ from bench.figure import Figure
 from bench.sites import DATABASES, megabytes, new_site
 from tests.support.site import Site
 
-ROUNDS = 2
+ROUNDS = 3
 WINDOW_SECONDS = 10
 READERS = 20
 

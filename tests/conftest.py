@@ -5,12 +5,14 @@ import pytest
 
 os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
 
+LONG_FOLDERS = ("browser", "cli", "releases", "service", "tables", "viewer")
+
 pytest_plugins = ["tests.support.browser", "tests.support.fixtures"]
 
 
 def pytest_collection_modifyitems(items):
-    """The longest tests mostly wait, so they go first and the others fill the cores meanwhile."""
-    items.sort(key=lambda item: item.path.parent.name not in ("browser", "releases", "service"))
+    """The longest files go first, and the others fill the cores while those wait."""
+    items.sort(key=lambda item: item.path.parent.name not in LONG_FOLDERS)
     gc.freeze()  # or every collection would look through all the modules that are loaded
 
 

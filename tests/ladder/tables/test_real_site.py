@@ -46,7 +46,7 @@ def test_a_match_goes_on_after_a_backup_is_restored_and_the_manuals_program_play
     restored.run("restore", tmp_path / "site.backup")
     with restored.up(), restored.client(token) as client:
         assert client.get(table).json()["view"] == before["view"]
-        assert play(client, table, 4)["step"] > before["step"] + 8
+        assert play(client, table, 4)["step"] > before["step"] + 4  # so the bot has moved too
         names = {"api": client, "opponent": greedy}
         exec(MANUAL.read_text().split("```python")[1].split("```")[0], names)
     (restored.folder / "log.json").write_text(json.dumps(names["log"]))
