@@ -8,8 +8,8 @@ import sys
 from importlib import import_module
 
 TIMED = (
-    *("replay", "storing", "large_ladder", "classroom", "tables", "laptop", "service", "pages"),
-    *("playouts", "sandbox", "webassembly", "luck", "commands", "pairing", "bracket"),
+    *("playouts", "sandbox", "webassembly", "luck", "service", "storing", "large_ladder"),
+    *("classroom", "tables", "laptop", "commands", "replay", "pages", "pairing", "bracket"),
 )
 
 os.environ["OPENBLAS_NUM_THREADS"] = "1"  # as in every process of a site

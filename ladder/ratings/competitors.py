@@ -40,7 +40,7 @@ def store_prospects(game: str, prospects: Prospects) -> None:
     )
 
 
-def _halved(table: NDArray[Any]) -> NDArray[Any]:
+def _halved(table: NDArray[Any]) -> Any:
     """In 32 bits, which is plenty for a lottery. A large ladder's tables take megabytes."""
     return table.astype(f"{table.dtype.kind}4") if table.itemsize == 8 else table
 

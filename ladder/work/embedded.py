@@ -24,31 +24,31 @@ def _connect() -> sqlite3.Connection:
     return sqlite3.connect(settings.BROKER_FILE, timeout=30, check_same_thread=False)
 
 
-class Channel(sqlalchemy.Channel):  # type: ignore[misc]
+class Channel(sqlalchemy.Channel):
     def _engine_from_config(self) -> Engine:
         """The path stays out of the URL, where some of its characters would mean something else."""
         return create_engine("sqlite:///embedded", creator=_connect)
 
-    def _get(self, queue: str) -> Any:
+    def _get(self, queue: str, timeout: object = None) -> Any:
         """kombu's own look takes the write lock, and is too dear for an idle site to repeat."""
         with suppress(sqlite3.Error):  # kombu will meet it too, and report it
             if not self._reader.execute(_ANY_MESSAGE, [queue]).fetchall():
                 raise Empty
-        return super()._get(queue)
+        return super()._get(queue)  # type: ignore[no-untyped-call]
 
     @cached_property
     def _reader(self) -> sqlite3.Connection:
         return _connect()
 
 
-class Transport(sqlalchemy.Transport):  # type: ignore[misc]
+class Transport(sqlalchemy.Transport):
     Channel = Channel
     polling_interval = 0.25
-    connection_errors = (SQLAlchemyError,)
+    connection_errors = (SQLAlchemyError,)  # type: ignore[assignment]
 
-    def drain_events(self, connection: Any, timeout: float | None = None) -> None:
+    def drain_events(self, connection: Any, **_: Any) -> None:  # type: ignore[override]
         """A worker that is told to stop notices only between two of these waits."""
-        super().drain_events(connection, timeout=self.polling_interval)
+        super().drain_events(connection, self.polling_interval)  # type: ignore[no-untyped-call]
 
 
 def prepare() -> None:

@@ -86,6 +86,8 @@ def choose_pairs(
     """At most `room` pairs to queue, in order. A pair longer than QUICK_PAIR counts as several."""
     backlog = _Backlog(open_pairs, room)
     seekers = [seeker for ladder in ladders for seeker in _seekers(ladder)]
+    if any(seeker.is_awaited for seeker in seekers):
+        seekers = [seeker for seeker in seekers if not seeker.competitor.house]
     if not seekers:
         return []
     tickets = _time_shares(seekers) / [seeker.pair_seconds for seeker in seekers]
@@ -126,6 +128,11 @@ class _Seeker(NamedTuple):
     def is_new(self) -> bool:
         matches = self.matches
         return matches < NEW_MATCHES and matches * _seconds(self.competitor) < NEW_SECONDS
+
+    @property
+    def is_awaited(self) -> bool:
+        """A person's quick newcomer. The house's bots are only rivals until it has had its turn."""
+        return self.is_new and not (self.competitor.house or self.competitor.is_slow)
 
     def rival(self, column: int) -> Competitor:
         return self.ladder.competitors[int(self.ladder.rivals[self.row, column])]

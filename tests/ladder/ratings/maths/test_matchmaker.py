@@ -230,3 +230,12 @@ def test_bots_that_only_repeat_themselves_come_to_rest_with_a_wide_interval():
     margin, _ = after(1)
     assert after(5) == (pytest.approx(margin), True)
     assert after(100) == (pytest.approx(margin), False)
+
+
+@pytest.mark.parametrize(("seconds", "house_waits"), [(0.01, True), (2, False)])
+def test_the_houses_bots_wait_for_a_persons_quick_newcomer(seconds, house_waits):
+    ladder = established([0] * 4, pairs=2, newcomers=1, seconds=[0.01] * 3 + [seconds])
+    ladder.competitors[:3] = [replace(each, house=True) for each in ladder.competitors[:3]]
+    chosen = ladder.choose(40)
+    assert any(3 in (first.id, second.id) for first, second in chosen)
+    assert all(3 in (first.id, second.id) for first, second in chosen) == house_waits
