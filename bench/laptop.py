@@ -10,6 +10,8 @@ from tests.support.site import PREPARE, Site
 
 UPLOADS = 3
 REST_SECONDS = 60
+# Until the idle fork servers have ended. A process that ends takes its time out of the sum.
+SETTLING_SECONDS = 40
 
 
 def measure() -> list[Figure]:
@@ -63,3 +65,4 @@ def _wait_for_rest(site: Site) -> None:
     while now != before:
         time.sleep(8)
         before, now = now, site.api.get("matches/").text
+    time.sleep(SETTLING_SECONDS)
