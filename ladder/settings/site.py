@@ -19,6 +19,7 @@ MIDDLEWARE = [
     "ladder.core.middleware.RefusalMiddleware",
     "ladder.core.middleware.GZipMiddleware",
     "whitenoise.middleware.WhiteNoiseMiddleware",
+    "ladder.core.styles.joined_styles",
     "ladder.core.times.readers_zone",
     "ladder.core.repeats.act_once",
     "django.contrib.sessions.middleware.SessionMiddleware",

@@ -39,12 +39,16 @@ def drawing_of(game: Game | None) -> Drawing:
 
 
 def modules_of(script: str, drawing: Drawing) -> list[str]:
-    """The static names of a script, a drawing and all that they import, however deep."""
+    """The static names of a script, a drawing and all that they import at their start."""
     found = [script, drawing.script]
     for name in found:
         file = drawing.files.get(name, STATIC / name)
-        source = file.read_text("utf-8") if file.is_file() else ""
-        imported = (resolved(name, each[2]) for each in RELATIVE_IMPORT.finditer(source))
+        source = file.read_text("utf-8", "replace") if file.is_file() else ""
+        imported = (
+            resolved(name, each[2])
+            for each in RELATIVE_IMPORT.finditer(source)
+            if "(" not in each[1]
+        )
         found += [each for each in dict.fromkeys(imported) if each not in found]
     return found
 

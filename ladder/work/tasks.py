@@ -1,5 +1,4 @@
 from functools import cache
-from threading import Timer
 from typing import Any
 
 from celery import shared_task, signals
@@ -10,21 +9,11 @@ from ladder.core.tasks import DatabaseTask
 from ladder.work.shift import Shift
 from ladder.work.workers import is_stopping
 
-REST_AFTER_SECONDS = 30
-
-_rests: list[Timer] = []
-
 
 @shared_task(name="play", base=DatabaseTask)  # type: ignore[untyped-decorator]
 def play(checks_only: bool = False) -> None:
     """Play pairs in this slot until none is left."""
-    while _rests:
-        _rests.pop().cancel()
     Shift(_arena(), stopping=is_stopping).work(checks_only=checks_only)
-    rest = Timer(REST_AFTER_SECONDS, _arena().rest)
-    rest.daemon = True
-    rest.start()
-    _rests.append(rest)
 
 
 @cache

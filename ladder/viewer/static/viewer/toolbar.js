@@ -1,12 +1,12 @@
 // The switch between points of view, the link to a step, the download and the help.
 
+import { VIEWS } from "./address.js";
 import { copyText } from "./clipboard.js";
 import { html } from "./dom.js";
 import { keysOf } from "./keys.js";
 import { nameOf } from "./match.js";
 import { CAUTION } from "./review.js";
 
-export const VIEWS = [null, 0, 1];
 const NOTICE_MS = 5000;
 
 export function toolbar(match, { chooseView, link, download }) {
