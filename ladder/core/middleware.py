@@ -43,12 +43,12 @@ class RefusalMiddleware:
 
 
 class GZipMiddleware(gzip.GZipMiddleware):
-    """Django's would also compress a part of a file, whose range counts the plain bytes."""
+    """As Django's, but it keeps the lengths of files and of their parts right."""
 
     def process_response(
         self, request: HttpRequest, response: HttpResponseBase
     ) -> HttpResponseBase:
-        if response.has_header("Content-Range"):
+        if response.has_header("Content-Range") or request.method == "HEAD":
             return response
         response = super().process_response(request, response)
         if isinstance(response, FileResponse) and "Content-Length" not in response:

@@ -12,6 +12,7 @@ import socket
 import sys
 from collections import defaultdict, deque
 from collections.abc import Callable, Iterable
+from functools import partial
 from typing import Any
 
 from django.conf import settings
@@ -54,9 +55,18 @@ def load_site() -> Any:
 def serve(application: Any, listener: socket.socket) -> None:
     """Until SIGTERM."""
     signal.signal(signal.SIGTERM, lambda *_: sys.exit())
-    server = Server(application, listener)
+    server = Server(partial(_without_a_body_for_head, application), listener)
     server.run()
     server.writers.shutdown()
+
+
+def _without_a_body_for_head(application: Any, environ: dict[str, Any], start: Any) -> Any:
+    """Django leaves this to the server, and waitress to the application."""
+    body = application(environ, start)
+    if environ["REQUEST_METHOD"] != "HEAD":
+        return body
+    body.close()
+    return []
 
 
 class Request(HTTPRequestParser):

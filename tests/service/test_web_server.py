@@ -120,10 +120,27 @@ def test_a_range_of_a_file_is_that_range(server):
     assert (part.status_code, part.content) == (206, whole.content[:1000])
 
 
+def test_the_style_sheets_come_as_one_and_are_not_sent_twice(server):
+    joined = server.http.get("/styles.css")
+    assert joined.text.startswith(server.http.get("/static/css/tokens.css").text)
+    assert joined.text.endswith(server.http.get("/static/css/results.css").text)
+    again = server.http.get("/styles.css", headers={"If-None-Match": joined.headers["ETag"]})
+    assert again.status_code == 304
+
+
 def test_a_compressed_file_leaves_the_connection_open_for_the_next(server):
     file = server.http.get("/static/css/base.css")
     assert int(file.headers["Content-Length"]) == file.num_bytes_downloaded < len(file.content)
     assert file.headers.get("Connection") != "close"
+
+
+@pytest.mark.parametrize("path", ["/", "/static/css/base.css"])
+def test_the_answer_to_head_has_no_body_to_be_taken_for_the_next_answer(server, path):
+    request = f"HEAD {path} HTTP/1.1\r\nHost: localhost\r\nAccept-Encoding: gzip\r\n"
+    client = server.connect(f"{request}\r\n{request}Connection: close\r\n\r\n".encode())
+    with client.makefile("rb") as stream:
+        *answers, rest = stream.read().split(b"\r\n\r\n")
+    assert ([answer[:12] for answer in answers], rest) == ([b"HTTP/1.1 200"] * 2, b"")
 
 
 def test_clients_that_stop_sending_or_reading_are_dropped(tmp_path):
