@@ -22,8 +22,11 @@ from django.db import connections
 
 from bots.sandbox.locks import ScratchFolder
 
+M_ARENA_MAX = -8
 PR_SET_PDEATHSIG = 1
 STOP_SECONDS = 15
+# More than a request makes, so that its garbage is never old enough to need a full collection.
+YOUNG_OBJECTS = 20_000
 STOP_SIGNALS = (signal.SIGINT, signal.SIGTERM, signal.SIGHUP)
 
 Part = Callable[[], object]
@@ -39,7 +42,7 @@ def supervise(parts: Mapping[str, Part], *, once_started: Callable[[], object]) 
         if number != signal.SIGHUP or signal.getsignal(number) != signal.SIG_IGN:
             signal.signal(number, lambda *_: os.write(tell, b"."))
     connections.close_all()
-    gc.freeze()  # or the collector would copy the shared pages into each part
+    _spare_memory()
     scratch = ScratchFolder("escalera-parts-")
     running = {name: _start(name, part, scratch.path) for name, part in parts.items()}
     try:
@@ -53,6 +56,12 @@ def supervise(parts: Mapping[str, Part], *, once_started: Callable[[], object]) 
     finally:
         _stop(list(running.values()))
         scratch.close()
+
+
+def _spare_memory() -> None:
+    gc.freeze()  # or the collector would copy the shared pages into each part
+    gc.set_threshold(YOUNG_OBJECTS)
+    ctypes.CDLL(None).mallopt(M_ARENA_MAX, 1)  # or each thread keeps all that it has freed
 
 
 def _start(name: str, part: Part, scratch: Path) -> BaseProcess:
