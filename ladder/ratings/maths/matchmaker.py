@@ -44,7 +44,7 @@ class Competitor:
 
     id: int
     owner: int
-    seconds: float | None  # its own time in one match, once that is known
+    seconds: float | None  # its share of one match's time, once that is known
     house: bool = False
 
     @property
@@ -86,8 +86,6 @@ def choose_pairs(
     """At most `room` pairs to queue, in order. A pair longer than QUICK_PAIR counts as several."""
     backlog = _Backlog(open_pairs, room)
     seekers = [seeker for ladder in ladders for seeker in _seekers(ladder)]
-    if any(seeker.is_awaited for seeker in seekers):
-        seekers = [seeker for seeker in seekers if not seeker.competitor.house]
     if not seekers:
         return []
     tickets = _time_shares(seekers) / [seeker.pair_seconds for seeker in seekers]
@@ -126,13 +124,9 @@ class _Seeker(NamedTuple):
 
     @property
     def is_new(self) -> bool:
-        matches = self.matches
-        return matches < NEW_MATCHES and matches * _seconds(self.competitor) < NEW_SECONDS
-
-    @property
-    def is_awaited(self) -> bool:
-        """A person's quick newcomer. The house's bots are only rivals until it has had its turn."""
-        return self.is_new and not (self.competitor.house or self.competitor.is_slow)
+        """Never a bot of the house, whose rating nobody is waiting for."""
+        seconds = self.matches * _seconds(self.competitor)
+        return self.matches < NEW_MATCHES and seconds < NEW_SECONDS and not self.competitor.house
 
     def rival(self, column: int) -> Competitor:
         return self.ladder.competitors[int(self.ladder.rivals[self.row, column])]

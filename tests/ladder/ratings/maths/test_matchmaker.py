@@ -232,10 +232,8 @@ def test_bots_that_only_repeat_themselves_come_to_rest_with_a_wide_interval():
     assert after(100) == (pytest.approx(margin), False)
 
 
-@pytest.mark.parametrize(("seconds", "house_waits"), [(0.01, True), (2, False)])
-def test_the_houses_bots_wait_for_a_persons_quick_newcomer(seconds, house_waits):
-    ladder = established([0] * 4, pairs=2, newcomers=1, seconds=[0.01] * 3 + [seconds])
-    ladder.competitors[:3] = [replace(each, house=True) for each in ladder.competitors[:3]]
-    chosen = ladder.choose(40)
-    assert any(3 in (first.id, second.id) for first, second in chosen)
-    assert all(3 in (first.id, second.id) for first, second in chosen) == house_waits
+def test_a_new_sites_own_bots_leave_most_of_the_time_to_a_persons_newcomer():
+    ladder = established([0] * 6, pairs=10, owners=[0] * 5 + [1])
+    ladder.competitors[:5] = [replace(each, house=True) for each in ladder.competitors[:5]]
+    chosen = [(first.id, second.id) for _ in range(25) for first, second in ladder.choose(40)]
+    assert 0.85 < np.mean([5 in pairing for pairing in chosen]) < 1
