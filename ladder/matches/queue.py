@@ -25,7 +25,7 @@ from ladder.roster.models import Version
 # The ladder's time counts this many times over, so it gives way to a challenge and still moves.
 LADDER_HANDICAP = 4
 UNKNOWN_SECONDS = 1.0
-OVERHEAD_SECONDS = 0.03
+SHORTEST_SECONDS = 0.02
 # A pair that overruns its estimate by less than this is not worth a write.
 SMALL_OVERRUN_SECONDS = 0.25
 
@@ -137,7 +137,7 @@ def _new_pair(kind: Kind, meeting: Meeting, flow: str) -> Pair:
         output_kb=limits.output_kb,
         lane=Pair.Lane.MATCHES,
         flow=flow,
-        cost=2 * (match_seconds(first, second) + OVERHEAD_SECONDS) * _handicap(kind),
+        cost=2 * max(match_seconds(first, second), SHORTEST_SECONDS) * _handicap(kind),
     )
 
 

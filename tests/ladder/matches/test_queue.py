@@ -58,7 +58,7 @@ def test_a_challenge_overtakes_the_ladder_without_starving_it():
 
 
 def test_a_slow_bots_owner_gets_the_same_time_as_a_quick_ones():
-    enqueue(Kind.CHALLENGE, meetings(50, seconds=0.96), flow="slow")  # twenty times the cost
+    enqueue(Kind.CHALLENGE, meetings(50, seconds=0.39), flow="slow")  # twenty times the cost
     enqueue(Kind.CHALLENGE, meetings(50), flow="quick")
     assert Counter(pair.flow for pair in claimed(40)) == {"slow": 2, "quick": 38}
 
