@@ -3,6 +3,7 @@
 import threading
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import ExitStack, closing, contextmanager
+from functools import partial
 from pathlib import Path
 from typing import Self
 
@@ -27,13 +28,15 @@ class Arena:
     """Starts nothing until it is first used. Threads may share it.
 
     `kind` forces "landlock" or "bubblewrap". `confined=False` runs bots with all the rights of
-    this process and no limit on memory: that is only for an author's own files.
+    this process and no limit on memory: that is only for an author's own files. A `thrifty`
+    arena frees its fork servers' memory once it has been idle for a while.
     """
 
-    def __init__(self, *, confined: bool = True, kind: str | None = None) -> None:
+    def __init__(
+        self, *, confined: bool = True, kind: str | None = None, thrifty: bool = False
+    ) -> None:
         check_kind(kind)
-        self._confined = confined
-        self._kind = kind
+        self._new_launcher = partial(Launcher, confined=confined, kind=kind, thrifty=thrifty)
         self._launcher: Launcher | None = None
         self._users = 0
         self._aborts = 0
@@ -100,11 +103,6 @@ class Arena:
         """From another thread: make each match in play and each open seat raise SandboxFault."""
         self._aborts += 1
 
-    def rest(self) -> None:
-        """From any thread: end the processes that only wait for a match, to free their memory."""
-        if launcher := self._launcher:
-            launcher.rest()
-
     def close(self) -> None:
         """End every process and remove every file that the arena made."""
         self.abort()
@@ -135,8 +133,7 @@ class Arena:
         failed = True
         try:
             with self._changing:
-                launcher = self._launcher or Launcher(confined=self._confined, kind=self._kind)
-                self._launcher = launcher
+                launcher = self._launcher = self._launcher or self._new_launcher()
             yield launcher
             failed = False
         except OSError as error:

@@ -50,7 +50,7 @@ def check(data: bytes) -> None:
     referee, limits = Referee(GAME, "seed"), Limits(output_kb=1)
     player = ProcessPlayer(ScriptedProcess(data), limits, lambda: None, partial(referee.view, 0))
     try:
-        player.start(Load(GAME.name, GAME.rules, 0, "bot.py", 0))
+        player.send_load(Load(GAME.name, GAME.rules, 0, "bot.py", 0))
         log = referee.play(
             [lambda turn: player.ask(turn, len(referee.steps)), lambda turn: turn.actions[0]]
         )

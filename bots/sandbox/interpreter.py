@@ -15,10 +15,10 @@ standard = sys.path[:]
 sys.path += {roots!r}
 from {module} import main
 import {runner} as runner
-from engine.registry import reopen_game
+from engine.registry import load_game, reopen_game
 sys.path[:] = standard
-for origin in {games!r}:
-    reopen_game(origin)
+for origin, rules in {games!r}:
+    load_game(reopen_game(origin).name, rules)
 main(runner, *{arguments!r})
 """
 
@@ -37,10 +37,10 @@ RUNTIMES = {
 
 
 class Preload(NamedTuple):
-    """What an interpreter loads before it is confined: a runtime, and games by their origins."""
+    """What an interpreter loads before it is confined: a runtime, and games by origin and rules."""
 
     runtime: str = "python"
-    games: tuple[tuple[str, tuple[str, ...], str], ...] = ()
+    games: tuple[tuple[tuple[str, tuple[str, ...], str], int], ...] = ()
 
 
 def command(module: str, preload: Preload, *arguments: object) -> list[str]:

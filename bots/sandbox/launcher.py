@@ -7,6 +7,7 @@ import re
 import shutil
 import sys
 import threading
+import time
 from pathlib import Path
 from typing import TYPE_CHECKING
 
@@ -20,6 +21,7 @@ if TYPE_CHECKING:
     from bots.sandbox.fork_client import ForkServer
 
 KINDS = ("landlock", "bubblewrap")
+IDLE_SECONDS = 30
 _NO_LANDLOCK = (
     "This kernel offers no Landlock: that takes Linux 5.13 or newer, with `landlock` among its "
     "security modules (the lsm= boot option)."
@@ -34,18 +36,25 @@ _ALLOW_NAMESPACES = (
 class Launcher:
     """Keeps a fork server for each runtime, from when it is first needed. Threads may share it."""
 
-    def __init__(self, *, confined: bool = True, kind: str | None = None) -> None:
+    def __init__(
+        self, *, confined: bool = True, kind: str | None = None, thrifty: bool = False
+    ) -> None:
         self.cache = BundleCache()
-        self._confined = confined
+        self.confined = confined
         self._kind = kind
         self._servers: dict[str, ForkServer] = {}
         self._replaced: list[ForkServer] = []
         self._starting = threading.Lock()
+        self._last_start = time.monotonic()
+        self._closed = threading.Event()
+        if thrifty:
+            threading.Thread(target=self._end_idle_servers, name="thrift", daemon=True).start()
 
     def start(self, preload: Preload, restrictions: Restrictions) -> Process:
-        if not self._confined:
+        if not self.confined:
             return PlainProcess(preload, restrictions.folder, self.cache.root)
         with self._starting:
+            self._last_start = time.monotonic()
             return self.fork_server(preload).start(restrictions)
 
     def fork_ahead(self) -> None:
@@ -61,9 +70,7 @@ class Launcher:
         A fork server's files are fixed when it starts. So a new game takes a new server, which
         loads the old one's games too, and the old one ends once its bots have.
         """
-        for idle in [server for server in self._replaced if not server.in_use]:
-            self._replaced.remove(idle)
-            idle.close()
+        self._close_replaced()
         if server := self._servers.get(preload.runtime):
             loaded = server.preload.games
             if server.alive and all(game in loaded for game in preload.games):
@@ -73,17 +80,27 @@ class Launcher:
         self._servers[preload.runtime] = _start_fork_server(self._kind, preload, self.cache.root)
         return self._servers[preload.runtime]
 
-    def rest(self) -> None:
-        """End the fork servers that have no bot. Each starts again when it is needed."""
-        with self._starting:
-            for runtime in [name for name, server in self._servers.items() if not server.in_use]:
-                self._servers.pop(runtime).close()
-
     def close(self) -> None:
+        self._closed.set()
         with self._starting:
             for server in (*self._servers.values(), *self._replaced):
                 server.close()
             self.cache.close()
+
+    def _close_replaced(self) -> None:
+        for idle in [server for server in self._replaced if not server.in_use]:
+            self._replaced.remove(idle)
+            idle.close()
+
+    def _end_idle_servers(self) -> None:
+        """One with an added game stays, since that game's file may have been edited since."""
+        while not self._closed.wait(IDLE_SECONDS / 4):
+            with self._starting:
+                if time.monotonic() - self._last_start > IDLE_SECONDS:
+                    for runtime, server in list(self._servers.items()):
+                        if not (server.in_use or server.preload.games):
+                            self._replaced.append(self._servers.pop(runtime))
+                    self._close_replaced()
 
 
 def check_kind(kind: str | None) -> None:

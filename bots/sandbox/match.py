@@ -73,7 +73,8 @@ class Match:
                     self._longest = math.inf
             stack.callback(self._pin.release)
             stack.callback(self._pin.send_away)
-            self._gather(contestants)
+            if launcher.confined:  # an unconfined bot's threads would keep the one core
+                self._gather(contestants)
             launcher.fork_ahead()
             log = self._referee_them(contestants)
         times = [iter(each.times[1:]) for each in contestants]

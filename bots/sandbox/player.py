@@ -65,7 +65,7 @@ class ProcessPlayer:
         self._reads_views = view_at is None
         self._views_owed: dict[int, int] = {}  # the step of each decision that came without one
 
-    def start(self, load: messages.Load) -> None:
+    def send_load(self, load: messages.Load) -> None:
         """Have it load the bot. The process must be ready by now."""
         self._entry = load.entry
         self._stopwatch.watch(self._process.pid)

@@ -45,7 +45,8 @@ class BotProcess(ProcessPlayer):
             self._files = files = stack.enter_context(launcher.cache.unpacked(bundle))
             self._is_wasm = files.runtime == "wasm"
             # A module never runs the rules, and its process needs room for the machine code.
-            games = (game.origin[:],) if game.origin.files and not self._is_wasm else ()
+            is_added = game.origin.files and not self._is_wasm
+            games = ((game.origin[:], game.rules),) if is_added else ()
             memory_mb = limits.memory_mb + wasm.RUNTIME_MB * self._is_wasm
             restrictions = Restrictions(str(files.folder), memory_mb, longest_match(limits.clock))
             process = launcher.start(Preload(files.runtime, games), restrictions)
@@ -64,7 +65,7 @@ class BotProcess(ProcessPlayer):
         wait_until_ready(self._process, self._check)
         if self._is_wasm and (refusal := compile_once(self.launcher, self._files, self._check)):
             raise self.forfeit(refusal.reason, refusal.error)
-        self.start(self._load)
+        self.send_load(self._load)
 
     def close(self) -> None:
         with self._held:

@@ -1,6 +1,6 @@
 """What the scheduler calls, and the task that it sends.
 
-The mathematics is imported on first use, since numpy and scipy are large and few processes fit.
+The mathematics is imported on first use, since scipy is large and few processes fit.
 """
 
 from ladder.ratings import refitting

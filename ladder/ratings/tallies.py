@@ -93,9 +93,9 @@ def _seen(digests: Sequence[int | None]) -> set[int]:
     """Those of matches that the ladder has had before."""
     if not (known := [digest for digest in digests if digest is not None]):
         return set()
-    # Without the `|| ''`, SQLite would search by the index of kinds and not by that of digests.
     listed, parameters = sql.values([[digest] for digest in known])
     with connection.cursor() as cursor:
+        # Without the `|| ''`, SQLite would search by the index of kinds, not by that of digests.
         cursor.execute(
             f"SELECT column1 FROM ({listed}) AS new WHERE (SELECT 1 FROM matches_match"
             " WHERE digest = new.column1 AND kind || '' = %s LIMIT 1) = 1",

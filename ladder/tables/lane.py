@@ -53,13 +53,13 @@ def run() -> None:
 class Lane:
     def __init__(self) -> None:
         self._lease = uuid4()
-        self._arena = Arena(kind=settings.SANDBOX)
+        self._arena = Arena(kind=settings.SANDBOX, thrifty=True)
         self._threads = ThreadPoolExecutor(THINKERS, thread_name_prefix="table")
         self._sittings: dict[int, Sitting] = {}
         self._thinking: dict[int, Future[None]] = {}
         self._wake = threading.Event()
         self._stopping = False
-        self._renewed = self._last_sitting = 0.0
+        self._renewed = 0.0
 
     def run(self) -> None:
         try:
@@ -91,10 +91,7 @@ class Lane:
             if to_act if seat in self._sittings else self._claim(seat):
                 self._start_thinking(seat)
         if self._sittings:
-            self._last_sitting = time.monotonic()
             self._renew_leases_and_free_memory()
-        elif time.monotonic() - self._last_sitting > 60:
-            self._arena.rest()
 
     def _wanted(self) -> dict[int, bool]:
         """The seats to keep, longest waiting first, and whether each is to act."""

@@ -47,7 +47,7 @@ class Transport(sqlalchemy.Transport):
     connection_errors = (SQLAlchemyError,)  # type: ignore[assignment]
 
     def drain_events(self, connection: Any, **_: Any) -> None:  # type: ignore[override]
-        """A worker that is told to stop notices only between two of these waits."""
+        """Wait less than Celery asks, as only between two waits does it see that it must stop."""
         super().drain_events(connection, self.polling_interval)  # type: ignore[no-untyped-call]
 
 

@@ -63,7 +63,6 @@ def run() -> None:
     """Until SIGTERM."""
     stop = threading.Event()
     signal.signal(signal.SIGTERM, lambda *_: stop.set())
-    app.loader.import_default_modules()
     chores = [
         Chore(heartbeats.scheduler_beat, every=heartbeats.EVERY_SECONDS),
         Chore(leases.sweep, every=2),

@@ -18,7 +18,7 @@ def play(checks_only: bool = False) -> None:
 
 @cache
 def _arena() -> Arena:
-    return Arena(kind=settings.SANDBOX)
+    return Arena(kind=settings.SANDBOX, thrifty=True)
 
 
 @signals.worker_shutdown.connect  # type: ignore[untyped-decorator]

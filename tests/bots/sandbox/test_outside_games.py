@@ -57,6 +57,16 @@ def test_a_game_that_no_longer_loads_is_our_fault_and_names_the_line(tmp_path):
         arena.play(game, [RANDOM, RANDOM], "s")
 
 
+def test_rules_that_got_a_new_number_since_they_were_loaded_are_our_fault(tmp_path):
+    require()
+    game = game_in(tmp_path, "renumbered")
+    (tmp_path / "renumbered.py").write_text(
+        VARIANT.replace("name=", "rules=2, name=").format(name="renumbered")
+    )
+    with Arena() as arena, pytest.raises(SandboxFault, match="no version 1 of the rules"):
+        arena.play(game, [RANDOM, RANDOM], "s")
+
+
 def test_a_game_beside_the_unpacked_bots_opens_none_of_them_to_another(tmp_path, monkeypatch):
     require("landlock")
     monkeypatch.setattr(tempfile, "tempdir", str(tmp_path))

@@ -47,7 +47,7 @@ def referee_against(process):
     referee = Referee(GAME, SEED)
     with closing(ProcessPlayer(process, Limits(), int, partial(referee.view, 0))) as player:
         try:
-            player.start(Load(GAME.name, GAME.rules, 0, "bot.py", 0))
+            player.send_load(Load(GAME.name, GAME.rules, 0, "bot.py", 0))
         except Forfeit as forfeit:
             return referee.forfeit(0, forfeit.reason, loading=True), player
         seats = [lambda turn: player.ask(turn, len(referee.steps)), lambda turn: turn.actions[0]]

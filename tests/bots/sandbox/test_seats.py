@@ -10,7 +10,7 @@ import pytest
 
 from bots.arena import Arena, SandboxFault
 from bots.limits import Clock, Limits
-from bots.sandbox import match
+from bots.sandbox import launcher, match
 from engine import Turn
 from engine.referee import Forfeit, Referee
 from tests.bots.sandbox.playing import GAME, KINDS, RANDOM, WAITS, bot, play, require, waiting_bot
@@ -122,14 +122,14 @@ def test_one_seats_mishap_harms_no_other_and_an_abort_reaches_all(arena):
             other.ask(turn, 1)
 
 
-def test_a_resting_arena_keeps_only_the_processes_of_open_seats():
+def test_a_thrifty_arena_ends_its_fork_server_when_idle_but_not_under_an_open_seat(monkeypatch):
     require()
+    monkeypatch.setattr(launcher, "IDLE_SECONDS", 0.02)
     before = {*family(os.getpid())}
-    with Arena() as arena:
+    with Arena(thrifty=True) as arena:
         with arena.seat(GAME, RANDOM, 0, "s") as seated:
             seated.load()
-            arena.rest()
+            time.sleep(0.1)
             assert seated.ask(Turn(GAME, 0, ["stop"], [], dict), 0) == "stop"
-        arena.rest()
-        assert {*family(os.getpid())} <= before
+        wait_for(lambda: {*family(os.getpid())} <= before, "the fork server to end")
         assert arena.play(GAME, [RANDOM, RANDOM], "s").log["result"]["reason"] in GAME.reasons
