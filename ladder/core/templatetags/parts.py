@@ -9,7 +9,7 @@ from django.utils import timezone
 from django.utils.html import format_html
 
 from engine.registry import title_of
-from ladder.core import addresses, kept_forms, times
+from ladder.core import addresses, kept_forms, styles, times
 
 register = template.Library()
 
@@ -108,3 +108,8 @@ def refreshing(element: str, seconds: int | None, when: object = True) -> str:
         element,
         seconds,
     )
+
+
+@register.simple_tag
+def styles_address() -> str:
+    return styles.ADDRESS
