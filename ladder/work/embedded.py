@@ -8,7 +8,7 @@ from typing import Any
 
 from django.conf import settings
 from kombu.transport import sqlalchemy
-from sqlalchemy import Engine, create_engine
+from sqlalchemy.engine import Engine, create_engine
 from sqlalchemy.exc import SQLAlchemyError
 
 from ladder.celery import app
