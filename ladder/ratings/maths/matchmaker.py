@@ -86,6 +86,9 @@ def choose_pairs(
     """At most `room` pairs to queue, in order. A pair longer than QUICK_PAIR counts as several."""
     backlog = _Backlog(open_pairs, room)
     seekers = [seeker for ladder in ladders for seeker in _seekers(ladder)]
+    if any(seeker.is_new and not seeker.competitor.is_slow for seeker in seekers):
+        # Someone is watching for that rating, and one such pair would hold a slot for seconds.
+        seekers = [s for s in seekers if not (s.competitor.house and s.competitor.is_slow)]
     if not seekers:
         return []
     tickets = _time_shares(seekers) / [seeker.pair_seconds for seeker in seekers]

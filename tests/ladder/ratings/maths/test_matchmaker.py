@@ -237,3 +237,14 @@ def test_a_new_sites_own_bots_leave_most_of_the_time_to_a_persons_newcomer():
     ladder.competitors[:5] = [replace(each, house=True) for each in ladder.competitors[:5]]
     chosen = [(first.id, second.id) for _ in range(25) for first, second in ladder.choose(40)]
     assert 0.85 < np.mean([5 in pairing for pairing in chosen]) < 1
+
+
+@pytest.mark.parametrize(("seconds", "house_plays"), [(0.01, False), (2, True)])
+def test_a_slow_house_bot_lets_only_a_quick_newcomer_go_first(seconds, house_plays):
+    ladder = established([0] * 3, pairs=2, seconds=[0.01, 0.01, seconds])
+    ladder.competitors[:2] = [replace(each, house=True) for each in ladder.competitors[:2]]
+    other_game = SimulatedLadder([0, 0], seed=1)
+    other_game.competitors = [Competitor(bot, 9, None, house=True) for bot in (10, 11)]
+    both = [ladder.prospects(), other_game.prospects()]
+    chosen = choose_pairs(both, [], room=40, rng=ladder.rng)
+    assert any(first.id >= 10 for first, _ in chosen) == house_plays
