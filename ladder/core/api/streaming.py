@@ -20,7 +20,7 @@ _running = Counter[str]()
 def long_download(
     request: HttpRequest, chunks: Iterator[bytes], content_type: str, headers: dict[str, str]
 ) -> StreamingHttpResponse:
-    if request.method == "HEAD":  # the server would make all of the body, only to drop it
+    if request.method == "HEAD":  # it has no body, so it takes no place among the downloads
         return StreamingHttpResponse([], content_type=content_type, headers=headers)
     download = _Download(chunks, caller_of(request))
     return StreamingHttpResponse(download, content_type=content_type, headers=headers)
