@@ -10,11 +10,11 @@ from ladder.analysis.serializers import AnalysisQuery, AnalysisSerializer, Analy
 from ladder.core.api.schema import errors
 from ladder.core.api.views import ViewSet, routes
 from ladder.matches.api import public_log
-from ladder.matches.logs import matches_with_logs
+from ladder.matches.models import Match
 
 
 class AnalysisViewSet(ViewSet):
-    queryset = matches_with_logs()
+    queryset = Match.objects.with_logs()
     query_class = AnalysisQuery
 
     @extend_schema(

@@ -6,8 +6,8 @@ from bots.analyst import Habits
 from ladder.analysis import services
 from ladder.analysis.models import Review
 from ladder.matches.listing import MatchFilter
-from ladder.matches.logs import log_of, matches_with_logs
-from ladder.matches.models import Status
+from ladder.matches.logs import log_of
+from ladder.matches.models import Match, Status
 from ladder.matches.packing import unpack
 from ladder.roster.models import Version
 
@@ -29,7 +29,7 @@ def findings_on(version: Version, *, before: int | None = None) -> Findings:
     ids = [match.pk for match in latest.page(size=MATCHES_REVIEWED, before=before).matches]
     logs = {
         match: log
-        for match in matches_with_logs().filter(pk__in=ids)
+        for match in Match.objects.with_logs().filter(pk__in=ids)
         if (log := log_of(match)) and services.can_analyse(log["game"], log["rules"])
     }
     reviews = Review.objects.in_bulk([str(match) for match in logs], field_name="subject")

@@ -5,12 +5,13 @@ from django.views.decorators.cache import never_cache
 from engine.log import Log
 from ladder.analysis import services
 from ladder.core.queries import seat_in
-from ladder.matches.logs import log_of, matches_with_logs
+from ladder.matches.logs import log_of
+from ladder.matches.models import Match
 
 
 @never_cache
 def of_match(request: HttpRequest, pk: int) -> HttpResponse:
-    match = get_object_or_404(matches_with_logs(), pk=pk)
+    match = get_object_or_404(Match.objects.with_logs(), pk=pk)
     if (log := log_of(match)) is None:
         raise Http404
     return analysis_answer(str(match), log, seat_in(request))

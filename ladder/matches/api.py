@@ -25,7 +25,7 @@ from ladder.core.spreadsheet import CSV, saved_as
 from ladder.matches import export
 from ladder.matches.listing import MatchFilter
 from ladder.matches.log_schema import LogSerializer
-from ladder.matches.logs import log_of, matches_with_logs, outputs_for
+from ladder.matches.logs import log_of, outputs_for
 from ladder.matches.models import Match, Status
 from ladder.matches.serializers import (
     ExportQuery,
@@ -66,7 +66,7 @@ class MatchViewSet(RetrieveModelMixin, ViewSet):
         return long_download(request, chunks, CSV, saved_as("matches.csv"))
 
     @extend_schema("download_log", responses={200: LogSerializer, 304: None, **errors(410)})
-    @action(detail=True, queryset=matches_with_logs())
+    @action(detail=True, queryset=Match.objects.with_logs())
     def log(self, request: Request, pk: int) -> HttpResponseBase:
         """The log of a finished match
 

@@ -10,7 +10,7 @@ from engine.log import Log
 from ladder.core.spreadsheet import csv_chunks, readable_chunks
 from ladder.matches.endings import reason_words
 from ladder.matches.listing import MatchFilter
-from ladder.matches.logs import log_of, matches_with_logs
+from ladder.matches.logs import log_of
 from ladder.matches.models import Match
 from ladder.matches.serializers import MatchSerializer
 
@@ -26,7 +26,7 @@ def log_lines(wanted: MatchFilter, ids: list[int], limit: int) -> Iterator[bytes
     """Each query is short, and none is open while the client reads."""
     left, after = limit, 0
     for start in range(0, len(ids), BATCH):
-        batch = matches_with_logs().filter(pk__in=ids[start : start + BATCH])
+        batch = Match.objects.with_logs().filter(pk__in=ids[start : start + BATCH])
         for match in batch.order_by("sequence"):
             after = match.sequence or after
             if log := log_of(match):

@@ -7,19 +7,15 @@ from django.contrib.auth.models import AnonymousUser
 from bots.explanations import in_own_name
 from engine.log import Log
 from ladder.accounts.models import User
-from ladder.matches.models import Match, MatchQuerySet, StoredLog
+from ladder.matches.models import Match, StoredLog
 from ladder.matches.packing import unpack, unpack_log
 from ladder.roster.models import Version
-
-
-def matches_with_logs() -> MatchQuerySet:
-    return Match.objects.with_players().select_related("stored_log")
 
 
 def log_of(match: Match) -> Log | None:
     """The public log. None if the match is unfinished, or if retention has removed its log.
 
-    Costs no query when the match comes from `matches_with_logs()`.
+    Costs no query when the match comes from `Match.objects.with_logs()`.
     """
     try:
         log = unpack_log(match.stored_log.data)

@@ -187,6 +187,10 @@ class MatchQuerySet(models.QuerySet["Match"]):
         seats = Seat.objects.select_related("version__bot__owner").defer("version__message")
         return self.prefetch_related(models.Prefetch("seats", seats.order_by("match_id", "number")))
 
+    def with_logs(self) -> "MatchQuerySet":
+        """Loads all that `log_of` reads: the players and the stored log."""
+        return self.with_players().select_related("stored_log")
+
 
 class Match(models.Model):
     """One play of a game. It repeats its pair's game, kind and status, for lists to filter on."""

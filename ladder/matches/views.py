@@ -16,7 +16,7 @@ from ladder.core.spreadsheet import CSV, saved_as
 from ladder.matches.export import results_spreadsheet
 from ladder.matches.forms import ANY, MatchFilterForm
 from ladder.matches.listing import MatchFilter
-from ladder.matches.logs import log_of, matches_with_logs, outputs_for
+from ladder.matches.logs import log_of, outputs_for
 from ladder.matches.models import OPEN, Match, Pair, StoredLog, contest_model
 from ladder.roster.models import Bot, Version
 from ladder.viewer.data import replay_data
@@ -70,7 +70,7 @@ def match(request: HttpRequest, pk: int) -> HttpResponse:
 @cache_control(private=True, no_cache=True)
 def replay(request: HttpRequest, pk: int) -> HttpResponse:
     seat, glimpse = seat_in(request), id_in(request, "glimpse")
-    found = get_object_or_404(matches_with_logs(), pk=pk)
+    found = get_object_or_404(Match.objects.with_logs(), pk=pk)
     if (log := log_of(found)) is None:
         raise Http404
     reports = outputs_for(found, request.user)
