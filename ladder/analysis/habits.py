@@ -32,7 +32,7 @@ def findings_on(version: Version, *, before: int | None = None) -> Findings:
         for match in Match.objects.with_logs().filter(pk__in=ids)
         if (log := log_of(match)) and services.can_analyse(log["game"], log["rules"])
     }
-    reviews = Review.objects.in_bulk([str(match) for match in logs], field_name="subject")
+    reviews = services.reviews_of({str(match): log for match, log in logs.items()})
     if missing := {str(match): log for match, log in logs.items() if str(match) not in reviews}:
         services.ask(missing)
     habits, waiting = Habits(), 0

@@ -7,11 +7,12 @@ from datetime import timedelta
 from django.db.models import F, Q
 from django.db.models.functions import Now
 
-from bots.analyst import Analysis, analyse
-from engine.log import Log
+from bots.analyst import Analysis, analyse, model_name
+from engine.log import Log, game_of
 from engine.registry import find_game
 from ladder.analysis.models import Review, ReviewQuerySet
 from ladder.core.errors import Refused
+from ladder.core.isolation import isolated
 from ladder.core.polling import any_with_status
 from ladder.matches.packing import pack, pack_log, unpack, unpack_log
 
@@ -37,7 +38,7 @@ def analysis_of(subject: str, log: Log, *, seat: int | None = None) -> Analysis 
         raise Refused(message, code="not_found")
     subject += "" if seat is None else f", seat {seat}"
     _forget_old(Review.objects.filter(subject=subject, status=Review.Status.FAILED))
-    review = Review.objects.filter(subject=subject).first()
+    review = reviews_of({subject: log}).get(subject)
     if review is None:
         if not ask({subject: log}, seat=seat, watched=True):
             message = "Too many matches are waiting for the analyst. Try again in a minute."
@@ -50,6 +51,15 @@ def analysis_of(subject: str, log: Log, *, seat: int | None = None) -> Analysis 
     elif not review.watched:
         Review.objects.filter(pk=review.pk).update(watched=True)
     return None
+
+
+def reviews_of(logs: Mapping[str, Log]) -> dict[str, Review]:
+    """Those that exist, by subject. Any that another value model made is removed instead."""
+    reviews = Review.objects.in_bulk(list(logs), field_name="subject")
+    for subject, review in list(reviews.items()):
+        if review.status == Review.Status.DONE and not _is_current(review, logs[subject]):
+            reviews.pop(subject).delete()
+    return reviews
 
 
 def ask(logs: Mapping[str, Log], *, seat: int | None = None, watched: bool = False) -> bool:
@@ -75,6 +85,12 @@ def analyse_all() -> None:
         if unchanged.update(claimed=Now(), attempts=F("attempts") + 1):
             Review.objects.waiting().filter(pk=review.pk).update(**_outcome(review))
     _forget_old(Review.objects.all())
+
+
+def _is_current(review: Review, log: Log) -> bool:
+    with isolated(f"the value model of {review.game}"):  # the operator's code, which may not load
+        return bool(unpack(review.data)["model"] == model_name(game_of(log)))
+    return False
 
 
 def _claimable() -> ReviewQuerySet:

@@ -7,7 +7,8 @@ import pytest
 from django.urls import reverse
 from django.utils import timezone
 
-from bots.analyst import analyse
+from bots.analyst import analyse, nine_nations
+from bots.analyst.model import model_of
 from ladder.analysis import services
 from ladder.analysis.models import Review
 from ladder.matches.models import Match, StoredLog
@@ -119,6 +120,29 @@ def test_old_analyses_are_removed(match):
     Review.objects.update(created=timezone.now() - timedelta(days=31))
     services.analyse_all()
     assert not Review.objects.exists()
+
+
+def test_what_an_earlier_model_found_is_made_again(client, version, match, monkeypatch):
+    url = reverse("bot-analysis", args=[version.bot_id])
+    client.get(url)
+    services.analyse_all()
+    assert ask(match).status_code == 200
+
+    monkeypatch.setattr(nine_nations.MODEL, "name", "the next")
+    assert ask(match).status_code == 202
+    assert "2 matches to go" in client.get(url).text
+    services.analyse_all()
+    assert ask(match).json()["model"] == "the next"
+
+
+def test_a_model_that_no_longer_loads_is_the_analysts_failure(match, monkeypatch):
+    ask(match)
+    services.analyse_all()
+    monkeypatch.delattr(nine_nations, "MODEL")
+    model_of.cache_clear()
+    assert ask(match).status_code == 202
+    services.analyse_all()
+    assert error(ask(match))[:2] == (503, "unavailable")
 
 
 def test_a_bots_page_says_what_it_gives_away_and_links_to_the_step(client, version, match):
