@@ -94,8 +94,10 @@ def cancel(request: HttpRequest, pk: int) -> HttpResponse:
 
 
 def _to_activate(challenge: Challenge) -> Version | None:
-    """The challenger's version that the verdict speaks for, if it is not on the ladder."""
+    """The challenger's version that the verdict speaks for, if it could go on the ladder."""
     first, second = challenge.series.first, challenge.series.second
+    if first.bot.game not in offered_names():
+        return None
     better = {"stronger": first, "not-stronger": second}.get(challenge.verdict)
     if better and better.bot_id == first.bot_id and better.playable:
         return None if better.status == Version.Status.ACTIVE else better

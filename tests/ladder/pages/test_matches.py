@@ -229,6 +229,12 @@ def test_a_sequential_challenge_gives_its_verdict_in_words(client, work, monkeyp
     client.force_login(rival.bot.owner)
     assert "Activate" not in client.get(url).text
 
+    client.force_login(own.bot.owner)
+    monkeypatch.setenv("ESCALERA_GAMES", "nine-nations")
+    page = client.get(url).text
+    assert "sound v1 is stronger" in page
+    assert "Activate" not in page
+
 
 def test_only_the_challenger_can_cancel(client):
     own, rival = make.version(), make.version()
