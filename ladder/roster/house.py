@@ -13,6 +13,8 @@ from ladder.roster.models import Bot, Version
 ROUGH_SECONDS = {"random": 0.01, "greedy": 0.02, "expert": 0.1, "master": 0.2, "search": 2.0}
 OTHERS_SECONDS = 0.5
 
+DROPPED = "Its game no longer has this bot."
+
 
 def install() -> None:
     """Safe to repeat: a house bot gets a new version only when its code has changed."""
@@ -25,7 +27,16 @@ def install() -> None:
                     versions.make_active(version)
         ours = Version.objects.active().filter(bot__owner__username=HOUSE, bot__game=game)
         dropped = ours.exclude(bot__name__in=house_bots(game))
-        dropped.update(status=Version.Status.STANDBY, message="Its game no longer has this bot.")
+        dropped.update(status=Version.Status.STANDBY, message=DROPPED)
+
+
+def bring_back(bot: Bot) -> None:
+    """Activate the code that its game has now, if any. The caller has taken `lock_owner`."""
+    if is_declared(bot):
+        versions.make_active(house_version(bot.game, bot.name))
+    else:
+        # With a message it counts as benched, and so returns by itself once it is declared again.
+        bot.versions.filter(pk=bot.versions.latest("number").pk).update(message=DROPPED)
 
 
 def is_declared(bot: Bot) -> bool:

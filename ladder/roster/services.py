@@ -6,7 +6,7 @@ from engine.registry import offered_names
 from ladder.accounts.models import User
 from ladder.core.errors import Refused
 from ladder.core.validation import clean_name
-from ladder.roster import quotas, versions
+from ladder.roster import house, quotas, versions
 from ladder.roster.models import NAME_LENGTH, Bot, Version
 from ladder.roster.signals import bot_disabled
 
@@ -67,12 +67,12 @@ def disable(bot: Bot, *, returns_with_owner: bool = False) -> None:
 
 @transaction.atomic
 def enable(bot: Bot) -> None:
-    """Owners then choose a version themselves. The house cannot, so its newest is activated."""
+    """Owners then choose a version themselves. The house cannot, so its bot is brought back."""
     versions.lock_owner(bot.owner)
     bot.disabled = bot.returns_with_owner = False
     bot.save(update_fields=["disabled", "returns_with_owner"])
     if bot.owner.is_house:
-        versions.make_active(bot.versions.latest("number"))
+        house.bring_back(bot)
 
 
 def _take(user: User, bot: Bot) -> Bot:

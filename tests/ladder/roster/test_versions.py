@@ -112,6 +112,33 @@ def test_a_house_bot_that_its_game_has_dropped_leaves_the_ladder():
     assert active(dropped.bot) == []
 
 
+def test_enabling_a_house_bot_that_its_game_has_dropped_leaves_it_off_the_ladder():
+    dropped = make.version(house.house_version("vanguard", "random").bot.owner, "retired").bot
+    services.disable(dropped)
+    services.enable(dropped)
+    benching.return_house_bots()
+    assert (dropped.disabled, active(dropped)) == (False, [])
+
+
+def test_a_house_bot_enabled_while_its_game_is_away_returns_with_the_game(monkeypatch):
+    version = house.house_version("vanguard", "random")
+    services.disable(version.bot)
+    monkeypatch.setenv("ESCALERA_GAMES", "nine-nations")
+    services.enable(version.bot)
+    assert active(version.bot) == []
+    monkeypatch.delenv("ESCALERA_GAMES")
+    benching.return_house_bots()
+    assert active(version.bot) == [version]
+
+
+def test_an_enabled_house_bot_plays_the_code_that_its_game_has_now():
+    current = house.house_version("vanguard", "random")
+    make.version(current.bot.owner, "random", status="standby")  # an edit that was undone
+    services.disable(current.bot)
+    services.enable(current.bot)
+    assert active(current.bot) == [current]
+
+
 def test_installing_the_house_bots_twice_adds_them_once():
     house.install()
     house.install()
