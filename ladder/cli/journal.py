@@ -8,9 +8,11 @@ import hashlib
 import json
 from collections.abc import Iterable, Iterator
 from contextlib import suppress
+from pathlib import Path
 
 from platformdirs import user_cache_path
 
+from engine import Game
 from ladder.cli.pool import Fixture, Outcome, Pool
 
 
@@ -45,3 +47,22 @@ class Journal:
 
     def discard(self) -> None:
         self._path.unlink(missing_ok=True)
+
+
+def game_digest(game: Game) -> str:
+    """Changes with any edit to a game's own files, even one that keeps the number of its rules."""
+    digest = hashlib.sha256(ascii((game.name, game.rules, game.origin.source)).encode())
+    for path in game.origin.files:
+        for file in _files_at(Path(path)):
+            digest.update(bytes(file) + hashlib.sha256(file.read_bytes()).digest())
+    return digest.hexdigest()
+
+
+def _files_at(path: Path) -> Iterator[Path]:
+    """Without what Python and other tools write there, which changes between two runs."""
+    if path.is_file():
+        yield path
+    elif path.is_dir():
+        for inside in sorted(path.iterdir()):
+            if not inside.name.startswith(".") and inside.name != "__pycache__":
+                yield from _files_at(inside)

@@ -8,9 +8,10 @@ from typing import Annotated
 
 import typer
 
+from bots.analyst import model_name
 from bots.named import NamedBot, told_apart
 from ladder.cli import arguments
-from ladder.cli.journal import Journal
+from ladder.cli.journal import Journal, game_digest
 from ladder.cli.local import Conditions
 from ladder.cli.pool import Side, open_pool
 from ladder.cli.progress import progress
@@ -55,7 +56,8 @@ def tune(
     rules, bots = conditions.game, arguments.read_bots(conditions.game, [bot, *rivals])
     ranges = read_ranges(bots[0], vary)
     code = [each.bundle.sha256 for each in bots]
-    subject = rules.name, rules.rules, conditions.limits, code, ranges, raw, seed
+    model = None if raw else model_name(rules)
+    subject = game_digest(rules), model, conditions.limits, code, ranges, raw, seed
     journal = Journal(subject, arguments.read_seed(seed))
     if journal.matches:
         warn(f"Going on from the {counted(journal.matches, 'match', 'matches')} already played.")

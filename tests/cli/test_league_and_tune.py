@@ -5,6 +5,9 @@ from pathlib import Path
 
 import pytest
 
+from engine import open_game
+from ladder.cli.journal import game_digest
+from tests.support.games import PIG, forget_games, write  # noqa: F401
 from tests.support.processes import wait_for
 from tests.support.site import ESCALERA
 
@@ -66,10 +69,26 @@ def test_a_stopped_search_goes_on_to_the_same_end(escalera, pig):
     [path] = Path("cache").rglob("*.jsonl")
     path.write_text(journal() + '\n["torn')
 
+    rules = Path(pig).read_text()
+    Path(pig).write_text(f"{rules}# edited\n")
+    assert "Going on from" not in escalera(*command, 6, "--jobs", 1).err
+    Path(pig).write_text(rules)
+
     resumed = escalera(*command, 16, "--jobs", 1)
     assert "Going on from" in resumed.err
     unbroken = escalera(*command, 16, "--jobs", 1, "--seed", stopped["seed"])
     assert (unbroken.out, unbroken.err) == (resumed.out, "")
+
+
+def test_any_file_in_a_games_folder_counts_but_not_what_tools_leave_there(tmp_path):
+    folder = tmp_path / "tuned_pig"
+    game = open_game(write(folder, {"__init__.py": PIG, "boards": {"small.json": "[1]"}}))
+    before = game_digest(game)
+    write(folder / "boards/__pycache__", {"a.pyc": ""})
+    write(folder / ".git", {"index": ""})
+    assert game_digest(game) == before
+    write(folder / "boards/small.json", "[2]")
+    assert game_digest(game) != before
 
 
 @pytest.mark.parametrize(
