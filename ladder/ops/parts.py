@@ -4,6 +4,7 @@ import fcntl
 import logging
 import os
 import secrets
+import shlex
 import signal
 import socket
 from collections.abc import Callable, Iterator, Mapping
@@ -14,14 +15,14 @@ from django.conf import settings
 from django.db import Error as DatabaseError
 
 from bots.sandbox.availability import Confinement, probe
-from engine.registry import game_problems, offered_names
+from engine.registry import find_game, game_problems, offered_games, offered_names
 from ladder.accounts import setup
 from ladder.core.errors import Refused
 from ladder.matches.models import Heartbeat
 from ladder.ops import schema, web
 from ladder.ops.supervisor import Part, supervise
 from ladder.ratings.rule_changes import check_rules
-from ladder.roster.models import Version
+from ladder.roster.models import Bot
 from ladder.tables import lane
 from ladder.work import embedded, heartbeats, scheduler, workers
 
@@ -51,7 +52,7 @@ def run_everything(*, host: str, port: int, slots: int, say: Say) -> None:
     address = settings.SITE_URL or f"http://{shown}:{listener.getsockname()[1]}"
     lines = [
         f"Escalera is up at {address}/ (Ctrl-C stops it; data in {settings.DATA})",
-        *_games_in_words(),
+        *games_in_words(),
         *setup.start_up(address),
     ]
     _run(_web(listener, processes=2) | _scheduler() | _worker(slots, confinement), lines, say)
@@ -60,7 +61,7 @@ def run_everything(*, host: str, port: int, slots: int, say: Say) -> None:
 def run_web(*, host: str, port: int, processes: int, say: Say) -> None:
     listener = web.listen(host, port)
     try:
-        lines = [*_games_in_words(), *setup.start_up(settings.SITE_URL)]
+        lines = [*games_in_words(), *setup.start_up(settings.SITE_URL)]
     except DatabaseError as error:
         lines = [f"Pages will answer 503 until the database is ready: {error}".splitlines()[0]]
     _run(_web(listener, processes), lines, say)
@@ -110,11 +111,17 @@ def _run(parts: Mapping[str, Part], lines: list[str], say: Say) -> None:
         heartbeats.sign_off()
 
 
-def _games_in_words() -> Iterator[str]:
+def games_in_words() -> Iterator[str]:
     yield f"Games: {', '.join(offered_names()) or 'none'}."
-    others = Version.objects.active().exclude(bot__game__in=offered_names())
-    if left_out := sorted(others.values_list("bot__game", flat=True).distinct()):
-        yield f"Left out, although they have bots: {', '.join(left_out)}. See ESCALERA_GAMES."
+    others = Bot.objects.exclude(game__in=offered_names())
+    if left_out := sorted(others.values_list("game", flat=True).distinct()):
+        sources = [game.origin.source for game in offered_games()]
+        sources += [name if find_game(name) else f"path/to/{name}.py" for name in left_out]
+        yield f"Not offered: {', '.join(left_out)}. The bots, matches and ratings are kept."
+        yield (
+            "To offer a game again, list it in ESCALERA_GAMES at every start, as in:"
+            f" ESCALERA_GAMES={shlex.quote(','.join(sources))}"
+        )
 
 
 def _web(listener: socket.socket, processes: int) -> dict[str, Part]:
