@@ -1,5 +1,6 @@
 """Where the data lives: SQLite files in the data folder, or PostgreSQL and Redis."""
 
+import logging
 import os
 import ssl
 from pathlib import Path
@@ -40,6 +41,20 @@ REDIS_URL, REDIS_TLS = _redis(
 )
 
 
+def _warn_if_unverified(options: dict[str, Any]) -> None:
+    """Refusing would stop the sites that already run with `sslmode=require`."""
+    mode = options.get("sslmode") or os.environ.get("PGSSLMODE")
+    authority = options.get("sslrootcert") or os.environ.get("PGSSLROOTCERT")
+    # libpq verifies the certificate if this file is there, and says nothing if it is not.
+    file = authority or os.path.expanduser("~/.postgresql/root.crt")  # noqa: PTH111
+    if mode == "require" and not os.access(file, os.F_OK):
+        logging.getLogger(__name__).warning(
+            "sslmode=require encrypts, but does not verify that the server is your database. In"
+            " DATABASE_URL, use sslmode=verify-full&sslrootcert=/path/ca.pem, with the"
+            " certificate of the authority that signed the server's."
+        )
+
+
 def _database(url: str) -> dict[str, Any]:
     database: dict[str, Any] = environ.Env.db_url_config(url or "sqlite://")
     if not url:
@@ -60,6 +75,7 @@ def _database(url: str) -> dict[str, Any]:
         if not os.access(os.path.expanduser("~"), os.X_OK):  # noqa: PTH111 (Path.home may raise)
             # libpq looks there for a client certificate, and if it may not look, gives up on TLS.
             os.environ["HOME"] = "/nonexistent"
+        _warn_if_unverified(database.get("OPTIONS", {}))
     options |= database.get("OPTIONS", {})
     return database | {"OPTIONS": options, "CONN_MAX_AGE": None, "CONN_HEALTH_CHECKS": True}
 

@@ -67,3 +67,22 @@ def test_a_home_that_cannot_be_read_costs_no_tls(postgres, tmp_path, query):
     site.command = command[0]
     assert site.run(*command[1:]).stdout.strip() == "true"
     (tmp_path / "home").chmod(0o700)
+
+
+@pytest.mark.parametrize(
+    ("host", "authority", "said"),
+    [
+        ("localhost", "server", "true"),
+        ("localhost", "other", "certificate verify failed"),
+        ("127.0.0.1", "server", "does not match host name"),
+    ],
+)
+def test_verify_full_checks_the_certificate_and_the_name(postgres, tmp_path, host, authority, said):
+    files = {
+        "server": f"{postgres.folder}/data/server.crt",
+        "other": servers.certificate(tmp_path)[0],
+    }
+    query = f"?sslmode=verify-full&sslrootcert={files[authority]}"
+    site = Site(tmp_path, DATABASE_URL=postgres.url.replace("127.0.0.1", host) + query)
+    done = site.run("manage", "shell", "-v", "0", "-c", f"import json\n{USES_TLS}", check=False)
+    assert said in done.stdout + done.stderr

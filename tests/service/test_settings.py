@@ -4,6 +4,7 @@ from pathlib import Path
 import pytest
 from django.core.management import call_command
 
+from ladder.settings import storage
 from tests.support.processes import free_port
 from tests.support.site import Site
 
@@ -47,6 +48,28 @@ def test_the_doctor_says_how_to_mend_servers_that_are_down(tmp_path):
     assert report.returncode == 1
     assert re.search("FAIL database .* Check DATABASE_URL", report.stdout)
     assert re.search("FAIL broker .* Check REDIS_URL", report.stdout)
+
+
+@pytest.mark.parametrize(
+    ("query", "variable", "warns"),
+    [
+        ("", "", False),
+        ("sslmode=require", "", True),
+        ("", "require", True),
+        ("sslmode=require&sslrootcert=missing.pem", "", True),
+        ("sslmode=require&sslrootcert=ca.pem", "", False),
+        ("sslmode=verify-full&sslrootcert=ca.pem", "require", False),
+    ],
+)
+def test_tls_that_verifies_nothing_gets_a_warning(
+    tmp_path, monkeypatch, caplog, query, variable, warns
+):
+    monkeypatch.chdir(tmp_path)
+    monkeypatch.setenv("HOME", str(tmp_path))
+    monkeypatch.setenv("PGSSLMODE", variable)
+    Path("ca.pem").touch()
+    storage._database(f"postgres://localhost/escalera?{query}")
+    assert ("sslmode=verify-full" in caplog.text) == warns
 
 
 def test_djangos_deployment_check_is_clean(tmp_path):
