@@ -14,6 +14,7 @@ import signal
 import tempfile
 import time
 from collections.abc import Callable, Mapping
+from contextlib import suppress
 from multiprocessing.connection import wait
 from multiprocessing.process import BaseProcess
 from pathlib import Path
@@ -61,7 +62,8 @@ def supervise(parts: Mapping[str, Part], *, once_started: Callable[[], object]) 
 def _spare_memory() -> None:
     gc.freeze()  # or the collector would copy the shared pages into each part
     gc.set_threshold(YOUNG_OBJECTS)
-    ctypes.CDLL(None).mallopt(M_ARENA_MAX, 1)  # or each thread keeps all that it has freed
+    with suppress(AttributeError):  # only glibc has this, or needs it
+        ctypes.CDLL(None).mallopt(M_ARENA_MAX, 1)  # or each thread keeps all that it has freed
 
 
 def _start(name: str, part: Part, scratch: Path) -> BaseProcess:

@@ -11,7 +11,6 @@ from collections.abc import Callable
 from dataclasses import dataclass
 from typing import Any
 
-from django.conf import settings
 from django.db import Error as DatabaseError
 from django.db import connection
 from django.db.models import Count, Sum
@@ -27,7 +26,7 @@ from ladder.ratings import services as ratings
 from ladder.submissions import benching, checks
 from ladder.tables import upkeep as tables
 from ladder.tournaments import services as tournaments
-from ladder.work import broker, embedded, heartbeats, housekeeping
+from ladder.work import broker, heartbeats, housekeeping
 from ladder.work.tasks import play
 
 TICK_SECONDS = 0.5
@@ -79,8 +78,6 @@ def run() -> None:
         Chore(housekeeping.clear_counts, every=60),
         Chore(housekeeping.clear_sessions, every=3600),
     ]
-    if not settings.REDIS_URL:
-        chores.append(Chore(embedded.prune, every=60))
     while not stop.is_set():
         # Asked before the chores, so that the last results are always followed by a full round.
         started, was_idle = time.monotonic(), _is_idle(UPKEEP, ANALYSIS)

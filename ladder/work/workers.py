@@ -20,7 +20,9 @@ from ladder.work import heartbeats
 UPKEEP_THREADS = 3
 _LOADED_LATE = (
     *("celery.apps.worker", "celery.worker.consumer", "celery.worker.strategy"),
-    *("celery.concurrency.prefork", "celery.concurrency.thread", "numpy.random"),
+    *("celery.worker.components", "celery.worker.autoscale", "celery.app.control"),
+    *("celery.app.log", "celery.app.events", "celery.events", "numpy.random"),
+    *("celery.concurrency.prefork", "celery.concurrency.thread", "celery.concurrency.solo"),
 )
 
 
