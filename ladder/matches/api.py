@@ -122,7 +122,7 @@ class LogViewSet(ViewSet):
         """
         wanted, after, limit = _match_filter(self.query), self.query["after"], self.query["limit"]
         ids = wanted.logged_ids(after=after, limit=limit)
-        lines, headers = export.log_lines(wanted, ids, limit), saved_as("logs.jsonl")
+        lines, headers = export.log_lines(wanted, ids, after, limit), saved_as("logs.jsonl")
         if len(ids) <= export.BATCH:  # a script that keeps up need not wait for a place
             return HttpResponse(lines, content_type=JSON_LINES, headers=headers)
         return long_download(request, lines, JSON_LINES, headers)

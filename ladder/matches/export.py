@@ -10,7 +10,7 @@ from engine.log import Log
 from ladder.core.spreadsheet import csv_chunks, readable_chunks
 from ladder.matches.endings import reason_words
 from ladder.matches.listing import MatchFilter
-from ladder.matches.logs import log_of
+from ladder.matches.logs import logs_of
 from ladder.matches.models import Match
 from ladder.matches.serializers import MatchSerializer
 
@@ -22,19 +22,16 @@ COLUMNS = (
 )
 
 
-def log_lines(wanted: MatchFilter, ids: list[int], limit: int) -> Iterator[bytes]:
+def log_lines(wanted: MatchFilter, ids: list[int], after: int, limit: int) -> Iterator[bytes]:
     """Each query is short, and none is open while the client reads."""
-    left, after = limit, 0
+    left = limit
     for start in range(0, len(ids), BATCH):
-        batch = Match.objects.with_logs().filter(pk__in=ids[start : start + BATCH])
-        for match in batch.order_by("sequence"):
-            after = match.sequence or after
-            if log := log_of(match):
-                left -= 1
-                yield log_line(log)
+        for log in logs_of(ids[start : start + BATCH]):
+            left, after = left - 1, log["sequence"]
+            yield log_line(log)
     # Retention took some logs meanwhile. A short page would tell the client that it is up to date.
     if left and len(ids) == limit:
-        yield from log_lines(wanted, wanted.logged_ids(after=after, limit=left), left)
+        yield from log_lines(wanted, wanted.logged_ids(after=after, limit=left), after, left)
 
 
 def log_line(log: Log) -> bytes:

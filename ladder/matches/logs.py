@@ -1,13 +1,16 @@
 """Reading what a finished match left behind."""
 
+from collections import defaultdict
+from collections.abc import Iterator, Sequence
 from typing import Any
 
 from django.contrib.auth.models import AnonymousUser
+from django.db.models import F
 
 from bots.explanations import in_own_name
 from engine.log import Log
 from ladder.accounts.models import User
-from ladder.matches.models import Match, StoredLog
+from ladder.matches.models import Match, Seat, StoredLog
 from ladder.matches.packing import unpack, unpack_log
 from ladder.roster.models import Version
 
@@ -18,12 +21,29 @@ def log_of(match: Match) -> Log | None:
     Costs no query when the match comes from `Match.objects.with_logs()`.
     """
     try:
-        log = unpack_log(match.stored_log.data)
+        stored = match.stored_log.data
     except StoredLog.DoesNotExist:
         return None
     seats = sorted(match.seats.all(), key=lambda seat: seat.number)
-    return log | {
-        "players": [player_of(seat.version) for seat in seats],
+    return _public(stored, match, [seat.version for seat in seats])
+
+
+def logs_of(ids: Sequence[int]) -> Iterator[Log]:
+    """The public logs that those matches have, by rising sequence.
+
+    Not by `with_logs`, whose rows point at each other and so wait for the garbage collector.
+    """
+    players = defaultdict(list)
+    for seat in Seat.objects.with_players().filter(match__in=ids):
+        players[seat.match_id].append(seat.version)
+    logged = Match.objects.filter(pk__in=ids, stored_log__isnull=False).order_by("sequence")
+    for match in logged.annotate(stored=F("stored_log__data")):
+        yield _public(match.stored, match, players[match.pk])  # type: ignore[attr-defined]
+
+
+def _public(stored: bytes | memoryview, match: Match, players: list[Version]) -> Log:
+    return unpack_log(stored) | {
+        "players": [player_of(version) for version in players],
         "id": match.pk,
         "sequence": match.sequence,
         "pair": match.pair_id,

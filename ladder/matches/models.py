@@ -184,8 +184,7 @@ class MatchQuerySet(models.QuerySet["Match"]):
 
     def with_players(self) -> "MatchQuerySet":
         """Loads `match.seats.all()`, in seat order with version, bot and owner, in one query."""
-        seats = Seat.objects.select_related("version__bot__owner").defer("version__message")
-        return self.prefetch_related(models.Prefetch("seats", seats.order_by("match_id", "number")))
+        return self.prefetch_related(models.Prefetch("seats", Seat.objects.with_players()))
 
     def with_logs(self) -> "MatchQuerySet":
         """Loads all that `log_of` reads: the players and the stored log."""
@@ -238,6 +237,12 @@ class Match(models.Model):
         return self.reason in FORFEITS
 
 
+class MatchSeatQuerySet(models.QuerySet["Seat"]):
+    def with_players(self) -> "MatchSeatQuerySet":
+        seats = self.select_related("version__bot__owner").defer("version__message")
+        return seats.order_by("match_id", "number")
+
+
 class Seat(models.Model):
     """Who sat where. The indexes give a bot's or a version's matches in order of id."""
 
@@ -245,6 +250,8 @@ class Seat(models.Model):
     number = models.PositiveSmallIntegerField()
     version = models.ForeignKey(Version, models.PROTECT, related_name="seats", db_index=False)
     bot = models.ForeignKey(Bot, models.PROTECT, related_name="seats", db_index=False)
+
+    objects = MatchSeatQuerySet.as_manager()
 
     class Meta:
         constraints = [models.UniqueConstraint(fields=["match", "number"], name="one_bot_a_seat")]
