@@ -66,7 +66,9 @@ def _database(url: str) -> dict[str, Any]:
             # A transaction that starts as a reader fails at once if it must wait to write.
             "transaction_mode": "IMMEDIATE",
             "timeout": 30,
-            "init_command": "PRAGMA journal_mode=WAL; PRAGMA synchronous=NORMAL;",
+            # Each thread has a cache, which any other's write empties. So it is small: 256 KB.
+            "init_command": "PRAGMA journal_mode=WAL; PRAGMA synchronous=NORMAL;"
+            " PRAGMA cache_size=-256;",
         }
     else:
         options = {"connect_timeout": 5}

@@ -4,6 +4,7 @@ kombu's own transport for SQLite loads SQLAlchemy, which takes a tenth of the si
 its transport for files loses messages.
 """
 
+import json
 import sqlite3
 from contextlib import closing
 from functools import cached_property
@@ -12,7 +13,6 @@ from typing import Any
 
 from django.conf import settings
 from kombu.transport import virtual
-from kombu.utils import json
 
 # No id is used twice, so whoever deletes a row has read that very message.
 _TABLE = "CREATE TABLE message (id INTEGER PRIMARY KEY AUTOINCREMENT, queue TEXT, body TEXT)"
@@ -56,7 +56,7 @@ class Channel(virtual.Channel):
         return int(self._file.execute(count, [queue]).fetchone()[0])
 
     def close(self) -> None:
-        super().close()
+        super().close()  # type: ignore[no-untyped-call]
         if file := vars(self).pop("_file", None):
             file.close()
 
