@@ -38,12 +38,14 @@ class Origin(NamedTuple):
     """Where a game came from, as plain text that can be handed to another process.
 
     `source` is what `open_game` takes. `files` are the files and folders, outside the engine,
-    that loading it reads. `target` is the `module:attribute` of an installed game.
+    that loading it reads. `target` is the `module:attribute` of an installed game. `digest` is of
+    its code as it was loaded, and is empty for a built-in game and for one of OpenSpiel's.
     """
 
     source: str
     files: tuple[str, ...] = ()
     target: str = ""
+    digest: str = ""
 
 
 @dataclass(frozen=True, eq=False, repr=False)

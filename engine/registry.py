@@ -86,13 +86,20 @@ def open_game(source: str) -> Game:
 
 
 def reopen_game(origin: Sequence[object]) -> Game:
-    """Load another process's `game.origin` here, where Python may have only its own library."""
-    source, files, target = Origin(*origin)  # type: ignore[arg-type]
+    """Load another process's `game.origin` here, where Python may have only its own library.
+
+    Raises BrokenGame if it has been edited since, as the two would then play by different rules.
+    """
+    source, files, target, digest = Origin(*origin)  # type: ignore[arg-type]
     if target or source.startswith(openspiel.PREFIX):
         sources.import_from(Path(files[0]))
-    if target:
-        return _keep(sources.from_installed(source, target))
-    return _keep(_read(source))
+    versions = sources.from_installed(source, target) if target else _read(source)
+    if versions[0].origin.digest != digest:
+        raise BrokenGame(
+            f"The game {source} has changed since it was loaded. "
+            "Restart the site, or run the command again."
+        )
+    return _keep(versions)
 
 
 def _is_a_name(source: str) -> bool:

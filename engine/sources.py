@@ -12,6 +12,7 @@ from pathlib import Path
 from pkgutil import resolve_name
 from types import ModuleType
 
+from engine.digest import source_digest
 from engine.game import BrokenGame, Game, Origin, UnknownGame
 from engine.games.nine_nations import variants
 
@@ -31,7 +32,8 @@ def from_installed(name: str, target: str) -> list[Game]:
     with _blaming(name, package):
         found, top = resolve_name(target), sys.modules[package]
         code = next(iter(top.__path__)) if hasattr(top, "__path__") else top.__file__
-        games = _declared(found, Origin(name, (str(code),), target))
+        origin = Origin(name, (str(code),), target, source_digest(Path(str(code))))
+        games = _declared(found, origin)
         if games[0].name != name:
             raise BrokenGame(f"its entry point must have the game's name, {games[0].name}.")
         return games
@@ -42,7 +44,7 @@ def from_path(path: Path) -> list[Game]:
     path = path.expanduser().resolve()
     if not path.exists():
         raise UnknownGame(f"There is no game at {path}: no such file or folder.")
-    origin = Origin(str(path), (str(path),))
+    origin = Origin(str(path), (str(path),), digest=source_digest(path))
     with _blaming(str(path), str(path)):
         if (path / "__init__.py").is_file():
             return _declared(import_from(path), origin)

@@ -40,7 +40,7 @@ class Preload(NamedTuple):
     """What an interpreter loads before it is confined: a runtime, and games by origin and rules."""
 
     runtime: str = "python"
-    games: tuple[tuple[tuple[str, tuple[str, ...], str], int], ...] = ()
+    games: tuple[tuple[tuple[str, tuple[str, ...], str, str], int], ...] = ()
 
 
 def command(module: str, preload: Preload, *arguments: object) -> list[str]:

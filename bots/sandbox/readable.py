@@ -29,7 +29,7 @@ class ReadableFiles:
         """Call this in an interpreter that has that loaded, and only Python's own on its path."""
         standard = [Path(entry) for entry in sys.path if Path(entry).exists()]
         runtime = Path(sys.modules[RUNTIMES[preload.runtime].package].__path__[0])
-        games = [Path(file) for (_, files, _), _ in preload.games for file in files]
+        games = [Path(file) for (_, files, *_), _ in preload.games for file in files]
         packages = [Path(engine.__file__).parent, runtime, runtime.with_suffix(".libs"), *games]
         native = [[*folder.glob("*.so")] for folder in (*standard, *runtime.iterdir())]
         native += [[file] for file in games if file.suffix == ".so"]

@@ -25,7 +25,7 @@ class HowToGet:
 
 def how_to_get(game: Game) -> HowToGet | None:
     """None for a game that comes with Escalera."""
-    source, files, target = game.origin
+    source, files, target, _ = game.origin
     if source.startswith(openspiel.PREFIX):
         return HowToGet(source)
     if target:

@@ -1,13 +1,15 @@
 """A game from outside the engine is loaded before a bot is confined."""
 
 import tempfile
+from pathlib import Path
 
 import pytest
 
 from bots.arena import Arena, SandboxFault
 from engine import Turn
+from engine.game import BrokenGame
 from engine.log import verify
-from engine.registry import open_game
+from engine.registry import open_game, reopen_game
 from tests.bots.sandbox.playing import KINDS, RANDOM, bot, require
 
 VARIANT = """
@@ -57,14 +59,29 @@ def test_a_game_that_no_longer_loads_is_our_fault_and_names_the_line(tmp_path):
         arena.play(game, [RANDOM, RANDOM], "s")
 
 
-def test_rules_that_got_a_new_number_since_they_were_loaded_are_our_fault(tmp_path):
-    require()
-    game = game_in(tmp_path, "renumbered")
-    (tmp_path / "renumbered.py").write_text(
-        VARIANT.replace("name=", "rules=2, name=").format(name="renumbered")
-    )
-    with Arena() as arena, pytest.raises(SandboxFault, match="no version 1 of the rules"):
-        arena.play(game, [RANDOM, RANDOM], "s")
+@pytest.mark.parametrize("kind", [*KINDS, "unconfined"])
+def test_a_game_that_was_edited_since_it_was_loaded_is_our_fault(tmp_path, kind):
+    require(kind if kind in KINDS else None)
+    game = game_in(tmp_path, "edited")
+    (tmp_path / "edited.py").write_text(VARIANT.format(name="edited") + "LIMIT = 2")
+    arena = Arena(kind=kind) if kind in KINDS else Arena(confined=False)
+    with arena, pytest.raises(SandboxFault, match=r"edited\.py has changed.* Restart the site"):
+        arena.play(game, [SAMPLES, RANDOM], "s")
+
+
+@pytest.mark.parametrize("edited", ["rules.py", "boards/small.json"])
+def test_only_the_code_and_json_of_a_games_folder_count_as_an_edit(tmp_path, edited):
+    folder = tmp_path / f"edited_{Path(edited).stem}"
+    (folder / "boards").mkdir(parents=True)
+    (folder / "__init__.py").write_text(VARIANT.format(name="in-a-folder"))
+    (folder / edited).write_text("[1]")
+    origin = open_game(str(folder)).origin
+    for harmless in ("rules.md", "drawing.js", "escalera.sqlite3", ".#rules.py"):
+        (folder / harmless).write_text("new")
+    assert reopen_game(origin).origin == origin
+    (folder / edited).write_text("[2]")
+    with pytest.raises(BrokenGame, match="has changed"):
+        reopen_game(origin)
 
 
 def test_a_game_beside_the_unpacked_bots_opens_none_of_them_to_another(tmp_path, monkeypatch):
