@@ -6,11 +6,11 @@ import numpy as np
 from numpy.typing import ArrayLike
 from scipy.special import ndtr, ndtri
 
+from ladder.matches.durations import pair_seconds
 from ladder.ratings.maths.arrays import Flags, Floats
 from ladder.ratings.maths.elo import expected_score
 from ladder.ratings.maths.fit import Fit, fit
 from ladder.ratings.maths.matchmaker import (
-    OVERHEAD,
     Competitor,
     OpenPair,
     Pairing,
@@ -86,8 +86,8 @@ class SimulatedLadder:
             won, adjusted = points.sum(), points - luck
             sums = np.array([pairs, won, adjusted.sum(), adjusted @ adjusted])
             self._measured[:, first, second] += sums
-        thinking = sum(self.competitors[bot].seconds or 0 for bot in (first, second))
-        self.worker_seconds += pairs * (2 * thinking + OVERHEAD)
+        seconds = sum(self.competitors[bot].seconds or 0.0 for bot in (first, second))
+        self.worker_seconds += pairs * pair_seconds(seconds)
         self.wins[first, second] += won
         self.wins[second, first] += 2 * pairs - won
         self._fit = None

@@ -19,13 +19,13 @@ from django.db.models import F, Max, Min, Q
 
 from engine.registry import find_game, offered_games
 from ladder.core.errors import Refused
+from ladder.matches.durations import pair_seconds
 from ladder.matches.models import Kind, Match, Pair, PairQuerySet, Seat, Series, Status
 from ladder.roster.models import Version
 
 # The ladder's time counts this many times over, so it gives way to a challenge and still moves.
 LADDER_HANDICAP = 4
 UNKNOWN_SECONDS = 1.0
-SHORTEST_SECONDS = 0.02
 # A pair that overruns its estimate by less than this is not worth a write.
 SMALL_OVERRUN_SECONDS = 0.25
 
@@ -137,7 +137,7 @@ def _new_pair(kind: Kind, meeting: Meeting, flow: str) -> Pair:
         output_kb=limits.output_kb,
         lane=Pair.Lane.MATCHES,
         flow=flow,
-        cost=2 * max(match_seconds(first, second), SHORTEST_SECONDS) * _handicap(kind),
+        cost=pair_seconds(match_seconds(first, second)) * _handicap(kind),
     )
 
 

@@ -12,6 +12,7 @@ from typing import NamedTuple
 
 import numpy as np
 
+from ladder.matches.durations import pair_seconds
 from ladder.ratings.maths.arrays import Flags, Floats, Ints
 
 # A version is new for this many matches or this much of its own time, whichever ends first,
@@ -23,9 +24,8 @@ NEW_SHARE = 0.8
 TOP_PLACES = 10
 TOP_SHARE = 0.6
 
-# In seconds: what the referee adds to a pair, the pair in which room is counted, and the time
-# for one match past which a version is slow.
-OVERHEAD = 0.04
+# In seconds: the pair in which room is counted, and the time for one match past which a version
+# is slow.
 QUICK_PAIR = 0.1
 SLOW_MATCH = 0.5
 
@@ -139,7 +139,7 @@ def _seekers(ladder: Prospects) -> list[_Seeker]:
     rows = np.flatnonzero(ladder.needs_matches & ladder.information_gain.any(axis=1))
     rivals, matches = ladder.rivals[rows], ladder.matches[rows, None]
     seconds = np.array([_seconds(competitor) for competitor in ladder.competitors])
-    cost = 2 * (seconds[rows, None] + seconds[rivals]) + OVERHEAD
+    cost = pair_seconds(seconds[rows, None] + seconds[rivals])
     choosiness = np.clip(matches / CHOOSY_MATCHES, 0.25, 1)
     worth = ladder.information_gain[rows] ** choosiness / cost
     # The 4 keeps a version's first pair from counting as all of its matches.
@@ -195,7 +195,7 @@ class _Backlog:
         if slow := [competitor.owner for competitor in pairing if competitor.is_slow]:
             self._slow_owners.update(slow)
             self._slow_places -= not running
-        seconds = 2 * sum(map(_seconds, pairing)) + OVERHEAD
+        seconds = pair_seconds(sum(map(_seconds, pairing)))
         self.room -= 1 if slow or running else max(1, seconds / QUICK_PAIR)
 
     def is_debut(self, seeker: _Seeker) -> bool:

@@ -33,7 +33,7 @@ def ids(pairing):
 
 
 def seconds(pairing):
-    return 2 * sum(competitor.seconds for competitor in pairing) + 0.04
+    return 2 * sum(competitor.seconds for competitor in pairing)
 
 
 def play_to_rest(ladder, rounds=200):
@@ -92,6 +92,20 @@ def test_a_slower_bot_gets_its_share_of_time_and_no_more(slow):
     chosen = draw_often(ladder, 600)
     share = sum(seconds(each) for each in chosen if 4 in ids(each)) / sum(map(seconds, chosen))
     assert 0.15 < share < 0.25
+
+
+def test_owners_of_quick_bots_get_as_much_time_as_owners_of_slower_ones():
+    quick, slower = (
+        established([0] * 4, seconds=[each] * 4, rest_margin=0) for each in (0.01, 0.1)
+    )
+    slower.competitors = [
+        replace(each, id=each.id + 4, owner=each.id + 4) for each in slower.competitors
+    ]
+    ladders = [quick.prospects(), slower.prospects()]
+    draws = (choose_pairs(ladders, [], room=100, rng=quick.rng) for _ in range(20))
+    chosen = [pairing for drawn in draws for pairing in drawn]
+    share = sum(seconds(each) for each in chosen if each[0].id < 4) / sum(map(seconds, chosen))
+    assert share == pytest.approx(0.5, abs=0.06)
 
 
 def test_a_slow_bot_is_new_for_fewer_matches():
