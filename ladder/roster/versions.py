@@ -5,6 +5,10 @@ from django.db.models import Max
 from ladder.accounts.models import User
 from ladder.roster.models import Bot, Code, Version
 
+# One pair in this many corrects a version's speed, unless that is right to within this share.
+PAIRS_PER_SAMPLE = 16
+NEAR_ENOUGH = 0.15
+
 
 def lock_owner(user: User) -> None:
     """Make this user's other changes wait for this transaction, so two cannot take one place."""
@@ -37,8 +41,16 @@ def retire(bot: Bot) -> None:
     versions.update(activate_on_pass=False)
 
 
-def record_speed(version: Version, seconds: float) -> None:
-    """Keep `seconds` roughly right, without a write for each match."""
+def record_speed(version: Version, seconds: float, *, pair_id: int) -> None:
+    """Move `seconds` halfway to what a pair took, without a write for each pair.
+
+    A time that is far off counts at once. Of the rest, a sample counts, so that an odd time, such
+    as that of a sandbox's cold start, wears off.
+    """
     known = version.seconds
-    if known is None or abs(seconds - known) > 0.02 + min(seconds, known):
-        Version.objects.filter(pk=version.pk).update(seconds=(seconds + (known or seconds)) / 2)
+    if known is not None:
+        is_sampled = pair_id % PAIRS_PER_SAMPLE == 0
+        tolerance = NEAR_ENOUGH * known if is_sampled else 0.02 + min(seconds, known)
+        if abs(seconds - known) <= tolerance:
+            return
+    Version.objects.filter(pk=version.pk).update(seconds=(seconds + (known or seconds)) / 2)

@@ -54,8 +54,8 @@ def store(batch: Sequence[tuple[Pair, Sequence[Played]]]) -> None:
         results.store_results(rows)
 
     for pair, legs, _ in ours:
-        versions.record_speed(pair.first, pair.first_seconds / len(legs))
-        versions.record_speed(pair.second, pair.second_seconds / len(legs))
+        versions.record_speed(pair.first, pair.first_seconds / len(legs), pair_id=pair.pk)
+        versions.record_speed(pair.second, pair.second_seconds / len(legs), pair_id=pair.pk)
     for pair, legs, _ in rated:
         for version, report in zip(pair.seating(1), legs[1].reports, strict=True):
             if report.error:

@@ -1,4 +1,5 @@
 import threading
+from dataclasses import replace
 
 import pytest
 from django.db import connection
@@ -88,3 +89,20 @@ def test_a_bundle_is_fetched_once_however_large(worker_arena):
     with CaptureQueriesContext(connection) as queries:
         play(worker_arena, second)
     assert not queries.captured_queries
+
+
+def test_a_cold_start_leaves_a_versions_speed_after_a_few_writes(worker_arena, settings):
+    settings.LUCK = False
+    version, rival = make.version(), make.version()
+    Version.objects.update(seconds=0.084)
+    make.pairs(version, rival, 64)
+    legs = play(worker_arena, Pair.objects.first())
+    legs = [
+        replace(leg, reports=tuple(replace(report, seconds=0.027) for report in leg.reports))
+        for leg in legs
+    ]
+    with CaptureQueriesContext(connection) as queries:
+        while batch := leases.claim():
+            store([(pair, legs) for pair in batch])
+    assert Version.objects.get(pk=version.pk).seconds == pytest.approx(0.027, rel=0.2)
+    assert sum('UPDATE "roster_version"' in query["sql"] for query in queries) < 20
