@@ -5,19 +5,23 @@ from typer.main import get_command
 
 from ladder.cli import _app
 
-# Each page of a site that holds the sample, and each address to which a form is sent.
-PAGES = """
-    / /about/ /favicon.ico /healthz /metrics /upload/ /users/author/ /admin/
-    /games/vanguard/ /games/nine-nations/rules/ /games/vanguard/balance/
+# What the manual promises, on a site that holds the sample. A new page belongs here only if it is
+# promised too: a release's record binds every later release.
+PROMISED_PAGES = """
+    /games/vanguard/ /bots/11/ /users/author/ /matches/1/ /challenges/1/ /tournaments/1/
+    /tables/{table}/ /docs/bots/
+"""
+# The other pages in the record of 1.0, and each address there to which a form is sent.
+OTHER_PAGES = """
+    / /about/ /favicon.ico /healthz /metrics /upload/ /admin/
+    /games/nine-nations/rules/ /games/vanguard/balance/
     /games/vanguard/seasons/ /games/vanguard/seasons/1/
-    /bots/11/ /bots/11/?v=1 /bots/11/versions/ /bots/11/rivals/ /versions/12/code/
+    /bots/11/?v=1 /bots/11/versions/ /bots/11/rivals/ /versions/12/code/
     /matches/ /matches/?bot=11&game=vanguard&kind=ladder&status=any /matches/?version=12&before=3
     /matches/?series=1 /matches/?challenge=1 /matches/?tournament=1 /matches/now/
-    /matches/1/ /matches/1/replay/ /matches/1/replay/?seat=0
-    /games/ /class/ /class/vanguard.csv /play/ /play/vanguard/ /bots/11/analysis/
-    /challenges/ /challenges/?mine /challenges/new/ /challenges/1/
-    /tournaments/ /tournaments/1/ /tournaments/1/series/1/
-    /docs/ /docs/bots/ /docs/api/ /docs/images/replay.png /api/v1/ /api/v1/docs/
+    /matches/1/replay/ /matches/1/replay/?seat=0
+    /challenges/ /challenges/?mine /challenges/new/ /tournaments/ /tournaments/1/series/1/
+    /docs/ /docs/api/ /docs/images/replay.png /api/v1/ /api/v1/docs/
     /accounts/ /accounts/login/ /accounts/logout/ /accounts/signup/ /accounts/tokens/
     /accounts/password/change/ /accounts/password/reset/done/ /accounts/delete/
 """
@@ -28,14 +32,13 @@ OTHER_ADDRESSES = """
     /tournaments/1/entries/ /tournaments/1/entries/active/ /tournaments/1/entries/1/change/
     /tournaments/1/entries/1/withdraw/ /accounts/join/key/ /accounts/email/
     /accounts/password/reset/ /accounts/password/reset/key/1-key/ /accounts/tokens/revoke/
-    /bots/11/rename/ /tables/new/
 """
 
 
 def interface():
     return {
         "schema": SchemaGenerator().get_schema(public=True),
-        "pages": PAGES.split(),
+        "pages": PROMISED_PAGES.split() + OTHER_PAGES.split(),
         "other_addresses": OTHER_ADDRESSES.split(),
         "commands": commands(),
     }

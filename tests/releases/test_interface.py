@@ -2,12 +2,13 @@
 
 import gzip
 import json
+import re
 from pathlib import Path
 
 import pytest
 from django.urls import resolve
 
-from tests.releases.interface import interface
+from tests.releases.interface import PROMISED_PAGES, interface
 
 PROSE = {"description", "summary", "example", "examples"}
 RECORDS = sorted(Path(__file__).parent.glob("*/interface.json.gz"))
@@ -73,3 +74,18 @@ def test_every_form_still_has_its_address(then):
     """test_releases.py opens the pages, on a site that holds the release's sample."""
     for address in then["other_addresses"]:
         assert callable(resolve(address).func)
+
+
+def test_the_promised_pages_are_those_of_the_manual():
+    manual = (Path(__file__).parents[2] / "docs/accounts.md").read_text()
+    promised = re.findall(r"`(/\w+/)[A-Z]+/`", manual.partition("## Addresses to link to")[2])
+    assert [re.sub(r"[^/]+/$", "", page) for page in PROMISED_PAGES.split()] == promised
+
+
+def test_no_release_after_the_first_records_an_address_that_is_not_promised(then):
+    def without_ids(addresses):
+        return {re.sub(r"\d+", "ID", address) for address in addresses}
+
+    first = json.loads(gzip.decompress(RECORDS[0].read_bytes()))
+    allowed = without_ids(first["pages"] + first["other_addresses"] + PROMISED_PAGES.split())
+    assert without_ids(then["pages"] + then["other_addresses"]) <= allowed

@@ -3,6 +3,7 @@
 import gzip
 import json
 from pathlib import Path
+from urllib.parse import urljoin
 
 import pytest
 
@@ -11,6 +12,14 @@ from tests.support import servers
 from tests.support.site import PASSWORD, Site
 
 SAMPLES = sorted(path.parent for path in Path(__file__).parent.glob("*/logs.jsonl.gz"))
+
+# The only pages that send a signed-in reader elsewhere.
+REDIRECTS = {
+    "/favicon.ico": "/static/images/logo.svg",
+    "/api/v1/": "/api/v1/docs/",
+    "/accounts/login/": "/",
+    "/accounts/signup/": "/",
+}
 
 # Before `up`, which adds this release's house bots and so lengthens the lists.
 READ = """
@@ -66,5 +75,10 @@ def test_its_database_bundles_and_logs_open_whole(sample, tmp_path):
                 assert read_upload("bot.zip", code).sha256 == player["sha256"]
                 for log in logs:
                     client.get(f"{site.url}/matches/{log['id']}/replay/").raise_for_status()
+                table = next((r.split("/")[1] for r in answers if r.startswith("tables/")), None)
                 for page in json.loads(unzipped(sample / "interface.json.gz"))["pages"]:
-                    assert browser.get(page).status_code in (200, 302), page
+                    answer = browser.get(page.format(table=table))
+                    if page in REDIRECTS:
+                        assert urljoin(page, answer.headers["Location"]) == REDIRECTS[page], page
+                        answer = browser.get(REDIRECTS[page])
+                    assert answer.status_code == 200, page
