@@ -10,6 +10,8 @@ from ladder.core import error_pages
 from ladder.core.errors import Refused
 from ladder.core.handlers import View
 
+_WEAK_ETAG = "escalera.weak_etag"
+
 
 def largest_body(path: str) -> int:
     """In bytes. Only an upload may be large."""
@@ -43,11 +45,20 @@ class RefusalMiddleware:
 
 
 class GZipMiddleware(gzip.GZipMiddleware):
-    """As Django's, but it keeps the lengths of files and of their parts right."""
+    """As Django's, but it keeps the lengths of files and of their parts right, and their ETags."""
+
+    def process_request(self, request: HttpRequest) -> None:
+        # Compressing makes an ETag weak, and WhiteNoise knows only the strong one that it gave.
+        if (etag := request.META.get("HTTP_IF_NONE_MATCH", "")).startswith("W/"):
+            request.META["HTTP_IF_NONE_MATCH"] = etag.removeprefix("W/")
+            request.META[_WEAK_ETAG] = etag
 
     def process_response(
         self, request: HttpRequest, response: HttpResponseBase
     ) -> HttpResponseBase:
+        weak = request.META.get(_WEAK_ETAG)
+        if response.status_code == 304 and weak == f"W/{response.get('ETag')}":
+            response["ETag"] = weak
         if response.has_header("Content-Range") or request.method == "HEAD":
             return response
         response = super().process_response(request, response)

@@ -128,6 +128,18 @@ def test_the_style_sheets_come_as_one_and_are_not_sent_twice(server):
     assert again.status_code == 304
 
 
+@pytest.mark.parametrize("encoding", ["gzip", "identity"])
+@pytest.mark.parametrize("path", ["/static/viewer/replay.js", "/styles.css"])
+def test_a_file_is_sent_again_only_if_it_has_changed(server, path, encoding):
+    def get(etag):
+        return server.http.get(path, headers={"Accept-Encoding": encoding, "If-None-Match": etag})
+
+    first = get('W/"another"')
+    again = get(first.headers["ETag"])
+    assert (first.status_code, again.status_code) == (200, 304)
+    assert again.headers["ETag"] == first.headers["ETag"]
+
+
 def test_a_compressed_file_leaves_the_connection_open_for_the_next(server):
     file = server.http.get("/static/css/base.css")
     assert int(file.headers["Content-Length"]) == file.num_bytes_downloaded < len(file.content)
