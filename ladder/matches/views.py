@@ -19,7 +19,7 @@ from ladder.matches.listing import MatchFilter
 from ladder.matches.logs import log_of, outputs_for
 from ladder.matches.models import OPEN, Match, Pair, StoredLog, contest_model
 from ladder.roster.models import Bot, Version
-from ladder.viewer.data import replay_data
+from ladder.viewer.data import is_long, replay_data
 
 MATCHES_A_PAGE = 30
 RUNNING_SHOWN = 8
@@ -61,6 +61,7 @@ def match(request: HttpRequest, pk: int) -> HttpResponse:
         "rules": find_game(found.game, found.pair.rules),
         "is_offered": found.game in offered_names(),
         "has_log": StoredLog.objects.filter(pk=pk).exists(),
+        "is_long": is_long(found.steps),
         "contest_link": series and contest_model(found.kind).link_to(series),
         "twin": found.pair.matches.exclude(pk=pk).first(),
     }

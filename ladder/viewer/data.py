@@ -13,6 +13,10 @@ Json = dict[str, Any]
 QUICK_STEPS = 600
 
 
+def is_long(steps: int) -> bool:
+    return steps >= QUICK_STEPS
+
+
 def replay_data(
     log: Log,
     reports: Mapping[int, Mapping[str, Any]] | None = None,
@@ -31,7 +35,7 @@ def replay_data(
     game = game_of(log)
     story = story_of(log)
     ending = len(log["steps"]) + 1
-    if glimpse is not None and ending > QUICK_STEPS:
+    if glimpse is not None and is_long(len(log["steps"])):
         told, reports = [next(frames(log, seat, start=min(glimpse, ending - 1)))], None
     else:
         told, glimpse = list(frames(log, seat, start=start)), None

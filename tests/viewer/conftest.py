@@ -9,7 +9,7 @@ import pytest
 from django.contrib.staticfiles import finders
 from django.template.loader import render_to_string
 
-from ladder.viewer.data import replay_data
+from ladder.viewer.data import is_long, replay_data
 
 HEAD = """<!doctype html><html lang="en"><meta charset="utf-8"><title>Replay</title>
 <link rel="icon" href="data:,">
@@ -31,6 +31,7 @@ class Handler(SimpleHTTPRequestHandler):
             )
         else:
             context = {"game": log["game"], "data_url": "/data", "download_url": "/data"}
+            context["is_long"] = is_long(len(log["steps"]))
             kind, body = "text/html", HEAD + render_to_string(f"viewer{url.path}.html", context)
         self.send_response(200)
         self.send_header("Content-Type", kind)

@@ -256,6 +256,7 @@ def test_a_long_match_shows_the_linked_step_while_the_rest_loads(page, watch, mo
     monkeypatch.setattr("ladder.viewer.data.QUICK_STEPS", 10)
     held = []
     page.route("**/data", lambda route: held.append(route))
+    page.route("**/data?glimpse=0", lambda route: None)  # the preload: never answered, not needed
     watch(log_of("vanguard", random_steps("vanguard", 1)[:90]), "#step=60")
     expect(page.get_by_role("status")).to_contain_text("Loading the rest")
     glimpse = page.locator(".rv-board").get_attribute("aria-label")

@@ -1,7 +1,8 @@
-// <escalera-replay drawing src analysis download step>: loads a replay and starts its viewer.
+// <escalera-replay drawing src analysis download long>: loads a replay and starts its viewer.
 //
 // `src` is the replay for the whole table. A seat's is at `src-0` or `src-1` where those are
 // given, and otherwise at `src` with `?seat=`. The same goes for `analysis`, which a game may lack.
+// A `long` match first shows one frame, which `src` gives with `?glimpse=`.
 
 import { linked, urlOf } from "./address.js";
 import { html, refill } from "./dom.js";
@@ -49,12 +50,10 @@ class Replay extends HTMLElement {
   }
 
   /** The whole replay, or only that frame if the match is long. The page preloads frame 0. */
-  async #loadFirst(seat, step) {
+  #loadFirst(seat, step) {
     const url = new URL(urlOf(this, "src", seat));
-    if (url.protocol !== "data:") url.searchParams.set("glimpse", 0);
-    const first = await loadMatch(url);
-    if (!first.glimpse || !(step > 0)) return first;
-    url.searchParams.set("glimpse", Math.min(step, 1e9));
+    const frame = this.hasAttribute("long") && step > 0 ? Math.min(step, 1e9) : 0;
+    if (url.protocol !== "data:") url.searchParams.set("glimpse", frame);
     return loadMatch(url);
   }
 
