@@ -7,7 +7,7 @@ export function playerPanel(match, drawing, seat) {
   const own = seat === match.seat;
   // A plain board speaks of seats by number, as in "scores: [9, 0]".
   const you = drawing.tray ? "you" : `you, seat ${seat}`;
-  const tray = html("div.tb-tray");
+  const tray = html("div.rv-tray");
   const node = html(
     `div.tb-player.${own ? "tb-near" : "tb-far"}.rv-seat-${seat}`,
     {},
@@ -19,7 +19,7 @@ export function playerPanel(match, drawing, seat) {
     show(frame, acting) {
       node.classList.toggle("tb-acting", acting);
       // A tray seldom changes, and takes long to lay out.
-      const next = html("div.tb-tray", {}, drawing.tray?.(frame, seat, match.facts));
+      const next = html("div.rv-tray", {}, drawing.tray?.(frame, seat, match.facts));
       if (!next.isEqualNode(tray)) refill(tray, [...next.childNodes]);
     },
   };
