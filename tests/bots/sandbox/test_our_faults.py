@@ -15,6 +15,7 @@ from bots.arena import Arena, SandboxFault, StoredBundle
 from bots.limits import Clock
 from bots.sandbox.bundle_cache import BundleCache
 from bots.sandbox.cores import CorePin
+from bots.sandbox.locks import try_lock
 from tests.bots.sandbox.playing import (
     KINDS,
     RANDOM,
@@ -157,8 +158,14 @@ def test_a_stored_bundle_is_fetched_once_for_all_its_matches(arena):
     assert len(fetched) == 1
 
 
-def test_two_matches_never_claim_one_core_and_each_gives_its_core_back():
+def test_two_matches_never_claim_one_core_and_each_gives_its_core_back(tmp_path, monkeypatch):
+    def lock_of_our_own(core):
+        """Other tests' matches may hold the machine's locks, and then nothing would be pinned."""
+        (tmp_path / core.name).mkdir(exist_ok=True)
+        return try_lock(tmp_path / core.name)
+
     require()
+    monkeypatch.setattr("bots.sandbox.cores.try_lock", lock_of_our_own)
     allowed = os.sched_getaffinity(0)
     with subprocess.Popen(["cat"], stdin=subprocess.PIPE) as process, ThreadPoolExecutor() as pool:
         pool.submit(int).result()
@@ -167,14 +174,15 @@ def test_two_matches_never_claim_one_core_and_each_gives_its_core_back():
         mine = os.sched_getaffinity(0)
         assert os.sched_getaffinity(process.pid) == mine
         theirs = pool.submit(lambda: second.claim([]) or os.sched_getaffinity(0)).result()
-        # Another arena on this machine may hold a core, and then a match stays unpinned.
-        assert allowed in (mine, theirs) or not mine & theirs
+        assert len(mine) == len(theirs) == 1
+        assert mine != theirs or mine == allowed
         pool.submit(second.release).result()
         first.release()
         assert os.sched_getaffinity(0) == os.sched_getaffinity(process.pid) == allowed
 
         first.claim([process.pid])
         mine = os.sched_getaffinity(0)
+        assert len(mine) == 1
         first.send_away()
         first.release()
         assert os.sched_getaffinity(process.pid) == (allowed - mine or allowed)
