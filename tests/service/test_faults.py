@@ -1,14 +1,13 @@
 """Hundreds of matches on two workers, while everything that can break does."""
 
 import signal
-import time
 from contextlib import ExitStack
 
 import psycopg
 import pytest
 
 from tests.support import make, scripts, servers
-from tests.support.processes import family, is_alive, send, title, wait_for
+from tests.support.processes import family, freeze, is_alive, send, title, wait_for
 from tests.support.site import Site
 
 RESUMES_WITHIN = 30
@@ -26,8 +25,10 @@ class Trial:
     def finished(self):
         return self.ask("SELECT count(*) FROM matches_match WHERE status = 'finished'")
 
-    def running(self):
-        return self.ask("SELECT count(*) FROM matches_pair WHERE status = 'running'")
+    def leases_held(self):
+        """Without a pair that is locked: the commit that ends its lease may be on its way."""
+        unlocked = "SELECT lease FROM matches_pair WHERE status = 'running' FOR UPDATE SKIP LOCKED"
+        return self.ask(f"SELECT count(DISTINCT lease) FROM ({unlocked}) AS held")
 
     def keep_busy(self):
         """Queue more, and return once the workers are in the middle of it."""
@@ -59,9 +60,8 @@ def test_every_match_gets_exactly_one_result_whatever_breaks(tmp_path):
         def both_stopped_holding_a_pair():
             if trial.queued - trial.finished() < 10:
                 trial.keep_busy()
-            send(family(doomed.pid) + family(frozen.pid), signal.SIGSTOP)
-            time.sleep(0.5)  # for a commit that was already on its way
-            if trial.running() == 2:
+            wait_for(lambda: freeze(family(doomed.pid) + family(frozen.pid)), "both to stop")
+            if trial.leases_held() == 2:
                 return True
             send(family(doomed.pid) + family(frozen.pid), signal.SIGCONT)
             return False

@@ -2,6 +2,7 @@
 
 import contextlib
 import os
+import signal
 import socket
 import time
 from pathlib import Path
@@ -29,6 +30,17 @@ def family(pid):
             with contextlib.suppress(OSError):
                 children += map(int, (thread / "children").read_text().split())
     return [pid, *(each for child in children for each in family(child))]
+
+
+def freeze(pids):
+    """Tell them to stop, and say whether every thread of theirs has done so yet."""
+    send(pids, signal.SIGSTOP)
+    states = set()
+    for pid in pids:
+        with contextlib.suppress(OSError):
+            for thread in list(Path(f"/proc/{pid}/task").iterdir()):
+                states.add((thread / "stat").read_bytes().rpartition(b")")[2].split()[0])
+    return states <= {b"T", b"Z"}
 
 
 def title(pid):
