@@ -7,10 +7,9 @@ import httpx
 from playwright.sync_api import expect
 
 from tests.support import make, scripts, servers
+from tests.support.browser import new_context
 from tests.support.processes import wait_for
 from tests.support.site import PASSWORD, Site
-
-expect.set_options(timeout=120_000)
 
 
 def make_account(page, username):
@@ -23,7 +22,7 @@ def test_one_command_and_one_page_set_up_a_class_that_stays_private(browser, pag
     with servers.like_the_suite(tmp_path) as urls:
         site = Site(tmp_path, **urls).prepare()
         site.python(scripts.PAUSE)
-        with site.up(), browser.new_context() as home:
+        with site.up(), new_context(browser) as home:
             page.goto(wait_for(lambda: re.search(r"open (http\S+)", site.log()), "the link")[1])
             make_account(page, "teacher")
             page.get_by_role("button", name="Set up").dblclick()

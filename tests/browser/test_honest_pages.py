@@ -15,8 +15,7 @@ from ladder.tournaments import services as tournaments
 from ladder.tournaments.models import Tournament
 from tests.ladder.tournaments import cups
 from tests.support import make
-
-expect.set_options(timeout=60_000)
+from tests.support.browser import new_context
 
 # A click that beats the page's own guard: the same request twice, then the button.
 SEND_TWICE = """async (button) => {
@@ -81,14 +80,14 @@ def test_pasted_code_and_the_page_of_a_button_outlive_the_session(page, open_as,
 
 
 def test_a_time_is_typed_in_one_readers_zone_and_shown_in_anothers(browser, open_as):
-    with browser.new_context(timezone_id="America/Los_Angeles") as west:
+    with new_context(browser, timezone_id="America/Los_Angeles") as west:
         teacher = west.new_page()
         open_as(make.user(is_staff=True), "/tournaments/new/", teacher)
         teacher.get_by_label("Name").fill("Cup")
         teacher.get_by_label("Start time, in America/Los Angeles").fill("2099-07-15T09:00")
         teacher.get_by_role("button", name="Create").click()
         expect(teacher.locator("time")).to_have_text("15 Jul 2099, 09:00 PDT")
-        with browser.new_context(timezone_id="Europe/Madrid") as east:
+        with new_context(browser, timezone_id="Europe/Madrid") as east:
             first_visit = east.new_page()
             first_visit.goto(teacher.url)
             expect(first_visit.locator("time")).to_have_text("15 Jul 2099, 18:00 CEST")

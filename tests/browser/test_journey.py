@@ -10,8 +10,6 @@ from playwright.sync_api import expect
 from tests.support import make
 from tests.support.site import PASSWORD
 
-expect.set_options(timeout=120_000)
-
 NAME = "<img src=x onerror=alert(1)>"
 PRINTED = "<script>alert('printed')</script>"
 TALKS = f"def act(turn):\n    print({PRINTED!r})\n    return turn.actions[-1]\n"

@@ -85,7 +85,7 @@ def test_an_installed_package_with_a_drawing_of_its_own(programs, tmp_path, page
 
     def assert_drawn(address):
         page.goto(address)
-        expect(page.locator(".bar").first).to_have_css("stroke", "rgb(1, 2, 3)", timeout=60_000)
+        expect(page.locator(".bar").first).to_have_css("stroke", "rgb(1, 2, 3)")
 
     site.env["ESCALERA_GAMES"] = "pig"
     with site.up():

@@ -5,6 +5,9 @@ import shutil
 
 import pytest
 
+# For an action or an expectation. Some wait for a site to play matches on a busy machine.
+TIMEOUT_MS = 120_000
+
 QUIET = ["--disable-background-networking", "--disable-component-update", "--disable-sync"]
 # Chromium draws its own address bar as a page, which costs a second for each new context.
 QUIET += [
@@ -15,8 +18,9 @@ QUIET += [
 
 @pytest.fixture(scope="module")
 def browser():
-    from playwright.sync_api import sync_playwright
+    from playwright.sync_api import expect, sync_playwright
 
+    expect.set_options(timeout=TIMEOUT_MS)
     chromium = next(filter(None, map(shutil.which, ["chromium", "chromium-browser"])), None)
     if chromium is None:
         pytest.skip("Chromium is not installed")
@@ -28,11 +32,17 @@ def browser():
         browser.close()
 
 
+def new_context(browser, **options):
+    """A visitor with cookies of their own."""
+    context = browser.new_context(**options)
+    context.set_default_timeout(TIMEOUT_MS)
+    return context
+
+
 @pytest.fixture
 def page(browser):
     """A fresh page. The test fails if anything is left in `page.errors`: the console's errors."""
-    context = browser.new_context(viewport={"width": 1280, "height": 900})
-    context.set_default_timeout(60_000)
+    context = new_context(browser, viewport={"width": 1280, "height": 900})
     page = context.new_page()
     page.errors = []
     page.on("pageerror", lambda error: page.errors.append(str(error)))

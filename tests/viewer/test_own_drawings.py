@@ -46,5 +46,5 @@ def test_a_variant_has_a_map_whose_countries_do_not_overlap(page, ending_of):
 
 def test_a_package_brings_its_own_drawing_style_and_words(page, ending_of):
     log = ending_of("dressed_pig", DRESSED_PIG)
-    expect(page.locator(".bar").first).to_have_css("stroke", "rgb(1, 2, 3)", timeout=60_000)
+    expect(page.locator(".bar").first).to_have_css("stroke", "rgb(1, 2, 3)")
     assert page.locator(".rv-words").inner_text() == f"Seat {log['result']['winner']} says hold."

@@ -27,7 +27,7 @@ def test_start_acts_once_whatever_the_hidden_number_of_pairs(page, live_server, 
     page.get_by_label("Pairs", exact=True).fill("0")
     page.get_by_label("Until it is clear").check()
     page.get_by_role("button", name="Start").dblclick()
-    expect(page.get_by_text("0 of at most 500 pairs played")).to_be_visible(timeout=60_000)
+    expect(page.get_by_text("0 of at most 500 pairs played")).to_be_visible()
     page.goto("about:blank")
     assert Challenge.objects.get().sequential
 

@@ -16,6 +16,7 @@ from ladder.tables.models import Table
 from tests.ladder.tables import seer
 from tests.ladder.tables.playing import stand_off
 from tests.support import make
+from tests.support.browser import new_context
 from tests.support.games import CONNECT_FOUR, PIG, forget_games, islands, write  # noqa: F401
 
 pytestmark = pytest.mark.django_db(transaction=True)
@@ -53,8 +54,7 @@ def visit(browser, live_server):
     contexts, errors = [], []
 
     def visit(path="/", device=DESKTOP, pace="Instant"):
-        contexts.append(context := browser.new_context(reduced_motion="reduce", **device))
-        context.set_default_timeout(60_000)
+        contexts.append(context := new_context(browser, reduced_motion="reduce", **device))
         context.add_init_script(f"localStorage.pace = '\"{pace}\"'")
         context.add_init_script(SEEDED_SHUFFLE)
         page = context.new_page()
@@ -64,7 +64,6 @@ def visit(browser, live_server):
         page.press_at = page.touchscreen.tap if device is PHONE else page.mouse.click
         return page
 
-    expect.set_options(timeout=60_000)
     yield visit
     for context in contexts:
         context.close()

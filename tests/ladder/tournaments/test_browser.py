@@ -39,7 +39,7 @@ def test_a_teacher_runs_a_class_cup_as_the_manual_says(page, live_server, work):
     work()
 
     # Nothing is clicked here: the page follows the tournament by itself.
-    expect(page.locator(".champion")).to_contain_text("<i>sound</i>", timeout=60_000)
+    expect(page.locator(".champion")).to_contain_text("<i>sound</i>")
     with page.expect_download() as download:
         page.get_by_role("link", name=export).click()
     rows = csv.DictReader(download.value.path().read_text("utf-8-sig").splitlines())
@@ -54,9 +54,7 @@ def test_a_teacher_runs_a_class_cup_as_the_manual_says(page, live_server, work):
     page.wait_for_url(re.compile(r"/matches/\d+/"))
     page.go_back()
     page.get_by_role("link", name=str(sound.bot), exact=True).click()
-    expect(page.get_by_role("list", name="Trophies")).to_contain_text(
-        "Won Class cup", timeout=60_000
-    )
+    expect(page.get_by_role("list", name="Trophies")).to_contain_text("Won Class cup")
 
 
 def test_a_bracket_stays_scrolled_on_a_phone_as_it_refreshes(page, live_server):
