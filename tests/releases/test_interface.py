@@ -11,6 +11,7 @@ from django.urls import resolve
 from tests.releases.interface import PROMISED_PAGES, interface
 
 PROSE = {"description", "summary", "example", "examples"}
+DOCS = Path(__file__).parents[2] / "docs"
 RECORDS = sorted(Path(__file__).parent.glob("*/interface.json.gz"))
 
 
@@ -77,7 +78,7 @@ def test_every_form_still_has_its_address(then):
 
 
 def test_the_promised_pages_are_those_of_the_manual():
-    manual = (Path(__file__).parents[2] / "docs/accounts.md").read_text()
+    manual = (DOCS / "accounts.md").read_text()
     promised = re.findall(r"`(/\w+/)[A-Z]+/`", manual.partition("## Addresses to link to")[2])
     assert [re.sub(r"[^/]+/$", "", page) for page in PROMISED_PAGES.split()] == promised
 
@@ -89,3 +90,11 @@ def test_no_release_after_the_first_records_an_address_that_is_not_promised(then
     first = json.loads(gzip.decompress(RECORDS[0].read_bytes()))
     allowed = without_ids(first["pages"] + first["other_addresses"] + PROMISED_PAGES.split())
     assert without_ids(then["pages"] + then["other_addresses"]) <= allowed
+
+
+def test_every_flag_is_in_the_manual(now):
+    """In its command's section, or else on the page about the commands that run a site."""
+    cli, operating = ((DOCS / page).read_text() for page in ("cli.md", "operating.md"))
+    for name, command in now["commands"].items():
+        text = cli.partition(f"\n## {name}\n")[2].partition("\n## ")[0] or operating
+        assert [flag for flag in command["flags"] if not re.search(rf"{flag}\b", text)] == [], name
