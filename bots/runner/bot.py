@@ -1,4 +1,7 @@
-"""Loads a bot's code into this process and asks it for actions."""
+"""Loads a bot's code into this process and asks it for actions.
+
+Paths are strings here, since pathlib would take a forked process longer than all the rest.
+"""
 
 import os
 import random
@@ -22,12 +25,12 @@ _SAMPLE = b"import random\nfrom engine import Turn\ndef act(n: Turn): random.cho
 class Bot:
     """The bot whose entry file is `path`. Whatever its code does wrong is raised as a Forfeit.
 
-    `root` is the top folder of its files, if that is above the entry's.
+    `root` is the top folder of its files.
     """
 
-    def __init__(self, path: Path, root: Path | None = None) -> None:
+    def __init__(self, path: str, root: str) -> None:
         self._path = path
-        self._root = root or path.parent
+        self._root = root
         self._stage = "loading"
         self._module = ModuleType("bot")
 
@@ -36,8 +39,7 @@ class Bot:
         _seed(seed)
         self._enter_folder()
         try:
-            code = compile(self._path.read_bytes(), self._path, "exec", dont_inherit=True)
-            exec(code, vars(self._module))
+            _run(_read(self._path), self._path, self._module)
         except BaseException as error:
             raise self._forfeit(error) from error
         if not callable(getattr(self._module, "act", None)):
@@ -61,37 +63,48 @@ class Bot:
 
     @property
     def _source(self) -> blame.Source:
-        return blame.Source(self._root, self._path, vars(self._module).get("act"), self._stage)
+        act = vars(self._module).get("act")
+        return blame.Source(Path(self._root), Path(self._path), act, self._stage)
 
     def _forfeit(self, error: BaseException) -> Forfeit:
         blame.free_the_reserve()
         return Forfeit(blame.reason_for(error), blame.for_error(error, self._source))
 
     def _enter_folder(self) -> None:
-        folder, name = self._path.parent, self._path.stem
+        folder, file = os.path.split(self._path)
+        name = os.path.splitext(file)[0]
         if name in _LIBRARIES:
             # An entry called random.py that imports random means the library, not itself.
             with suppress(ImportError):
                 import_module(name)
             name = "bot"
-        for own in _module_names(folder) - {self._path.stem, *sys.builtin_module_names}:
-            forget(own)
+        for other in os.listdir(folder):
+            if other != file and (module := _loaded_module_like(folder, other)):
+                forget(module)
         os.chdir(folder)
-        sys.path.insert(0, str(folder))
-        sys.path += (str(above) for above in folder.parents if above.is_relative_to(self._root))
-        sys.argv = [self._path.name]
-        self._module.__name__, self._module.__file__ = name, str(self._path)
+        sys.path.insert(0, folder)
+        if folder != self._root:
+            sys.path += (str(up) for up in Path(folder).parents if up.is_relative_to(self._root))
+        sys.argv = [file]
+        self._module.__name__, self._module.__file__ = name, self._path
         # A pickle made by `python bot.py` looks for its classes in __main__.
         sys.modules[name] = sys.modules["__main__"] = self._module
 
 
-def rehearse(path: Path) -> None:
+def rehearse() -> None:
     """The steps of `Bot.load` that leave no trace. The generators are seeded again there."""
-    Bot(path)
     _seed(0)
-    _module_names(Path(engine.__file__).parent / "games")
-    Path(engine.__file__).read_bytes()
-    exec(compile(_SAMPLE, path, "exec", dont_inherit=True), {})
+    _read(engine.__file__)
+    _run(_SAMPLE, engine.__file__, ModuleType("bot"))
+
+
+def _read(path: str) -> bytes:
+    with open(path, "rb", buffering=0) as file:
+        return file.readall()
+
+
+def _run(source: bytes, path: str, module: ModuleType) -> None:
+    exec(compile(source, path, "exec", dont_inherit=True), vars(module))
 
 
 def _seed(seed: int) -> None:
@@ -110,11 +123,11 @@ def forget(package: str) -> None:
             del sys.modules[name]
 
 
-def _module_names(folder: Path) -> set[str]:
-    return {
-        path.stem
-        for path in folder.iterdir()
-        if path.suffix == ".py"
-        or (path / "__init__.py").is_file()
-        or (path.name == "engine" and any(path.glob("*.py")))
-    }
+def _loaded_module_like(folder: str, name: str) -> str | None:
+    """The module that is loaded already, and that this file or folder of the bot's stands for."""
+    module = name.removesuffix(".py")
+    if module not in sys.modules or module in sys.builtin_module_names:
+        return None
+    path = Path(folder, name)
+    is_package = (path / "__init__.py").is_file() or (name == "engine" and any(path.glob("*.py")))
+    return module if module != name or is_package else None

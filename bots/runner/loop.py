@@ -1,10 +1,10 @@
 """The runner of a Python bot: loads it, then answers the referee until the match is over."""
 
+import os
 import signal
 import sys
 from collections.abc import Callable
 from functools import partial
-from pathlib import Path
 from types import FrameType
 from typing import Any, NoReturn
 
@@ -25,7 +25,8 @@ _LEFT_RUNNING = (
 
 def run(pipe: RefereePipe) -> NoReturn:
     load = messages.LOAD.decode(pipe.receive())
-    game, bot = load_game(load.game, load.rules), Bot(Path.cwd() / load.entry, Path.cwd())
+    game = load_game(load.game, load.rules)
+    bot = Bot(os.path.abspath(load.entry), os.getcwd())
     if sys.platform != "win32":
         signal.signal(signal.SIGXCPU, partial(_on_timeout, pipe, bot))
     signal.signal = partial(_set_handler, signal.signal)
@@ -40,9 +41,9 @@ def run(pipe: RefereePipe) -> NoReturn:
 
 
 def warm_up() -> None:
-    load = messages.LOAD.decode(messages.line(messages.Load("", 1, 0, "bot.py", 0)))
+    messages.LOAD.decode(messages.line(messages.Load("", 1, 0, "bot.py", 0)))
     signal.signal(signal.SIGXCPU, signal.getsignal(signal.SIGXCPU))
-    rehearse(Path.cwd() / load.entry)
+    rehearse()
     ask = messages.ASK.decode(messages.line(messages.Ask(["a"], [(0, "a")], 1, None)))
     chosen_action(Turn(load_game("vanguard"), 0, ask.actions, ask.events, dict).actions[0], ["a"])
 

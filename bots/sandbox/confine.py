@@ -25,6 +25,19 @@ _CAPABILITY_VERSION_3 = 0x20080522
 _libc = ctypes.CDLL(None, use_errno=True)
 _libc.prctl.argtypes = [ctypes.c_int, *[ctypes.c_ulong] * 4]
 _libc.capset.argtypes = [ctypes.c_char_p, ctypes.c_char_p]
+_fork_holding_the_interpreter = ctypes.PyDLL(None, use_errno=True).fork
+
+
+class _Filter(ctypes.Structure):
+    _fields_ = [("length", ctypes.c_ushort), ("instructions", ctypes.c_char_p)]
+
+
+def fork() -> int:
+    """`os.fork` also renews locks and seeds, at a cost. We have one thread, and seed each bot."""
+    pid: int = _fork_holding_the_interpreter()
+    _check(min(pid, 0), "fork")
+    ctypes.set_errno(0)  # the `landlock` package takes any number there for its own failure
+    return pid
 
 
 def adopt_orphans() -> None:
@@ -63,9 +76,7 @@ def lock_down(restrictions: Restrictions, base_memory: int, program: bytes) -> N
     # The limit on cores does not stop the kernel from piping a dump to a crash reporter.
     _prctl(_PR_SET_DUMPABLE, 0)
     _prctl(_PR_SET_NO_NEW_PRIVS, 1)
-    instructions = ctypes.create_string_buffer(program)
-    header = struct.pack("HP", len(program) // 8, ctypes.addressof(instructions))
-    filter_ = ctypes.create_string_buffer(header)
+    filter_ = _Filter(len(program) // 8, program)
     _prctl(_PR_SET_SECCOMP, _SECCOMP_MODE_FILTER, ctypes.addressof(filter_))
 
 

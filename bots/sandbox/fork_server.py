@@ -16,7 +16,6 @@ import traceback
 from collections.abc import Callable
 from contextlib import suppress
 from functools import partial
-from os import fork  # by this name, since os.fork becomes a refusal for the bots' sake
 from pathlib import Path
 from typing import Any, NoReturn
 
@@ -84,7 +83,7 @@ class Children:
 
     def fork(self, child_id: bytes, pipes: list[int]) -> None:
         server = os.getpid()
-        pid = fork()
+        pid = confine.fork()
         if pid == 0:
             try:
                 confine.die_with(server)

@@ -53,7 +53,7 @@ class DebuggedBot(FunctionPlayer):
     def __init__(self, entry: Path, seed: int, clock: Clock, root: Path | None = None) -> None:
         from bots.runner.bot import Bot  # which loads numpy
 
-        self._bot = Bot(entry, root)
+        self._bot = Bot(str(entry), str(root or entry.parent))
         super().__init__(self._bot)
         self._seed = seed
         self._time_left = clock.bank + clock.increment
