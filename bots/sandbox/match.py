@@ -80,7 +80,7 @@ class Match:
         times = [iter(each.times[1:]) for each in contestants]
         for step in log["steps"][log.get("opening", 0) :]:
             if step["actor"] != CHANCE:
-                step["ms"] = round(next(times[step["actor"]]) * 1000, 1)
+                step["ms"] = round(next(times[step["actor"]]) * 10_000) / 10
         log["clock"] = asdict(self._limits.clock)
         return Played(log, (contestants[0].report(), contestants[1].report()))
 
