@@ -1,5 +1,6 @@
 """Waiting for things, and finding the processes that a test has started."""
 
+import atexit
 import contextlib
 import os
 import signal
@@ -18,8 +19,16 @@ def wait_for(condition, what, seconds=90):
 
 
 def free_port():
-    with socket.create_server(("127.0.0.1", 0)) as listener:
-        return listener.getsockname()[1]
+    """A port that refuses connections until the test starts a server on it.
+
+    It stays bound, or the kernel could lend it to another test's connection in the meantime.
+    A server shares it through SO_REUSEADDR, as long as the holder does not listen.
+    """
+    holder = socket.socket()
+    holder.setsockopt(socket.SOL_SOCKET, socket.SO_REUSEADDR, 1)
+    holder.bind(("127.0.0.1", 0))
+    atexit.register(holder.close)
+    return holder.getsockname()[1]
 
 
 def family(pid):
