@@ -17,7 +17,7 @@ from bench import sandbox_loops
 from bench.figure import Figure
 from bench.playouts import PEERS_PYTHON
 
-ROUNDS = 9
+ROUNDS = 15
 FIRST_RELEASE = "9baf965"
 
 
