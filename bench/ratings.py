@@ -3,6 +3,7 @@
 from collections import Counter
 from collections.abc import Callable, Iterator
 from itertools import product
+from statistics import fmean
 from unittest import mock
 
 import numpy as np
@@ -16,11 +17,13 @@ from bench.simulated_ladder import (
     plain_series,
     sequential_test,
 )
-from ladder.ratings.maths import matchmaker
+from ladder.ratings.maths import matchmaker, prospects
 from ladder.ratings.maths.sequential import GAIN
 
 BOTS = 100
 SEEDS = range(20)
+# The order of ten bots is noisy, so it takes more ladders.
+TOP_SEEDS = range(100, 220)
 SPREADS = (200, 400)
 # A field is in order when this share of all the comparisons of two bots come out right.
 IN_ORDER = 0.97
@@ -66,7 +69,7 @@ def _ordering() -> Iterator[Figure]:
 
 def _top_ten() -> Iterator[Figure]:
     ours = _seconds_to_order_the_top()
-    with mock.patch.object(matchmaker, "TOP_SHARE", 0):  # which is release 1.0.0's matchmaker
+    with mock.patch.object(prospects, "TOP_PLACES", BOTS):  # no top places, as in release 1.0.0
         equal_shares = _seconds_to_order_the_top()
     name = f"worker time to order the top ten of {BOTS} bots"
     yield Figure(name, ours, "s")
@@ -76,16 +79,19 @@ def _top_ten() -> Iterator[Figure]:
 def _seconds_to_order_the_top() -> float:
     """Until the ladders' top tens are in order on average. Stronger bots tend to be slower."""
     ladders = []
-    for seed in SEEDS:
+    for seed in TOP_SEEDS:
         field = normal_field(BOTS, spread=200, seed=seed)
         slowness = field / 200 + np.random.default_rng(seed).normal(0, 0.7, BOTS)
         seconds = np.clip(0.03 * np.exp(slowness), 0.002, matchmaker.SLOW_MATCH).tolist()
         ladders.append(SimulatedLadder(field, seed=seed, seconds=seconds, rest_margin=0))
-    while np.mean([ladder.ordered(top=10) for ladder in ladders]) < TOP_IN_ORDER:
+    spent, ordered = [0.0], [0.0]
+    while ordered[-1] < TOP_IN_ORDER:
         for ladder in ladders:
             more = max(20, ladder.worker_seconds / 6)
             ladder.play_round(int(more / matchmaker.QUICK_PAIR))
-    return float(np.mean([ladder.worker_seconds for ladder in ladders]))
+        spent.append(fmean(ladder.worker_seconds for ladder in ladders))
+        ordered.append(fmean(ladder.ordered(top=10) for ladder in ladders))
+    return float(np.interp(TOP_IN_ORDER, ordered[-2:], spent[-2:]))
 
 
 def _coverage() -> Iterator[Figure]:
