@@ -1,6 +1,7 @@
 """Matches a second through the whole service, beside `escalera compare` on the same cores."""
 
 import time
+from collections.abc import Sequence
 from concurrent.futures import ThreadPoolExecutor
 from statistics import median
 
@@ -10,7 +11,7 @@ from bench.figure import Figure
 from bench.sites import DATABASES, megabytes, new_site
 from tests.support.site import Site
 
-ROUNDS = 3
+ROUNDS = 5
 WINDOW_SECONDS = 10
 READERS = 20
 
@@ -50,23 +51,28 @@ def _measure(database: str) -> list[Figure]:
             [rate(site, cores) for cores in (1, 2) for rate in (_compare_rate, _rate)]
             for _ in range(ROUNDS)
         ]
-        alone, one, compare, two = map(median, zip(*rounds, strict=True))
+        alone, one, compare, two = zip(*rounds, strict=True)
         with site.up(workers=2):
             memory = [_memory_after(site, matches) for matches in (1_000, 4_000)]
             errors, requests = _read_while_busy(site)
         size, matches = site.python(BYTES_A_MATCH)
     figures = [
-        Figure("escalera compare, two jobs", compare, "matches/s"),
-        Figure("escalera compare, two jobs against one", compare / alone, "×"),
-        Figure("stored and rated, one worker", one, "matches/s"),
-        Figure("stored and rated, two workers", two, "matches/s"),
-        Figure("two workers against compare", 100 * two / compare, "%", at_least=85),
-        Figure("two workers against one", two / one, "×", at_least=1.7),
+        Figure("escalera compare, two jobs", median(compare), "matches/s"),
+        Figure("escalera compare, two jobs against one", _ratio(compare, alone), "×"),
+        Figure("stored and rated, one worker", median(one), "matches/s"),
+        Figure("stored and rated, two workers", median(two), "matches/s"),
+        Figure("two workers against compare", 100 * _ratio(two, compare), "%", at_least=85),
+        Figure("two workers against one", _ratio(two, one), "×", at_least=1.7),
         Figure(f"errors in {requests:,} requests of {READERS} readers", errors, "", at_most=0),
         *memory,
         Figure("a stored Vanguard match", (size - empty) / matches / 1024, "KB", at_most=4),
     ]
     return [figure.of(database) for figure in figures]
+
+
+def _ratio(rates: Sequence[float], others: Sequence[float]) -> float:
+    """Taken within each round, since the machine's speed drifts between them."""
+    return median(rate / other for rate, other in zip(rates, others, strict=True))
 
 
 def _compare_rate(site: Site, jobs: int) -> float:
