@@ -14,7 +14,7 @@ def pytest_collection_modifyitems(items):
     """The longest files go first, and the others fill the cores while those wait."""
     items.sort(key=lambda item: item.path.parent.name not in LONG_FOLDERS)
     gc.freeze()  # or every collection would look through all the modules that are loaded
-    gc.set_threshold(50_000)
+    gc.set_threshold(50_000)  # fewer collections, for a little more memory
 
 
 @pytest.hookimpl(wrapper=True)
