@@ -2,7 +2,7 @@ import json
 import re
 from pathlib import Path
 
-from tests.support.games import PIG, forget_games, write  # noqa: F401
+from tests.support.games import PIG, write
 from tests.viewer.matches import log_of, random_steps
 
 LOGS = [log_of("nine-nations", random_steps("nine-nations", seed)[:50]) for seed in (1, 2)]

@@ -4,7 +4,7 @@ from pathlib import Path
 import pytest
 
 from engine.log import verify
-from tests.support.games import CONNECT_FOUR, forget_games, write  # noqa: F401
+from tests.support.games import CONNECT_FOUR, write
 
 pytestmark = pytest.mark.usefixtures("sandbox")
 

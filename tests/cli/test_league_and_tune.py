@@ -7,7 +7,7 @@ import pytest
 
 from engine import open_game
 from ladder.cli.journal import game_digest
-from tests.support.games import PIG, forget_games, write  # noqa: F401
+from tests.support.games import PIG, write
 from tests.support.processes import wait_for
 from tests.support.site import ESCALERA
 

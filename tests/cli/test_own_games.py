@@ -2,7 +2,7 @@
 
 from pathlib import Path
 
-from tests.support.games import CONNECT_FOUR, PIG, forget_games, write  # noqa: F401
+from tests.support.games import CONNECT_FOUR, PIG, write
 
 
 def test_a_new_game_passes_its_check_and_is_listed(escalera, sandbox, monkeypatch):

@@ -7,7 +7,6 @@ import pytest
 from engine import UnknownGame, checks, open_game, openspiel, registry
 from engine.log import BadLog, verify
 from engine.referee import Referee
-from tests.support.games import forget_games  # noqa: F401
 
 
 def played(source):

@@ -13,7 +13,7 @@ from engine.frames import frames, narrate
 from engine.log import BadLog, course, verify
 from engine.referee import Referee, chosen_action
 from engine.registry import find_game, game_problems, title_of
-from tests.support.games import CONNECT_FOUR, DRESSED_PIG, PIG, forget_games, write  # noqa: F401
+from tests.support.games import CONNECT_FOUR, DRESSED_PIG, PIG, write
 
 
 @pytest.fixture

@@ -1,8 +1,21 @@
 import pytest
 
 from bots.arena import Arena
+from engine import registry
 from tests.support import servers
 from tests.support.site import Site
+
+
+def _forget_games():
+    """A game that a test or a module loads is gone after it, so that their order cannot matter."""
+    before = dict(registry._loaded)
+    yield
+    registry._loaded = before
+    registry._offer.cache_clear()
+
+
+forget_a_modules_games = pytest.fixture(_forget_games, scope="module", autouse=True)
+forget_a_tests_games = pytest.fixture(_forget_games, autouse=True)
 
 
 @pytest.fixture(scope="session")

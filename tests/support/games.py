@@ -4,10 +4,6 @@ import json
 import re
 from pathlib import Path
 
-import pytest
-
-from engine import registry
-
 ROOT = Path(__file__).parents[2]
 
 
@@ -48,11 +44,3 @@ def write(path, content):
     else:
         path.write_text(content, encoding="utf-8")
     return str(path)
-
-
-@pytest.fixture(autouse=True)
-def forget_games(monkeypatch):
-    """Import this, and the games that a test loads are gone after it."""
-    monkeypatch.setattr(registry, "_loaded", dict(registry._loaded))
-    yield
-    registry._offer.cache_clear()

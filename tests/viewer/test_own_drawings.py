@@ -8,7 +8,7 @@ from playwright.sync_api import expect
 from engine import open_game
 from engine.referee import Referee
 from ladder.viewer.offline import offline_page
-from tests.support.games import CONNECT_FOUR, DRESSED_PIG, ISLANDS, PIG, forget_games, write  # noqa: F401
+from tests.support.games import CONNECT_FOUR, DRESSED_PIG, ISLANDS, PIG, write
 
 
 @pytest.fixture

@@ -7,7 +7,7 @@ import pytest
 from bots.analyst import NoModel, analyse, luck_of, model_name, worth_finding
 from engine import open_game
 from engine.referee import Referee
-from tests.support.games import PIG, forget_games, write  # noqa: F401
+from tests.support.games import PIG, write
 
 MODEL = """
 name = "pig-1"

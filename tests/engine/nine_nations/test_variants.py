@@ -7,7 +7,7 @@ from engine import UnknownGame, checks, load_game, open_game
 from engine.fingerprint import fingerprint
 from engine.games import nine_nations
 from tests.engine.playing import play
-from tests.support.games import PIG, forget_games, islands, write  # noqa: F401
+from tests.support.games import PIG, islands, write
 
 
 @pytest.fixture

@@ -6,7 +6,7 @@ import zipfile
 import pytest
 from django.contrib.staticfiles import finders
 
-from tests.support.games import CONNECT_FOUR, DRESSED_PIG, forget_games, write  # noqa: F401
+from tests.support.games import CONNECT_FOUR, DRESSED_PIG, write
 
 pytestmark = pytest.mark.django_db
 

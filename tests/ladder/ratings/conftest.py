@@ -28,7 +28,6 @@ GAME = simple_game(Rules, name="heap", rules={rules}, opening=0)
 @pytest.fixture
 def offer(tmp_path, monkeypatch):
     """Call it to restart with the game `heap` beside Vanguard, or with `gone=True` without it."""
-    monkeypatch.setattr(registry, "_loaded", dict(registry._loaded))
 
     def offer(*, heap=4, rules=1, gone=False):
         file = tmp_path / f"heap{heap}_{rules}.py"

@@ -17,7 +17,7 @@ from tests.ladder.tables import seer
 from tests.ladder.tables.playing import stand_off
 from tests.support import make
 from tests.support.browser import new_context
-from tests.support.games import CONNECT_FOUR, PIG, forget_games, islands, write  # noqa: F401
+from tests.support.games import CONNECT_FOUR, PIG, islands, write
 
 pytestmark = pytest.mark.django_db(transaction=True)
 

@@ -23,7 +23,7 @@ from tests.ladder.tables.playing import (
     placing,
 )
 from tests.support import make
-from tests.support.games import PIG, forget_games, write  # noqa: F401
+from tests.support.games import PIG, write
 from tests.support.site import PASSWORD
 
 pytestmark = pytest.mark.django_db
