@@ -99,12 +99,17 @@ def player_names(log: Log) -> list[str]:
 
 def narrate(log: Log) -> list[str]:
     """The whole match in words: a line for each turn, and last why it ended."""
-    names = player_names(log)
-    lines = (
-        f"{chapter}: {' '.join(frame.telling.words for frame in told)}"
-        for chapter, told in groupby(frames(log), key=lambda frame: frame.chapter)
-    )
-    return [with_names(line, names) for line in lines]
+    return [line for line, _ in lines_and_steps(log)]
+
+
+def lines_and_steps(log: Log) -> Iterator[tuple[str, int]]:
+    """Each line of `narrate`, with the number of steps that have been told by its end."""
+    names, steps = player_names(log), 0
+    for chapter, group in groupby(frames(log), key=lambda frame: frame.chapter):
+        told = list(group)
+        steps += sum(frame.step is not None for frame in told)
+        words = " ".join(frame.telling.words for frame in told)
+        yield with_names(f"{chapter}: {words}", names), steps
 
 
 def with_names(words: str, names: Sequence[str]) -> str:

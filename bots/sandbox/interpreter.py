@@ -9,8 +9,10 @@ from typing import NamedTuple
 # Not a virtual environment's link to it, which leads to everything installed there.
 PYTHON = os.path.realpath(getattr(sys, "_base_executable", sys.executable))
 
+# Imports make little garbage, so the collector waits until they are done.
 _START = """\
-import sys
+import gc, sys
+gc.disable()
 standard = sys.path[:]
 sys.path += {roots!r}
 from {module} import main
@@ -19,6 +21,8 @@ from engine.registry import load_game, reopen_game
 sys.path[:] = standard
 for origin, rules in {games!r}:
     load_game(reopen_game(origin).name, rules)
+gc.freeze()
+gc.enable()
 main(runner, *{arguments!r})
 """
 

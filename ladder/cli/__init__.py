@@ -8,6 +8,7 @@ from typing import Annotated
 
 import typer
 
+from ladder.cli.collector import no_collecting
 from ladder.cli.terminal import INTERRUPTED, Failure, Unusable, warn
 
 # In the order of the help. `new-game` is the function new_game in ladder/cli/new_game.py.
@@ -40,7 +41,9 @@ def main() -> int:
             stream.reconfigure(errors="backslashreplace")
     arguments = sys.argv[1:] or ["--help"]
     try:
-        status = _app(arguments[0])(arguments, prog_name="escalera", standalone_mode=False)
+        with no_collecting():
+            run = typer.main.get_command(_app(arguments[0]))
+        status = run(arguments, prog_name="escalera", standalone_mode=False)
     except Failure as failure:
         warn(str(failure))
         return failure.status
@@ -69,7 +72,6 @@ def _app(command: str) -> typer.Typer:
     """The app with only what this command needs imported, so that it starts quickly."""
     app = typer.Typer(
         add_completion=False,
-        pretty_exceptions_enable=False,
         rich_markup_mode=None,  # plain help is as clean in a pipe, and much quicker to start
         context_settings={"help_option_names": ["--help", "-h"]},
     )

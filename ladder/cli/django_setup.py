@@ -1,12 +1,12 @@
 """Loading Django for the commands that need it, with its failures as plain lines."""
 
-import gc
 import os
 import sys
 from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
 
+from ladder.cli.collector import no_collecting
 from ladder.cli.terminal import Failure, Unusable
 from ladder.core.errors import Refused
 
@@ -31,7 +31,7 @@ def django_loaded(data: Path | None = None, *, needs: tuple[str, ...] = ()) -> I
     from django.db import OperationalError
 
     try:
-        with _no_collecting():
+        with no_collecting():
             django.setup()
         if not os.environ.get("DATABASE_URL"):
             settings.DATA.mkdir(mode=0o700, parents=True, exist_ok=True)
@@ -42,14 +42,3 @@ def django_loaded(data: Path | None = None, *, needs: tuple[str, ...] = ()) -> I
         raise Failure(refusal.message) from refusal
     except OperationalError as error:
         raise Failure(f"The database failed: {str(error).splitlines()[0]}") from error
-
-
-@contextmanager
-def _no_collecting() -> Iterator[None]:
-    """Imports make little garbage, and looking for it would be a fifth of the start."""
-    gc.disable()
-    try:
-        yield
-    finally:
-        gc.freeze()
-        gc.enable()

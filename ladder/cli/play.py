@@ -4,7 +4,6 @@ import json
 import textwrap
 from collections import deque
 from collections.abc import Sequence
-from itertools import accumulate, groupby
 from pathlib import Path
 from typing import Annotated
 
@@ -13,7 +12,7 @@ import typer
 from bots.arena import Arena, Played
 from bots.named import NamedBot, short_names
 from bots.uploads import Upload
-from engine.frames import frames, narrate, player_names
+from engine.frames import lines_and_steps, player_names
 from engine.log import Log
 from ladder.cli import arguments
 from ladder.cli.human import play_by_hand
@@ -125,12 +124,9 @@ def _prints(played: Played) -> deque[Print]:
 
 
 def _tell(log: Log, unshown: deque[Print]) -> None:
-    *turns, ending = narrate(log)
-    chapters = groupby(frames(log), key=lambda frame: frame.chapter)
-    frames_told = accumulate(len(list(chapter)) for _, chapter in chapters)
-    for line, told in zip(turns, frames_told, strict=False):
+    *turns, (ending, _) = lines_and_steps(log)
+    for line, steps_told in turns:
         say_wrapped(line)
-        steps_told = told - 1  # the first frame is the empty board
         while unshown and unshown[0][0] < steps_told:
             _say_print(*unshown.popleft())
     for printed in unshown:
