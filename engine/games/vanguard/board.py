@@ -9,49 +9,43 @@ from engine.state import Result
 class Board:
     """Never changed once made, so copies of a state share it.
 
-    `room[seat][column]` is the spaces ahead of that seat's rear marching piece, or 0 if it has
-    none there. `no_markers[seat]` is how that seat begins a turn on this board.
+    `no_markers[seat]` is how that seat begins a turn on this board.
     """
 
-    __slots__ = ("lanes", "no_markers", "room")
+    __slots__ = ("lanes", "no_markers")
 
-    def __init__(
-        self, lanes: dict[int, Lane], room: list[dict[int, int]], no_markers: list[Markers]
-    ) -> None:
+    def __init__(self, lanes: dict[int, Lane], no_markers: list[Markers]) -> None:
         self.lanes = lanes
-        self.room = room
         self.no_markers = no_markers
 
     @classmethod
     def of(cls, lanes: dict[int, Lane]) -> "Board":
         rooms = [{c: room(lanes[c], LENGTHS[c], seat) for c in COLUMNS} for seat in (0, 1)]
-        return cls(lanes, rooms, [*map(Markers, rooms)])
+        return cls(lanes, [*map(Markers, rooms)])
 
     def placed(self, column: int, piece: Piece) -> "Board":
         """The board with one more piece at its gate, whose room is counted from the start."""
         lanes = self.lanes.copy()
         lanes[column] += (piece,)
-        return Board(lanes, self.room, self.no_markers)
+        return Board(lanes, self.no_markers)
 
     def stopped(self, seat: int, markers: Markers) -> "Board":
         """The board after the seat's pieces move up to its markers."""
-        lanes, rooms, no_markers = self.lanes.copy(), self.room.copy(), self.no_markers.copy()
-        before = rooms[seat]
-        rooms[seat] = before | markers.spaces_left
-        no_markers[seat] = markers.lifted(rooms[seat])
+        lanes, no_markers = self.lanes.copy(), self.no_markers.copy()
+        no_markers[seat] = markers.lifted()
         for column, left in markers.spaces_left.items():
-            length = LENGTHS[column]
-            lane = lanes[column] = march(lanes[column], length, seat, before[column] - left)
-            if lane[0].revealed:  # a duel, now or earlier, may have changed either army
+            length, was = LENGTHS[column], lanes[column]
+            lane = lanes[column] = march(was, length, seat, markers.room[column] - left)
+            if lane[0].revealed and not was[0].revealed:  # a duel may have changed either army
                 for side in (0, 1):
-                    if (spaces := room(lane, length, side)) != rooms[side][column]:
-                        rooms[side] = rooms[side] | {column: spaces}
-                        no_markers[side] = Markers(rooms[side])
-        return Board(lanes, rooms, no_markers)
+                    after_duel = no_markers[side].room | {column: room(lane, length, side)}
+                    no_markers[side] = Markers(after_duel)
+        return Board(lanes, no_markers)
 
     def both_march(self) -> bool:
         """Whether each seat still has a marching piece."""
-        return any(self.room[0].values()) and any(self.room[1].values())
+        first, second = self.no_markers
+        return first.bits != 0 and second.bits != 0
 
     def judge(self, detail: str | None) -> Result:
         """The result: the first line of the score on which the seats differ decides."""
@@ -77,4 +71,4 @@ class Board:
         }
 
 
-EMPTY = Board(dict.fromkeys(COLUMNS, ()), [LENGTHS] * 2, [Markers(LENGTHS)] * 2)
+EMPTY = Board(dict.fromkeys(COLUMNS, ()), [Markers(LENGTHS)] * 2)

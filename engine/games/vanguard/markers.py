@@ -1,7 +1,7 @@
 """The mover's three markers, and the advances that a roll allows them.
 
 Playouts spend most of their time here. So what each column can take is kept as bits of one
-number, which makes a roll's advances a look-up. No other module sees those bits.
+number, which makes a roll's advances a look-up. That number is 0 for a mover with no room at all.
 """
 
 from functools import cache, lru_cache
@@ -21,51 +21,57 @@ ADVANCES: Advances = {
 
 
 class Markers:
-    """Never changed once made. `spaces_left` has the spaces ahead of each placed marker."""
+    """Never changed once made.
 
-    __slots__ = ("_bits", "_room", "spaces_left")
+    `room` has the spaces ahead of the mover's rear marching piece in each column, or 0 if it has
+    none there. `spaces_left` has those ahead of each placed marker.
+    """
+
+    __slots__ = ("bits", "room", "spaces_left")
 
     def __init__(self, room: dict[int, int]) -> None:
-        """None placed yet, for a mover with so many spaces ahead in each column."""
+        """None placed yet."""
         self.spaces_left: dict[int, int] = {}
-        self._room = room
-        self._bits: int = sum(map(getitem, _FITS_IN_ORDER, room.values()))
+        self.room = room
+        self.bits: int = sum(map(getitem, _FITS_IN_ORDER, room.values()))
 
     def advances(self, roll: str) -> Advances:
         """The legal actions after a roll: none if it is a bust. Shared, so never change them."""
-        return _advances(roll, self._bits & _BEARING_ON[roll], MARKERS - len(self.spaces_left))
+        return _advances(roll, self.bits & _BEARING_ON[roll])
 
     def advanced(self, columns: tuple[int, ...]) -> "Markers":
         """The markers after one step forward in each of these columns."""
-        spaces_left, bits = self.spaces_left.copy(), self._bits
+        spaces_left, bits = self.spaces_left.copy(), self.bits
         for column in columns:
             if column in spaces_left:
                 spaces = spaces_left[column]
             else:
-                spaces = self._room[column]
-                bits |= _MARKED[column]
+                spaces = self.room[column]
+                bits += _PLACING[column]
             spaces_left[column] = spaces - 1
             if spaces <= 2:
                 bits += _FITS[column][spaces - 1] - _FITS[column][spaces]
         after = object.__new__(Markers)
-        after.spaces_left, after._room, after._bits = spaces_left, self._room, bits
+        after.spaces_left, after.room, after.bits = spaces_left, self.room, bits
         return after
 
-    def lifted(self, room: dict[int, int]) -> "Markers":
-        """As `Markers(room)`, but quicker, when the pieces have just moved up to these markers."""
-        after = object.__new__(Markers)
-        after.spaces_left, after._room, after._bits = {}, room, self._bits & _ALL_BUT_MARKS
+    def lifted(self) -> "Markers":
+        """None placed, once the pieces have moved up to these."""
+        after, room = object.__new__(Markers), self.room | self.spaces_left
+        after.spaces_left, after.room, after.bits = {}, room, self.bits & _ALL_BUT_MARKS
         return after
 
     def gain(self, column: int) -> int:
         """How far a placed marker has come in this turn."""
-        return self._room[column] - self.spaces_left[column]
+        return self.room[column] - self.spaces_left[column]
 
 
 _ONCE = {column: 1 << column for column in COLUMNS}  # it has a space left
 _TWICE = {column: 1 << 13 + column for column in COLUMNS}  # and a second
 _MARKED = {column: 1 << 26 + column for column in COLUMNS}  # it has a marker
-_ALL_BUT_MARKS = ~sum(_MARKED.values())
+_COUNT_AT = 39  # above those, two bits count the placed markers
+_PLACING = {column: _MARKED[column] + (1 << _COUNT_AT) for column in COLUMNS}
+_ALL_BUT_MARKS = sum(_ONCE.values()) + sum(_TWICE.values())
 
 # _FITS[column][spaces]: the bits of a column that has so many spaces left.
 _FITS = {c: (0, _ONCE[c], *[_ONCE[c] | _TWICE[c]] * (LENGTHS[c] - 1)) for c in COLUMNS}
@@ -74,7 +80,8 @@ _FITS_IN_ORDER = tuple(_FITS.values())
 
 def _bits_bearing_on(roll: Roll) -> int:
     doubles = sum(_TWICE[a] for a, b in roll.splits if a == b)
-    return doubles + sum(_ONCE[column] | _MARKED[column] for column in roll.columns)
+    columns = sum(_ONCE[column] | _MARKED[column] for column in roll.columns)
+    return doubles + columns + (0b11 << _COUNT_AT)
 
 
 # Masking off the other bits lets many positions share one entry of the table below.
@@ -82,8 +89,9 @@ _BEARING_ON = {step: _bits_bearing_on(roll) for step, roll in ROLLS.items()}
 
 
 @lru_cache(maxsize=1 << 15)
-def _advances(roll: str, bits: int, free_markers: int) -> Advances:
+def _advances(roll: str, bits: int) -> Advances:
     """Both sums of a split if both can be taken together, and otherwise either alone."""
+    free_markers = MARKERS - (bits >> _COUNT_AT)
     allowed: set[tuple[int, ...]] = set()
     for a, b in ROLLS[roll].splits:
         new_a, new_b = not bits & _MARKED[a], not bits & _MARKED[b]

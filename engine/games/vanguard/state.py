@@ -17,11 +17,11 @@ _ROLL_OR_STOP = dict.fromkeys(["roll", "stop"])
 
 
 @cache
-def _placements(hand: tuple[str, ...]) -> dict[str, tuple[int, str, tuple[str, ...]]]:
+def _placements(seat: int, hand: tuple[str, ...]) -> dict[str, tuple[int, Piece, tuple[str, ...]]]:
     """Each way to fill the next column from these ranks, with the ranks that it leaves."""
     column = COLUMNS[-len(hand)]
     return {
-        f"place {column} {rank}": (column, rank, hand[:at] + hand[at + 1 :])
+        f"place {column} {rank}": (column, Piece(seat, rank), hand[:at] + hand[at + 1 :])
         for at, rank in enumerate(hand)
     }
 
@@ -38,7 +38,7 @@ class VanguardState(State):
         self.markers = EMPTY.no_markers[0]
         self.dice: tuple[int, ...] = ()
         self.turn = self.busts_in_a_row = 0
-        self._legal: dict[str, Any] = _placements(_RANKS)  # each step, and what it stands for
+        self._legal: dict[str, Any] = _placements(0, _RANKS)  # each step, and what it stands for
 
     # The rules, in the order of a match.
 
@@ -66,14 +66,14 @@ class VanguardState(State):
         else:
             self._start_turn(meaning)
 
-    def _place(self, column: int, rank: str, unplaced: tuple[str, ...]) -> None:
+    def _place(self, column: int, piece: Piece, unplaced: tuple[str, ...]) -> None:
         """Seat 0 sets out its whole army, then seat 1, and then lots are drawn for who starts."""
-        self.board = self.board.placed(column, Piece(self.mover, rank))
+        self.board = self.board.placed(column, piece)
         if unplaced:
-            self._legal = _placements(unplaced)
+            self._legal = _placements(self.mover, unplaced)
         elif self.mover == 0:
             self.actor = self.mover = 1
-            self._legal = _placements(_RANKS)
+            self._legal = _placements(1, _RANKS)
         else:
             self.phase, self.actor, self._legal = "first", CHANCE, FIRST
 
