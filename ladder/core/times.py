@@ -13,6 +13,7 @@ from django.utils import timezone
 from ladder.core.handlers import View
 
 COOKIE = "zone"
+DAY = "%-d %b %Y"
 
 _known_zones = cache(available_timezones)
 
@@ -28,14 +29,14 @@ def readers_zone(get_response: View) -> View:
 
 
 def day_in_words(moment: datetime) -> str:
-    return f"{timezone.localtime(moment):%-d %b %Y}"
+    return f"{timezone.localtime(moment):{DAY}}"
 
 
 def in_words(moment: datetime) -> str:
     """Such as "25 Dec 2026, 09:00 PST", or "… UTC-03" where the zone has no short name."""
     local = timezone.localtime(moment)
     zone = f"{local:%Z}"
-    return f"{day_in_words(moment)}, {local:%H:%M} {zone if zone.isalpha() else f'UTC{zone}'}"
+    return f"{local:{DAY}, %H:%M} {zone if zone.isalpha() else f'UTC{zone}'}"
 
 
 def zone_in_words() -> str:

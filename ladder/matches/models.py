@@ -6,10 +6,10 @@ from django.apps import apps
 from django.db import models
 from django.db.models import Count, Q, Sum
 from django.db.models.functions import Now
-from django.urls import reverse
 
 from bots.limits import Clock, Limits
 from engine.log import FORFEITS
+from ladder.core.links import path_to
 from ladder.roster.models import Bot, Version
 
 
@@ -230,7 +230,7 @@ class Match(models.Model):
         return f"match {self.pk}"
 
     def get_absolute_url(self) -> str:
-        return reverse("matches:detail", args=[self.pk])
+        return path_to("matches:detail", self.pk)
 
     @property
     def forfeited(self) -> bool:
@@ -239,7 +239,11 @@ class Match(models.Model):
 
 class MatchSeatQuerySet(models.QuerySet["Seat"]):
     def with_players(self) -> "MatchSeatQuerySet":
-        seats = self.select_related("version__bot__owner").defer("version__message")
+        """With only the columns that pages and logs name a player by."""
+        columns = ("number", "sha256", "entry", "bot__name", "bot__owner__username")
+        seats = self.select_related("version__bot__owner").only(
+            "match", "number", *(f"version__{column}" for column in columns)
+        )
         return seats.order_by("match_id", "number")
 
 

@@ -2,6 +2,8 @@
 
 from dataclasses import dataclass
 
+from django.db.models import Q
+
 from ladder.ratings.maths.elo import PIN_ELO, PRIOR_ELO, RANKED_MATCHES, Z95
 from ladder.ratings.models import Tally, rated_rules
 from ladder.roster.models import Version
@@ -44,8 +46,19 @@ def leaderboard(game: str, search: str = "") -> list[Row]:
     rows.sort(key=lambda row: (row.provisional, -row.elo, row.version_id))
     for place, row in enumerate(rows, start=1):
         row.rank = None if row.provisional else place
-    wanted = search.strip().casefold()
+    if not (wanted := search.strip().casefold()):
+        return rows
     return [row for row in rows if wanted in row.name.casefold() or wanted in row.owner.casefold()]
+
+
+def rank_of(version: Version) -> int | None:
+    """Its rank on the leaderboard, without reading every row. None if it has none."""
+    rating = getattr(version, "rating", None)
+    if version.status != Version.Status.ACTIVE or not rating or rating.provisional:
+        return None
+    ranked = Version.objects.active().filter(bot__game=version.bot.game, rating__provisional=False)
+    ahead = Q(rating__elo__gt=rating.elo) | Q(rating__elo=rating.elo, pk__lt=version.pk)
+    return 1 + ranked.filter(ahead).exclude(pk=version.pk).count()
 
 
 def strongest(game: str, count: int) -> list[Row]:

@@ -1,6 +1,7 @@
 """Tags and filters for the parts that pages share."""
 
 from datetime import datetime
+from functools import lru_cache
 
 from django import template
 from django.conf import settings
@@ -43,6 +44,7 @@ def game_title(name: str) -> str:
 
 
 @register.simple_tag
+@lru_cache(maxsize=1024, typed=True)  # typed, or text marked safe would pass for the same unmarked
 def bot_name(owner: str, name: str, number: int | None = None, url: str | None = None) -> str:
     """A bot as every page names it, `owner/name v3`, since many owners choose the same name."""
     words = format_html('<span class="by">{}/</span><wbr><bdi>{}</bdi>', owner, name)

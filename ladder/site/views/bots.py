@@ -28,7 +28,7 @@ def overview(request: HttpRequest, pk: int) -> HttpResponse:
     newest = list(_versions(bot)[: VERSIONS_SHOWN + 1])
     upload = shown if head["keep_version"] else newest[0]
     checking = upload.status == Version.Status.CHECKING
-    row = next((row for row in ratings.leaderboard(bot.game) if row.version_id == shown.pk), None)
+    rank, on_ladder = ratings.rank_of(shown), shown.status == Version.Status.ACTIVE
     rivals = ratings.rivals(shown.pk)
     subject = {"version": shown.pk} if head["keep_version"] else {"bot": bot.pk}
     context = {
@@ -37,8 +37,8 @@ def overview(request: HttpRequest, pk: int) -> HttpResponse:
         "with_messages": [each for each in dict.fromkeys([upload, shown]) if each.message],
         "active": _active(bot, shown),
         "progress": checks.progress(upload) if head["mine"] and checking else "",
-        "refresh": 1 if checking else 2 if row and row.provisional else 15 if row else None,
-        "rank": row and row.rank,
+        "refresh": 1 if checking else 15 if rank else 2 if on_ladder else None,
+        "rank": rank,
         "history": summaries.rating_history(bot, shown),
         "record": summaries.record(shown),
         "versions": newest[:VERSIONS_SHOWN],

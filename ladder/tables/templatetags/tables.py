@@ -25,4 +25,4 @@ def play_against(context: template.Context, version: Version | None) -> dict[str
     if not (version and settings.TABLES):
         return {}
     open_to_reader = opponents.open_to(visitor_of(context["request"]), version.bot.game)
-    return {"version": open_to_reader.filter(pk=version.pk).first()}
+    return {"version": version} if open_to_reader.filter(pk=version.pk).exists() else {}

@@ -2,10 +2,11 @@ import re
 
 import pytest
 
-from ladder.ratings.leaderboard import leaderboard, rivals, strongest
-from ladder.ratings.models import Ladder
+from ladder.ratings.leaderboard import leaderboard, rank_of, rivals, strongest
+from ladder.ratings.models import Ladder, Rating
 from ladder.ratings.services import refit
 from ladder.roster import services as roster
+from ladder.roster.models import Version
 from tests.ladder.ratings.scores import house, score, statements
 from tests.support import make
 
@@ -48,6 +49,21 @@ def test_a_withdrawn_bot_leaves_no_gap_and_returns_with_its_rating(trio):
     refit()
     roster.activate(user=strong.bot.owner, version=strong)
     assert leaderboard("vanguard")[0].version_id == strong.pk
+
+
+def test_a_versions_rank_is_that_of_its_row(trio):
+    greedy, strong, weak = trio
+    tied, gone = make.version(name="tied"), make.version(name="gone")
+    score(tied, greedy, wins=100, losses=300)
+    score(gone, greedy, wins=350, losses=50)
+    score(make.version(name="lucky"), strong, wins=4)
+    refit()
+    Rating.objects.filter(version__in=[weak, tied]).update(elo=1300)
+    roster.withdraw(user=gone.bot.owner, bot=gone.bot)
+    make.version(name="unrated")
+    ranks = {version.pk: rank_of(version) for version in Version.objects.all()}
+    assert [ranks[each.pk] for each in (strong, greedy, weak, tied)] == [1, 2, 3, 4]
+    assert ranks == {gone.pk: None} | {row.version_id: row.rank for row in leaderboard("vanguard")}
 
 
 def test_a_lucky_start_is_listed_after_the_ranked_bots(trio):

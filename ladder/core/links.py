@@ -1,0 +1,15 @@
+"""The paths that tables link to in every row."""
+
+from functools import lru_cache
+
+from django.urls import get_script_prefix, reverse
+
+
+def path_to(route: str, pk: int, **query: int) -> str:
+    """As `reverse`, which is slow enough to show in a long table, but remembered."""
+    return _path_to(get_script_prefix(), route, pk, **query)
+
+
+@lru_cache(maxsize=4096)
+def _path_to(prefix: str, route: str, pk: int, **query: int) -> str:
+    return reverse(route, args=[pk], query=query)
