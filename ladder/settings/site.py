@@ -12,6 +12,7 @@ SIGNUP = (
 PRIVATE = variables.switch("ESCALERA_PRIVATE") if variables.text("ESCALERA_PRIVATE") else None
 
 MIDDLEWARE = [
+    "ladder.core.call_stack.roomy_stack",
     "ladder.ops.middleware.probes_by_any_name",
     "django.middleware.security.SecurityMiddleware",
     "csp.middleware.CSPMiddleware",
