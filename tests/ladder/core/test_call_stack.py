@@ -11,9 +11,10 @@ def cell():
 
 def rows_at(depth):
     if depth:
-        return rows_at(depth - 1)
-    for _ in range(ROWS):
-        cell()
+        rows_at(depth - 1)
+    else:
+        for _ in range(ROWS):
+            cell()
 
 
 def test_no_depth_of_a_request_gets_new_memory_for_each_call():
