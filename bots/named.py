@@ -8,7 +8,7 @@ from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Self
 
-from bots import explanations
+from bots import places
 from bots.bundle import Bundle
 from bots.constants import BadConstant, parse_values, with_constants
 from bots.house import house_bots, house_bundle
@@ -58,7 +58,7 @@ class NamedBot:
         name = self.bundle.plays if isinstance(self.bundle, Upload) else ""
         if self.path and self.path.suffix in (".py", ".ipynb") and self.path.is_file():
             name = str(self.path)
-        return explanations.in_own_name(error.rstrip(), name)
+        return places.in_own_name(error.rstrip(), name)
 
     def with_values(self, values: Mapping[str, str]) -> Self:
         """The same bot with these constants replaced."""

@@ -15,7 +15,7 @@ from dataclasses import dataclass
 from pathlib import Path
 from types import FrameType
 
-from bots import explanations
+from bots import places
 from bots.explanations import Clues, explain
 from bots.runner import clues
 
@@ -130,7 +130,7 @@ def for_no_act(source: Source) -> str:
 
 
 def _place(filename: str, line: int | None) -> str:
-    return explanations.place(filename, line or 1, _text_of(filename))
+    return places.place(filename, line or 1, _text_of(filename))
 
 
 def _text_of(filename: str) -> str:

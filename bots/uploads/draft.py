@@ -3,7 +3,7 @@
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field
 
-from bots import explanations
+from bots import places
 from bots.uploads.names import worth_telling
 from bots.uploads.outline import Outline, Outliner
 from bots.uploads.refusal import listed, shown
@@ -51,7 +51,7 @@ class Draft:
         return self.files[name][:_HEAD].decode(errors="replace")
 
     def place(self, name: str, line: int) -> str:
-        return explanations.place(self.called(name), line, self.text(name))
+        return places.place(self.called(name), line, self.text(name))
 
     def write(self, sources: Mapping[str, bytes]) -> None:
         self.files.update(sources)

@@ -4,7 +4,7 @@ import re
 
 import msgspec
 
-from bots.explanations import CELL_HEADING
+from bots.places import CELL_HEADING
 from bots.uploads.draft import Draft
 from bots.uploads.limits import MB, UploadLimits
 from bots.uploads.names import folder_of

@@ -7,7 +7,7 @@ from typing import Any
 from django.contrib.auth.models import AnonymousUser
 from django.db.models import F
 
-from bots.explanations import in_own_name
+from bots.places import in_own_name
 from engine.log import Log
 from ladder.accounts.models import User
 from ladder.matches.models import Match, Seat, StoredLog

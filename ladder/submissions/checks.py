@@ -7,7 +7,7 @@ from django.db import transaction
 from django.db.models import Exists, OuterRef
 
 from bots.arena import Played
-from bots.explanations import in_own_name
+from bots.places import in_own_name
 from ladder.accounts.models import User
 from ladder.matches import queue
 from ladder.matches.models import Kind, Pair, PairQuerySet, Status
