@@ -12,4 +12,5 @@ def path_to(route: str, pk: int, **query: int) -> str:
 
 @lru_cache(maxsize=4096)
 def _path_to(prefix: str, route: str, pk: int, **query: int) -> str:
+    """`reverse` finds the prefix itself. Here it only keeps each prefix's paths apart."""
     return reverse(route, args=[pk], query=query)

@@ -58,6 +58,7 @@ def rank_of(version: Version) -> int | None:
         return None
     ranked = Version.objects.active().filter(bot__game=version.bot.game, rating__provisional=False)
     ahead = Q(rating__elo__gt=rating.elo) | Q(rating__elo=rating.elo, pk__lt=version.pk)
+    # A fit may have raised its own rating since that was read.
     return 1 + ranked.filter(ahead).exclude(pk=version.pk).count()
 
 
