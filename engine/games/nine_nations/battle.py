@@ -34,9 +34,12 @@ def _orderings(faces: tuple[str, ...]) -> int:
 
 def read(step: str, dice: int) -> str | None:
     """The digits of a step, if it is a roll of so many dice."""
-    if len(step) == len("dice") + 2 * dice and _ASCENDING.fullmatch(step):
-        return step[len("dice ") :: 2]
-    return None
+    return _digits(step) if len(step) == len("dice") + 2 * dice else None
+
+
+@lru_cache(maxsize=1 << 12)
+def _digits(step: str) -> str | None:
+    return step[len("dice ") :: 2] if _ASCENDING.fullmatch(step) else None
 
 
 @lru_cache(maxsize=1 << 12)

@@ -30,7 +30,8 @@ class Cards:
 
     def drawn(self, seat: int, card: str) -> "Cards":
         hands = self.hands.copy()
-        hands[seat] = sorted([*hands[seat], card])
+        hands[seat] = hand = [*hands[seat], card]
+        hand.sort()
         if len(self.pile) > 1:
             return Cards(without(self.pile, card), self.discards, hands, self.known)
         # With the pile gone, whatever a seat cannot see must be in the other's hand.

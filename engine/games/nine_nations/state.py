@@ -19,6 +19,7 @@ from engine.games.nine_nations.view import Phase, View
 from engine.games.nine_nations.world import ORIGINAL, World
 from engine.state import CHANCE, FIRST, Result, State, check_seat
 
+_blank = object.__new__  # named here, since a search makes millions of copies
 _DRAW = {card: f"draw {card}" for card in CARDS}
 _DRAWN = {step: card for card, step in _DRAW.items()}
 
@@ -118,7 +119,7 @@ class NineNationsState(State):
         mine, enemy = carry_out(play, self.units[seat], self.units[1 - seat])
         self.units = (enemy, mine) if seat else (mine, enemy)
         self.cards = self.cards.played(seat, play.card)
-        self._await_chance("draw")
+        self.phase, self.actor, self._legal = "draw", CHANCE, []
 
     def _draw(self, card: str) -> None:
         seat = self.mover
@@ -285,7 +286,7 @@ class NineNationsState(State):
         return state
 
     def copy(self) -> Self:
-        twin = object.__new__(type(self))
+        twin = _blank(type(self))
         twin.actor = self.actor
         twin.result = self.result
         twin.world = self.world

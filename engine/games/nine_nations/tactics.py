@@ -2,14 +2,18 @@
 
 from collections.abc import Iterable, Mapping, Sequence
 from functools import lru_cache
+from itertools import compress
 from typing import NamedTuple
 
 # A seat's units in each open country. A claimed country has no entry.
 Units = dict[str, int]
+Routes = dict[str, tuple[list[str], int]]
 
 _AIRLIFT_LOAD = 2
 _REPELLED = 2
-_REMEMBERED = 4096  # enough for every position of the original map
+_MOVES = {"march", "airlift"}
+_NEED_SUPPLY = {"reinforce", "subvert"}
+_REMEMBERED = 512  # sets of countries: all that the original map has
 
 
 class Play(NamedTuple):
@@ -31,6 +35,7 @@ class Tactics:
         self, neighbours: Mapping[str, Sequence[str]], cards: Iterable[str], units: int
     ) -> None:
         self._neighbours = neighbours
+        self._reached_from = {country: {country, *near} for country, near in neighbours.items()}
         self._cards = tuple(cards)
         self._units = units
         self._from = {
@@ -41,8 +46,7 @@ class Tactics:
         self._discards = {f"discard {card}": Play(card, "discard") for card in self._cards}
         groups = (*self._from.values(), self._discards)
         self.plays = {step: play for plays in groups for step, play in plays.items()}
-        self._routes = lru_cache(_REMEMBERED)(self._find_routes)
-        self._in_reach = lru_cache(_REMEMBERED)(self._find_in_reach)
+        self._routes = lru_cache(_REMEMBERED)(self._find_all_routes)
 
     def supply(self, units: Units) -> int:
         """How many of a seat's units are off the map."""
@@ -50,13 +54,13 @@ class Tactics:
 
     def legal_plays(self, hand: Sequence[str], mine: Units, enemy: Units) -> list[str]:
         """Every play of a card in hand, or else its discards."""
-        open_countries, held = tuple(mine), [country for country in mine if mine[country]]
+        routes_of, held = self._routes(tuple(mine)), tuple(compress(mine, mine.values()))
         steps: list[str] = []
         for card in self._cards:
-            if card not in hand or (card in ("reinforce", "subvert") and not self.supply(mine)):
+            if card not in hand or (card in _NEED_SUPPLY and not self.supply(mine)):
                 continue
-            routes = self._routes(card, open_countries)
-            if card in ("march", "airlift"):
+            routes = routes_of[card]
+            if card in _MOVES:
                 for country in held:
                     plays, destinations = routes[country]
                     steps += plays[: destinations * mine[country]]
@@ -64,9 +68,9 @@ class Tactics:
                 for country in held:
                     steps += routes[country][0]
             else:
-                for country in self._in_reach(tuple(held)):
-                    enemies = enemy.get(country)
-                    if enemies and (enemies == 1 or card != "subvert"):
+                for country, enemies in enemy.items():
+                    is_target = enemies and (enemies == 1 or card != "subvert")
+                    if is_target and not self._reached_from[country].isdisjoint(held):
                         steps += routes[country][0]
         return steps or [step for step, play in self._discards.items() if play.card in hand]
 
@@ -83,9 +87,10 @@ class Tactics:
             return [Play(card, card, country, to) for to in near]
         return [Play(card, card, country)]
 
-    def _find_routes(
-        self, card: str, open_countries: tuple[str, ...]
-    ) -> dict[str, tuple[list[str], int]]:
+    def _find_all_routes(self, open_countries: tuple[str, ...]) -> dict[str, Routes]:
+        return {card: self._find_routes(card, open_countries) for card in self._cards}
+
+    def _find_routes(self, card: str, open_countries: tuple[str, ...]) -> Routes:
         """For each open country, the card's plays there, and how many of them move just one unit.
 
         They come by the number of units moved, so those that a seat can afford are the first few.
@@ -96,15 +101,12 @@ class Tactics:
             routes[country] = steps, sum(self.plays[step].units == 1 for step in steps)
         return routes
 
-    def _find_in_reach(self, held: tuple[str, ...]) -> list[str]:
-        return sorted({*held, *(near for country in held for near in self._neighbours[country])})
-
 
 def carry_out(play: Play, mine: Units, enemy: Units) -> tuple[Units, Units]:
     """Both seats' units after a legal play."""
     _, effect, country, to, units = play
     mine, enemy = mine.copy(), enemy.copy()
-    if effect in ("march", "airlift"):
+    if effect in _MOVES:
         mine[country] -= units
         mine[to] += units
     elif effect == "reinforce":

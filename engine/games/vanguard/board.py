@@ -21,7 +21,7 @@ class Board:
     @classmethod
     def of(cls, lanes: dict[int, Lane]) -> "Board":
         rooms = [{c: room(lanes[c], LENGTHS[c], seat) for c in COLUMNS} for seat in (0, 1)]
-        return cls(lanes, [*map(Markers, rooms)])
+        return cls(lanes, [*map(Markers.none_placed, rooms)])
 
     def placed(self, column: int, piece: Piece) -> "Board":
         """The board with one more piece at its gate, whose room is counted from the start."""
@@ -39,7 +39,7 @@ class Board:
             if lane[0].revealed and not was[0].revealed:  # a duel may have changed either army
                 for side in (0, 1):
                     after_duel = no_markers[side].room | {column: room(lane, length, side)}
-                    no_markers[side] = Markers(after_duel)
+                    no_markers[side] = Markers.none_placed(after_duel)
         return Board(lanes, no_markers)
 
     def both_march(self) -> bool:
@@ -71,4 +71,4 @@ class Board:
         }
 
 
-EMPTY = Board(dict.fromkeys(COLUMNS, ()), [Markers(LENGTHS)] * 2)
+EMPTY = Board(dict.fromkeys(COLUMNS, ()), [Markers.none_placed(LENGTHS)] * 2)

@@ -4,7 +4,7 @@ Playouts spend most of their time here. So what each column can take is kept as 
 number, which makes a roll's advances a look-up. That number is 0 for a mover with no room at all.
 """
 
-from functools import cache, lru_cache
+from functools import cache, partial
 from itertools import combinations_with_replacement
 from operator import getitem
 
@@ -29,15 +29,21 @@ class Markers:
 
     __slots__ = ("bits", "room", "spaces_left")
 
-    def __init__(self, room: dict[int, int]) -> None:
-        """None placed yet."""
-        self.spaces_left: dict[int, int] = {}
-        self.room = room
-        self.bits: int = sum(map(getitem, _FITS_IN_ORDER, room.values()))
+    bits: int
+    room: dict[int, int]
+    spaces_left: dict[int, int]
+
+    @staticmethod
+    def none_placed(room: dict[int, int]) -> "Markers":
+        markers = Markers()
+        markers.spaces_left, markers.room = {}, room
+        markers.bits = sum(map(getitem, _FITS_IN_ORDER, room.values()))
+        return markers
 
     def advances(self, roll: str) -> Advances:
         """The legal actions after a roll: none if it is a bust. Shared, so never change them."""
-        return _advances(roll, self.bits & _BEARING_ON[roll])
+        bearing_on_it, table = _TABLES[roll]
+        return table(self.bits & bearing_on_it)
 
     def advanced(self, columns: tuple[int, ...]) -> "Markers":
         """The markers after one step forward in each of these columns."""
@@ -51,13 +57,13 @@ class Markers:
             spaces_left[column] = spaces - 1
             if spaces <= 2:
                 bits += _FITS[column][spaces - 1] - _FITS[column][spaces]
-        after = object.__new__(Markers)
+        after = Markers()
         after.spaces_left, after.room, after.bits = spaces_left, self.room, bits
         return after
 
     def lifted(self) -> "Markers":
         """None placed, once the pieces have moved up to these."""
-        after, room = object.__new__(Markers), self.room | self.spaces_left
+        after, room = Markers(), self.room | self.spaces_left
         after.spaces_left, after.room, after.bits = {}, room, self.bits & _ALL_BUT_MARKS
         return after
 
@@ -84,16 +90,11 @@ def _bits_bearing_on(roll: Roll) -> int:
     return doubles + columns + (0b11 << _COUNT_AT)
 
 
-# Masking off the other bits lets many positions share one entry of the table below.
-_BEARING_ON = {step: _bits_bearing_on(roll) for step, roll in ROLLS.items()}
-
-
-@lru_cache(maxsize=1 << 15)
-def _advances(roll: str, bits: int) -> Advances:
+def _advances(roll: Roll, bits: int) -> Advances:
     """Both sums of a split if both can be taken together, and otherwise either alone."""
     free_markers = MARKERS - (bits >> _COUNT_AT)
     allowed: set[tuple[int, ...]] = set()
-    for a, b in ROLLS[roll].splits:
+    for a, b in roll.splits:
         new_a, new_b = not bits & _MARKED[a], not bits & _MARKED[b]
         takes_a = bits & _ONCE[a] and new_a <= free_markers
         takes_b = bits & _ONCE[b] and new_b <= free_markers
@@ -110,5 +111,12 @@ def _advances(roll: str, bits: int) -> Advances:
 
 @cache
 def _spelled(allowed: frozenset[tuple[int, ...]]) -> Advances:
-    """Many positions allow the same advances, and sharing them keeps the table above small."""
+    """Many positions allow the same advances, and sharing them saves memory."""
     return {action: columns for action, columns in ADVANCES.items() if columns in allowed}
+
+
+# A table for each roll. Masking off the bits that do not bear on it keeps them under 90,000
+# entries in all.
+_TABLES = {
+    step: (_bits_bearing_on(roll), cache(partial(_advances, roll))) for step, roll in ROLLS.items()
+}
