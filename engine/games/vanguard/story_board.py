@@ -1,6 +1,6 @@
 """The board that a story of Vanguard shows, and who is ahead on it."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Collection, Iterator
 from math import tanh
 from typing import NamedTuple
 
@@ -9,9 +9,11 @@ from engine.games.vanguard.odds import bust_chance
 from engine.games.vanguard.view import View
 
 # These weights best foretold the winner, among some hundred tried on matches of the house bots.
-_GENERAL_WORTH = 8
+_WORTHS = POWERS | {"general": 8}
 _AT_THE_GATE = 0.7  # the share of its worth that a piece has before it marches
 _CLEAR_LEAD = 4
+
+_RANKS = [rank for rank, count in ARMY.items() for _ in range(count)]
 
 
 class Piece(NamedTuple):
@@ -35,7 +37,8 @@ class Army(NamedTuple):
 
     points: int | None
     unrevealed: list[str]
-    hidden_worth: float
+    hidden_worth: float  # of each piece whose rank is not known
+    worth: float  # of all its pieces, where they stand
 
 
 class Board(NamedTuple):
@@ -73,32 +76,33 @@ def lead(board: Board) -> float:
     """Markers count as if the mover stopped now, so that a bust shows as a fall."""
     if board.phase == "setup":
         return 0
-    gains = {(board.mover, marker.column): marker.gain for marker in board.markers}
-    totals = [0.0, 0.0]
-    for seat, column, rank, progress, status, _, turned in board.pieces.values():
-        if status != "dead":
-            marched = min(1, (progress + gains.get((seat, column), 0)) / LENGTHS[column])
-            worth = _worth(rank, turned) if rank else board.armies[seat].hidden_worth
-            totals[seat] += worth * (_AT_THE_GATE + (1 - _AT_THE_GATE) * marched)
+    totals, mover = [army.worth for army in board.armies], board.mover or 0
+    for column, _, gain in board.markers:
+        for piece in (board.pieces[f"{column}/0"], board.pieces[f"{column}/1"]):
+            if piece.seat == mover and piece.status == "marching":
+                marched = min(gain, LENGTHS[column] - piece.progress) / LENGTHS[column]
+                worth = _worth(piece, board.armies[mover].hidden_worth)
+                totals[mover] += worth * (1 - _AT_THE_GATE) * marched
     return tanh((totals[0] - totals[1]) / _CLEAR_LEAD)
 
 
-def _army(seat: int, pieces: Iterable[Piece]) -> Army:
-    unrevealed = [rank for rank, count in ARMY.items() for _ in range(count)]
-    arrived = []
+def _army(seat: int, pieces: Collection[Piece]) -> Army:
+    unrevealed = [*_RANKS]
     for piece in pieces:
         if piece.rank and piece.revealed and piece.seat ^ piece.turned == seat:
             unrevealed.remove(piece.rank)
-        if piece.seat == seat and piece.status == "arrived":
-            arrived.append(piece)
-    powers = [_power(piece.rank, piece.turned) for piece in arrived if piece.rank]
-    mean = sum(_worth(rank, False) for rank in unrevealed) / max(1, len(unrevealed))
-    return Army(sum(powers) if len(powers) == len(arrived) else None, unrevealed, round(mean, 2))
+    hidden = round(sum(map(_WORTHS.__getitem__, unrevealed)) / max(1, len(unrevealed)), 2)
+    living = [piece for piece in pieces if piece.seat == seat and piece.status != "dead"]
+    arrived = [piece for piece in living if piece.status == "arrived"]
+    powers = [1 if piece.turned else POWERS[piece.rank] for piece in arrived if piece.rank]
+    worth = sum(
+        _worth(piece, hidden)
+        * (_AT_THE_GATE + (1 - _AT_THE_GATE) * piece.progress / LENGTHS[piece.column])
+        for piece in living
+    )
+    points = sum(powers) if len(powers) == len(arrived) else None
+    return Army(points, unrevealed, hidden, round(worth, 3))
 
 
-def _power(rank: str, turned: bool) -> int:
-    return 1 if turned else POWERS[rank]
-
-
-def _worth(rank: str, turned: bool) -> int:
-    return _GENERAL_WORTH if rank == "general" else _power(rank, turned)
+def _worth(piece: Piece, if_hidden: float) -> float:
+    return 1 if piece.turned else _WORTHS[piece.rank] if piece.rank else if_hidden
