@@ -29,7 +29,7 @@ def findings_on(version: Version, *, before: int | None = None) -> Findings:
     ids = [match.pk for match in latest.page(size=MATCHES_REVIEWED, before=before).matches]
     logs = {
         match: log
-        for match in Match.objects.with_logs().filter(pk__in=ids)
+        for match in Match.objects.with_logs().filter(pk__in=ids).with_players()
         if (log := log_of(match)) and services.can_analyse(log["game"], log["rules"])
     }
     reviews = services.reviews_of({str(match): log for match, log in logs.items()})
@@ -41,6 +41,6 @@ def findings_on(version: Version, *, before: int | None = None) -> Findings:
         if review is None or review.status == Review.Status.WAITING:
             waiting += 1
         elif review.status == Review.Status.DONE:
-            seat = next(seat for seat in match.seats.all() if seat.version_id == version.pk)
-            habits.add(match.pk, log, unpack(review.data), seat.number)
+            seat = [player.version_id for player in match.players].index(version.pk)
+            habits.add(match.pk, log, unpack(review.data), seat)
     return Findings(habits, waiting, ids[0] + 1 if ids else None)

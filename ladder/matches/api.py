@@ -48,7 +48,7 @@ class MatchPages(OnePage):
 
 @extend_schema_view(retrieve=extend_schema("get_match", summary="One match"))
 class MatchViewSet(RetrieveModelMixin, ViewSet):
-    queryset = Match.objects.with_players()
+    queryset = Match.objects.all()
     serializer_class = MatchSerializer
     pagination_class = MatchPages
     list_query_class = MatchQuery

@@ -61,7 +61,7 @@ def _batches(wanted: MatchFilter, before: int | None) -> Iterator[list[Match]]:
 
 
 def _in_words(match: Match) -> dict[str, object]:
-    players = [str(seat.version) for seat in match.seats.all()]
+    players = [str(player) for player in match.players]
     return {
         "id": match.pk,
         "game": match.game,

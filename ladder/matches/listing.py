@@ -58,8 +58,8 @@ class MatchFilter:
     def page(self, *, size: int, before: int | None = None) -> MatchPage:
         """Newest first, each match loaded with its players. Three queries at most."""
         ids = self._newest_ids(size + 1, before)
-        matches = Match.objects.filter(pk__in=ids[:size]).with_players().order_by("-id")
-        return MatchPage(list(matches), ids[size - 1] if len(ids) > size else None)
+        matches = Match.objects.filter(pk__in=ids[:size]).order_by("-id").with_players()
+        return MatchPage(matches, ids[size - 1] if len(ids) > size else None)
 
     def logged_ids(self, *, after: int, limit: int) -> list[int]:
         """Those that have a log, by rising sequence, from just after that one."""

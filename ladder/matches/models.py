@@ -1,5 +1,7 @@
+from collections import defaultdict
 from collections.abc import Sequence
 from datetime import timedelta
+from functools import cached_property
 from typing import ClassVar
 
 from django.apps import apps
@@ -11,6 +13,7 @@ from bots.limits import Clock, Limits
 from engine.log import FORFEITS
 from ladder.core.links import path_to
 from ladder.roster.models import Bot, Version
+from ladder.roster.players import COLUMNS, Player
 
 
 class Kind(models.TextChoices):
@@ -182,13 +185,16 @@ class MatchQuerySet(models.QuerySet["Match"]):
         """Whether a game of that name was ever played here, even one that the site has lost."""
         return self.filter(game=name).exists()
 
-    def with_players(self) -> "MatchQuerySet":
-        """Loads `match.seats.all()`, in seat order with version, bot and owner, in one query."""
-        return self.prefetch_related(models.Prefetch("seats", Seat.objects.with_players()))
-
     def with_logs(self) -> "MatchQuerySet":
-        """Loads all that `log_of` reads: the players and the stored log."""
-        return self.with_players().select_related("stored_log")
+        return self.select_related("stored_log")
+
+    def with_players(self) -> list["Match"]:
+        """The matches, with the `players` of them all read in one query."""
+        matches = list(self)
+        players = _players_in([match.pk for match in matches])
+        for match in matches:
+            match.players = players[match.pk]
+        return matches
 
 
 class Match(models.Model):
@@ -236,15 +242,10 @@ class Match(models.Model):
     def forfeited(self) -> bool:
         return self.reason in FORFEITS
 
-
-class MatchSeatQuerySet(models.QuerySet["Seat"]):
-    def with_players(self) -> "MatchSeatQuerySet":
-        """With only the columns that pages and logs name a player by."""
-        columns = ("number", "sha256", "entry", "bot__name", "bot__owner__username")
-        seats = self.select_related("version__bot__owner").only(
-            "match", "number", *(f"version__{column}" for column in columns)
-        )
-        return seats.order_by("match_id", "number")
+    @cached_property
+    def players(self) -> list[Player]:
+        """Seat 0's, then seat 1's."""
+        return _players_in([self.pk])[self.pk]
 
 
 class Seat(models.Model):
@@ -255,8 +256,6 @@ class Seat(models.Model):
     version = models.ForeignKey(Version, models.PROTECT, related_name="seats", db_index=False)
     bot = models.ForeignKey(Bot, models.PROTECT, related_name="seats", db_index=False)
 
-    objects = MatchSeatQuerySet.as_manager()
-
     class Meta:
         constraints = [models.UniqueConstraint(fields=["match", "number"], name="one_bot_a_seat")]
         indexes = [
@@ -266,6 +265,14 @@ class Seat(models.Model):
 
     def __str__(self) -> str:
         return f"seat {self.number} of match {self.match_id}"
+
+
+def _players_in(matches: list[int]) -> dict[int, list[Player]]:
+    seats = Seat.objects.filter(match__in=matches).order_by("match_id", "number")
+    players = defaultdict(list)
+    for match, *player in seats.values_list("match", *(f"version__{each}" for each in COLUMNS)):
+        players[match].append(Player(*player))
+    return players
 
 
 class StoredLog(models.Model):

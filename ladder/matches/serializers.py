@@ -17,8 +17,9 @@ MOST_LOGS = 10_000
 
 
 class SeatSerializer(PlayerSerializer):
+    # A `Player` has these fields under the same names.
     def to_representation(self, instance: Any) -> dict[str, Any]:
-        return super().to_representation(instance.version)
+        return {name: getattr(instance, name) for name in self.example}
 
 
 class MatchSerializer(OutputSerializer):
@@ -27,7 +28,7 @@ class MatchSerializer(OutputSerializer):
     kind = OneOf(KINDS)
     status = OneOf(Status.values)
     pair = serializers.IntegerField(source="pair_id", help_text="Its twin has the same number.")
-    players = SeatSerializer(many=True, source="seats", help_text="Seat 0, then seat 1.")
+    players = SeatSerializer(many=True, help_text="Seat 0, then seat 1.")
     winner = serializers.IntegerField(allow_null=True, help_text="A seat; null if there is none.")
     reason = WordOrNull(help_text="Why it ended; null until it has.")
     detail = WordOrNull(help_text="A sentence on a forfeit or a turn limit.")

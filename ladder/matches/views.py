@@ -51,7 +51,7 @@ def now(request: HttpRequest) -> HttpResponse:
 
 
 def match(request: HttpRequest, pk: int) -> HttpResponse:
-    found = get_object_or_404(Match.objects.with_players().select_related("pair__series"), pk=pk)
+    found = get_object_or_404(Match.objects.select_related("pair"), pk=pk)
     series = found.pair.series
     if "HX-Request" in request.headers and found.status not in OPEN:
         return HttpResponseClientRefresh()
@@ -63,7 +63,7 @@ def match(request: HttpRequest, pk: int) -> HttpResponse:
         "has_log": StoredLog.objects.filter(pk=pk).exists(),
         "is_long": is_long(found.steps),
         "contest_link": series and contest_model(found.kind).link_to(series),
-        "twin": found.pair.matches.exclude(pk=pk).first(),
+        "twin": found.pair.matches.filter(leg=1 - found.leg).only("pair").first(),
     }
     return render(request, "matches/detail.html", context)
 

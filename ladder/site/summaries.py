@@ -56,7 +56,6 @@ def featured() -> Match | None:
         .exclude(reason__in=FORFEITS)
         .annotate(weaker=Min("seats__version__rating__elo", default=0))
         .order_by("-weaker", "-id")
-        .with_players()
         .first()
     )
 

@@ -13,9 +13,9 @@ from engine.log import Log
 from engine.referee import Referee
 from engine.registry import find_game, offered_names
 from ladder.core.errors import Refused
-from ladder.matches.logs import player_of
 from ladder.matches.packing import unpack_log
 from ladder.roster.models import Version
+from ladder.roster.players import Player
 from ladder.tables.visitors import Visitor
 
 ID_LENGTH = 14
@@ -161,5 +161,5 @@ class Seat(models.Model):
     def player(self) -> dict[str, Any]:
         """As a log names it."""
         if self.version:
-            return player_of(self.version)
+            return Player.of(self.version).in_log()
         return {"name": str(self), "person": True}

@@ -66,7 +66,7 @@ def reports(table: Table, visitor: Visitor) -> dict[int, Json]:
         return {}
     own = table.seats.filter(version__bot__owner=visitor.user, output__isnull=False)
     return {
-        seat.number: read_output(seat.output, seat.version)
+        seat.number: read_output(seat.output, seat.version.entry)
         for seat in own.select_related("version")
         if seat.version
     }

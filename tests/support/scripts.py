@@ -20,7 +20,7 @@ AUDIT = """
 from engine.log import verify
 from ladder.matches.logs import log_of
 from ladder.ratings.rebuild import tally_errors
-matches = Match.objects.with_players().select_related("stored_log")
+matches = Match.objects.with_logs().with_players()
 logs = [log_of(match) for match in matches]
 for log in filter(None, logs):
     verify(log)

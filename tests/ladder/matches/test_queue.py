@@ -6,6 +6,7 @@ from bots.limits import Clock, Limits
 from ladder.matches import leases, queue
 from ladder.matches.models import Kind, Match, Pair, Status
 from ladder.matches.queue import Meeting, enqueue
+from ladder.roster.players import Player
 from tests.support import make, one_pair
 
 pytestmark = pytest.mark.django_db
@@ -24,10 +25,8 @@ def claimed(count):
 def test_a_pair_is_two_matches_with_the_seats_swapped():
     a, b = make.version(), make.version()
     make.pairs(a, b)
-    seats = [
-        [s.version for s in m.seats.all()] for m in Match.objects.with_players().order_by("id")
-    ]
-    assert seats == [[a, b], [b, a]]
+    seats = [match.players for match in Match.objects.order_by("id").with_players()]
+    assert seats == [[Player.of(a), Player.of(b)], [Player.of(b), Player.of(a)]]
 
 
 def test_a_pair_keeps_the_limits_that_it_was_queued_with(settings):

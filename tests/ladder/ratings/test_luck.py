@@ -69,7 +69,7 @@ def test_a_rebuild_under_a_new_model_gives_the_same_figures(played, bots, monkey
     make.pairs(*bots, 3)
     make.pairs(*bots[::-1], 9)
     store(played)
-    match = Match.objects.with_players().first()
+    match = Match.objects.first()
     assert Luck(match.luck_model, match.luck) == luck_of(log_of(match))
     before = leaderboard(GAME), list(Match.objects.order_by("id").values("luck", "luck_model"))
 

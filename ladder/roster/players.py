@@ -1,0 +1,43 @@
+"""A version as lists and logs name it. A long list of these loads far quicker than of models."""
+
+from operator import attrgetter
+from typing import NamedTuple
+
+from ladder.core.links import path_to
+from ladder.roster.models import Version
+
+# Where a version has each of a player's fields.
+COLUMNS = (
+    *("id", "number", "bot_id", "bot__name", "bot__owner__username"),
+    *("bot__owner_id", "sha256", "entry"),
+)
+
+
+class Player(NamedTuple):
+    version_id: int
+    version_number: int
+    bot_id: int
+    name: str
+    owner: str
+    owner_id: int
+    sha256: str
+    entry: str
+
+    @classmethod
+    def of(cls, version: Version) -> "Player":
+        return cls(*(attrgetter(column.replace("__", "."))(version) for column in COLUMNS))
+
+    def __str__(self) -> str:
+        return f"{self.owner}/{self.name} v{self.version_number}"
+
+    def get_absolute_url(self) -> str:
+        return path_to("bot", self.bot_id, v=self.version_number)
+
+    def in_log(self) -> dict[str, object]:
+        return {
+            "name": self.name,
+            "version": self.version_number,
+            "sha256": self.sha256,
+            "owner": self.owner,
+            "version_id": self.version_id,
+        }
