@@ -15,7 +15,7 @@ def given() -> dict[str, object]:
 
 
 def current() -> Access:
-    access = Access.objects.first() or Access()
+    access = next(iter(Access.objects.all()), None) or Access()  # one row, so no need to sort
     for field, value in given().items():
         setattr(access, field, value)
     return access

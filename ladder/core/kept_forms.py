@@ -58,7 +58,7 @@ def stale_form(request: HttpRequest, reason: str = "") -> HttpResponse:
 def refill(request: HttpRequest, form: object) -> KeptForm | None:
     """Take what was kept for this page, if anything was, and put it into the page's form."""
     is_whole_page = request.method == "GET" and "HX-Request" not in request.headers
-    if not (is_whole_page and (kept := _kept_for(request).first())):
+    if not (is_whole_page and COOKIE in request.COOKIES and (kept := _kept_for(request).first())):
         return None
     if isinstance(form, forms.BaseForm) and kept.fields:
         typed = QueryDict(kept.fields)
@@ -114,9 +114,7 @@ def _keep(request: HttpRequest, page: str, response: HttpResponse) -> HttpRespon
 
 
 def _kept_for(request: HttpRequest) -> QuerySet[KeptForm]:
-    if COOKIE not in request.COOKIES:
-        return KeptForm.objects.none()
-    return KeptForm.objects.filter(key=request.COOKIES[COOKIE], page=request.path)
+    return KeptForm.objects.filter(key=request.COOKIES.get(COOKIE, ""), page=request.path)
 
 
 def _page_above(path: str) -> str:

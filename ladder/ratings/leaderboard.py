@@ -1,8 +1,9 @@
 """What pages and the API show of the ratings, each in one query."""
 
 from dataclasses import dataclass
+from typing import Any
 
-from django.db.models import Q
+from django.db.models import F, Q, QuerySet
 
 from ladder.ratings.maths.elo import PIN_ELO, PRIOR_ELO, RANKED_MATCHES, Z95
 from ladder.ratings.models import Tally, rated_rules
@@ -42,7 +43,7 @@ def leaderboard(game: str, search: str = "") -> list[Row]:
             *("rating__matches", "rating__provisional"),
         )
     )
-    rows = [Row(*each[:5], *(_UNRATED if each[5] is None else each[5:])) for each in found]
+    rows = [Row(*(each[:5] + _UNRATED if each[5] is None else each)) for each in found]
     rows.sort(key=lambda row: (row.provisional, -row.elo, row.version_id))
     for place, row in enumerate(rows, start=1):
         row.rank = None if row.provisional else place
@@ -92,16 +93,17 @@ class Rival:
         return (self.wins + self.draws / 2) / self.matches
 
 
-def rivals(version_id: int) -> list[Rival]:
-    """Every version that this one has met in rated matches, the most played first."""
-
-    def columns(rival: str, *results: str) -> list[str]:
-        about = ("id", "number", "bot_id", "bot__name", "bot__owner__username", "rating__elo")
-        return [*(f"{rival}__{column}" for column in about), *results]
-
+def rivals(version_id: int, *, most: int | None = None) -> list[Rival]:
+    """The versions that this one has met in rated matches, the most played first."""
     tallies = Tally.objects.filter(rules=rated_rules("game"))
-    as_first, as_second = tallies.filter(first=version_id), tallies.filter(second=version_id)
-    found = as_first.values_list(*columns("second", "wins", "draws", "losses")).union(
-        as_second.values_list(*columns("first", "losses", "draws", "wins")), all=True
+
+    def seated(own: str, rival: str, *results: str) -> "QuerySet[Tally, Any]":
+        about = ("number", "bot_id", "bot__name", "bot__owner__username", "rating__elo")
+        played = F("wins") + F("draws") + F("losses")
+        met = tallies.filter(**{own: version_id}).annotate(played=played, rival=F(rival))
+        return met.values_list("played", "rival", *(f"{rival}__{each}" for each in about), *results)
+
+    found = seated("first", "second", "wins", "draws", "losses").union(
+        seated("second", "first", "losses", "draws", "wins"), all=True
     )
-    return sorted((Rival(*each) for each in found), key=lambda r: (-r.matches, r.version_id))
+    return [Rival(*each[1:]) for each in found.order_by(F("played").desc(), F("rival"))[:most]]

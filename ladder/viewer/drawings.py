@@ -2,6 +2,7 @@
 
 import posixpath
 import re
+from functools import cache
 from pathlib import Path
 from typing import NamedTuple
 
@@ -23,12 +24,14 @@ class Drawing(NamedTuple):
 
 def drawing_of(game: Game | None) -> Drawing:
     """A drawing from outside gets a folder beside ours, so that `../dom.js` is the same module."""
-    script = game.drawing if game and game.drawing else _PLAIN
+    return _drawing(game.drawing, game.name) if game and game.drawing else _drawing(_PLAIN, "")
+
+
+@cache
+def _drawing(script: Path, game: str) -> Drawing:
     sheet, parts = script.with_suffix(".css"), sorted(script.with_suffix("").rglob("*.js"))
-    if game and script.parent.resolve() != _PLAIN.parent.resolve():
-        folder = f"viewer/game-{game.name}"
-    else:
-        folder = "viewer/games"
+    is_ours = script.parent.resolve() == _PLAIN.parent.resolve()
+    folder = "viewer/games" if is_ours else f"viewer/game-{game}"
     files = {
         f"{folder}/{file.relative_to(script.parent).as_posix()}": file
         for file in (script, sheet, *parts)

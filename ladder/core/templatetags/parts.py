@@ -11,6 +11,7 @@ from django.utils.html import format_html
 
 from engine.registry import title_of
 from ladder.core import addresses, kept_forms, styles, times
+from ladder.core.links import path_to
 
 register = template.Library()
 
@@ -20,10 +21,10 @@ RECENT_DAYS = 30
 
 @register.simple_tag(takes_context=True)
 def nav_link(
-    context: template.Context, label: str, route: str, *arguments: object, exact: bool = False
+    context: template.Context, label: str, route: str, *arguments: int | str, exact: bool = False
 ) -> str:
     """A link that is marked while the reader is at its address or, unless exact, below it."""
-    url, path = reverse(route, args=arguments), getattr(context.get("request"), "path", "")
+    url, path = path_to(route, *arguments), getattr(context.get("request"), "path", "")
     if path == url or (path.startswith(url) and not exact):
         return format_html('<a href="{}" aria-current="page">{}</a>', url, label)
     return format_html('<a href="{}">{}</a>', url, label)
@@ -33,7 +34,7 @@ def nav_link(
 def sign_in_url(context: template.Context) -> str:
     """The sign-in page, which then returns to this one."""
     request = context["request"]
-    if request.path == reverse("home") or request.path.startswith(reverse("account")):
+    if request.path == path_to("home") or request.path.startswith(path_to("account")):
         return reverse(settings.LOGIN_URL)
     return reverse(settings.LOGIN_URL, query={"next": request.get_full_path()})
 

@@ -3,7 +3,8 @@
 from functools import lru_cache
 
 from django import template
-from django.utils.html import format_html, format_html_join
+from django.utils.html import format_html_join
+from django.utils.safestring import mark_safe
 
 from ladder.core.links import path_to
 from ladder.ratings.charts import Scale
@@ -36,13 +37,11 @@ def margin(rating: Figures) -> str:
 
 @register.simple_tag
 def interval(scale: Scale, middle: float, low: float, high: float) -> str:
-    """A dot on a bar, over the scale's grid."""
-    return format_html(
-        '<svg class="interval" role="img" aria-label="{} to {}">{}'
-        '<line class="range" x1="{}%" x2="{}%" y1="50%" y2="50%"/>'
-        '<circle cx="{}%" cy="50%" r="4"/></svg>',
-        *(elo(low), elo(high), _grid(scale)),
-        *(scale.at(low), scale.at(high), scale.at(middle)),
+    """A dot on a bar, over the scale's grid. It holds nothing but numbers."""
+    return mark_safe(
+        f'<svg class="interval" role="img" aria-label="{elo(low)} to {elo(high)}">{_grid(scale)}'
+        f'<line class="range" x1="{scale.at(low)}%" x2="{scale.at(high)}%" y1="50%" y2="50%"/>'
+        f'<circle cx="{scale.at(middle)}%" cy="50%" r="4"/></svg>'
     )
 
 

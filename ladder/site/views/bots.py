@@ -1,6 +1,6 @@
 from typing import Any
 
-from django.db.models import Case, Exists, OuterRef, Prefetch, QuerySet, When
+from django.db.models import Exists, OuterRef, Prefetch, QuerySet
 from django.http import Http404, HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, render
 from django.urls import reverse
@@ -24,12 +24,11 @@ MATCHES_SHOWN = 10
 
 def overview(request: HttpRequest, pk: int) -> HttpResponse:
     head = _head(request, pk)
-    bot, shown = head["bot"], head["shown"]
-    newest = list(_versions(bot)[: VERSIONS_SHOWN + 1])
+    bot, shown, newest = head["bot"], head["shown"], head["newest"]
     upload = shown if head["keep_version"] else newest[0]
     checking = upload.status == Version.Status.CHECKING
     rank, on_ladder = ratings.rank_of(shown), shown.status == Version.Status.ACTIVE
-    rivals = ratings.rivals(shown.pk)
+    rivals = ratings.rivals(shown.pk, most=RIVALS_SHOWN + 1)
     subject = {"version": shown.pk} if head["keep_version"] else {"bot": bot.pk}
     context = {
         **head,
@@ -85,13 +84,14 @@ def _head(request: HttpRequest, pk: int) -> dict[str, Any]:
     uses_luck = Exists(Ladder.objects.filter(game=OuterRef("game"), uses_luck=True))
     bots = Bot.objects.select_related("owner").annotate(rated_without_luck=uses_luck)
     bot = get_object_or_404(bots, pk=pk)
-    asked = id_in(request, "v")
-    shown = _shown(bot, asked)
+    asked, newest = id_in(request, "v"), list(_versions(bot)[: VERSIONS_SHOWN + 1])
+    shown = get_object_or_404(_versions(bot), number=asked) if asked else _shown(bot, newest)
     matches, offered = reverse("matches:list"), bot.game in offered_names()
     return {
         "bot": bot,
         "mine": bot.owner_id == request.user.pk,
         "shown": shown,
+        "newest": newest,
         "offered": offered,
         "has_analyst": offered and load_game(bot.game).value_model is not None,
         "keep_version": f"?v={asked}" if asked else "",
@@ -108,14 +108,12 @@ def _active(bot: Bot, shown: Version) -> Version | None:
     return shown if shown.status == Version.Status.ACTIVE else bot.versions.active().first()
 
 
-def _shown(bot: Bot, number: int | None) -> Version:
-    """The version whose figures are shown: the one asked for, the active one, or the newest."""
-    if number:
-        return get_object_or_404(_versions(bot), number=number)
-    active_first = Case(
-        *(When(status=status, then=n) for n, status in enumerate(Version.PASSED)),
-        default=len(Version.PASSED),
-    )
-    if version := _versions(bot).order_by(active_first, "-number").first():
-        return version
-    raise Http404
+def _shown(bot: Bot, newest: list[Version]) -> Version:
+    """The version whose figures are shown: the active one, else one on standby, else any."""
+    for status in Version.PASSED:
+        recent = next((version for version in newest if version.status == status), None)
+        if version := recent or _versions(bot).filter(status=status).first():
+            return version
+    if not newest:
+        raise Http404
+    return newest[0]

@@ -183,6 +183,20 @@ def test_an_old_versions_page_is_true_and_its_links_keep_the_version(client, aut
     assert kept | {f"/matches/?version={old.pk}"} <= set(links(page))
 
 
+@pytest.mark.parametrize(
+    ("statuses", "shown"),
+    [
+        (["active", *["standby"] * 7], 1),
+        (["standby", "standby", *["rejected"] * 7], 2),
+        (["standby", "active", "standby", "checking"], 2),
+        (["rejected", "checking"], 2),
+    ],
+)
+def test_a_bots_page_shows_its_best_placed_version_however_old(client, author, statuses, shown):
+    first, *_ = (make.version(author, "scout", status=status) for status in statuses)
+    assert client.get(first.bot.get_absolute_url()).context["shown"].number == shown
+
+
 def test_each_figure_leads_to_just_its_matches_and_challenges_are_in_none(client, work):
     sound, broken = make.version(), make.version(source=make.FORFEITS)
     make.pairs(sound, broken)
