@@ -8,6 +8,9 @@ import pytest
 # For an action or an expectation. Some wait for a site to play matches on a busy machine.
 TIMEOUT_MS = 120_000
 
+# The first is Chromium without its windows, which does far less work for each page.
+CHROMIUMS = ["chromium-headless-shell", "chromium", "chromium-browser"]
+
 QUIET = ["--disable-background-networking", "--disable-component-update", "--disable-sync"]
 # Chromium draws its own address bar as a page, which costs a second for each new context.
 QUIET += [
@@ -21,7 +24,7 @@ def browser():
     from playwright.sync_api import expect, sync_playwright
 
     expect.set_options(timeout=TIMEOUT_MS)
-    chromium = next(filter(None, map(shutil.which, ["chromium", "chromium-browser"])), None)
+    chromium = next(filter(None, map(shutil.which, CHROMIUMS)), None)
     if chromium is None:
         pytest.skip("Chromium is not installed")
     with pytest.MonkeyPatch.context() as patch, sync_playwright() as playwright:
@@ -34,7 +37,7 @@ def browser():
 
 def new_context(browser, **options):
     """A visitor with cookies of their own."""
-    context = browser.new_context(**options)
+    context = browser.new_context(permissions=["clipboard-write"], **options)
     context.set_default_timeout(TIMEOUT_MS)
     return context
 
