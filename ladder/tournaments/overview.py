@@ -11,6 +11,8 @@ from ladder.tournaments.models import Entry, Fixture, Tournament
 from ladder.tournaments.rules.results import Result
 from ladder.tournaments.rules.standings import Standing
 
+OUTCOMES = {1: "won", 0.5: "level", 0: "lost"}  # by the points that a series gave
+
 
 class Side(NamedTuple):
     entry: Entry
@@ -59,18 +61,21 @@ class Line:
         return f"after {extra} extra pair{'s' * (extra > 1)}" if extra > 0 else ""
 
     @cached_property
+    def result(self) -> Result | None:
+        return self.fixture.result() if self.fixture.decided_by else None
+
+    @cached_property
     def sides(self) -> list[Side]:
-        fixture = self.fixture
+        fixture, result, begun = self.fixture, self.result, self.pairs_played
         return [
-            Side(entry, wins + fixture.draws / 2 if self.pairs_played else None, self._fate(entry))
+            Side(
+                entry,
+                wins + fixture.draws / 2 if begun else None,
+                OUTCOMES[result.points(entry.seed)] if result else "",
+            )
             for entry, wins in ((fixture.first, fixture.wins), (fixture.second, fixture.losses))
             if entry
         ]
-
-    def _fate(self, entry: Entry) -> str:
-        if not self.fixture.decided_by:
-            return ""
-        return {1: "won", 0.5: "level", 0: "lost"}[self.fixture.result().points(entry.seed)]
 
 
 class Overview:
@@ -84,7 +89,7 @@ class Overview:
 
     @cached_property
     def results(self) -> list[Result]:
-        return [line.fixture.result() for line in self.lines if line.fixture.decided_by]
+        return [line.result for line in self.lines if line.result]
 
     @cached_property
     def standings(self) -> list[Row]:

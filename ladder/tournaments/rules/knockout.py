@@ -3,6 +3,7 @@
 from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass
+from functools import lru_cache
 from typing import Literal, NamedTuple
 
 from ladder.tournaments.rules.results import Pairing, Result
@@ -43,7 +44,8 @@ def seeding(players: int) -> list[int | None]:
     return [seed if seed <= players else None for seed in order]
 
 
-def bracket(players: int, lives: int) -> list[Slot]:
+@lru_cache(maxsize=8)
+def bracket(players: int, lives: int) -> Sequence[Slot]:
     """Every slot in order of play, ending with the replay of the grand final if lives is 2."""
     plan = _Plan()
     upper: Sequence[Source | None] = seeding(players)

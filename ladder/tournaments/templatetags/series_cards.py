@@ -1,8 +1,8 @@
 """A series as a small card. A bracket has up to a thousand, which templates draw too slowly."""
 
 from django import template
-from django.utils.html import format_html
-from django.utils.safestring import SafeString, mark_safe
+from django.utils.html import escape
+from django.utils.safestring import mark_safe
 
 from ladder.tournaments.drawing import Node, halves
 from ladder.tournaments.models import Entry
@@ -23,6 +23,8 @@ def bracket_node(context: template.Context, node: Node) -> str:
 
 
 class _Cards:
+    """Only a bot's name is a user's text, and `_name` escapes it."""
+
     def __init__(self, context: template.Context) -> None:
         self._reader_id = context["user"].pk
         self._names: dict[int, str] = {}
@@ -35,17 +37,15 @@ class _Cards:
         return mark_safe(f'<div class="node">{feeders}{card}</div>')
 
     def series(self, line: Line, caption: str) -> str:
-        link = line.fixture.second and format_html(' href="{}"', line.fixture.get_absolute_url())
-        return format_html(
-            '<a class="series {}"{}><span class="caption"><span>{}</span>'
-            '<span class="note{}">{}</span></span>{}</a>',
-            *(line.status, link or "", caption),
-            *(" live" if line.status == "running" else "", line.note),
-            mark_safe("".join(map(self._side, line.sides))),
+        link = f' href="{line.fixture.get_absolute_url()}"' if line.fixture.second_id else ""
+        live = " live" if line.status == "running" else ""
+        return mark_safe(
+            f'<a class="series {line.status}"{link}><span class="caption"><span>{caption}</span>'
+            f'<span class="note{live}">{line.note}</span></span>'
+            f"{''.join(map(self._side, line.sides))}</a>"
         )
 
     def _side(self, side: Side) -> str:
-        """Only the name holds a user's text, and it is escaped already."""
         mine = " mine" if side.entry.version.bot.owner_id == self._reader_id else ""
         unplayed = "✓" if side.outcome == "won" else ""
         return (
@@ -54,25 +54,23 @@ class _Cards:
             f'<span class="visually-hidden">{side.outcome}</span></span>'
         )
 
-    def _awaited(self, node: Node, caption: str) -> SafeString:
+    def _awaited(self, node: Node, caption: str) -> str:
         names = (
             self._name(each)
             if isinstance(each, Entry)
-            else format_html('<span class="seed"></span><span class="who muted">{}</span>', each)
+            else f'<span class="seed"></span><span class="who muted">{each}</span>'
             for each in node.awaited
         )
-        return format_html(
-            '<div class="series awaited"><span class="caption"><span>{}</span></span>{}</div>',
-            caption,
-            mark_safe("".join(f'<span class="side">{name}</span>' for name in names)),
-        )
+        sides = "".join(f'<span class="side">{name}</span>' for name in names)
+        head = f'<span class="caption"><span>{caption}</span></span>'
+        return f'<div class="series awaited">{head}{sides}</div>'
 
     def _name(self, entry: Entry) -> str:
         if entry.pk not in self._names:
-            version = entry.version
-            self._names[entry.pk] = format_html(
-                '<span class="seed"><span class="visually-hidden">Seed </span>{}</span>'
-                '<span class="who" title="{}"><bdi>{}</bdi> <small>v{}</small></span>',
-                *(entry.seed, version, version.bot, version.number),
+            bot, number = escape(entry.version.bot), entry.version.number
+            self._names[entry.pk] = (
+                f'<span class="seed"><span class="visually-hidden">Seed </span>{entry.seed}</span>'
+                f'<span class="who" title="{bot} v{number}"><bdi>{bot}</bdi>'
+                f" <small>v{number}</small></span>"
             )
         return self._names[entry.pk]
