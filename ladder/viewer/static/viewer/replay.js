@@ -19,6 +19,14 @@ function glimpse(match, drawing) {
   return html("div.rv-layout", {}, nodes, html("div.rv-caption", {}, waiting));
 }
 
+/** Loading the rest would take the processor from the first picture. A hidden tab paints none. */
+function painted() {
+  return new Promise((done) => {
+    requestAnimationFrame(() => setTimeout(done));
+    setTimeout(done, 200);
+  });
+}
+
 class Replay extends HTMLElement {
   #connection;
 
@@ -32,7 +40,10 @@ class Replay extends HTMLElement {
         this.#loadFirst(seat, step),
       ]);
       this.#fitWindow();
-      if (first.glimpse) refill(this, glimpse(first, drawing));
+      if (first.glimpse) {
+        refill(this, glimpse(first, drawing));
+        await painted();
+      }
       // The first picture needs none of the viewer's own modules, so it does not wait for them.
       const [{ Viewer }, match] = await Promise.all([
         import("./viewer.js"),
