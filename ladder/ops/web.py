@@ -17,6 +17,7 @@ from typing import Any
 
 from django.conf import settings
 from django.core.servers.basehttp import get_internal_wsgi_application
+from django.template import engines
 from django.urls import get_resolver
 from waitress.adjustments import Adjustments
 from waitress.channel import HTTPChannel
@@ -47,8 +48,9 @@ def listen(host: str, port: int) -> socket.socket:
 
 
 def load_site() -> Any:
-    """The WSGI application with every view imported, for the processes to share its memory."""
+    """The WSGI application with every view and tag imported, for the processes to share."""
     get_resolver().check()
+    engines.all()
     return get_internal_wsgi_application()
 
 

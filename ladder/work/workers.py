@@ -23,6 +23,7 @@ _LOADED_LATE = (
     *("celery.worker.components", "celery.worker.autoscale", "celery.app.control"),
     *("celery.app.log", "celery.app.events", "celery.events", "numpy.random"),
     *("celery.concurrency.prefork", "celery.concurrency.thread", "celery.concurrency.solo"),
+    "cffi.cparser",  # with which each process of a pool asks to end with its parent
 )
 
 
@@ -31,6 +32,7 @@ def preload() -> None:
     os.environ["CELERY_SKIP_CHECKS"] = "1"  # Django's, which would copy most pages in each of them
     app.loader.import_default_modules()
     app.finalize()
+    app.connection_for_read().get_transport_cls()  # loads the broker's client, without connecting
     for module in _LOADED_LATE:
         import_module(module)
 
