@@ -1,6 +1,8 @@
 // Tells the server the reader's time zone. A page that showed times before it knew is drawn again.
 {
-  const { timeZone } = Intl.DateTimeFormat().resolvedOptions();
+  // Intl loads all of a locale's data first, which holds up the page.
+  const timeZone =
+    globalThis.Temporal?.Now.timeZoneId() ?? Intl.DateTimeFormat().resolvedOptions().timeZone;
   const isKnown = () => document.cookie.split("; ").includes(`zone=${timeZone}`);
   const drawnIn = document.currentScript.dataset.zone;
 
