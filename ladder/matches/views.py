@@ -51,7 +51,7 @@ def now(request: HttpRequest) -> HttpResponse:
 
 
 def match(request: HttpRequest, pk: int) -> HttpResponse:
-    found = get_object_or_404(Match.objects.select_related("pair"), pk=pk)
+    found = get_object_or_404(Match.objects.select_related("pair__series"), pk=pk)
     series = found.pair.series
     if "HX-Request" in request.headers and found.status not in OPEN:
         return HttpResponseClientRefresh()

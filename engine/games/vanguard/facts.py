@@ -5,6 +5,7 @@ COLUMNS = tuple(LENGTHS)
 
 POWERS = {"general": 4, "captain": 3, "sergeant": 2, "soldier": 1, "traitor": -1}
 ARMY = {"general": 1, "captain": 2, "sergeant": 3, "soldier": 4, "traitor": 1}
+RANKS = tuple(rank for rank, count in ARMY.items() for _ in range(count))  # one for each piece
 
 MARKERS = 3
 MAX_TURNS = 300

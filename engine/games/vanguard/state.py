@@ -5,14 +5,13 @@ from random import Random
 from typing import Any, Self
 
 from engine.games.vanguard.board import EMPTY
-from engine.games.vanguard.facts import ARMY, COLUMNS, LENGTHS, MAX_BUSTS, MAX_TURNS
+from engine.games.vanguard.facts import COLUMNS, LENGTHS, MAX_BUSTS, MAX_TURNS, RANKS
 from engine.games.vanguard.pieces import Piece
 from engine.games.vanguard.rolls import ROLLS, THROWS
 from engine.games.vanguard.text import with_secrets
 from engine.games.vanguard.view import Phase, View, board_from_view, pieces_seen
 from engine.state import CHANCE, FIRST, State, check_seat
 
-_RANKS = tuple(rank for rank, count in ARMY.items() for _ in range(count))
 _ROLL_OR_STOP = dict.fromkeys(["roll", "stop"])
 
 
@@ -38,7 +37,7 @@ class VanguardState(State):
         self.markers = EMPTY.no_markers[0]
         self.dice: tuple[int, ...] = ()
         self.turn = self.busts_in_a_row = 0
-        self._legal: dict[str, Any] = _placements(0, _RANKS)  # each step, and what it stands for
+        self._legal: dict[str, Any] = _placements(0, RANKS)  # each step, and what it stands for
 
     # The rules, in the order of a match.
 
@@ -73,7 +72,7 @@ class VanguardState(State):
             self._legal = _placements(self.mover, unplaced)
         elif self.mover == 0:
             self.actor = self.mover = 1
-            self._legal = _placements(1, _RANKS)
+            self._legal = _placements(1, RANKS)
         else:
             self.phase, self.actor, self._legal = "first", CHANCE, FIRST
 

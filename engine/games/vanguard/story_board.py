@@ -4,7 +4,7 @@ from collections.abc import Collection, Iterator
 from math import tanh
 from typing import NamedTuple
 
-from engine.games.vanguard.facts import ARMY, LENGTHS, POWERS
+from engine.games.vanguard.facts import LENGTHS, POWERS, RANKS
 from engine.games.vanguard.odds import bust_chance
 from engine.games.vanguard.view import View
 
@@ -12,8 +12,6 @@ from engine.games.vanguard.view import View
 _WORTHS = POWERS | {"general": 8}
 _AT_THE_GATE = 0.7  # the share of its worth that a piece has before it marches
 _CLEAR_LEAD = 4
-
-_RANKS = [rank for rank, count in ARMY.items() for _ in range(count)]
 
 
 class Piece(NamedTuple):
@@ -87,7 +85,7 @@ def lead(board: Board) -> float:
 
 
 def _army(seat: int, pieces: Collection[Piece]) -> Army:
-    unrevealed = [*_RANKS]
+    unrevealed = [*RANKS]
     for piece in pieces:
         if piece.rank and piece.revealed and piece.seat ^ piece.turned == seat:
             unrevealed.remove(piece.rank)
