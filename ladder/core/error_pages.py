@@ -10,6 +10,7 @@ from django.template.loader import render_to_string
 
 from ladder.core.api.errors import error_response
 from ladder.core.errors import STATUSES
+from ladder.core.styles import theme_of
 
 HEADINGS = {
     400: "That request makes no sense here",
@@ -33,6 +34,7 @@ def answer(
     # The frame of a page reads the user from the database, which may be what has failed.
     framed = status < HTTPStatus.INTERNAL_SERVER_ERROR and hasattr(request, "user")
     context = {"status": status, "heading": HEADINGS[status], "explanation": message}
+    context["theme"] = theme_of(request)
     page = render_to_string("error.html", context, request if framed else None)
     headers = {"Retry-After": retry_after} if retry_after else {}
     return HttpResponse(page, status=status, headers=headers)

@@ -48,6 +48,21 @@ TEMPLATES = [
     }
 ]
 
+# Every page gets these static files, joined by `ladder.core.styles`.
+STYLE_SHEETS = [
+    "css/tokens.css",
+    "css/base.css",
+    "css/layout.css",
+    "css/components.css",
+    "css/tables.css",
+    "css/forms.css",
+    "css/charts.css",
+    "css/results.css",
+    "viewer/board.css",
+    "viewer/replay.css",
+    "viewer/tools.css",
+]
+
 CONTENT_SECURITY_POLICY = {
     "DIRECTIVES": {
         "default-src": ["'none'"],

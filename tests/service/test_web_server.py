@@ -123,7 +123,7 @@ def test_a_range_of_a_file_is_that_range(server):
 def test_the_style_sheets_come_as_one_and_are_not_sent_twice(server):
     joined = server.http.get("/styles.css")
     assert joined.text.startswith(server.http.get("/static/css/tokens.css").text)
-    assert joined.text.endswith(server.http.get("/static/css/results.css").text)
+    assert joined.text.endswith(server.http.get("/static/viewer/tools.css").text)
     again = server.http.get("/styles.css", headers={"If-None-Match": joined.headers["ETag"]})
     assert again.status_code == 304
 

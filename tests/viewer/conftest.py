@@ -6,15 +6,16 @@ from http.server import SimpleHTTPRequestHandler, ThreadingHTTPServer
 from urllib.parse import parse_qs, urlsplit
 
 import pytest
+from django.conf import settings
 from django.contrib.staticfiles import finders
 from django.template.loader import render_to_string
 
+from ladder.core.styles import static_text
 from ladder.viewer.data import is_long, replay_data
 
 HEAD = """<!doctype html><html lang="en"><meta charset="utf-8"><title>Replay</title>
 <link rel="icon" href="data:,">
-<link rel="stylesheet" href="/static/css/tokens.css">
-<link rel="stylesheet" href="/static/css/base.css">
+<link rel="stylesheet" href="/styles.css">
 <svg height="137"><title>As high as the site's header and a match's heading</title></svg>"""
 
 
@@ -23,7 +24,9 @@ class Handler(SimpleHTTPRequestHandler):
         url, log = urlsplit(self.path), self.server.log
         if url.path.startswith("/static/"):
             return super().do_GET()
-        if url.path == "/data":
+        if url.path == "/styles.css":
+            kind, body = "text/css", "".join(map(static_text, settings.STYLE_SHEETS))
+        elif url.path == "/data":
             asked = {name: int(value) for name, [value] in parse_qs(url.query).items()}
             kind, body = (
                 "application/json",

@@ -8,6 +8,7 @@ from django.conf import settings
 from django.urls import reverse
 from django.utils import timezone
 from django.utils.html import format_html
+from django.utils.safestring import mark_safe
 
 from engine.registry import title_of
 from ladder.core import addresses, kept_forms, styles, times
@@ -116,3 +117,8 @@ def refreshing(element: str, seconds: int | None, when: object = True) -> str:
 @register.simple_tag
 def styles_address() -> str:
     return styles.ADDRESS
+
+
+@register.simple_tag
+def logo() -> str:
+    return mark_safe(styles.static_text("images/logo.svg"))

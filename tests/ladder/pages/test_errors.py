@@ -32,6 +32,11 @@ def test_an_unknown_host_is_told_which_setting_to_change(client):
     assert "ESCALERA_HOSTS" in answer.text
 
 
+def test_an_error_page_without_the_frame_keeps_the_readers_theme(client):
+    answer = client.get("/", HTTP_HOST="elsewhere.example.org", HTTP_COOKIE="theme=dark")
+    assert 'data-theme="dark"' in answer.text
+
+
 def test_a_form_from_another_site_is_refused():
     client = Client(enforce_csrf_checks=True)
     client.force_login(make.user())

@@ -13,10 +13,18 @@ function copy(button) {
   if (document.execCommand("copy")) button.textContent = "Copied";
 }
 
+function switchTheme() {
+  const root = document.documentElement;
+  const system = matchMedia("(prefers-color-scheme: dark)").matches ? "dark" : "light";
+  root.dataset.theme = (root.dataset.theme || system) === "dark" ? "light" : "dark";
+  document.cookie = `theme=${root.dataset.theme}; path=/; max-age=31536000; samesite=lax`;
+}
+
 document.addEventListener("click", ({ target }) => {
   closeMenus(target);
   const button = target.closest("[data-copy]");
   if (button) copy(button);
+  if (target.closest("[data-switch-theme]")) switchTheme();
 });
 
 document.addEventListener("keydown", ({ key }) => key === "Escape" && closeMenus(null));

@@ -22,6 +22,7 @@ class Table extends HTMLElement {
   #offline = notice("The site is not answering. Nothing is lost, and this page keeps trying.");
   #state;
   #drawing;
+  #askOnBoard;
   #line;
   #pace;
   #parts;
@@ -38,6 +39,7 @@ class Table extends HTMLElement {
     );
     this.#draft = remembered("sessionStorage", `draft ${src}`, {});
     this.#drawing = await import(this.getAttribute("drawing"));
+    this.#askOnBoard = await this.#drawing.loadAsk?.();
     this.#line = new Line(src, this.getAttribute("token"), {
       changed: (state) => this.#changed(state),
       refused: (message) => Object.assign(this.#refusal, { textContent: message, hidden: false }),
@@ -152,7 +154,7 @@ class Table extends HTMLElement {
     if (status !== "playing") return this.#ending();
 
     const turn = this.#turn();
-    const asked = this.#drawing.ask?.(turn) ?? (actions.length ? plainButtons(turn) : {});
+    const asked = this.#askOnBoard?.(turn) ?? (actions.length ? plainButtons(turn) : {});
     this.#draft.set(turn.draft);
     if (!actions.length) {
       const waiting = html("span.live", {}, named(this.#match, `Waiting for {${1 - seat}}…`));

@@ -1,6 +1,7 @@
 // What a drawing builds its questions from, when a person plays on it.
 //
-// A drawing may export `ask(turn)`. Without it, or when it returns nothing, each action is a plain
+// A drawing may export `loadAsk()`, which gives a function `ask(turn)` or a promise of one, so that
+// a replay need not fetch it. Without `ask`, or when it returns nothing, each action is a plain
 // button. It is called whenever the board comes to rest, and `turn` holds:
 //   frame, seat, facts  the position, and who is asked
 //   actions             the legal actions; none while the other seat is to act

@@ -6,7 +6,7 @@
 //   draw(frame, before, motion, facts)  SVG nodes for one frame; `before` is the frame before it
 //   tray(frame, seat, facts)            HTML nodes: what a seat has off the board
 //   describe(frame, facts)              the position as sentences, for a screen reader
-//   ask(turn)                           how a person plays on it. See asking.js.
+//   loadAsk()                           how a person plays on it. See asking.js.
 // At a table, `facts.near` is the seat of the person who looks at the board.
 
 import { html, refill, svg } from "./dom.js";

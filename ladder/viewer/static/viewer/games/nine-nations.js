@@ -1,14 +1,17 @@
 // Draws Nine Nations. The board comes from engine/games/nine_nations/story_board.py.
 
 import { at, html, icon, svg } from "../dom.js";
-import { askOn } from "./nine-nations/ask.js";
 import { HEIGHT, middleOf, SHAPES, WIDTH } from "./nine-nations/map.js";
 import { emblem, flag, inPileSign, route, titled, unit } from "./nine-nations/pieces.js";
 import { table } from "./nine-nations/table.js";
 
 export { scenery } from "./nine-nations/map.js";
 export const VIEW_BOX = `0 0 ${WIDTH} ${HEIGHT}`;
-export const ask = (turn) => askOn({ shapes: SHAPES, route }, turn);
+
+export async function loadAsk() {
+  const { askOn } = await import("./nine-nations/ask.js");
+  return (turn) => askOn({ shapes: SHAPES, route }, turn);
+}
 
 /** The place of a seat's nth unit among so many in a country. Crowds stand closer. */
 function unitSpot(name, seat, index, count) {

@@ -12,6 +12,7 @@ const [WIDTH, MAP_HEIGHT, HEIGHT] = [720, 560, 660];
 const BOX = { width: 124, height: 68 };
 
 export const VIEW_BOX = `0 0 ${WIDTH} ${HEIGHT}`;
+export const loadAsk = () => ask;
 
 let spots; // one page shows one map
 
@@ -31,7 +32,7 @@ export function draw({ board, scene }, _before, motion) {
   ];
 }
 
-export function ask(turn) {
+function ask(turn) {
   const outline = ({ x, y, scale }) => {
     const [width, height] = [BOX.width * scale, BOX.height * scale];
     return `M${x - width / 2} ${y - height / 2}h${width}v${height}h${-width}z`;

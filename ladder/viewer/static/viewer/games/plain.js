@@ -10,6 +10,7 @@ const LARGEST_LETTER = 36;
 const [LETTER_WIDTH, LINE_HEIGHT] = [0.61, 1.25]; // of a monospaced font, against its size
 
 export const VIEW_BOX = `0 0 ${WIDTH} ${HEIGHT}`;
+export const loadAsk = () => ask;
 
 export function draw({ board }, before, motion) {
   return board.grid?.length ? grid(board.grid, before.board.grid, motion) : text(board.text, before.board.text);
@@ -22,7 +23,7 @@ export function describe({ board }) {
 }
 
 /** Cells to click on, if each action fills a cell of its own. */
-export function ask({ frame, seat, actions, previews, play }) {
+function ask({ frame, seat, actions, previews, play }) {
   const cells = actions.map((action) => previews?.[action]?.cell);
   if (!cells.length || !cells.every(Boolean) || new Set(cells.map(String)).size < cells.length)
     return null;

@@ -5,9 +5,9 @@ import { camp, dice, duels } from "./vanguard/corners.js";
 import { campSpot, HEIGHT, spot, WIDTH } from "./vanguard/field.js";
 import { clash, grave, label, marker, piece } from "./vanguard/pieces.js";
 
-export { ask } from "./vanguard/ask.js";
 export { scenery } from "./vanguard/field.js";
 export const VIEW_BOX = `0 0 ${WIDTH} ${HEIGHT}`;
+export const loadAsk = async () => (await import("./vanguard/ask.js")).ask;
 
 function piecesOf(board) {
   return Object.entries(board.pieces).map(
