@@ -28,6 +28,7 @@ PR_SET_PDEATHSIG = 1
 STOP_SECONDS = 15
 # More than a request makes, so that its garbage is never old enough to need a full collection.
 YOUNG_OBJECTS = 20_000
+HEAP_GAPS = 40_000  # each takes 32 bytes
 STOP_SIGNALS = (signal.SIGINT, signal.SIGTERM, signal.SIGHUP)
 
 Part = Callable[[], object]
@@ -62,8 +63,12 @@ def supervise(parts: Mapping[str, Part], *, once_started: Callable[[], object]) 
 def _spare_memory() -> None:
     gc.freeze()  # or the collector would copy the shared pages into each part
     gc.set_threshold(YOUNG_OBJECTS)
+    libc = ctypes.CDLL(None)
     with suppress(AttributeError):  # only glibc has this, or needs it
-        ctypes.CDLL(None).mallopt(M_ARENA_MAX, 1)  # or each thread keeps all that it has freed
+        libc.mallopt(M_ARENA_MAX, 1)  # or each thread keeps all that it has freed
+    # Loading leaves small gaps all over the heap. A part that used one would copy its whole page.
+    for _ in range(HEAP_GAPS):
+        libc.malloc(1)
 
 
 def _start(name: str, part: Part, scratch: Path) -> BaseProcess:

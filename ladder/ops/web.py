@@ -13,6 +13,7 @@ import sys
 from collections import defaultdict, deque
 from collections.abc import Callable, Iterable
 from functools import partial
+from importlib import import_module
 from typing import Any
 
 from django.conf import settings
@@ -49,9 +50,19 @@ def listen(host: str, port: int) -> socket.socket:
 
 def load_site() -> Any:
     """The WSGI application with every view and tag imported, for the processes to share."""
+    _load_rest_framework_lightly()
     get_resolver().check()
     engines.all()
     return get_internal_wsgi_application()
+
+
+def _load_rest_framework_lightly() -> None:
+    """It would load these too, for features that the site does not use. They take 10 MB."""
+    hidden = {"django.contrib.postgres", "requests"} - sys.modules.keys()
+    sys.modules.update(dict.fromkeys(hidden))  # type: ignore[arg-type]
+    import_module("rest_framework.compat")
+    for name in hidden:
+        del sys.modules[name]
 
 
 def serve(application: Any, listener: socket.socket) -> None:
