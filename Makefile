@@ -13,7 +13,7 @@ run: .venv/installed  ## the whole service; pass options as ARGS="--port 8001"
 install: .venv/installed
 
 test: .venv/installed-dev  ## on PostgreSQL and Redis when DATABASE_URL is set
-	$(BIN)/pytest -n 4 --dist loadfile --no-loadscope-reorder -m "not servers" $(ARGS)
+	$(BIN)/pytest -n 3 --dist loadfile --no-loadscope-reorder -m "not servers" $(ARGS)
 
 test-servers: .venv/installed-dev  ## the tests that start and kill servers of their own
 	$(BIN)/pytest -n 2 --dist loadfile -m servers $(ARGS)

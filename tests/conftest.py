@@ -1,9 +1,12 @@
 import gc
 import os
+import signal
 
 import pytest
 
 os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
+# A background job ignores Ctrl-C, and so would the commands that the tests stop with it.
+signal.signal(signal.SIGINT, signal.default_int_handler)
 
 LONG_FOLDERS = ("browser", "cli", "releases", "service", "tables", "viewer")
 

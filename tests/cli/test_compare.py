@@ -23,8 +23,6 @@ from tests.support.site import ESCALERA
 pytestmark = pytest.mark.usefixtures("sandbox")
 
 NO_CHANCE = """\
-from bots.analyst import luck_of
-from bots.house import starter_source
 from engine import SimpleState, simple_game
 
 class Rules(SimpleState):
@@ -41,18 +39,8 @@ GAME = simple_game(Rules, name="dare", opening=0)
 
 
 def test_an_odd_number_of_matches_is_honoured_and_jobs_do_not_change_the_result(escalera):
-    command = [
-        "compare",
-        "nine-nations",
-        "random",
-        "random",
-        "--matches",
-        7,
-        "--seed",
-        "s",
-        "--json",
-    ]
-    one, three = (json.loads(escalera(*command, "--jobs", jobs).out) for jobs in (1, 3))
+    command = ["compare", "nine-nations", "random", "random", "--matches", 7, "--seed", "s"]
+    one, three = (json.loads(escalera(*command, "--json", "--jobs", jobs).out) for jobs in (1, 3))
     assert one == three
     assert one["matches"] == one["wins"] + one["draws"] + one["losses"] == 7
     assert one["elo_low"] < one["elo"] < one["elo_high"]
@@ -61,7 +49,8 @@ def test_an_odd_number_of_matches_is_honoured_and_jobs_do_not_change_the_result(
 
 def test_it_stops_by_itself_once_the_starter_has_clearly_beaten_random(escalera):
     escalera("new", "nine-nations")
-    done = escalera("compare", "nine-nations", "bot.py", "random", "--seed", "s", "--json")
+    command = ["compare", "nine-nations", "bot.py", "random", "--seed", "s"]
+    done = escalera(*command, "--json", "--jobs", 1)
     result = json.loads(done.out)
     assert (done.status, done.err, result["verdict"]) == (0, "", "stronger")
     assert result["matches"] in range(2, 200, 2)
@@ -70,9 +59,8 @@ def test_it_stops_by_itself_once_the_starter_has_clearly_beaten_random(escalera)
 
 def test_forfeits_are_counted_apart_and_each_kind_of_loss_can_be_played_again(escalera):
     Path("mine.py").write_text("def act(turn):\n    return None if turn.seat else turn.actions[0]")
-    out = escalera(
-        "compare", "nine-nations", "mine.py", "greedy", "--matches", 8, "--seed", "s"
-    ).out
+    command = ["compare", "nine-nations", "mine.py", "greedy", "--matches", 8, "--seed", "s"]
+    out = escalera(*command, "--jobs", 1).out
     assert "mine.py lost 4 of these by forfeit (illegal 4)" in out
     loss, forfeit = (shlex.split(part.split("\n")[0]) for part in out.split(": escalera ")[1:])
     assert "Result: greedy wins (countries)" in escalera(*loss).out

@@ -59,7 +59,8 @@ def test_a_stopped_search_goes_on_to_the_same_end(escalera, pig):
         return "".join(path.read_text() for path in Path("cache").rglob("*.jsonl"))
 
     # It is too long to end by itself, and fewer matches only cut the same search short.
-    with subprocess.Popen([ESCALERA, *command, "100000"], stdout=subprocess.PIPE) as process:
+    endless = [ESCALERA, *command, "100000", "--jobs", "1"]
+    with subprocess.Popen(endless, stdout=subprocess.PIPE) as process:
         try:
             wait_for(lambda: journal().count("\n") >= 4, "four matches")
         finally:

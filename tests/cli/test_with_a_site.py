@@ -41,7 +41,7 @@ def test_each_bot_in_the_guide_plays_a_whole_match(escalera, source):
 
 def test_the_guide_leads_from_an_empty_folder_to_the_leaderboard(escalera, live_site, token):
     script = "".join(blocks("sh")).replace("http://127.0.0.1:8000", live_site.url)
-    for line in re.sub("escalera compare .*", r"\g<0> --matches 1", script).splitlines():
+    for line in re.sub("escalera compare .*", r"\g<0> --matches 1 --jobs 1", script).splitlines():
         program, *arguments = shlex.split(line)
         if program == "cp":
             shutil.copy(*arguments)

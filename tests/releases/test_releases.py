@@ -32,6 +32,7 @@ client = Client(HTTP_HOST="localhost")
 client.force_login(User.objects.get(username="author"))
 answers = {{route: client.get("/api/v1/" + route).json() for route in {routes}}}
 print(json.dumps(answers).replace("http://localhost", ""))
+User.objects.filter(username="author").update(is_staff=True)
 """
 
 
@@ -65,7 +66,6 @@ def test_its_database_bundles_and_logs_open_whole(sample, tmp_path):
             assert as_much_as(answers[route], now) == answers[route], route
         with site.up():
             credentials = {"username": "author", "password": PASSWORD}
-            site.python("User.objects.filter(username='author').update(is_staff=True)")
             token = site.api.post("tokens/", json=credentials).json()["token"]
             with site.client(token) as client, site.signed_in("author") as browser:
                 exported = [json.loads(line) for line in client.get("logs/").text.splitlines()]

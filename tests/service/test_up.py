@@ -53,6 +53,7 @@ def test_an_upload_is_checked_played_and_ranked_and_its_log_verifies(live_site, 
             return any(row["version_id"] == version and row["matches"] for row in rows)
 
         wait_for(rated, "the upload to be rated")
+        live_site.python(scripts.PAUSE)  # the tests below need no matches
         played = client.get("matches/", params={"version": version, "status": "finished"}).json()
         log = client.get(f"matches/{played['results'][0]['id']}/log/")
     (tmp_path / "log.json").write_bytes(log.content)

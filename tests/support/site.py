@@ -30,8 +30,8 @@ class Site:
     def __init__(self, folder, *, command=ESCALERA, **variables):
         self.folder, self.command = Path(folder), command
         self.env = {k: v for k, v in os.environ.items() if not k.startswith(INHERITED)}
-        # A wide resting interval, so that the house bots soon leave the cores to the test.
-        self.env |= {"ESCALERA_DATA": f"{folder}/data", "ESCALERA_REST_INTERVAL": "150"}
+        # A wide resting interval, so that a bot leaves the cores to the test once it has a rank.
+        self.env |= {"ESCALERA_DATA": f"{folder}/data", "ESCALERA_REST_INTERVAL": "999"}
         self.env |= variables
         self.log_file = self.folder / "service.log"
         self._names = count(1)

@@ -4,7 +4,7 @@ from bots.arena import Arena
 from tests.bots.sandbox.playing import require
 
 
-@pytest.fixture(scope="module")
+@pytest.fixture(scope="session")
 def arena():
     require()
     with Arena() as arena:

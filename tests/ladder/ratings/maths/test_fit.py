@@ -1,4 +1,3 @@
-import choix
 import numpy as np
 import pytest
 from hypothesis import given, settings
@@ -21,6 +20,8 @@ def rate(*rows, size=None, retired=(), pin=0):
 
 
 def test_the_ratings_agree_with_choix():
+    import choix  # slow to load, and only this process needs it
+
     ladder = SimulatedLadder(normal_field(12, spread=200, seed=1), seed=1)
     ladder.play_random_round(1000)
     outcomes = [duel for duel, count in np.ndenumerate(ladder.wins) for _ in range(int(count))]
