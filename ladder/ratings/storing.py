@@ -8,11 +8,13 @@ from engine import Game
 from ladder.core import sql
 from ladder.ratings import history
 from ladder.ratings.maths.arrays import Ints
+from ladder.ratings.maths.covariance import EXACT_VERSIONS
 from ladder.ratings.maths.fit import Fit
 from ladder.ratings.models import Rating, RatingPoint
 
 # Every result moves every rating a little. Moves below these, in Elo, are not worth a write.
 ACTIVE_TOLERANCE = 0.05
+SAMPLED_TOLERANCE = 0.5  # a large ladder's intervals are sampled, which alone moves them a little
 RETIRED_TOLERANCE = 1.0
 # Each statement holds SQLite's one lock, which the workers need too.
 WRITTEN_AT_ONCE = 500
@@ -35,9 +37,10 @@ def store_ratings(game: Game, ids: Ints, fitted: Fit, now: datetime, *, exactly:
     rows = Rating.objects.filter(version__bot__game=game.name).values_list(*Row._fields)
     stored = {row[0]: Row(*row) for row in rows}
     active, changed, points = set(ids[fitted.active].tolist()), [], []
+    active_tolerance = ACTIVE_TOLERANCE if len(active) <= EXACT_VERSIONS else SAMPLED_TOLERANCE
     for new in _rows(ids, fitted):
         old, is_active = stored.pop(new.version_id, None), new.version_id in active
-        tolerance = ACTIVE_TOLERANCE if is_active else RETIRED_TOLERANCE
+        tolerance = active_tolerance if is_active else RETIRED_TOLERANCE
         if old and not exactly and _alike(old, new, tolerance):
             continue
         charted = old.charted_elo if old and new.matches else None
