@@ -12,19 +12,18 @@ import time
 from concurrent.futures import Future, ThreadPoolExecutor
 from contextlib import suppress
 from datetime import timedelta
-from uuid import uuid4
+from uuid import UUID, uuid4
 
 from django.conf import settings
 from django.db import Error as DatabaseError
 from django.db import connection
 from django.db.models import F, Q
 from django.db.models.functions import Now
-from django.utils import timezone
 
 from bots.arena import Arena, SandboxFault
 from engine.registry import find_game
 from ladder.core.errors import Refused
-from ladder.core.polling import any_with_status
+from ladder.core.polling import Poll, any_with_status
 from ladder.tables import services
 from ladder.tables.models import Seat, SeatQuerySet, Status, Table
 from ladder.tables.sitting import Sitting
@@ -53,6 +52,7 @@ def run() -> None:
 class Lane:
     def __init__(self) -> None:
         self._lease = uuid4()
+        self._seats = _open_to(self._lease)
         self._arena = Arena(kind=settings.SANDBOX, thrifty=True)
         self._threads = ThreadPoolExecutor(THINKERS, thread_name_prefix="table")
         self._sittings: dict[int, Sitting] = {}
@@ -95,18 +95,11 @@ class Lane:
 
     def _wanted(self) -> dict[int, bool]:
         """The seats to keep, longest waiting first, and whether each is to act."""
-        seats = (
-            Seat.objects.filter(version__isnull=False, table__status=Status.PLAYING)
-            .filter(Q(table__actor=F("number")) | Q(table__changed__gt=timezone.now() - AWAKE))
-            .filter(Q(lease=self._lease) | _unleased())
-            .order_by("table__changed")
-            .values_list("pk", "number", "lease", "table__actor", "table__game", "table__rules")
-        )
         return {
             seat: number == actor
-            for seat, number, lease, actor, game, rules in seats
+            for seat, number, is_ours, actor, game, rules in self._seats.rows()
             # A sitting whose lease was lost is out of date, and is dropped before a new claim.
-            if (lease == self._lease or seat not in self._sittings) and find_game(game, rules)
+            if (is_ours or seat not in self._sittings) and find_game(game, rules)
         }
 
     def _claim(self, seat: int) -> bool:
@@ -170,6 +163,18 @@ class Lane:
         self._arena.close()
         with suppress(DatabaseError):  # then the leases run out by themselves
             self._held().filter(pk__in=self._sittings).update(lease=None)
+
+
+def _open_to(lease: UUID) -> Poll:
+    """The seats of bots that are to act or should be awake, and that no other lane holds."""
+    return Poll(
+        Seat.objects.filter(version__isnull=False, table__status=Status.PLAYING)
+        .filter(Q(table__actor=F("number")) | Q(table__changed__gt=Now() - AWAKE))
+        .filter(Q(lease=lease) | _unleased())
+        .order_by("table__changed")
+        .annotate(is_ours=Q(lease=lease))
+        .values_list("pk", "number", "is_ours", "table__actor", "table__game", "table__rules")
+    )
 
 
 def _unleased() -> Q:

@@ -70,6 +70,17 @@ def test_a_seat_is_taken_over_once_a_dead_lanes_lease_runs_out(lane):
     assert after_the_bot(act(table, ada, *placing())).step > 22
 
 
+def test_a_bot_is_let_go_while_the_person_is_away_and_comes_back_with_their_move(lane):
+    ada = person()
+    table = after_the_bot(act(against(ada, make.version()), ada, *placing()))
+    held = Seat.objects.exclude(lease=None)
+    assert held.exists()
+    Table.objects.update(changed=Now() - lanes.AWAKE)
+    wait_for(lambda: not held.exists(), "the bot's seat to be let go")
+    assert play_turns(table, ada, 4).step > table.step
+    wait_for(held.exists, "the bot's seat to be held again")
+
+
 def test_a_bot_that_fails_forfeits_on_its_own_turn_and_only_its_owner_learns_why(lane):
     ada, bob = person(), person()
     sources = ["raise KeyError('secret')\ndef act(turn): ...\n", make.FORFEITS]
