@@ -6,6 +6,7 @@ from typing import Any
 from celery import Celery, signals
 from celery.app.amqp import AMQP
 from django.conf import settings
+from django.db import close_old_connections
 from kombu.connection import Connection
 
 
@@ -35,6 +36,7 @@ app.conf.update(
     worker_cancel_long_running_tasks_on_connection_loss=True,
     broker_connection_retry_on_startup=True,
     broker_connection_max_retries=None,
+    CELERY_DB_REUSE_MAX=10_000,  # or each task would connect to the database anew
 )
 if settings.REDIS_URL:
     app.conf.broker_url = settings.REDIS_URL
@@ -49,3 +51,9 @@ app.autodiscover_tasks()
 @signals.setup_logging.connect  # type: ignore[untyped-decorator]
 def _keep_djangos_logging(**_: Any) -> None:
     """Celery leaves logging alone once this signal has a receiver."""
+
+
+@signals.task_prerun.connect  # type: ignore[untyped-decorator]
+def _check_the_kept_connection(**_: Any) -> None:
+    """As Django does before a request, so that one which has died meanwhile is replaced."""
+    close_old_connections()

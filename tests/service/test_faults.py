@@ -1,4 +1,4 @@
-"""Hundreds of matches on two workers, while everything that can break does."""
+"""Real workers and schedulers, while everything that can break does."""
 
 import signal
 from contextlib import ExitStack
@@ -6,6 +6,7 @@ from contextlib import ExitStack
 import psycopg
 import pytest
 
+from ladder.work.workers import UPKEEP_THREADS
 from tests.support import make, scripts, servers
 from tests.support.processes import family, freeze, is_alive, send, title, wait_for
 from tests.support.site import Site
@@ -108,3 +109,31 @@ def test_every_match_gets_exactly_one_result_whatever_breaks(tmp_path):
         wait_for(lambda: trial.finished() == trial.queued, "every match")
         assert trial.queued >= 240
         assert site.python(scripts.AUDIT) == scripts.clean_audit(trial.queued)
+
+
+@pytest.mark.servers
+def test_tasks_keep_their_connection_and_replace_one_that_the_database_ended(tmp_path):
+    with servers.Postgres() as postgres, servers.Redis(tmp_path) as redis:
+        site = Site(tmp_path, DATABASE_URL=postgres.url, REDIS_URL=redis.url).prepare()
+        site.python(scripts.PAUSE)
+        with site.running("scheduler"), psycopg.connect(postgres.url, autocommit=True) as database:
+            others = "FROM pg_stat_activity WHERE backend_type = 'client backend'"
+            others += " AND pid != pg_backend_pid()"
+            unfitted = "SELECT 1 FROM ratings_ladder WHERE fitted = ''"
+
+            def ask(query):
+                return set(database.execute(query))
+
+            def fit_again():
+                for _ in range(UPKEEP_THREADS):
+                    database.execute("UPDATE ratings_ladder SET fitted = ''")
+                    wait_for(lambda: not ask(unfitted), "the fits")
+
+            fit_again()
+            kept = ask(f"SELECT pid {others}")
+            fit_again()
+            assert len(kept) > 1  # the scheduler's own, and the tasks'
+            assert kept <= ask(f"SELECT pid {others}")
+            ask(f"SELECT pg_terminate_backend(pid) {others}")
+            fit_again()
+    assert "refit waits" not in site.log()
