@@ -13,7 +13,7 @@ from engine.registry import find_game
 from ladder.analysis.models import Review, ReviewQuerySet
 from ladder.core.errors import Refused
 from ladder.core.isolation import isolated
-from ladder.core.polling import any_with_status
+from ladder.core.polling import Poll
 from ladder.matches.packing import pack, pack_log, unpack, unpack_log
 
 logger = logging.getLogger(__name__)
@@ -21,6 +21,8 @@ logger = logging.getLogger(__name__)
 MOST_WAITING = 400  # of the watched ones, and again of the others
 MOST_ATTEMPTS = 3
 KEPT, FAILURE_KEPT = timedelta(days=30), timedelta(hours=1)
+
+_WAITING = Poll.for_any(Review.objects.waiting())
 
 
 def can_analyse(game: str, rules: int) -> bool:
@@ -75,7 +77,7 @@ def ask(logs: Mapping[str, Log], *, seat: int | None = None, watched: bool = Fal
 
 
 def any_asked_for() -> bool:
-    return any_with_status(Review, Review.Status.WAITING) and _claimable().exists()
+    return bool(_WAITING.rows()) and _claimable().exists()
 
 
 def analyse_all() -> None:

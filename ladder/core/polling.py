@@ -1,10 +1,10 @@
 """Looks at the database that are cheap enough to take many times a second."""
 
-from functools import cache
-from typing import Any
+from functools import cached_property
+from typing import Any, Self
 
 from django.db import connection
-from django.db.models import Model, QuerySet
+from django.db.models import QuerySet
 
 
 class Poll:
@@ -14,18 +14,18 @@ class Poll:
     """
 
     def __init__(self, rows: QuerySet[Any, Any]) -> None:
-        self._sql, self._values = rows.query.sql_with_params()
+        self._query = rows.query
+
+    @classmethod
+    def for_any(cls, rows: QuerySet[Any, Any]) -> Self:
+        """One that stops at the first row."""
+        return cls(rows.order_by().values("pk")[:1])
 
     def rows(self) -> list[tuple[Any, ...]]:
         with connection.cursor() as cursor:
-            cursor.execute(self._sql, self._values)
+            cursor.execute(*self._statement)
             return list(cursor.fetchall())
 
-
-def any_with_status(model: type[Model], *statuses: str) -> bool:
-    return bool(_first_with_status(model, statuses).rows())
-
-
-@cache
-def _first_with_status(model: type[Model], statuses: tuple[str, ...]) -> Poll:
-    return Poll(model._base_manager.filter(status__in=statuses).order_by().values("pk")[:1])
+    @cached_property
+    def _statement(self) -> tuple[str, Any]:
+        return self._query.sql_with_params()

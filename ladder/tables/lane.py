@@ -23,7 +23,7 @@ from django.db.models.functions import Now
 from bots.arena import Arena, SandboxFault
 from engine.registry import find_game
 from ladder.core.errors import Refused
-from ladder.core.polling import Poll, any_with_status
+from ladder.core.polling import Poll
 from ladder.tables import services
 from ladder.tables.models import Seat, SeatQuerySet, Status, Table
 from ladder.tables.sitting import Sitting
@@ -38,6 +38,8 @@ SLOW_THINKERS = 1  # so slow bots take one core between them, and keep no quick 
 SHARED_MB = 40  # of a bot's memory, this much is Python and numpy, which all bots share
 ATTEMPTS = 5
 RETRY_SECONDS = 0.5
+
+_PLAYING = Poll.for_any(Table.objects.filter(status=Status.PLAYING))
 
 logger = logging.getLogger(__name__)
 
@@ -80,7 +82,7 @@ class Lane:
 
     def _tick(self) -> None:
         self._thinking = {seat: job for seat, job in self._thinking.items() if not job.done()}
-        wanted = self._wanted() if any_with_status(Table, Status.PLAYING) else {}
+        wanted = self._wanted() if _PLAYING.rows() else {}
         for seat in self._sittings.keys() - wanted.keys() - self._thinking.keys():
             self._sittings.pop(seat).close()
             self._held().filter(pk=seat).update(lease=None)
