@@ -44,7 +44,7 @@ if settings.REDIS_URL:
     app.conf.broker_transport_options = {"socket_connect_timeout": 3, "socket_timeout": 10}
 else:
     app.conf.broker_transport = "ladder.work.embedded:Transport"
-    app.conf.broker_url = "sqlite:///embedded"
+    app.conf.broker_url = "sqlite://embedded"  # unused, but kombu warns unless it names a host
 app.autodiscover_tasks()
 
 

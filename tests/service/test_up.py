@@ -141,6 +141,7 @@ def test_ctrl_c_in_mid_match_leaves_no_process_and_hands_the_match_back(tmp_path
         pairs = "Pair.objects.filter(kind='ladder').values_list('status', 'faults')"
         assert site.python(f"print(json.dumps(list({pairs})))") == [["queued", 0]]
         assert "Traceback" not in site.log()
+        assert "No hostname" not in site.log()
 
 
 def test_nothing_is_lost_when_everything_is_killed(tmp_path):
