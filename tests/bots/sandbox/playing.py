@@ -26,14 +26,15 @@ import random
 def act(turn):
     return random.choice(turn.actions)
 """
-# Seen from outside by the signal that it ignores, it waits in its first decision for SIGUSR1.
+# It waits in its first decision for SIGUSR1, and is known from outside by the signal that it then
+# catches. One that it ignored would not do: every process inherits those from whatever ran pytest.
 WAITS = """
 import signal, time
 waiting = [True]
 signal.signal(signal.SIGUSR1, lambda *_: waiting.clear())
 
 def act(turn):
-    signal.signal(signal.SIGUSR2, signal.SIG_IGN)
+    signal.signal(signal.SIGRTMAX, print)
     while waiting:
         time.sleep(0.01)
     return turn.actions[0]
@@ -115,8 +116,8 @@ def waiting_bot(ancestor):
     def find():
         for pid in family(ancestor):
             with suppress(OSError):
-                ignored = Path(f"/proc/{pid}/status").read_text().split("SigIgn:")[1].split()[0]
-                if int(ignored, 16) >> (signal.SIGUSR2 - 1) & 1:
+                caught = Path(f"/proc/{pid}/status").read_text().split("SigCgt:")[1].split()[0]
+                if int(caught, 16) >> (signal.SIGRTMAX - 1) & 1:
                     return pid
         return None
 
