@@ -8,6 +8,8 @@ os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
 # A background job ignores Ctrl-C, and so would the commands that the tests stop with it.
 signal.signal(signal.SIGINT, signal.default_int_handler)
 
+gc.set_threshold(50_000)  # fewer collections, for a little more memory
+
 LONG_FOLDERS = ("browser", "cli", "releases", "service", "tables", "viewer")
 
 pytest_plugins = ["tests.support.browser", "tests.support.fixtures"]
@@ -17,7 +19,6 @@ def pytest_collection_modifyitems(items):
     """The longest files go first, and the others fill the cores while those wait."""
     items.sort(key=lambda item: item.path.parent.name not in LONG_FOLDERS)
     gc.freeze()  # or every collection would look through all the modules that are loaded
-    gc.set_threshold(50_000)  # fewer collections, for a little more memory
 
 
 @pytest.hookimpl(wrapper=True)

@@ -12,7 +12,8 @@ from tests.support.site import PASSWORD
 
 NAME = "<img src=x onerror=alert(1)>"
 PRINTED = "<script>alert('printed')</script>"
-TALKS = f"def act(turn):\n    print({PRINTED!r})\n    return turn.actions[-1]\n"
+# As strong as the house's `random`, so that it gets its rank and rests after few matches.
+TALKS = make.RANDOM.replace("    return", f"    print({PRINTED!r})\n    return")
 DROP = """source => {
     const dataTransfer = new DataTransfer();
     dataTransfer.items.add(new File([source], "dropped.py"));

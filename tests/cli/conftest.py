@@ -5,7 +5,6 @@ from typing import NamedTuple
 
 import pytest
 
-from bots.sandbox.availability import probe
 from ladder.cli import main
 
 
@@ -18,12 +17,6 @@ class Done(NamedTuple):
         """The one line that a failure prints."""
         assert (self.status, len(self.err.splitlines())) == (status, 1), self
         return self.err
-
-
-@pytest.fixture(scope="session")
-def sandbox():
-    if problem := probe().problem:
-        pytest.skip(problem)
 
 
 @pytest.fixture(autouse=True)

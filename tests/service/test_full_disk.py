@@ -40,9 +40,7 @@ print(Bot.objects.filter(name="mine").count())
 def test_a_full_disk_is_a_clear_error_and_corrupts_nothing(tmp_path):
     site = Site(tmp_path)
     site.prepare()
-    site.python(scripts.HOUSE_PAIRS.format(pairs=5))
-
-    status, answer, finished = site.python(FILL_THE_DISK)
+    status, answer, finished = site.python(scripts.HOUSE_PAIRS.format(pairs=5) + FILL_THE_DISK)
     assert status == 503
     assert "full" in answer["errors"][0]["message"]
     assert finished < 20

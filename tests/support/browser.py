@@ -17,6 +17,7 @@ QUIET += [
     "--disable-features=InitialWebUI,WebUIReloadButton,"
     "WebUIOmniboxPopup,WebUIOmniboxAimPopup,WebUIOmniboxFullPopup"
 ]
+NO_GPU = "--disable-gpu"  # or a machine that has none imitates one
 
 
 @pytest.fixture(scope="module")
@@ -30,7 +31,7 @@ def browser():
     with pytest.MonkeyPatch.context() as patch, sync_playwright() as playwright:
         # Playwright keeps an event loop in this thread, which Django takes for async code.
         patch.setitem(os.environ, "DJANGO_ALLOW_ASYNC_UNSAFE", "1")
-        browser = playwright.chromium.launch(executable_path=chromium, args=QUIET)
+        browser = playwright.chromium.launch(executable_path=chromium, args=[*QUIET, NO_GPU])
         yield browser
         browser.close()
 

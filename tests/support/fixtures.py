@@ -2,6 +2,7 @@ import pytest
 
 from bots.arena import Arena
 from engine import registry
+from tests.bots.sandbox.playing import require
 from tests.support import servers
 from tests.support.site import Site
 
@@ -19,13 +20,18 @@ forget_a_tests_games = pytest.fixture(_forget_games, autouse=True)
 
 
 @pytest.fixture(scope="session")
-def worker_arena():
+def sandbox():
+    require()
+
+
+@pytest.fixture(scope="session")
+def arena(sandbox):
     with Arena() as arena:
         yield arena
 
 
 @pytest.fixture
-def work(db, worker_arena):
+def work(db, arena):
     """Call it to have the worker's own code play the queue out, in the real sandbox.
 
     Challenges and tournaments run to their ends and the ratings are fitted. The matchmaker adds
@@ -41,7 +47,7 @@ def work(db, worker_arena):
     def work():
         while True:
             while batch := leases.claim():
-                store([(pair, play(worker_arena, pair)) for pair in batch])
+                store([(pair, play(arena, pair)) for pair in batch])
             challenges.advance_all()
             tournaments.advance_all()
             if not Pair.objects.queued().exists():

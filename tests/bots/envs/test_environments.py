@@ -16,7 +16,6 @@ from pettingzoo.test import api_test, seed_test
 from bots.arena import Arena
 from bots.envs import arrays_from_logs, gymnasium_env, pettingzoo_env
 from bots.house import house_bundle
-from bots.sandbox.availability import probe
 from bots.uploads import read_path
 from engine import CHANCE, load_game, replay
 from engine.log import BadLog, verify
@@ -24,12 +23,6 @@ from engine.referee import Referee
 
 GAMES = ["vanguard", "nine-nations"]
 GUIDE = (Path(__file__).parents[3] / "docs" / "learning.md").read_text()
-
-
-@pytest.fixture
-def sandbox():
-    if problem := probe().problem:
-        pytest.skip(problem)
 
 
 def first_action(turn):

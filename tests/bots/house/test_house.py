@@ -26,12 +26,12 @@ def test_greedy_never_changes(game):
 
 
 @pytest.mark.parametrize(("game", "name"), [(g, name) for g in GAMES for name in house_bots(g)])
-def test_a_house_bot_is_an_ordinary_upload_that_plays_in_the_sandbox(worker_arena, game, name):
+def test_a_house_bot_is_an_ordinary_upload_that_plays_in_the_sandbox(arena, game, name):
     bundle = house_bundle(game, name)
     upload = ("bot.zip", bundle.pack()) if name == "master" else ("bot.py", bundle.files["bot.py"])
     assert read_upload(*upload).sha256 == bundle.sha256
     starter = read_upload("bot.py", starter_source(game).encode())
-    played = worker_arena.play(load_game(game), [bundle, starter], "house")
+    played = arena.play(load_game(game), [bundle, starter], "house")
     assert [report.error for report in played.reports] == ["", ""]
     assert played.log["result"]["reason"] in load_game(game).reasons
     verify(played.log)

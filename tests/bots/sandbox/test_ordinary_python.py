@@ -198,8 +198,8 @@ def act(turn):
 """
 
 
-def test_a_turn_can_be_copied_and_pickled(worker_arena):
-    assert play(worker_arena, bot(COPIES_ITS_TURN)).reports[0].error == ""
+def test_a_turn_can_be_copied_and_pickled(arena):
+    assert play(arena, bot(COPIES_ITS_TURN)).reports[0].error == ""
 
 
 HARMLESS = """

@@ -43,8 +43,8 @@ def test_a_silent_workers_pair_goes_back_to_the_queue(pair):
     assert counters.read(counters.RETRIES) == 1
 
 
-def test_a_late_result_does_not_count_and_the_new_holders_does(pair, worker_arena):
-    legs = play(worker_arena, pair)
+def test_a_late_result_does_not_count_and_the_new_holders_does(pair, arena):
+    legs = play(arena, pair)
     let_leases_run_out()
     leases.sweep()
     again = one_pair.claim()
@@ -54,8 +54,8 @@ def test_a_late_result_does_not_count_and_the_new_holders_does(pair, worker_aren
     assert statuses() == {Status.FINISHED}
 
 
-def test_a_result_sent_twice_counts_once(pair, worker_arena):
-    legs = play(worker_arena, pair)
+def test_a_result_sent_twice_counts_once(pair, arena):
+    legs = play(arena, pair)
     one_pair.store(pair, legs)
     one_pair.store(pair, legs)
     assert sorted(Match.objects.values_list("sequence", flat=True)) == [1, 2]

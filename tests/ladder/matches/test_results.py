@@ -17,11 +17,11 @@ pytestmark = pytest.mark.django_db
 TALKS = "print('hello')\n" + make.RANDOM
 
 
-def test_a_stored_log_is_the_log_that_was_played(worker_arena):
+def test_a_stored_log_is_the_log_that_was_played(arena):
     first, second = make.version(), make.version()
     make.pairs(first, second)
     pair = one_pair.claim()
-    legs = play(worker_arena, pair)
+    legs = play(arena, pair)
     one_pair.store(pair, legs)
     log = log_of(Match.objects.get(leg=1))
     verify(log)
@@ -30,11 +30,11 @@ def test_a_stored_log_is_the_log_that_was_played(worker_arena):
     assert (log["sequence"], log["pair"], log["kind"]) == (2, pair.pk, "ladder")
 
 
-def test_sequences_follow_the_order_of_finishing_and_not_of_ids(worker_arena):
+def test_sequences_follow_the_order_of_finishing_and_not_of_ids(arena):
     make.pairs(make.version(), make.version(), 2)
     early, late = one_pair.claim(), one_pair.claim()
     for pair in (late, early):
-        one_pair.store(pair, play(worker_arena, pair))
+        one_pair.store(pair, play(arena, pair))
     assert list(Match.objects.order_by("id").values_list("sequence", flat=True)) == [3, 4, 1, 2]
 
 
@@ -99,12 +99,12 @@ def test_a_time_from_a_wrong_clock_does_not_hold_retention_up(work):
 
 
 def test_a_result_is_logged_only_once_it_has_committed(
-    worker_arena, caplog, django_capture_on_commit_callbacks
+    arena, caplog, django_capture_on_commit_callbacks
 ):
     caplog.set_level("INFO", "ladder.matches.results")
     make.pairs(make.version(), make.version(source=make.FORFEITS))
     pair = one_pair.claim()
     with django_capture_on_commit_callbacks(execute=True):
-        one_pair.store(pair, play(worker_arena, pair))
+        one_pair.store(pair, play(arena, pair))
         assert "winner=" not in caplog.text
     assert caplog.text.count("winner=") == 2

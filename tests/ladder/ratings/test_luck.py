@@ -24,13 +24,10 @@ PAIRS = 24
 
 
 @pytest.fixture(scope="module")
-def played(worker_arena):
+def played(arena):
     """The legs of some pairs of `greedy` against itself, always from the same seeds."""
     game, bundles = playing.load_game(GAME), [house_bundle(GAME, "greedy")] * 2
-    return [
-        [worker_arena.play(game, bundles, f"{pair} {leg}") for leg in (0, 1)]
-        for pair in range(PAIRS)
-    ]
+    return [[arena.play(game, bundles, f"{pair} {leg}") for leg in (0, 1)] for pair in range(PAIRS)]
 
 
 @pytest.fixture

@@ -1,3 +1,0 @@
-from tests.bots.sandbox.conftest import arena
-
-__all__ = ["arena"]
