@@ -3,6 +3,8 @@ import pytest
 from tests.support import scripts, servers
 from tests.support.site import Site
 
+pytestmark = pytest.mark.servers
+
 PLAY = """
 from ladder.ratings.services import refit
 from ladder.work.tasks import play
@@ -43,7 +45,6 @@ def test_a_backup_restores_the_same_site(original, tmp_path):
     assert restored.python(CONTENTS) == original.contents
 
 
-@pytest.mark.servers
 def test_a_site_moves_to_postgresql_goes_on_there_and_is_backed_up_from_it(original, tmp_path):
     with servers.Postgres() as server, servers.new_database(server.url) as second_database:
         moved = Site(tmp_path, DATABASE_URL=server.url)

@@ -1,6 +1,8 @@
 import sqlite3
 from contextlib import closing
 
+import pytest
+
 from tests.support import scripts
 from tests.support.site import Site
 
@@ -37,6 +39,7 @@ print(Bot.objects.filter(name="mine").count())
 """
 
 
+@pytest.mark.servers
 def test_a_full_disk_is_a_clear_error_and_corrupts_nothing(tmp_path):
     site = Site(tmp_path)
     site.prepare()

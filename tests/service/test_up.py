@@ -124,26 +124,27 @@ def test_a_taken_port_is_named(tmp_path):
     assert f"Port {port} is taken" in refused.stderr
 
 
-def test_ctrl_c_in_mid_match_leaves_no_process_and_hands_the_match_back(tmp_path):
-    with servers.like_the_suite(tmp_path) as urls:
-        site = Site(tmp_path, **urls)
-        site.prepare()
-        site.python(
-            f"{scripts.PAUSE}\nfrom tests.support import make\n"
-            "make.pairs(make.version(source=make.SLEEPS), make.version(source=make.SLEEPS))"
-        )
-        with site.up():
-            wait_for(lambda: count(site, "running"), "the slow match")
-            started = family(site.process.pid)
-            site.process.send_signal(signal.SIGINT)
-            assert site.process.wait(60) == 0
-        wait_for(lambda: not any(map(is_alive, started)), "every process to end", seconds=10)
-        pairs = "Pair.objects.filter(kind='ladder').values_list('status', 'faults')"
-        assert site.python(f"print(json.dumps(list({pairs})))") == [["queued", 0]]
-        assert "Traceback" not in site.log()
-        assert "No hostname" not in site.log()
+@pytest.mark.servers
+def test_ctrl_c_in_mid_match_leaves_no_process_and_hands_the_match_back(tmp_path, set_up):
+    site = Site(tmp_path, **set_up)
+    site.prepare()
+    site.python(
+        f"{scripts.PAUSE}\nfrom tests.support import make\n"
+        "make.pairs(make.version(source=make.SLEEPS), make.version(source=make.SLEEPS))"
+    )
+    with site.up():
+        wait_for(lambda: count(site, "running"), "the slow match")
+        started = family(site.process.pid)
+        site.process.send_signal(signal.SIGINT)
+        assert site.process.wait(60) == 0
+    wait_for(lambda: not any(map(is_alive, started)), "every process to end", seconds=10)
+    pairs = "Pair.objects.filter(kind='ladder').values_list('status', 'faults')"
+    assert site.python(f"print(json.dumps(list({pairs})))") == [["queued", 0]]
+    assert "Traceback" not in site.log()
+    assert "No hostname" not in site.log()
 
 
+@pytest.mark.servers
 def test_nothing_is_lost_when_everything_is_killed(tmp_path):
     site = Site(tmp_path)
     site.prepare()

@@ -62,3 +62,13 @@ def live_site(tmp_path_factory):
     folder = tmp_path_factory.mktemp("site")
     with servers.like_the_suite(folder) as urls, Site(folder, **urls).prepare().up() as site:
         yield site
+
+
+@pytest.fixture(params=["SQLite", "PostgreSQL and Redis"])
+def set_up(request, tmp_path):
+    """The variables for a site of each kind in turn."""
+    if request.param == "SQLite":
+        yield {}
+        return
+    with servers.Postgres() as database, servers.Redis(tmp_path) as broker:
+        yield {"DATABASE_URL": database.url, "REDIS_URL": broker.url}

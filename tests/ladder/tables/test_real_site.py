@@ -3,7 +3,8 @@
 import json
 from pathlib import Path
 
-from tests.support import servers
+import pytest
+
 from tests.support.processes import wait_for
 from tests.support.site import Site
 
@@ -31,15 +32,17 @@ def play(client, table, moves):
     return seen
 
 
-def test_a_match_goes_on_after_a_backup_is_restored_and_the_manuals_program_plays_another(tmp_path):
-    with servers.like_the_suite(tmp_path) as urls:
-        site = Site(tmp_path, **urls).prepare()
-        greedy = site.python(ONLY_GREEDY)
-        with site.up(), site.client(token := site.add_user()) as client:
-            opened = client.post("tables/", json={"game": "nine-nations", "opponent": greedy})
-            table = f"tables/{opened.json()['id']}/"
-            before = play(client, table, 6)
-            site.run("backup", "site.backup")
+@pytest.mark.servers
+def test_a_match_goes_on_after_a_backup_is_restored_and_the_manuals_program_plays_another(
+    tmp_path, set_up
+):
+    site = Site(tmp_path, **set_up).prepare()
+    greedy = site.python(ONLY_GREEDY)
+    with site.up(), site.client(token := site.add_user()) as client:
+        opened = client.post("tables/", json={"game": "nine-nations", "opponent": greedy})
+        table = f"tables/{opened.json()['id']}/"
+        before = play(client, table, 6)
+        site.run("backup", "site.backup")
 
     (tmp_path / "restored").mkdir()
     restored = Site(tmp_path / "restored")
