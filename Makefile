@@ -15,7 +15,7 @@ install: .venv/installed
 test: .venv/installed-dev  ## on PostgreSQL and Redis when DATABASE_URL is set
 	$(BIN)/pytest -n 3 --dist loadfile --no-loadscope-reorder -m "not servers" $(ARGS)
 
-test-servers: .venv/installed-dev  ## the tests that start, kill or restore servers and sites of their own
+test-servers: .venv/installed-dev  ## the slow tests that each start a site or servers of their own
 	$(BIN)/pytest -n 2 --dist loadfile -m servers $(ARGS)
 
 lint: .venv/installed-dev

@@ -52,9 +52,11 @@ def test_the_guide_leads_from_an_empty_folder_to_the_leaderboard(escalera, live_
 
     def rated():
         rows = live_site.api.get("games/vanguard/leaderboard/").json()["results"]
-        return any(row["name"] == "scout" and row["matches"] for row in rows)
+        return [row for row in rows if row["name"] == "scout" and row["matches"]]
 
-    wait_for(rated, "scout's first rated matches")
+    [scout] = wait_for(rated, "scout's first rated matches")
+    with live_site.client(token) as client:  # or it would play on beside the other tests
+        client.post(f"bots/{scout['bot_id']}/withdraw/").raise_for_status()
     assert stat.S_IMODE(Path("config/escalera/tokens.json").stat().st_mode) == 0o600
 
 

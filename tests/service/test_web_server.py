@@ -155,6 +155,7 @@ def test_the_answer_to_head_has_no_body_to_be_taken_for_the_next_answer(server, 
     assert ([answer[:12] for answer in answers], rest) == ([b"HTTP/1.1 200"] * 2, b"")
 
 
+@pytest.mark.servers
 def test_clients_that_stop_sending_or_reading_are_dropped(tmp_path):
     with serving(tmp_path, "web.SILENCE_SECONDS = 1; web.READING_THREADS = 1") as server:
         reader = server.connect(b"GET /endless HTTP/1.1\r\nHost: localhost\r\n\r\n")
@@ -164,6 +165,7 @@ def test_clients_that_stop_sending_or_reading_are_dropped(tmp_path):
         wait_for(lambda: all(map(is_closed, senders)), "the silent clients to be dropped")
 
 
+@pytest.mark.servers
 def test_whoever_holds_most_connections_or_bytes_loses_some(tmp_path):
     limits = "web.SILENCE_SECONDS = 600; web.MOST_CONNECTIONS = 20; web.MOST_BUFFERED = 2**20"
     with serving(tmp_path, limits) as server:
@@ -185,6 +187,7 @@ def test_addresses_take_turns_at_the_threads(settings, proxies, order):
     assert "".join(queue.popleft().caller for _ in range(len(queue))) == order
 
 
+@pytest.mark.servers
 def test_pages_are_served_while_more_forms_wait_than_there_are_threads(tmp_path):
     with serving(tmp_path) as server:
         for _ in range(12):
