@@ -17,12 +17,15 @@ from engine.registry import offered_games
 from ladder.site import game_files, manual
 
 GROUPS = {
-    "For authors": ("bots", "webassembly", "cli", "analysis", "engine", "house-bots", "learning"),
-    "Competing": ("ratings", "tournaments", "tables", "accounts"),
-    "Data": ("api", "logs"),
-    "Your own game": ("adding-a-game", "openspiel"),
+    "Start here": ("bots", "tables", "class", "adding-a-game", "operating", "api"),
+    "For authors": (
+        *("bot-reference", "webassembly", "cli", "analysis"),
+        *("engine", "house-bots", "learning", "logs"),
+    ),
+    "Competing": ("ratings", "tournaments", "accounts"),
+    "For hosts": ("game-reference", "openspiel", "settings", "sandbox"),
 }
-LAST_GROUP = "Running and changing Escalera"
+LAST_GROUP = "About Escalera"
 
 
 class Link(NamedTuple):
