@@ -15,7 +15,7 @@ from engine.frames import frames, narrate
 from engine.log import BadLog, verify
 from engine.referee import Forfeit, Referee
 from engine.turn import Turn
-from ladder.cli.logfiles import read_logs
+from ladder.cli.local.logfiles import read_logs
 from ladder.cli.terminal import Unusable
 
 CHANGE = b"change"

@@ -4,32 +4,23 @@ import io
 import sys
 from collections.abc import Callable
 from importlib import import_module
-from typing import Annotated
+from typing import Annotated, Any
 
 import typer
+from typer.core import TyperGroup
 
-from ladder.cli.collector import no_collecting
 from ladder.cli.terminal import INTERRUPTED, Failure, Unusable, warn
 
-# In the order of the help. `new-game` is the function new_game in ladder/cli/new_game.py.
-_FOR_AUTHORS = (
-    "new",
-    "play",
-    "compare",
-    "league",
-    "tune",
-    "analyse",
-    "verify",
-    "view",
-    "login",
-    "submit",
-    "rank",
-    "challenge",
-    "logs",
-    "games",
-    "new-game",
-    "check-game",
-)
+# In the order of the help. `new-game` is the function new_game in local/new_game.py, and so on.
+_LOCAL = "new play compare league tune analyse verify view games new-game check-game"
+_REMOTE = "login submit rank challenge logs"
+_SERVICE = "up manage doctor backup restore migrate web worker scheduler"
+_GROUPS = {
+    "On your own machine": (_LOCAL.split(), "local.{function}"),
+    "Talking to a site": (_REMOTE.split(), "remote.{function}"),
+    "Running a site": (_SERVICE.split(), "service.commands"),
+}
+_MODULES = {name: module for names, module in _GROUPS.values() for name in names}
 # Whatever follows `manage` is for Django to read, `--help` too.
 _PASS_ON = {"allow_extra_args": True, "ignore_unknown_options": True, "help_option_names": []}
 
@@ -41,8 +32,7 @@ def main() -> int:
             stream.reconfigure(errors="backslashreplace")
     arguments = sys.argv[1:] or ["--help"]
     try:
-        with no_collecting():
-            run = typer.main.get_command(_app(arguments[0]))
+        run = typer.main.get_command(_app(arguments[0]))
         status = run(arguments, prog_name="escalera", standalone_mode=False)
     except Failure as failure:
         warn(str(failure))
@@ -68,38 +58,36 @@ def main() -> int:
     return status if isinstance(status, int) else 0
 
 
-def _app(command: str) -> typer.Typer:
-    """The app with only what this command needs imported, so that it starts quickly."""
+def _app(wanted: str) -> typer.Typer:
+    """The app with only that command imported, so that it starts quickly, or else with all."""
     app = typer.Typer(
+        cls=_InGroups,
         add_completion=False,
         rich_markup_mode=None,  # plain help is as clean in a pipe, and much quicker to start
         context_settings={"help_option_names": ["--help", "-h"]},
     )
     app.callback()(_escalera)
-    for name, function in _commands(command).items():
+    for name in [wanted] if wanted in _MODULES else _MODULES:
+        function = _function(name)
         summary = (function.__doc__ or "").partition("\n")[0]
         settings = _PASS_ON if name == "manage" else None
         app.command(name, short_help=summary, context_settings=settings)(function)
     return app
 
 
-def _commands(wanted: str) -> dict[str, Callable[..., None]]:
-    """The command of that name, or all of them if there is none."""
-    if wanted == "--version":
-        return {}
-    if wanted in _FOR_AUTHORS:
-        return {wanted: _author_command(wanted)}
-    functions = import_module("ladder.cli.service").COMMANDS
-    for_operators = {function.__name__.replace("_", "-"): function for function in functions}
-    if wanted in for_operators:
-        return {wanted: for_operators[wanted]}
-    return {name: _author_command(name) for name in _FOR_AUTHORS} | for_operators
+def _function(command: str) -> Callable[..., None]:
+    name = command.replace("-", "_")
+    module = import_module(f"ladder.cli.{_MODULES[command].format(function=name)}")
+    function: Callable[..., None] = getattr(module, name)
+    return function
 
 
-def _author_command(name: str) -> Callable[..., None]:
-    name = name.replace("-", "_")
-    command: Callable[..., None] = getattr(import_module(f"ladder.cli.{name}"), name)
-    return command
+class _InGroups(TyperGroup):
+    def format_commands(self, ctx: Any, formatter: Any) -> None:
+        width = max(map(len, _MODULES))
+        for title, (names, _) in _GROUPS.items():
+            with formatter.section(title):
+                formatter.write_dl([(n.ljust(width), self.commands[n].short_help) for n in names])
 
 
 def _print_version(wanted: bool) -> None:
@@ -116,7 +104,7 @@ def _escalera(
         typer.Option("--version", help="Show the version.", callback=_print_version, is_eager=True),
     ] = False,
 ) -> None:
-    """A ladder for bots that play games for two.
+    """A ladder for bots that play games.
 
     To begin, pick a GAME from `escalera games`. Then: `escalera new GAME`, and
     `escalera play GAME bot.py random`.

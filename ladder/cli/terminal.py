@@ -1,4 +1,4 @@
-"""How commands fail, and how they print text that someone else wrote."""
+"""How commands fail, and how they print: text that someone else wrote, tables and progress."""
 
 import re
 import shlex
@@ -7,7 +7,8 @@ import subprocess
 import sys
 import textwrap
 import unicodedata
-from collections.abc import Iterable, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from contextlib import contextmanager
 
 INTERRUPTED = 130  # the exit status that shells give to Ctrl-C
 
@@ -84,3 +85,24 @@ def _cell(value: object) -> str:
 def _width(text: str) -> int:
     letters = (letter for letter in text if not unicodedata.combining(letter))
     return sum(2 if unicodedata.east_asian_width(letter) in "WF" else 1 for letter in letters)
+
+
+@contextmanager
+def progress(words: str, total: int | None = None) -> Iterator[Callable[[int, str], None]]:
+    """A bar on a terminal, nothing in a pipe. Gives a function of how much is done, and words."""
+    if not sys.stderr.isatty():
+        yield lambda done, words: None
+        return
+
+    from rich.console import Console
+    from rich.progress import BarColumn, Progress, TextColumn, TimeElapsedColumn
+
+    text = TextColumn("{task.description}", markup=False)
+    with Progress(
+        *(BarColumn(bar_width=12), TimeElapsedColumn(), text),
+        console=Console(stderr=True),
+        transient=True,
+        redirect_stdout=sys.stdout.isatty(),
+    ) as bar:
+        task = bar.add_task(printable(words), total=total)
+        yield lambda done, words: bar.update(task, completed=done, description=printable(words))

@@ -14,9 +14,9 @@ import pytest
 from bots.analyst import luck_of
 from bots.house import starter_source
 from engine import load_game
-from ladder.cli.pool import Outcome, Side
-from ladder.cli.score import Score
-from ladder.cli.series import Pairing, Series
+from ladder.cli.local.pool import Outcome, Side
+from ladder.cli.local.score import Score
+from ladder.cli.local.series import Pairing, Series
 from tests.support.processes import family, is_alive, send, wait_for
 from tests.support.site import ESCALERA
 

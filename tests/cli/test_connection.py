@@ -6,7 +6,7 @@ from pathlib import Path
 
 import pytest
 
-from ladder.cli.credentials import save_login, site_address
+from ladder.cli.remote.credentials import save_login, site_address
 from tests.support.processes import free_port
 
 

@@ -6,7 +6,7 @@ from pathlib import Path
 import pytest
 
 from engine import open_game
-from ladder.cli.journal import game_digest
+from ladder.cli.local.journal import game_digest
 from tests.support.games import PIG, write
 from tests.support.processes import wait_for
 from tests.support.site import ESCALERA

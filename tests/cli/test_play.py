@@ -105,8 +105,8 @@ def test_where_there_is_no_sandbox_bots_run_unconfined_and_it_says_so():
     )
     match = ["play", "nine-nations", "bot.py", "random"]
     script = """
-import sys, types, ladder.cli.local
-ladder.cli.local.sys = types.SimpleNamespace(platform="darwin")
+import sys, types, ladder.cli.local.conditions
+ladder.cli.local.conditions.sys = types.SimpleNamespace(platform="darwin")
 sys.exit(ladder.cli.main())
 """
     subprocess.run([ESCALERA, *match], check=True, capture_output=True)

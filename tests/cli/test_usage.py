@@ -8,14 +8,19 @@ import pytest
 from bots.house import starter_source
 from ladder.cli.terminal import printable
 
-CONTRACT = """up manage doctor new play compare verify view login submit logs
-games new-game check-game league tune analyse rank challenge"""
 
-
-def test_the_help_lists_every_command(escalera):
+def test_the_help_lists_the_commands_in_three_groups(escalera):
     done = escalera("--help")
     assert done.status == 0
-    assert set(CONTRACT.split()) <= set(done.out.split())
+    places = [
+        done.out.index(f"\n{line}")
+        for line in (
+            *("On your own machine:", "  play ", "  check-game "),
+            *("Talking to a site:", "  submit "),
+            *("Running a site:", "  up "),
+        )
+    ]
+    assert places == sorted(places)
 
 
 def test_the_version_is_the_packages(escalera):

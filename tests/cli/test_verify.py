@@ -15,7 +15,7 @@ from hypothesis import strategies as st
 
 from engine import CHANCE, load_game
 from engine.referee import Referee
-from ladder.cli.logfiles import read_logs
+from ladder.cli.local.logfiles import read_logs
 from ladder.cli.terminal import Unusable
 
 

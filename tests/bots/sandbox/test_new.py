@@ -4,7 +4,7 @@ from pathlib import Path
 
 import pytest
 
-from ladder.cli.new import new
+from ladder.cli.local.new import new
 from ladder.cli.terminal import Unusable
 
 

@@ -8,8 +8,8 @@ from typing import NamedTuple
 
 from bots.named import NamedBot
 from engine.log import FORFEITS
-from ladder.cli.local import Conditions
-from ladder.cli.series import Pair, Pairing
+from ladder.cli.local.conditions import Conditions
+from ladder.cli.local.series import Pair, Pairing
 from ladder.cli.terminal import counted, say
 from ladder.ratings.maths.sequential import Evidence
 

@@ -15,7 +15,7 @@ from engine.log import Log
 from engine.plain_story import as_text
 from engine.referee import Forfeit, Referee, chosen_action
 from engine.telling import percent
-from ladder.cli.local import Conditions, sandbox_faults_explained
+from ladder.cli.local.conditions import Conditions, sandbox_faults_explained
 from ladder.cli.terminal import Failure, say, say_wrapped
 
 _HOW_TO_ANSWER = (

@@ -11,12 +11,11 @@ import typer
 from bots.house import pinned_bot
 from bots.named import told_apart
 from ladder.cli import arguments
-from ladder.cli.local import Conditions
-from ladder.cli.pool import Side, open_pool
-from ladder.cli.progress import progress
-from ladder.cli.score import Forfeits, Record, say_repeats
-from ladder.cli.series import Pairing, Series
-from ladder.cli.terminal import INTERRUPTED, Unusable, counted, say, say_table
+from ladder.cli.local.conditions import Conditions
+from ladder.cli.local.pool import Side, open_pool
+from ladder.cli.local.score import Forfeits, Record, say_repeats
+from ladder.cli.local.series import Pairing, Series
+from ladder.cli.terminal import INTERRUPTED, Unusable, counted, progress, say, say_table
 from ladder.ratings.maths.elo import PIN_ELO, Z95
 
 if TYPE_CHECKING:

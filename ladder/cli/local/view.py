@@ -7,7 +7,7 @@ from typing import Annotated
 import typer
 
 from engine.log import BadLog, Log, verify
-from ladder.cli.logfiles import read_logs
+from ladder.cli.local.logfiles import read_logs
 from ladder.cli.terminal import Unusable, counted, say, warn
 
 

@@ -13,7 +13,7 @@ from pathlib import Path
 from platformdirs import user_cache_path
 
 from engine import Game
-from ladder.cli.pool import Fixture, Outcome, Pool
+from ladder.cli.local.pool import Fixture, Outcome, Pool
 
 
 class Journal:

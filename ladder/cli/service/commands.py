@@ -1,4 +1,4 @@
-"""The commands of whoever runs the site. Each loads Django only once it is called."""
+"""`escalera up` and its kin. Each loads Django only once it is called."""
 
 import os
 from pathlib import Path
@@ -7,7 +7,7 @@ from typing import Annotated
 import typer
 
 from ladder.cli.arguments import usable_cores
-from ladder.cli.django_setup import django_loaded
+from ladder.cli.service.django_setup import django_loaded
 from ladder.cli.terminal import Unusable, say, warn
 
 Host = Annotated[str, typer.Option(help="The address to listen on; 0.0.0.0 for the whole network.")]
@@ -125,6 +125,3 @@ def restore(file: Path, data: Data = None) -> None:
 
         backup.restore(file)
         say(f"Restored {file}.")
-
-
-COMMANDS = [up, manage, doctor, backup, restore, migrate, web, worker, scheduler]

@@ -23,7 +23,12 @@ from engine.game import Origin
 from engine.log import Log, first_mover
 from engine.registry import reopen_game
 from ladder.cli.arguments import usable_cores
-from ladder.cli.local import Conditions, play_match, should_confine, terminated_like_ctrl_c
+from ladder.cli.local.conditions import (
+    Conditions,
+    play_match,
+    should_confine,
+    terminated_like_ctrl_c,
+)
 from ladder.cli.terminal import Failure
 from ladder.ratings.maths.pairs import digest
 

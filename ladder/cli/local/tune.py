@@ -11,14 +11,13 @@ import typer
 from bots.analyst import model_name
 from bots.named import NamedBot, told_apart
 from ladder.cli import arguments
-from ladder.cli.journal import Journal, game_digest
-from ladder.cli.local import Conditions
-from ladder.cli.pool import Side, open_pool
-from ladder.cli.progress import progress
-from ladder.cli.ranges import Range, read_ranges
-from ladder.cli.score import Forfeits, Score
-from ladder.cli.series import Pair, Pairing, Series
-from ladder.cli.terminal import INTERRUPTED, counted, quoted, say, warn
+from ladder.cli.local.conditions import Conditions
+from ladder.cli.local.journal import Journal, game_digest
+from ladder.cli.local.pool import Side, open_pool
+from ladder.cli.local.ranges import Range, read_ranges
+from ladder.cli.local.score import Forfeits, Score
+from ladder.cli.local.series import Pair, Pairing, Series
+from ladder.cli.terminal import INTERRUPTED, counted, progress, quoted, say, warn
 from ladder.ratings.maths.sequential import Evidence
 from ladder.ratings.maths.tuning import Point, Tuner
 

@@ -5,9 +5,8 @@ from pathlib import Path
 import typer
 
 import engine.log
-from ladder.cli.logfiles import DamagedFile, LogFiles, read_logs
-from ladder.cli.progress import progress
-from ladder.cli.terminal import Failure, Unusable, counted, say, warn
+from ladder.cli.local.logfiles import DamagedFile, LogFiles, read_logs
+from ladder.cli.terminal import Failure, Unusable, counted, progress, say, warn
 
 _MOST_FAILURES = 1000
 

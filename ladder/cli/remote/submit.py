@@ -11,10 +11,9 @@ from bots.uploads import Upload, UploadLimits
 from bots.uploads.folder import zip_folder
 from bots.uploads.limits import MB
 from ladder.cli import arguments
-from ladder.cli.client import Site, pauses
-from ladder.cli.credentials import required_login
-from ladder.cli.progress import progress
-from ladder.cli.terminal import Failure, printable, quoted, say, warn
+from ladder.cli.remote.client import Site, pauses
+from ladder.cli.remote.credentials import required_login
+from ladder.cli.terminal import Failure, printable, progress, quoted, say, warn
 
 _FIELDS = ("id", "owner", "name", "number", "status", "url")
 _PATIENCE_SECONDS = 15 * 60

@@ -12,9 +12,8 @@ from bots.analyst import Analysis, Habits, NoModel
 from bots.analyst import analyse as analysis_of
 from engine.frames import player_names
 from engine.log import BadLog, Log, verify
-from ladder.cli.logfiles import LogFiles, read_logs
-from ladder.cli.progress import progress
-from ladder.cli.terminal import Failure, Unusable, command_line, counted, say
+from ladder.cli.local.logfiles import LogFiles, read_logs
+from ladder.cli.terminal import Failure, Unusable, command_line, counted, progress, say
 
 MOMENTS_SHOWN = 5
 CAUTION = (

@@ -7,8 +7,8 @@ from typing import Annotated, Any
 import typer
 
 from ladder.cli import arguments
-from ladder.cli.client import Site, version_name
-from ladder.cli.credentials import current_login
+from ladder.cli.remote.client import Site, version_name
+from ladder.cli.remote.credentials import current_login
 from ladder.cli.terminal import say, say_table
 
 _FIELDS = ("rank", "owner", "name", "version_number", "elo", "elo_high", "matches")

@@ -12,12 +12,11 @@ import typer
 
 from bots.named import NamedBot, short_names, told_apart
 from ladder.cli import arguments
-from ladder.cli.local import Conditions
-from ladder.cli.pool import Side, open_pool
-from ladder.cli.progress import progress
-from ladder.cli.score import Forfeits, Score, verdict_in_words
-from ladder.cli.series import Pair, Pairing, Series
-from ladder.cli.terminal import INTERRUPTED, Unusable, say, say_table, warn
+from ladder.cli.local.conditions import Conditions
+from ladder.cli.local.pool import Side, open_pool
+from ladder.cli.local.score import Forfeits, Score, verdict_in_words
+from ladder.cli.local.series import Pair, Pairing, Series
+from ladder.cli.terminal import INTERRUPTED, Unusable, progress, say, say_table, warn
 from ladder.ratings.maths.sequential import GAIN, most_pairs
 
 _LEAST_GAIN, _MOST_GAIN = 1, 1000

@@ -9,11 +9,16 @@ from typing import Annotated, Any
 import typer
 
 from ladder.cli import arguments
-from ladder.cli.client import Site, pauses, version_name
-from ladder.cli.credentials import required_login
-from ladder.cli.progress import progress
-from ladder.cli.score import Record, lead_in_words, luck_in_words, say_repeats, verdict_in_words
-from ladder.cli.terminal import INTERRUPTED, Failure, Unusable, say
+from ladder.cli.local.score import (
+    Record,
+    lead_in_words,
+    luck_in_words,
+    say_repeats,
+    verdict_in_words,
+)
+from ladder.cli.remote.client import Site, pauses, version_name
+from ladder.cli.remote.credentials import required_login
+from ladder.cli.terminal import INTERRUPTED, Failure, Unusable, progress, say
 from ladder.ratings.maths.sequential import GAIN
 
 Answer = dict[str, Any]

@@ -15,14 +15,14 @@ from bots.uploads import Upload
 from engine.frames import lines_and_steps, player_names
 from engine.log import Log
 from ladder.cli import arguments
-from ladder.cli.human import play_by_hand
-from ladder.cli.local import (
+from ladder.cli.local.conditions import (
     Conditions,
     play_match,
     sandbox_faults_explained,
     should_confine,
     terminated_like_ctrl_c,
 )
+from ladder.cli.local.human import play_by_hand
 from ladder.cli.terminal import Unusable, command_line, say, say_wrapped
 
 Print = tuple[int, str, str]  # the index of the step, who printed, and what

@@ -12,10 +12,9 @@ import typer
 
 from engine.log import Log
 from ladder.cli.arguments import name_on_a_site
-from ladder.cli.client import Site
-from ladder.cli.credentials import current_login
-from ladder.cli.progress import progress
-from ladder.cli.terminal import Unusable, counted, say
+from ladder.cli.remote.client import Site
+from ladder.cli.remote.credentials import current_login
+from ladder.cli.terminal import Unusable, counted, progress, say
 
 
 def _by_id(subject: str) -> Any:

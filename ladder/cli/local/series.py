@@ -5,7 +5,7 @@ from itertools import islice, tee
 from typing import NamedTuple
 
 from engine import Game
-from ladder.cli.pool import Fixture, Outcome, Side
+from ladder.cli.local.pool import Fixture, Outcome, Side
 from ladder.ratings.maths.pairs import PairResult
 
 PlayMatches = Callable[[Iterable[Fixture]], Iterator[Outcome]]

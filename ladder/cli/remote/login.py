@@ -6,8 +6,8 @@ from typing import Annotated
 
 import typer
 
-from ladder.cli.client import Site
-from ladder.cli.credentials import is_this_machine, save_login, site_address
+from ladder.cli.remote.client import Site
+from ladder.cli.remote.credentials import is_this_machine, save_login, site_address
 from ladder.cli.terminal import Unusable, say, warn
 
 

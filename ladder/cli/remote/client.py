@@ -7,7 +7,7 @@ from typing import Any
 
 import httpx
 
-from ladder.cli.credentials import is_this_machine
+from ladder.cli.remote.credentials import is_this_machine
 from ladder.cli.terminal import Failure, Unusable
 
 _TIMEOUT_SECONDS = 60

@@ -23,7 +23,7 @@ from ladder.cli.arguments import (
     Unconfined,
     read_limits,
 )
-from ladder.cli.local import play_match, should_confine, terminated_like_ctrl_c
+from ladder.cli.local.conditions import play_match, should_confine, terminated_like_ctrl_c
 from ladder.cli.terminal import Failure, Unusable, counted, say
 
 _FINGERPRINT_ELSEWHERE = """\

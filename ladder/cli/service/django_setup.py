@@ -6,7 +6,6 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
 
-from ladder.cli.collector import no_collecting
 from ladder.cli.terminal import Failure, Unusable
 from ladder.core.errors import Refused
 
@@ -31,8 +30,7 @@ def django_loaded(data: Path | None = None, *, needs: tuple[str, ...] = ()) -> I
     from django.db import OperationalError
 
     try:
-        with no_collecting():
-            django.setup()
+        django.setup()
         if not os.environ.get("DATABASE_URL"):
             settings.DATA.mkdir(mode=0o700, parents=True, exist_ok=True)
         yield
