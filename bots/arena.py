@@ -91,11 +91,17 @@ class Arena:
         seat: int,
         seed: str,
         limits: Limits = _DEFAULT_LIMITS,
+        *,
+        dismissed: threading.Event | None = None,
     ) -> SeatedBot:
-        """One bot for a match that the caller referees, however slowly. Close it afterwards."""
+        """One bot for a match that the caller referees, however slowly. Close it afterwards.
+
+        Setting `dismissed` is `abort` for this bot alone.
+        """
         with ExitStack() as stack:
             launcher = stack.enter_context(self._launching())
-            bot = BotProcess(launcher, game, bundle, seat, seed, limits, self._abort_check())
+            check = self._abort_check(dismissed)
+            bot = BotProcess(launcher, game, bundle, seat, seed, limits, check)
             stack.callback(bot.close)
             return SeatedBot(bot, stack.pop_all().close)
 
@@ -117,11 +123,11 @@ class Arena:
     def __exit__(self, *_exception: object) -> None:
         self.close()
 
-    def _abort_check(self) -> Callable[[], None]:
+    def _abort_check(self, dismissed: threading.Event | None = None) -> Callable[[], None]:
         aborts_before = self._aborts
 
         def check() -> None:
-            if self._aborts != aborts_before:
+            if self._aborts != aborts_before or (dismissed and dismissed.is_set()):
                 raise SandboxFault("The match was aborted.")
 
         return check

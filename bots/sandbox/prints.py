@@ -1,6 +1,7 @@
 """What a bot printed, by step: the first and the last of it, in bounded memory."""
 
 from collections import deque
+from collections.abc import Iterable
 from itertools import groupby
 from operator import itemgetter
 
@@ -10,7 +11,7 @@ class Prints:
         self._room = bytes_at_each_end
         self._first: list[tuple[int, bytes]] = []
         self._last: deque[tuple[int, bytes]] = deque()
-        self._first_size = self._last_size = self._left_out = 0
+        self._first_size = self._last_size = self.left_out = 0
         self._gap_step = 0
 
     def add(self, step: int, printed: bytes) -> None:
@@ -25,15 +26,28 @@ class Prints:
             if len(oldest) > excess:
                 self._last.appendleft((self._gap_step, oldest[excess:]))
             self._last_size -= min(excess, len(oldest))
-            self._left_out += min(excess, len(oldest))
+            self.left_out += min(excess, len(oldest))
+
+    def restore(self, by_step: Iterable[tuple[int, str]], left_out: int) -> None:
+        """Forget all that was added, and go on from where another `Prints` stopped."""
+        self._first, self._last = [], deque()
+        self._first_size = self._last_size = 0
+        self.left_out = left_out
+        for step, text in by_step:
+            before, note, after = text.partition(_gap_note(left_out))
+            self._gap_step = step if note else self._gap_step
+            self.add(step, (before + after).encode())
 
     def by_step(self) -> list[tuple[int, str]]:
-        note = f"\n[… {self._left_out:,} bytes left out …]\n".encode()
-        gap = [(self._gap_step, note)] if self._left_out else []
+        gap = [(self._gap_step, _gap_note(self.left_out).encode())] if self.left_out else []
         return [
             (step, storable(b"".join(piece for _, piece in pieces).decode(errors="replace")))
             for step, pieces in groupby([*self._first, *gap, *self._last], itemgetter(0))
         ]
+
+
+def _gap_note(left_out: int) -> str:
+    return f"\n[… {left_out:,} bytes left out …]\n"
 
 
 def storable(text: str) -> str:

@@ -15,6 +15,7 @@ from bots.sandbox.compiling import compile_once
 from bots.sandbox.interpreter import Preload
 from bots.sandbox.launcher import Launcher
 from bots.sandbox.player import ProcessPlayer, Report
+from bots.sandbox.prints import Prints
 from bots.sandbox.process import send_signal, wait_until_ready
 from engine import Game, Turn
 from engine.dice import bot_seed
@@ -87,6 +88,10 @@ class SeatedBot:
     def times(self) -> list[float]:
         """The seconds charged for loading, and then for each decision."""
         return self._bot.times
+
+    @property
+    def prints(self) -> Prints:
+        return self._bot.prints
 
     @property
     def resident_mb(self) -> float:

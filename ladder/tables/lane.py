@@ -33,8 +33,8 @@ IDLE_TICK_SECONDS = 0.5
 LEASE = timedelta(seconds=9)
 RENEW_SECONDS = 3
 AWAKE = timedelta(minutes=10)  # how long a bot's process waits for a person's move
-THINKERS = 4
-SLOW_THINKERS = 1  # so slow bots take one core between them, and keep no quick one waiting
+THINKERS = 6
+SLOW_THINKERS = 3  # so that slow bots keep no quick one waiting
 SHARED_MB = 40  # of a bot's memory, this much is Python and numpy, which all bots share
 ATTEMPTS = 5
 RETRY_SECONDS = 0.5
@@ -59,6 +59,7 @@ class Lane:
         self._threads = ThreadPoolExecutor(THINKERS, thread_name_prefix="table")
         self._sittings: dict[int, Sitting] = {}
         self._thinking: dict[int, Future[None]] = {}
+        self._served: dict[object, float] = {}  # when each party's bots last began to think
         self._wake = threading.Event()
         self._stopping = False
         self._renewed = 0.0
@@ -83,15 +84,20 @@ class Lane:
     def _tick(self) -> None:
         self._thinking = {seat: job for seat, job in self._thinking.items() if not job.done()}
         wanted = self._wanted() if _PLAYING.rows() else {}
-        for seat in self._sittings.keys() - wanted.keys() - self._thinking.keys():
-            self._sittings.pop(seat).close()
-            self._held().filter(pk=seat).update(lease=None)
-        for seat, to_act in wanted.items():
-            if seat in self._thinking:
-                continue
+        for seat in self._sittings.keys() - wanted.keys():
+            self._sittings[seat].dismissed.set()
+        for seat, sitting in list(self._sittings.items()):
+            if sitting.dismissed.is_set() and seat not in self._thinking:
+                self._sittings.pop(seat).close()
+                self._held().filter(pk=seat).update(lease=None)
+        ready = [
+            seat
+            for seat, to_act in wanted.items()
             # A bot is loaded as soon as it has a table, while the person looks at the board.
-            if to_act if seat in self._sittings else self._claim(seat):
-                self._start_thinking(seat)
+            if seat not in self._thinking
+            and (to_act if seat in self._sittings else self._claim(seat))
+        ]
+        self._take_turns(ready)
         if self._sittings:
             self._renew_leases_and_free_memory()
 
@@ -108,17 +114,27 @@ class Lane:
         free = Seat.objects.filter(Q(lease=self._lease) | _unleased(), pk=seat)
         if not free.update(lease=self._lease, lease_expires=Now() + LEASE):
             return False
-        claimed = Seat.objects.select_related("version__bot").filter(pk=seat).first()
+        claimed = Seat.objects.select_related("version__bot", "table").filter(pk=seat).first()
         if claimed and claimed.version:
             self._sittings[seat] = Sitting(self._arena, claimed, claimed.version)
         return seat in self._sittings
 
-    def _start_thinking(self, seat: int) -> None:
-        sitting = self._sittings[seat]
-        slow = sum(self._sittings[other].slow for other in self._thinking)
-        if not sitting.slow or slow < SLOW_THINKERS:
-            self._thinking[seat] = self._threads.submit(self._think, sitting)
-            self._thinking[seat].add_done_callback(lambda _: self._wake.set())
+    def _take_turns(self, ready: list[int]) -> None:
+        """The party that was served longest ago goes first, however many tables each has."""
+        sittings = self._sittings
+        self._served = {each.party: self._served.get(each.party, 0) for each in sittings.values()}
+        for seat in sorted(ready, key=lambda seat: self._served[sittings[seat].party]):
+            if self._has_room_for(sittings[seat]):
+                self._served[sittings[seat].party] = time.monotonic()
+                self._thinking[seat] = self._threads.submit(self._think, sittings[seat])
+                self._thinking[seat].add_done_callback(lambda _: self._wake.set())
+
+    def _has_room_for(self, sitting: Sitting) -> bool:
+        """A party has one slow and one quick bot thinking at most, since either may hang."""
+        thinking = [self._sittings[seat] for seat in self._thinking]
+        alike = [each.party for each in thinking if each.slow == sitting.slow]
+        most_alike = SLOW_THINKERS if sitting.slow else THINKERS
+        return len(thinking) < THINKERS and len(alike) < most_alike and sitting.party not in alike
 
     def _think(self, sitting: Sitting) -> None:
         table = sitting.seat.table_id
@@ -131,7 +147,7 @@ class Lane:
             logger.warning("table=%s waits, as the database failed: %s", table, error)
             connection.close()
         except SandboxFault as fault:
-            if self._stopping:
+            if self._stopping or sitting.dismissed.is_set():
                 return
             logger.warning("table=%s could not be played: %s", table, fault)
             _count_fault(sitting.seat)

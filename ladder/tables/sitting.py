@@ -1,12 +1,13 @@
 """One bot at one table: its process, which sleeps between turns, and the turns that it takes."""
 
+import threading
 import time
 
 from django.db import transaction
 
 from bots.arena import Arena, SandboxFault, SeatedBot
 from engine.referee import Forfeit, Referee
-from ladder.matches.packing import pack
+from ladder.matches.packing import pack, unpack
 from ladder.roster.models import Version
 from ladder.tables import services
 from ladder.tables.models import Seat, Status, Table
@@ -24,6 +25,11 @@ class Sitting:
         self.seat = seat
         self.slow = version.seconds is None or version.seconds > SLOW_MATCH_SECONDS
         self.bot: SeatedBot | None = None
+        self.dismissed = threading.Event()
+        """Any thread may set it, which stops the bot in the middle of a decision."""
+        host = seat.table.seats.filter(version=None).earliest("pk")
+        self.party = host.user_id or host.address
+        """Whose share of the lane it uses. Guests at one address have one between them."""
         self._arena = arena
         self._version = version
 
@@ -60,11 +66,13 @@ class Sitting:
             self._store(table, referee, bot)
 
     def _start(self, table: Table, referee: Referee) -> SeatedBot:
-        bundle = self._version.stored_bundle()
-        return self._arena.seat(referee.game, bundle, self.seat.number, referee.seed, table.limits)
+        bundle, number = self._version.stored_bundle(), self.seat.number
+        return self._arena.seat(
+            referee.game, bundle, number, referee.seed, table.limits, dismissed=self.dismissed
+        )
 
     def _bring_up_to_date(self, bot: SeatedBot, referee: Referee) -> None:
-        """Asking a new process each turn so far rebuilds its memory, its clock and its prints."""
+        """Asking a new process each turn so far rebuilds its memory and its clock."""
         taken = [n for n, step in enumerate(referee.steps) if step["actor"] == self.seat.number]
         try:
             bot.load()
@@ -74,6 +82,10 @@ class Sitting:
             if taken:  # it passed these turns once, and must not lose by our asking again
                 raise SandboxFault(f"The bot failed as it caught up: {forfeit.reason}.") from None
             raise
+        # Asked again, it may choose other moves, and print its reasons for those.
+        if stored := Seat.objects.values_list("output", flat=True).get(pk=self.seat.pk):
+            output = unpack(stored)
+            bot.prints.restore(output["prints"], output.get("left_out", 0))
 
     def _take_turns(self, bot: SeatedBot, referee: Referee) -> None:
         deadline = time.monotonic() + SLICE_SECONDS
@@ -91,5 +103,9 @@ class Sitting:
             self.close()
         elif any(seat.owns(self.seat) for seat in table.seats.all()):
             report = bot.report()
-            output = pack({"prints": report.prints, "error": report.error})
-            Seat.objects.filter(pk=self.seat.pk).update(output=output)
+            output = {
+                "prints": report.prints,
+                "left_out": bot.prints.left_out,
+                "error": report.error,
+            }
+            Seat.objects.filter(pk=self.seat.pk).update(output=pack(output))

@@ -55,10 +55,14 @@ def test_closing_or_replacing_the_streams_does_not_disturb_the_match(arena):
 
 
 @settings(derandomize=True, database=None, deadline=None)
-@given(st.lists(st.text("abc", max_size=12)), st.integers(0, 20))
-def test_exactly_the_first_and_last_bytes_are_kept(pieces, room):
+@given(st.lists(st.text("abc", max_size=12)), st.integers(0, 20), st.integers(0, 9))
+def test_exactly_the_first_and_last_bytes_are_kept_also_through_a_restart(pieces, room, restart):
     prints = Prints(room)
     for step, piece in enumerate(pieces):
+        if step == restart:
+            earlier, prints = prints, Prints(room)
+            prints.add(0, b"printed while catching up")
+            prints.restore(earlier.by_step(), earlier.left_out)
         prints.add(step, piece.encode())
     whole = "".join(pieces)
     if (left_out := len(whole) - 2 * room) > 0:

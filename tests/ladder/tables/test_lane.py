@@ -3,6 +3,7 @@
 import pytest
 from django.db.models.functions import Now
 
+from bots.limits import Clock, Limits
 from engine.log import verify
 from ladder.matches.packing import pack_log
 from ladder.roster.models import Code, Version
@@ -23,12 +24,14 @@ from tests.support.processes import wait_for
 
 pytestmark = pytest.mark.django_db(transaction=True)
 
+HANGS = "import time\ndef act(turn):\n    time.sleep(3000)\n"
 COUNTS = """
-asked = seen = 0
+import time
+started, asked, seen = time.time(), 0, 0
 def act(turn):
     global asked, seen
     asked, seen = asked + 1, seen + len(turn.events)
-    print(asked, seen, turn.time_left)
+    print(asked, seen, turn.time_left, started)
     return turn.actions[-1]
 """
 
@@ -46,6 +49,7 @@ def test_a_bot_keeps_its_memory_clock_and_prints_through_a_restart_and_a_second_
         table = play_turns(act(table, ada, *placing()), ada, 4)
     assert not Seat.objects.exclude(lease=None).exists()
     assert sight.reports(table, ada) == {}
+    restarted_at = table.step
     with running_lane(), running_lane():
         table = play_turns(table, ada, 4)
     services.resign(table, ada)
@@ -59,6 +63,8 @@ def test_a_bot_keeps_its_memory_clock_and_prints_through_a_restart_and_a_second_
     assert [row[:3] for row in printed] == [(n, asked, n) for asked, n in enumerate(taken, 1)]
     spent = sum(log["steps"][number]["ms"] for number in taken[:-1]) / 1000
     assert printed[-1][3] == pytest.approx(10 + 0.05 * len(taken) - spent, abs=0.01)
+    # The prints of the earlier moves are still those of the process that made them.
+    assert [row[4] == printed[0][4] for row in printed] == [n < restarted_at for n in taken]
     assert sight.reports(fresh(table), person()) == {}
 
 
@@ -99,9 +105,35 @@ def test_a_bot_that_fails_forfeits_on_its_own_turn_and_only_its_owner_learns_why
     assert sight.reports(tables[1], bob) == {}
 
 
-def test_slow_bots_keep_no_quick_one_waiting(settings, lane):
-    settings.MATCH_LIMITS = type(settings.MATCH_LIMITS)(settings.MATCH_LIMITS.clock.parse("3600"))
-    sleeper = make.version(source="import time\ndef act(turn):\n    time.sleep(3000)\n")
+@pytest.fixture
+def sleeper(settings):
+    settings.MATCH_LIMITS = Limits(Clock(bank=3600))
+    return make.version(source=HANGS)
+
+
+@pytest.mark.parametrize("seconds", [0.1, 5], ids=["thought quick", "known to be slow"])
+def test_one_users_hanging_bots_keep_nobody_else_waiting(seconds, sleeper, settings, lane):
+    settings.TABLES_EACH = lanes.THINKERS
+    other, greedy, ada = make.version(), person(), person()
+    Version.objects.update(seconds=seconds)
+    for _ in range(lanes.THINKERS):
+        act(against(greedy, sleeper), greedy, *placing())
+    held = Seat.objects.exclude(lease=None)
+    wait_for(lambda: held.count() == lanes.THINKERS, "the hanging bots' leases")
+    assert after_the_bot(act(against(ada, other), ada, *placing())).actor == 0
+
+
+def test_resigning_ends_a_bot_that_is_thinking(sleeper, lane):
+    ada = person()
+    table = act(against(ada, sleeper), ada, *placing())
+    held = Seat.objects.exclude(lease=None)
+    wait_for(held.exists, "the bot to start")
+    services.resign(table, ada)
+    wait_for(lambda: not held.exists(), "the bot to end")
+    assert fresh(table).bot_seat.faults == 0
+
+
+def test_slow_bots_keep_no_quick_one_waiting(sleeper, lane):
     Version.objects.update(seconds=5)
     slow = [act(against(each := person(), sleeper), each, *placing()) for _ in range(5)]
     wait_for(lambda: Seat.objects.exclude(lease=None).count() == 5, "the slow bots' leases")
@@ -135,7 +167,9 @@ def test_a_sleeper_that_holds_too_much_memory_is_ended_and_still_plays_on(lane, 
     monkeypatch.setattr(lanes, "SHARED_MB", -2000)
     started = []
     start = lanes.Arena.seat
-    monkeypatch.setattr(lanes.Arena, "seat", lambda *given: started.append(1) or start(*given))
+    monkeypatch.setattr(
+        lanes.Arena, "seat", lambda *given, **named: started.append(1) or start(*given, **named)
+    )
     ada = person()
     table = act(against(ada, make.version()), ada, *placing())
     wait_for(lambda: play_turns(table, ada, 1) and len(started) > 1, "a second process")
