@@ -1,7 +1,8 @@
 """The analyst: a match's luck, and where it was won and lost. docs/analysis.md explains both."""
 
+from bots.analyst.edition import edition_of
 from bots.analyst.habits import Habits
-from bots.analyst.luck import Luck, luck_of, model_name, worth_finding
+from bots.analyst.luck import Luck, luck_of, worth_finding
 from bots.analyst.review import Analysis, NoModel, analyse
 
 __all__ = [
@@ -10,7 +11,7 @@ __all__ = [
     "Luck",
     "NoModel",
     "analyse",
+    "edition_of",
     "luck_of",
-    "model_name",
     "worth_finding",
 ]

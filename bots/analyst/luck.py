@@ -3,6 +3,7 @@
 from math import fsum
 from typing import NamedTuple
 
+from bots.analyst.edition import edition_of
 from bots.analyst.model import chance_steps, model_of
 from engine import Game
 from engine.log import Log, game_of, replay
@@ -11,7 +12,7 @@ DECIMALS = 7
 
 
 class Luck(NamedTuple):
-    """Seat 0's luck, by the model of that name. Its mean is 0, however the bots play."""
+    """Seat 0's luck, by that edition of the model. Its mean is 0, however the bots play."""
 
     model: str
     luck: float
@@ -19,15 +20,11 @@ class Luck(NamedTuple):
 
 def luck_of(log: Log) -> Luck | None:
     """None if the game has no value model."""
-    model = model_of(game_of(log))
-    if model is None:
+    game = game_of(log)
+    model, edition = model_of(game), edition_of(game)
+    if model is None or edition is None:
         return None
-    return Luck(model.name, round(fsum(model.lucks(chance_steps([*replay(log)]))), DECIMALS))
-
-
-def model_name(game: Game) -> str | None:
-    model = model_of(game)
-    return model.name if model else None
+    return Luck(edition, round(fsum(model.lucks(chance_steps([*replay(log)]))), DECIMALS))
 
 
 def worth_finding(game: Game, seconds: float) -> bool:

@@ -20,7 +20,6 @@ class Model(ABC):
     """Chances are seat 0's, with a draw as half a win, and are asked only before a match's end."""
 
     name: str
-    """With its version. Figures are stored under it, so any change needs a new name."""
     seconds: float
     """About how long finding a match's luck takes."""
     gain: float

@@ -30,6 +30,7 @@ class Review(models.Model):
     game = models.CharField(max_length=40)
     seat = models.PositiveSmallIntegerField(null=True, help_text="Null for the whole table.")
     data = models.BinaryField(help_text="Packed: the log while it waits, and then the analysis.")
+    edition = models.CharField(max_length=60, blank=True, help_text="Of the model that made it.")
 
     status = models.CharField(max_length=10, choices=Status, default=Status.WAITING)
     watched = models.BooleanField(help_text="Someone is looking at this match, so it goes first.")

@@ -6,8 +6,9 @@ from datetime import timedelta
 
 from django.db.models import F, Q
 from django.db.models.functions import Now
+from django.utils import timezone
 
-from bots.analyst import Analysis, analyse, model_name
+from bots.analyst import Analysis, analyse, edition_of
 from engine.log import Log, game_of
 from engine.registry import find_game
 from ladder.analysis.models import Review, ReviewQuerySet
@@ -22,6 +23,7 @@ MOST_WAITING = 400  # of the watched ones, and again of the others
 MOST_ATTEMPTS = 3
 KEPT, FAILURE_KEPT = timedelta(days=30), timedelta(hours=1)
 
+_STARTED = timezone.now()
 _WAITING = Poll.for_any(Review.objects.waiting())
 
 
@@ -90,8 +92,12 @@ def analyse_all() -> None:
 
 
 def _is_current(review: Review, log: Log) -> bool:
+    # A model is loaded once, so asking again would bring the same. Workers may not have our
+    # edition: they round otherwise, or have been restarted first, or the model plays at random.
+    if review.created > _STARTED:
+        return True
     with isolated(f"the value model of {review.game}"):  # the operator's code, which may not load
-        return bool(unpack(review.data)["model"] == model_name(game_of(log)))
+        return review.edition == edition_of(game_of(log))
     return False
 
 
@@ -107,11 +113,12 @@ def _outcome(review: Review) -> dict[str, object]:
         logger.error("The %s has stopped %d workers, and is given up.", review, review.attempts)
         return {"status": Review.Status.FAILED}
     try:
-        analysis = analyse(unpack_log(review.data), review.seat)
+        log = unpack_log(review.data)
+        analysis, edition = analyse(log, review.seat), edition_of(game_of(log))
     except Exception:  # a game's model is the operator's code, and may raise anything
         logger.exception("The %s failed.", review)
         return {"status": Review.Status.FAILED}
-    return {"status": Review.Status.DONE, "data": pack(analysis)}
+    return {"status": Review.Status.DONE, "data": pack(analysis), "edition": edition}
 
 
 def _forget_old(reviews: ReviewQuerySet) -> None:

@@ -8,7 +8,7 @@ from typing import Annotated
 
 import typer
 
-from bots.analyst import model_name
+from bots.analyst import edition_of
 from bots.named import NamedBot, told_apart
 from ladder.cli import arguments
 from ladder.cli.local.conditions import Conditions
@@ -55,7 +55,7 @@ def tune(
     rules, bots = conditions.game, arguments.read_bots(conditions.game, [bot, *rivals])
     ranges = read_ranges(bots[0], vary)
     code = [each.bundle.sha256 for each in bots]
-    model = None if raw else model_name(rules)
+    model = None if raw else edition_of(rules)
     subject = game_digest(rules), model, conditions.limits, code, ranges, raw, seed
     journal = Journal(subject, arguments.read_seed(seed))
     if journal.matches:

@@ -6,7 +6,7 @@ from statistics import fmean, stdev, variance
 import pytest
 
 from bench.house import play
-from bots.analyst import luck_of, model_name, worth_finding
+from bots.analyst import luck_of, worth_finding
 from bots.analyst.model import model_of, score_of
 from engine import CHANCE, load_game
 from engine.referee import Forfeit, Referee
@@ -95,14 +95,13 @@ def test_the_score_is_less_noisy_without_its_luck(game, least):
     assert variance(scores) > least * variance(fair)
 
 
-# Stored figures carry a model's name. Whatever changes these numbers needs a new name.
 @pytest.mark.parametrize(
     ("game", "name", "luck"),
     [("nine-nations", "nine-nations-1", 0.1392), ("vanguard", "vanguard-1", -0.0152)],
 )
 def test_a_released_model_never_changes(game, name, luck):
-    assert model_name(load_game(game)) == name
-    assert luck_of(random_log(game)) == (name, pytest.approx(luck, abs=1e-4))
+    assert model_of(load_game(game)).name == name
+    assert luck_of(random_log(game)).luck == pytest.approx(luck, abs=1e-4)
 
 
 @every_game

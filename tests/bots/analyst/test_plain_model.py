@@ -4,7 +4,7 @@ import random
 
 import pytest
 
-from bots.analyst import NoModel, analyse, luck_of, model_name, worth_finding
+from bots.analyst import NoModel, analyse, edition_of, luck_of, worth_finding
 from engine import open_game
 from engine.referee import Referee
 from tests.support.games import PIG, write
@@ -31,7 +31,7 @@ def test_values_alone_give_luck_and_grades(tmp_path, monkeypatch):
     source = PIG.replace("rules=1)", 'rules=1, value_model="pig_model")')
     log = match_of(open_game(write(tmp_path / "pig.py", source)))
     analysis = analyse(log)
-    assert (analysis["model"], analysis["luck"]) == luck_of(log)
+    assert (analysis["model"], analysis["luck"]) == ("pig-1", luck_of(log).luck)
     face = int(log["steps"][1]["action"].removeprefix("die "))
     assert analysis["steps"][1]["luck"] == pytest.approx(
         (face * (face > 1) - 20 / 6) / 300, abs=1e-6
@@ -42,9 +42,22 @@ def test_values_alone_give_luck_and_grades(tmp_path, monkeypatch):
     ]
 
 
+def test_luck_is_stored_under_the_models_content(tmp_path):
+    def edition(model, weight="300"):
+        write(tmp_path / "weight.txt", weight)
+        source = PIG.replace("rules=1)", "rules=1, value_model=__name__)") + model
+        return luck_of(match_of(open_game(write(tmp_path / "pig.py", source)))).model
+
+    model = MODEL.replace("300", "WEIGHT")
+    model += f"from pathlib import Path\nWEIGHT = int(Path(r'{tmp_path}/weight.txt').read_text())"
+    rare_case = model.replace("in states]", "in states if state.scores != [99, 99]]")
+    assert edition(model) == edition(model)
+    assert len({edition(model), edition(model, weight="200"), edition(rare_case)}) == 3
+
+
 def test_a_game_without_a_model_has_plain_scores(tmp_path):
     game = open_game(write(tmp_path / "pig.py", PIG))
     log = match_of(game)
-    assert (luck_of(log), model_name(game), worth_finding(game, 100)) == (None, None, False)
+    assert (luck_of(log), edition_of(game), worth_finding(game, 100)) == (None, None, False)
     with pytest.raises(NoModel, match="Pig has no value model"):
         analyse(log)

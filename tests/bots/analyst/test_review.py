@@ -25,7 +25,7 @@ def worths(game, state):
 def test_each_step_has_a_value_and_its_luck_or_else_its_grade(game):
     log = log_of(game, random_steps(game, 1)[:120])
     analysis = analyse(log)
-    assert (analysis["model"], analysis["luck"]) == luck_of(log)
+    assert analysis["luck"] == luck_of(log).luck
     assert analysis["score"] == 1 - log["result"]["winner"]
     for (state, step), row in zip(replay(log), analysis["steps"], strict=True):
         assert 0 <= row["value"] <= 1

@@ -7,7 +7,7 @@ import pytest
 from django.urls import reverse
 from django.utils import timezone
 
-from bots.analyst import analyse, nine_nations
+from bots.analyst import analyse, edition_of, nine_nations
 from bots.analyst.model import model_of
 from ladder.analysis import services
 from ladder.analysis.models import Review
@@ -122,24 +122,48 @@ def test_old_analyses_are_removed(match):
     assert not Review.objects.exists()
 
 
-def test_what_an_earlier_model_found_is_made_again(client, version, match, monkeypatch):
+@pytest.fixture
+def restart(monkeypatch):
+    def forget():
+        monkeypatch.setattr(services, "_STARTED", timezone.now())
+        model_of.cache_clear()
+        edition_of.cache_clear()
+
+    yield forget
+    forget()
+
+
+def test_an_analysis_lasts_until_its_model_is_edited(client, version, match, restart, monkeypatch):
     url = reverse("bot-analysis", args=[version.bot_id])
     client.get(url)
     services.analyse_all()
+    restart()
     assert ask(match).status_code == 200
 
-    monkeypatch.setattr(nine_nations.MODEL, "name", "the next")
+    monkeypatch.setattr(type(nine_nations.MODEL), "values", lambda _, states: [0.25] * len(states))
+    restart()
     assert ask(match).status_code == 202
     assert "2 matches to go" in client.get(url).text
     services.analyse_all()
-    assert ask(match).json()["model"] == "the next"
+    assert ask(match).json()["start"] == 0.25
 
 
-def test_a_model_that_no_longer_loads_is_the_analysts_failure(match, monkeypatch):
+def test_an_analysis_by_an_unknown_edition_is_made_again_but_only_once(match, restart):
+    ask(match)
+    services.analyse_all()
+    Review.objects.update(edition="")  # as earlier releases stored it
+    restart()
+    assert ask(match).status_code == 202
+    services.analyse_all()
+    Review.objects.update(edition="a worker's own")
+    assert ask(match).status_code == 200
+
+
+def test_a_model_that_no_longer_loads_is_the_analysts_failure(match, restart, monkeypatch):
     ask(match)
     services.analyse_all()
     monkeypatch.delattr(nine_nations, "MODEL")
-    model_of.cache_clear()
+    restart()
     assert ask(match).status_code == 202
     services.analyse_all()
     assert error(ask(match))[:2] == (503, "unavailable")
