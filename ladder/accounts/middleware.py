@@ -1,11 +1,10 @@
 from django.contrib.auth.views import redirect_to_login
 from django.http import HttpRequest
 from django.http.response import HttpResponseBase
-from django.utils.cache import patch_cache_control
 from django_htmx.http import HttpResponseClientRefresh
 
 from ladder.accounts import access
-from ladder.core.handlers import View
+from ladder.core.middleware import View
 
 # These decide for themselves who may read them.
 OWN_RULES = ("/accounts/", "/api/", "/healthz", "/metrics")
@@ -18,9 +17,7 @@ def private_mode(get_response: View) -> View:
         if request.path.startswith(OWN_RULES) or not access.of(request).private:
             return get_response(request)
         if request.user.is_authenticated:
-            response = get_response(request)
-            patch_cache_control(response, private=True)
-            return response
+            return get_response(request)
         if "HX-Request" in request.headers:
             return HttpResponseClientRefresh()
         return redirect_to_login(request.get_full_path())

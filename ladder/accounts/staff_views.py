@@ -1,7 +1,10 @@
 """The pages on which staff set the site up, and choose who may join and read."""
 
+from datetime import timedelta
+
 from django.contrib import auth, messages
 from django.contrib.auth.decorators import login_required, permission_required
+from django.db import transaction
 from django.forms import model_to_dict
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
@@ -10,9 +13,12 @@ from django.views.decorators.http import require_http_methods, require_POST, req
 
 from ladder.accounts import access, setup
 from ladder.accounts.forms import AccessForm, SetupForm
-from ladder.accounts.models import Access, Invitation
+from ladder.accounts.models import USUAL_PLACES, Access, Invitation, User, in_two_weeks
+from ladder.accounts.views import member
 from ladder.core.addresses import is_local, site_address
 from ladder.core.queries import paginate
+
+A_MOMENT = timedelta(minutes=1)
 
 staff_only = permission_required("accounts.change_access", raise_exception=True)
 
@@ -49,8 +55,14 @@ def change_access(request: HttpRequest) -> HttpResponse:
 @login_required
 @staff_only
 @require_POST
+@transaction.atomic
 def invite(request: HttpRequest) -> HttpResponse:
-    return redirect("invitation", Invitation.objects.create().pk)
+    """A form that comes twice leads to one link: that of the last minute, if nobody has used it."""
+    User.objects.select_for_update().get(pk=member(request).pk)
+    fresh = Invitation.objects.filter(
+        note="", places=USUAL_PLACES, expires__range=(in_two_weeks() - A_MOMENT, in_two_weeks())
+    )
+    return redirect("invitation", (fresh.first() or Invitation.objects.create()).pk)
 
 
 @login_required

@@ -117,7 +117,8 @@ def delete(request: HttpRequest) -> HttpResponse:
 @login_required
 def list_tokens(request: HttpRequest) -> HttpResponse:
     if request.method == "POST":
-        request.session[NEW_TOKEN] = tokens.issue(user=member(request))
+        if NEW_TOKEN not in request.session:  # or the form came twice, and its answer is waiting
+            request.session[NEW_TOKEN] = tokens.issue(user=member(request))
         return redirect("tokens")
     secret = request.session.pop(NEW_TOKEN, None)
     page = paginate(request, tokens.of(member(request)), TOKENS_A_PAGE)

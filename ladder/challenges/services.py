@@ -62,6 +62,27 @@ def start(
 
 
 @transaction.atomic
+def find_or_start(
+    *, challenger: User, version: Version, opponent: Version, pairs: int | None, sequential: bool
+) -> Challenge:
+    """For a form, which may come twice: the same challenge is not started while it runs."""
+    versions.lock_owner(challenger)
+    alike = challenger.challenges.filter(
+        status=Challenge.Status.RUNNING,
+        series__first=version,
+        series__second=opponent,
+        sequential=sequential,
+    )
+    return (alike if sequential else alike.filter(pairs=pairs or 0)).first() or start(
+        challenger=challenger,
+        version=version,
+        opponent=opponent,
+        pairs=pairs,
+        sequential=sequential,
+    )
+
+
+@transaction.atomic
 def cancel(*, user: User, challenge: Challenge) -> bool:
     """Stop a challenge. The matches that it has played stay. False if it was cancelled already."""
     if user.pk != challenge.challenger_id and not user.is_staff:

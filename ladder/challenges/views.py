@@ -67,7 +67,7 @@ def new(request: HttpRequest) -> HttpResponse:
     if form.is_valid():
         chosen = form.cleaned_data
         try:
-            started = services.start(
+            started = services.find_or_start(
                 challenger=user,
                 version=chosen["version"],
                 opponent=chosen["opponent"],

@@ -10,7 +10,6 @@ from django.template.loader import render_to_string
 
 from ladder.core.api.errors import error_response
 from ladder.core.errors import STATUSES
-from ladder.core.styles import theme_of
 
 HEADINGS = {
     400: "That request makes no sense here",
@@ -34,7 +33,7 @@ def answer(
     # The frame of a page reads the user from the database, which may be what has failed.
     framed = status < HTTPStatus.INTERNAL_SERVER_ERROR and hasattr(request, "user")
     context = {"status": status, "heading": HEADINGS[status], "explanation": message}
-    context["theme"] = theme_of(request)
+    context["theme"] = request.COOKIES.get("theme", "")
     page = render_to_string("error.html", context, request if framed else None)
     headers = {"Retry-After": retry_after} if retry_after else {}
     return HttpResponse(page, status=status, headers=headers)
@@ -52,12 +51,19 @@ def forbidden(request: HttpRequest, exception: Exception) -> HttpResponse:
     return answer(request, "forbidden", "Your account may not open this page.")
 
 
+def stale_form(request: HttpRequest, reason: str = "") -> HttpResponse:
+    """For a wrong CSRF token, as after a sign-in in another tab."""
+    cause = "The form is out of date, came from another site, or was sent without cookies."
+    return answer(request, "forbidden", f"{cause} Go back, reload the page and send it again.")
+
+
 def not_found(request: HttpRequest, exception: Exception) -> HttpResponse:
     return answer(request, "not_found", "Nothing is at this address. Check it for a slip.")
 
 
 def wrong_method(request: HttpRequest, allowed: str) -> HttpResponse:
-    response = answer(request, "method_not_allowed", "Go back, reload, and use the button again.")
+    cure = "Nothing was done. Go back, reload, and use the button again."
+    response = answer(request, "method_not_allowed", cure)
     response["Allow"] = allowed
     return response
 

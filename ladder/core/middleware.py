@@ -1,16 +1,47 @@
+from collections.abc import Callable
+from functools import cache
 from urllib.parse import unquote
+from zoneinfo import available_timezones
 
 from django.conf import settings
 from django.http import FileResponse, HttpRequest, HttpResponse, HttpResponseNotAllowed
 from django.http.response import HttpResponseBase
 from django.middleware import gzip
 from django.urls import reverse
+from django.utils import timezone
+from django.utils.cache import add_never_cache_headers
 
 from ladder.core import error_pages
 from ladder.core.errors import Refused
-from ladder.core.handlers import View
+
+View = Callable[[HttpRequest], HttpResponseBase]
 
 _WEAK_ETAG = "escalera.weak_etag"
+_known_zones = cache(available_timezones)
+
+
+def readers_zone(get_response: View) -> View:
+    """Pages use the time zone that zone.js leaves in a cookie. The API stays in UTC."""
+
+    def middleware(request: HttpRequest) -> HttpResponseBase:
+        zone = request.COOKIES.get("zone")
+        usable = zone and zone in _known_zones() and not request.path.startswith("/api/")
+        with timezone.override(zone if usable else None):
+            return get_response(request)
+
+    return middleware
+
+
+def members_leave_no_pages(get_response: View) -> View:
+    """On a shared computer, Back must not show the last member's code to the next one."""
+
+    def middleware(request: HttpRequest) -> HttpResponseBase:
+        response = get_response(request)
+        if request.session.accessed and request.user.is_authenticated:
+            add_never_cache_headers(response)
+        return response
+
+    return middleware
 
 
 def largest_body(path: str) -> int:

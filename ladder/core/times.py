@@ -1,31 +1,12 @@
-"""Times in the reader's own zone, which zone.js leaves in a cookie. The API stays in UTC."""
+"""Times in the reader's own zone."""
 
 from datetime import datetime
-from functools import cache
 from typing import Any
-from zoneinfo import available_timezones
 
 from django import forms
-from django.http import HttpRequest
-from django.http.response import HttpResponseBase
 from django.utils import timezone
 
-from ladder.core.handlers import View
-
-COOKIE = "zone"
 DAY = "%-d %b %Y"
-
-_known_zones = cache(available_timezones)
-
-
-def readers_zone(get_response: View) -> View:
-    def middleware(request: HttpRequest) -> HttpResponseBase:
-        zone = request.COOKIES.get(COOKIE)
-        usable = zone and zone in _known_zones() and not request.path.startswith("/api/")
-        with timezone.override(zone if usable else None):
-            return get_response(request)
-
-    return middleware
 
 
 def day_in_words(moment: datetime) -> str:

@@ -8,10 +8,10 @@ from django.apps import apps
 from django.db import models
 from django.db.models import Count, Q, Sum
 from django.db.models.functions import Now
+from django.urls import reverse
 
 from bots.limits import Clock, Limits
 from engine.log import FORFEITS
-from ladder.core.links import path_to
 from ladder.roster.models import Bot, Version
 from ladder.roster.players import COLUMNS, Player
 
@@ -236,7 +236,7 @@ class Match(models.Model):
         return f"match {self.pk}"
 
     def get_absolute_url(self) -> str:
-        return path_to("matches:detail", self.pk)
+        return reverse("matches:detail", args=[self.pk])
 
     @property
     def forfeited(self) -> bool:

@@ -2,7 +2,7 @@ from django.http import HttpRequest
 from django.http.response import HttpResponseBase
 from django.urls import reverse
 
-from ladder.core.handlers import View
+from ladder.core.middleware import View
 
 
 def probes_by_any_name(get_response: View) -> View:

@@ -1,8 +1,8 @@
 from django.conf import settings
 from django.db import models
+from django.urls import reverse
 
 from bots.bundle import Bundle, StoredBundle
-from ladder.core.links import path_to
 
 NAME_LENGTH = 40
 
@@ -53,7 +53,7 @@ class Bot(models.Model):
         return f"{self.owner.username}/{self.name}"
 
     def get_absolute_url(self) -> str:
-        return path_to("bot", self.pk)
+        return reverse("bot", args=[self.pk])
 
 
 class VersionQuerySet(models.QuerySet["Version"]):
@@ -103,7 +103,7 @@ class Version(models.Model):
         return f"{self.bot} v{self.number}"
 
     def get_absolute_url(self) -> str:
-        return path_to("bot", self.bot_id, v=self.number)
+        return reverse("bot", args=[self.bot_id], query={"v": self.number})
 
     @property
     def playable(self) -> bool:

@@ -3,7 +3,8 @@
 from operator import attrgetter
 from typing import NamedTuple
 
-from ladder.core.links import path_to
+from django.urls import reverse
+
 from ladder.roster.models import Version
 
 # Where a version has each of a player's fields.
@@ -31,7 +32,7 @@ class Player(NamedTuple):
         return f"{self.owner}/{self.name} v{self.version_number}"
 
     def get_absolute_url(self) -> str:
-        return path_to("bot", self.bot_id, v=self.version_number)
+        return reverse("bot", args=[self.bot_id], query={"v": self.version_number})
 
     def in_log(self) -> dict[str, object]:
         return {

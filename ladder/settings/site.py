@@ -12,7 +12,6 @@ SIGNUP = (
 PRIVATE = variables.switch("ESCALERA_PRIVATE") if variables.text("ESCALERA_PRIVATE") else None
 
 MIDDLEWARE = [
-    "ladder.core.call_stack.roomy_stack",
     "ladder.ops.middleware.probes_by_any_name",
     "django.middleware.security.SecurityMiddleware",
     "csp.middleware.CSPMiddleware",
@@ -20,16 +19,14 @@ MIDDLEWARE = [
     "ladder.core.middleware.RefusalMiddleware",
     "ladder.core.middleware.GZipMiddleware",
     "whitenoise.middleware.WhiteNoiseMiddleware",
-    "ladder.core.styles.joined_styles",
-    "ladder.core.times.readers_zone",
-    "ladder.core.repeats.act_once",
+    "ladder.core.middleware.readers_zone",
     "django.contrib.sessions.middleware.SessionMiddleware",
     "django.middleware.common.CommonMiddleware",
     "django.middleware.csrf.CsrfViewMiddleware",
     "django.contrib.auth.middleware.AuthenticationMiddleware",
     "django.contrib.messages.middleware.MessageMiddleware",
     "allauth.account.middleware.AccountMiddleware",
-    "ladder.core.kept_forms.keep_across_sign_in",
+    "ladder.core.middleware.members_leave_no_pages",
     "ladder.accounts.middleware.private_mode",
 ]
 
@@ -48,21 +45,6 @@ TEMPLATES = [
     }
 ]
 
-# Every page gets these static files, joined by `ladder.core.styles`.
-STYLE_SHEETS = [
-    "css/tokens.css",
-    "css/base.css",
-    "css/layout.css",
-    "css/components.css",
-    "css/tables.css",
-    "css/forms.css",
-    "css/charts.css",
-    "css/results.css",
-    "viewer/board.css",
-    "viewer/replay.css",
-    "viewer/tools.css",
-]
-
 CONTENT_SECURITY_POLICY = {
     "DIRECTIVES": {
         "default-src": ["'none'"],
@@ -75,7 +57,9 @@ CONTENT_SECURITY_POLICY = {
         "frame-ancestors": ["'none'"],
     }
 }
-CSRF_FAILURE_VIEW = "ladder.core.kept_forms.stale_form"
+CSRF_FAILURE_VIEW = "ladder.core.error_pages.stale_form"
+# A cookie would outlive the sign-out, and give one member's news to the next.
+MESSAGE_STORAGE = "django.contrib.messages.storage.session.SessionStorage"
 
 # Pasted code may be as large as a file.
 DATA_UPLOAD_MAX_MEMORY_SIZE = FILE_UPLOAD_MAX_MEMORY_SIZE

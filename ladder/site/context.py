@@ -6,7 +6,6 @@ from django.http import HttpRequest
 from engine.registry import offered_games
 from ladder.accounts import access
 from ladder.accounts.models import Access
-from ladder.core.styles import theme_of
 
 GAMES_IN_THE_HEADER = 2  # more than this go behind one link
 
@@ -14,7 +13,7 @@ GAMES_IN_THE_HEADER = 2  # more than this go behind one link
 def frame(request: HttpRequest) -> dict[str, object]:
     games = offered_games()
     return {
-        "theme": theme_of(request),
+        "theme": request.COOKIES.get("theme", ""),  # from site.js
         "games": games,
         "games_fit_header": len(games) <= GAMES_IN_THE_HEADER,
         "has_tables": bool(settings.TABLES),

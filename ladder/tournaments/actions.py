@@ -49,7 +49,9 @@ def button(act: Callable[..., str]) -> Callable[..., HttpResponse]:
 @require_http_methods(["GET", "POST"])
 def new(request: HttpRequest) -> HttpResponse:
     services.check_may_create(member(request))
-    return _terms(request, None, lambda terms: services.create(organiser=member(request), **terms))
+    return _terms(
+        request, None, lambda terms: services.find_or_create(organiser=member(request), **terms)
+    )
 
 
 @login_required

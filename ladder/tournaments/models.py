@@ -6,7 +6,6 @@ from django.urls import reverse
 
 from engine.registry import offered_names, title_of
 from ladder.accounts.models import User
-from ladder.core.links import path_to
 from ladder.matches.models import Contest, Pair, PairQuerySet, Series
 from ladder.matches.models import Status as PairStatus
 from ladder.roster.models import Bot, Version
@@ -186,7 +185,7 @@ class Fixture(models.Model):
         return f"fixture {self.pk}"
 
     def get_absolute_url(self) -> str:
-        return path_to("tournaments:series", self.tournament_id, self.pk)
+        return reverse("tournaments:series", args=[self.tournament_id, self.pk])
 
     def take_score(self, series: Series) -> None:
         """From its series, loaded `with_score()`."""

@@ -14,6 +14,7 @@ from ladder.core.isolation import isolated
 from ladder.core.validation import check_offered, clean_name
 from ladder.matches import queue
 from ladder.matches.models import Pair
+from ladder.roster.versions import lock_owner
 from ladder.tournaments import running
 from ladder.tournaments.guards import check_organiser, lock_open
 from ladder.tournaments.models import (
@@ -36,6 +37,15 @@ def create(*, organiser: User, **terms: Any) -> Tournament:
     _check_time(tournament)
     tournament.save()
     return tournament
+
+
+@transaction.atomic
+def find_or_create(*, organiser: User, **terms: Any) -> Tournament:
+    """For a form, which may come twice: an open tournament on the very same terms is the one."""
+    lock_owner(organiser)
+    terms["name"] = clean_name(terms["name"], of="tournament", longest=NAME_LENGTH)
+    alike = Tournament.objects.filter(organiser=organiser, status=Tournament.Status.OPEN, **terms)
+    return alike.first() or create(organiser=organiser, **terms)
 
 
 def check_may_create(user: User) -> None:

@@ -17,7 +17,6 @@ from django.db.models import Count, Sum
 
 from ladder.celery import app
 from ladder.challenges import services as challenges
-from ladder.core import kept_forms
 from ladder.core.polling import Poll
 from ladder.core.tasks import ANALYSIS, CHECKS, MATCHES, UPKEEP
 from ladder.matches import leases, queue, retention
@@ -76,7 +75,6 @@ def run() -> None:
         Chore(retention.remove_expired, every=30),
         Chore(tables.close_idle, every=30),
         Chore(tables.remove_expired, every=600),
-        Chore(kept_forms.forget_old, every=600),
         Chore(housekeeping.clear_counts, every=60),
         Chore(housekeeping.clear_sessions, every=3600),
     ]

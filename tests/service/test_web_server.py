@@ -120,18 +120,10 @@ def test_a_range_of_a_file_is_that_range(server):
     assert (part.status_code, part.content) == (206, whole.content[:1000])
 
 
-def test_the_style_sheets_come_as_one_and_are_not_sent_twice(server):
-    joined = server.http.get("/styles.css")
-    assert joined.text.startswith(server.http.get("/static/css/tokens.css").text)
-    assert joined.text.endswith(server.http.get("/static/viewer/tools.css").text)
-    again = server.http.get("/styles.css", headers={"If-None-Match": joined.headers["ETag"]})
-    assert again.status_code == 304
-
-
 @pytest.mark.parametrize("encoding", ["gzip", "identity"])
-@pytest.mark.parametrize("path", ["/static/viewer/replay.js", "/styles.css"])
-def test_a_file_is_sent_again_only_if_it_has_changed(server, path, encoding):
+def test_a_file_is_sent_again_only_if_it_has_changed(server, encoding):
     def get(etag):
+        path = "/static/viewer/replay.js"
         return server.http.get(path, headers={"Accept-Encoding": encoding, "If-None-Match": etag})
 
     first = get('W/"another"')

@@ -6,16 +6,18 @@ from http.server import SimpleHTTPRequestHandler, ThreadingHTTPServer
 from urllib.parse import parse_qs, urlsplit
 
 import pytest
-from django.conf import settings
 from django.contrib.staticfiles import finders
 from django.template.loader import render_to_string
 
-from ladder.core.styles import static_text
 from ladder.viewer.data import is_long, replay_data
 
 HEAD = """<!doctype html><html lang="en"><meta charset="utf-8"><title>Replay</title>
 <link rel="icon" href="data:,">
-<link rel="stylesheet" href="/styles.css">
+<link rel="stylesheet" href="/static/css/tokens.css">
+<link rel="stylesheet" href="/static/css/base.css">
+<link rel="stylesheet" href="/static/css/layout.css">
+<link rel="stylesheet" href="/static/css/components.css">
+<link rel="stylesheet" href="/static/css/forms.css">
 <svg height="137"><title>As high as the site's header and a match's heading</title></svg>"""
 
 
@@ -24,9 +26,7 @@ class Handler(SimpleHTTPRequestHandler):
         url, log = urlsplit(self.path), self.server.log
         if url.path.startswith("/static/"):
             return super().do_GET()
-        if url.path == "/styles.css":
-            kind, body = "text/css", "".join(map(static_text, settings.STYLE_SHEETS))
-        elif url.path == "/data":
+        if url.path == "/data":
             asked = {name: int(value) for name, [value] in parse_qs(url.query).items()}
             kind, body = (
                 "application/json",

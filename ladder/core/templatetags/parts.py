@@ -1,18 +1,19 @@
 """Tags and filters for the parts that pages share."""
 
 from datetime import datetime
-from functools import lru_cache
+from functools import cache
+from pathlib import Path
 
 from django import template
 from django.conf import settings
+from django.contrib.staticfiles import finders
 from django.urls import reverse
 from django.utils import timezone
 from django.utils.html import format_html
 from django.utils.safestring import mark_safe
 
 from engine.registry import title_of
-from ladder.core import addresses, kept_forms, styles, times
-from ladder.core.links import path_to
+from ladder.core import addresses, times
 
 register = template.Library()
 
@@ -25,7 +26,7 @@ def nav_link(
     context: template.Context, label: str, route: str, *arguments: int | str, exact: bool = False
 ) -> str:
     """A link that is marked while the reader is at its address or, unless exact, below it."""
-    url, path = path_to(route, *arguments), getattr(context.get("request"), "path", "")
+    url, path = reverse(route, args=arguments), getattr(context.get("request"), "path", "")
     if path == url or (path.startswith(url) and not exact):
         return format_html('<a href="{}" aria-current="page">{}</a>', url, label)
     return format_html('<a href="{}">{}</a>', url, label)
@@ -35,7 +36,7 @@ def nav_link(
 def sign_in_url(context: template.Context) -> str:
     """The sign-in page, which then returns to this one."""
     request = context["request"]
-    if request.path == path_to("home") or request.path.startswith(path_to("account")):
+    if request.path == reverse("home") or request.path.startswith(reverse("account")):
         return reverse(settings.LOGIN_URL)
     return reverse(settings.LOGIN_URL, query={"next": request.get_full_path()})
 
@@ -46,7 +47,6 @@ def game_title(name: str) -> str:
 
 
 @register.simple_tag
-@lru_cache(maxsize=1024, typed=True)  # typed, or text marked safe would pass for the same unmarked
 def bot_name(owner: str, name: str, number: int | None = None, url: str | None = None) -> str:
     """A bot as every page names it, `owner/name v3`, since many owners choose the same name."""
     words = format_html('<span class="by">{}/</span><wbr><bdi>{}</bdi>', owner, name)
@@ -57,18 +57,6 @@ def bot_name(owner: str, name: str, number: int | None = None, url: str | None =
     if not number:
         return whole
     return format_html('{}&nbsp;<span class="muted small">v{}</span>', whole, number)
-
-
-@register.simple_tag(takes_context=True)
-def refill(context: template.Context, form: object) -> str:
-    """Put back what was typed before a sign-in. Returns what to tell the reader, if anything."""
-    request = context.get("request")
-    if not (request and (kept := kept_forms.refill(request, form))):
-        return ""
-    words = "Your session had ended, so nothing was done. Press the button again."
-    if not kept.complete:
-        return f"{words} A file, or a very long text, has to be given again too."
-    return f"{words} What you typed is below." if kept.fields and form else words
 
 
 @register.filter
@@ -115,10 +103,7 @@ def refreshing(element: str, seconds: int | None, when: object = True) -> str:
 
 
 @register.simple_tag
-def styles_address() -> str:
-    return styles.ADDRESS
-
-
-@register.simple_tag
+@cache
 def logo() -> str:
-    return mark_safe(styles.static_text("images/logo.svg"))
+    """Inside the page, so that it takes the theme's colours."""
+    return mark_safe(Path(str(finders.find("images/logo.svg"))).read_text("utf-8"))

@@ -3,10 +3,10 @@
 from functools import lru_cache
 
 from django import template
+from django.urls import reverse
 from django.utils.html import format_html_join
 from django.utils.safestring import mark_safe
 
-from ladder.core.links import path_to
 from ladder.ratings.charts import Scale
 from ladder.ratings.leaderboard import Rival, Row
 from ladder.ratings.models import Figures, Standing
@@ -26,7 +26,7 @@ def signed(value: float) -> str:
 
 @register.filter
 def version_url(row: Row | Rival | Standing) -> str:
-    return path_to("bot", row.bot_id, v=row.version_number)
+    return reverse("bot", args=[row.bot_id], query={"v": row.version_number})
 
 
 @register.filter

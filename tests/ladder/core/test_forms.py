@@ -1,28 +1,26 @@
-"""Every form acts once, and keeps what was typed across a sign-in."""
+"""A form that comes twice makes one thing, and nothing of one member reaches the next."""
 
 import re
 from concurrent.futures import ThreadPoolExecutor
-from datetime import timedelta
 
 import pytest
-from django.core.files.uploadedfile import SimpleUploadedFile
 from django.db import connection
-from django.db.models import F
 from django.test import Client
 from knox.models import AuthToken
 
-from ladder.accounts.models import User
-from ladder.core import kept_forms
-from ladder.core.models import KeptForm, SentForm
+from ladder.accounts.models import Invitation, User
+from ladder.challenges.models import Challenge
+from ladder.ratings.models import Season
+from ladder.roster.house import house_version
 from ladder.roster.models import Version
-from ladder.tournaments.models import Tournament
+from ladder.tables.models import Table
+from ladder.tournaments.models import Entry, Tournament
 from tests.support import make
 
 pytestmark = pytest.mark.django_db
 
-SITE = "http://testserver"
 CUP = {"name": "Cup", "game": "vanguard", "format": "swiss", "pairs": 1, "entries_per_user": 1}
-NEWCOMER = {"username": "ada", "password1": make.PASSWORD, "password2": make.PASSWORD}
+SEASON = {"game": "vanguard", "name": "Spring", "despite_provisional": "on"}
 CODE = "def act(turn):  # an hour of work"
 
 
@@ -34,13 +32,7 @@ def client():
 def form_on(client, page, action=None, **fields):
     """Open a page, and return a function that sends its form as a browser would."""
     token = re.search(r'csrfmiddlewaretoken" value="(\w+)"', client.get(page).text)[1]
-
-    def send(by=client, origin=SITE, **changes):
-        body = {"csrfmiddlewaretoken": token} | fields | changes
-        headers = {"Origin": origin, "Referer": origin + page}
-        return by.post(action or page, body, headers=headers)
-
-    return send
+    return lambda by=client: by.post(action or page, {"csrfmiddlewaretoken": token} | fields)
 
 
 def sign_in(client, address, user):
@@ -49,130 +41,115 @@ def sign_in(client, address, user):
     return client.get(answer.url, follow=True)
 
 
-def test_a_form_sent_twice_acts_once_and_a_fresh_page_acts_again(client):
-    client.force_login(make.user(is_staff=True))
-    create = form_on(client, "/tournaments/new/", **CUP)
-    assert create().url == create().url == Tournament.objects.get().get_absolute_url()
-    form_on(client, "/tournaments/new/", **CUP)()
-    assert Tournament.objects.count() == 2
+def forms_that_make_something(client):
+    client.force_login(user := make.user(is_staff=True, is_superuser=True))
+    own, rival = make.version(user), house_version("vanguard", "random")
+    sides = {"version": own.pk, "opponent": rival.pk}
+    return {
+        Tournament: form_on(client, "/tournaments/new/", **CUP),
+        Challenge: form_on(client, "/challenges/new/", **sides, length="sequential"),
+        Invitation: form_on(client, "/accounts/", "/accounts/invitations/"),
+        Version: form_on(client, "/upload/", game="vanguard", name="mine", code=make.RANDOM),
+    }
+
+
+def test_a_form_sent_twice_makes_one_thing(client):
+    forms = forms_that_make_something(client) | {
+        AuthToken: form_on(client, "/accounts/tokens/"),
+        Table: form_on(client, "/accounts/", "/tables/new/", game="vanguard"),
+        Season: form_on(client, "/admin/ratings/season/add/", **SEASON),
+    }
+    cup = Tournament.objects.create(organiser=make.user(), **CUP).get_absolute_url()
+    own = Version.objects.earliest("pk")
+    forms[Entry] = form_on(client, cup, f"{cup}entries/", version=own.pk)
+    for model, send in forms.items():
+        before = model.objects.count()
+        assert {send().status_code, send().status_code} <= {200, 302}, model
+        assert model.objects.count() == before + 1, model
+    assert client.get("/accounts/tokens/").context["secret"]
 
 
 @pytest.mark.django_db(transaction=True)
-def test_clicks_that_arrive_together_act_once(client):
-    client.force_login(make.user(is_staff=True))
-    create = form_on(client, "/tournaments/new/", **CUP)
-
-    def click(_):
+def test_clicks_that_arrive_together_make_one_thing(client):
+    def click(send):
         twin = Client(enforce_csrf_checks=True)
         twin.cookies.update(client.cookies)
         try:
-            return create(by=twin).url
+            return send(by=twin).status_code
         finally:
             connection.close()
 
-    with ThreadPoolExecutor(4) as pool:
-        assert set(pool.map(click, range(4))) == {Tournament.objects.get().get_absolute_url()}
+    with ThreadPoolExecutor(3) as pool:
+        for model, send in forms_that_make_something(client).items():
+            before = model.objects.count()
+            assert set(pool.map(click, [send] * 3)) == {302}, model
+            assert model.objects.count() == before + 1, model
 
 
-@pytest.mark.parametrize("first_answer_arrives", [True, False])
-def test_a_second_click_on_sign_up_ends_signed_in(client, first_answer_arrives):
-    sign_up = form_on(client, "/accounts/signup/", **NEWCOMER)
+def test_a_sign_up_whose_answer_was_lost_leaves_one_account_that_works(client):
+    passwords = dict.fromkeys(["password1", "password2"], make.PASSWORD)
+    sign_up = form_on(client, "/accounts/signup/", username="ada", **passwords)
     lost = Client(enforce_csrf_checks=True)
     lost.cookies.update({name: cookie.copy() for name, cookie in client.cookies.items()})
-    sign_up(by=client if first_answer_arrives else lost)
-    assert client.get(sign_up().url).context["user"] == User.objects.get()
+    sign_up(by=lost)
+    assert sign_up().context["form"].has_error("username")
+    assert sign_in(client, "/accounts/login/", User.objects.get()).context["user"].username == "ada"
 
 
-def test_another_site_cannot_have_a_sign_up_repeated_in_someone_elses_browser(client):
-    sign_up, other = form_on(client, "/accounts/signup/", **NEWCOMER), Client(True)
-    sign_up()
-    answer = sign_up(by=other, origin="http://elsewhere.test")
-    assert (answer.status_code, list(answer.cookies)) == (403, [])
-
-
-def test_a_form_acts_again_after_another_form_or_after_a_while(client):
+def test_code_sent_after_a_session_ended_is_not_shown_to_whoever_signs_in_next(client):
     client.force_login(make.user())
-    new_token = form_on(client, "/accounts/tokens/")
-    new_token()
-    form_on(client, "/accounts/tokens/", "/accounts/tokens/revoke/")()
-    new_token()
-    SentForm.objects.update(sent=F("sent") - timedelta(minutes=3))
-    new_token()
-    assert AuthToken.objects.count() == 2
-
-
-def test_a_refused_form_can_be_sent_again(client):
-    client.force_login(user := make.user())
-    create = form_on(client, "/accounts/", "/tournaments/new/", **CUP)
-    assert create().status_code == 403
-    User.objects.filter(pk=user.pk).update(is_staff=True)
-    assert create().status_code == 302
-
-
-def test_a_file_that_was_edited_meanwhile_is_a_new_upload(client):
-    client.force_login(make.user())
-    upload = form_on(client, "/upload/", game="vanguard", name="mine")
-    for source in (make.RANDOM, make.RANDOM, make.SLEEPS):
-        upload(file=SimpleUploadedFile("bot.py", source.encode()))
-    assert Version.objects.filter(bot__name="mine").count() == 2
-
-
-@pytest.mark.parametrize("private", [False, True])
-def test_code_pasted_after_the_session_ended_is_there_after_signing_in(client, settings, private):
-    settings.PRIVATE = private
-    client.force_login(user := make.user())
-    upload = form_on(client, "/upload/", game="nine-nations", name="mine", code=CODE, standby="on")
-    del client.cookies["sessionid"]
-    page = sign_in(client, upload().url, user)
-    form = page.context["form"]
-    assert CODE in page.text
-    assert [form[name].value() for name in ("game", "name", "standby")] == [
-        *("nine-nations", "mine", True)
-    ]
-    assert "nothing was done" in page.text
-    assert not Version.objects.exists()
-    assert CODE not in client.get("/upload/").text
-
-
-def test_code_survives_a_sign_in_in_another_tab(client):
-    client.force_login(user := make.user())
     upload = form_on(client, "/upload/", game="vanguard", name="mine", code=CODE)
     del client.cookies["sessionid"]
-    sign_in(client, "/accounts/login/", user)
-    assert CODE in client.get(upload().url).text
+    page = sign_in(client, upload().url, make.user())
+    assert page.request["PATH_INFO"] == "/upload/"
+    assert CODE not in page.text
+    assert not Version.objects.exists()
 
 
-@pytest.mark.parametrize("names_its_page", [True, False])
-def test_a_button_pressed_after_the_session_ended_leads_back_to_its_page(names_its_page):
-    client, bot = Client(), make.version().bot
-    page = bot.get_absolute_url()
-    headers = {"Referer": SITE + page} if names_its_page else {}
-    answer = sign_in(client, client.post(f"{page}withdraw/", headers=headers).url, bot.owner)
-    assert (answer.status_code, answer.request["PATH_INFO"]) == (200, page)
-    assert bot.versions.active().exists()
+def test_news_that_one_member_never_read_is_not_shown_to_the_next(client):
+    version = make.version(name="secret-plan")
+    client.force_login(version.bot.owner)
+    sign_out = form_on(client, "/accounts/logout/")
+    form_on(client, "/accounts/", f"{version.bot.get_absolute_url()}withdraw/")()
+    sign_out()
+    assert "secret-plan" not in client.get("/accounts/login/").text
 
 
-def test_no_password_is_kept_and_nothing_from_another_site(settings):
-    settings.PRIVATE = True
-    Client().post("/upload/", {"code": CODE}, headers={"Origin": "http://elsewhere.test"})
-    Client().post("/upload/", {"code": CODE}, headers={"Origin": "null"})
-    Client().post("/accounts/email/", {"password": "secret"})
-    Client().post("/accounts/delete/", {"password": "secret"})
-    assert {kept.fields for kept in KeptForm.objects.all()} == {""}
+def test_a_browser_may_keep_a_visitors_pages_and_none_of_a_members(client):
+    version = make.version()
+    assert "Cache-Control" not in client.get("/")
+    client.force_login(version.bot.owner)
+    for page in ("/", "/upload/", version.get_absolute_url(), f"/versions/{version.pk}/code/"):
+        assert "no-store" in client.get(page)["Cache-Control"], page
 
 
-def test_a_kept_form_is_forgotten_after_an_hour():
-    for _ in range(2):
-        KeptForm.objects.update(sent=F("sent") - timedelta(minutes=61))
-        Client().post("/upload/", {"code": CODE})
-    kept_forms.forget_old()
-    assert KeptForm.objects.count() == 1
+def test_in_a_browser_a_double_click_sends_once_and_back_shows_nothing_typed(live_server, page):
+    def sign_in_as(user):
+        page.goto(f"{live_server}/accounts/login/")
+        page.fill("[name=login]", user.username)
+        page.fill("[name=password]", make.PASSWORD)
+        page.get_by_role("button", name="Sign in").click()
+        page.wait_for_url(f"{live_server}/")
 
+    sign_in_as(make.user())
+    sent = []
+    page.goto(f"{live_server}/upload/")
+    page.fill("[name=name]", "mine")
+    page.fill("[name=code]", CODE)
+    # An answer with no content leaves the page as it is, like one that has not come yet.
+    page.route("**/upload/", lambda route: (sent.append(1), route.fulfill(status=204)), times=2)
+    button = page.get_by_role("button", name="Upload and check")
+    with page.expect_response("**/upload/"):
+        button.click()
+    button.click(force=True)
+    assert button.is_disabled()
+    page.goto(f"{live_server}/accounts/logout/")
+    assert sent == [1]
+    page.unroute_all()
 
-def test_kept_forms_take_bounded_room_and_say_what_was_left_out(monkeypatch):
-    monkeypatch.setattr(kept_forms, "MOST_FORMS", 2)
-    client = Client()
-    for _ in range(4):
-        answer = client.post("/upload/", {"code": "#" * kept_forms.MOST_CHARACTERS})
-    assert [kept.fields for kept in KeptForm.objects.all()] == ["", ""]
-    assert "has to be given again" in sign_in(client, answer.url, make.user()).text
+    page.locator("main button").click()
+    sign_in_as(make.user())
+    while not page.url.endswith("/upload/"):
+        page.go_back()
+    assert page.input_value("[name=name]") == ""
+    assert CODE not in page.input_value("[name=code]")

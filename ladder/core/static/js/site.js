@@ -29,16 +29,22 @@ document.addEventListener("click", ({ target }) => {
 
 document.addEventListener("keydown", ({ key }) => key === "Escape" && closeMenus(null));
 
-// The server acts once on a form that is sent twice. Dropping the second click saves the upload.
-const DOUBLE_CLICK_MS = 1000;
-const sentAt = new WeakMap();
+// The browser would put back what was typed, also for the next person who signs in and goes Back.
+for (const form of document.querySelectorAll("form[method=post]")) form.autocomplete = "off";
+
+// A button that has sent its form is disabled, until the page is left or has had long enough.
+// It says so by `aria-disabled`, since a `disabled` button's own value would not be sent.
+const PATIENCE_MS = 15_000;
 
 document.addEventListener("submit", (event) => {
+  if (event.target.method !== "post" || event.defaultPrevented) return;
   const button = event.submitter ?? event.target;
   const question = button.dataset.confirm ?? event.target.dataset.confirm;
-  const again = performance.now() - sentAt.get(button) < DOUBLE_CLICK_MS;
-  if (again || (question && !confirm(question))) event.preventDefault();
-  else sentAt.set(button, performance.now());
+  if (button.ariaDisabled || (question && !confirm(question))) return event.preventDefault();
+  button.ariaDisabled = "true";
+  const enable = () => (button.ariaDisabled = null);
+  setTimeout(enable, PATIENCE_MS);
+  addEventListener("pagehide", enable, { once: true });
 });
 
 // A part that refreshes itself waits while nobody sees it, and while the reader is using it.
