@@ -3,8 +3,11 @@
 from bots.arena import Arena, SandboxFault
 from bots.bundle import Bundle
 from bots.limits import Clock, Limits
+from bots.sandbox.bundle_cache import native_problem
 from engine import Game
 from engine.referee import Forfeit, Referee
+
+__all__ = ["native_problem", "python_problem", "wasm_problem"]
 
 _UNHURRIED = Limits(Clock(load=60, bank=60))
 

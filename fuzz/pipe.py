@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from functools import partial
 
 from bots.limits import Limits
-from bots.runner.messages import Load
+from bots.runner.messages import READY, Load
 from bots.sandbox.player import ProcessPlayer
 from engine import load_game
 from engine.log import verify
@@ -21,7 +21,7 @@ class ScriptedProcess:
 
     def __init__(self, data: bytes) -> None:
         self.status: int | None = None
-        self._parts = deque(data.split(BETWEEN))
+        self._parts = deque((READY + data).split(BETWEEN))
 
     def send(self, data: bytes) -> None:
         assert data.count(b"\n") == 1

@@ -30,6 +30,7 @@ def run(pipe: RefereePipe) -> NoReturn:
     if sys.platform != "win32":
         signal.signal(signal.SIGXCPU, partial(_on_timeout, pipe, bot))
     signal.signal = partial(_set_handler, signal.signal)
+    pipe.begin()
     bot.load(load.seed)
     pipe.send(None)
     decision = 0

@@ -1,14 +1,15 @@
 """What the referee and a bot's process say to each other: one line of JSON a message.
 
 referee: Restrictions  process: an empty line, once it is confined
-referee: Load          process: null, or a Failure
+referee: Load          process: an empty line as the bot's code begins; then null, or a Failure
 referee: Ask           process: an action, or a Failure
                        process: the number of one of its decisions, to which the referee
                                 answers with the view of that decision
 
 A process for WebAssembly may be told this in place of Load, and then ends:
 
-referee: Compile       process: a number and so many bytes of machine code, or a Failure
+referee: Compile       process: an empty line as it begins; then a number and so many bytes of
+                                machine code, or a Failure
 """
 
 from typing import Literal

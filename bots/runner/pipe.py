@@ -37,6 +37,10 @@ class RefereePipe:
         except Forfeit as forfeit:
             self.give_up(forfeit)
 
+    def begin(self) -> None:
+        """Say that the bot's own part begins. If this process ends sooner, the fault is ours."""
+        os.write(self._replies, messages.READY)
+
     def receive(self) -> bytes:
         return self._requests.readline() or os._exit(0)
 

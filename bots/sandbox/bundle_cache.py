@@ -1,6 +1,8 @@
 """Unpacked bundles, kept between matches in a private temporary folder."""
 
+import os
 import shutil
+import sys
 import tempfile
 import threading
 from collections.abc import Iterator
@@ -11,10 +13,22 @@ from pathlib import Path
 from bots.bundle import Bundle, StoredBundle
 from bots.runner.messages import Failure
 from bots.sandbox.locks import ScratchFolder
+from bots.sandbox.process import SandboxFault
 
 _PREFIX = "escalera-bots-"
 _MOST_BUNDLES = 256
 _MOST_BYTES = 500 << 20
+
+
+def native_problem() -> str:
+    """Why a Python bot could not load a native library of its own here. Empty if it could."""
+    folder = tempfile.gettempdir()
+    if sys.platform == "linux" and os.statvfs(folder).f_flag & os.ST_NOEXEC:
+        return (
+            f"{folder} is mounted noexec, so a bot cannot load a native library of its own. "
+            "Mount it with exec, or set TMPDIR to a folder that is."
+        )
+    return ""
 
 
 @dataclass
@@ -59,6 +73,8 @@ class BundleCache:
         if isinstance(bundle, StoredBundle):
             bundle = bundle.fetch()
         files = bundle.on_disk()
+        if _has_a_native_library(bundle) and (problem := native_problem()):
+            raise SandboxFault(problem)
         size = sum(map(len, files.values()))
         self._make_room(size)
         folder = Path(tempfile.mkdtemp(dir=self.root))
@@ -80,3 +96,10 @@ class BundleCache:
                 del self._kept[sha256]
                 shutil.rmtree(unpacked.folder)
                 size -= unpacked.size
+
+
+def _has_a_native_library(bundle: Bundle) -> bool:
+    return bundle.runtime == "python" and any(
+        content.startswith(b"\x7fELF") and Path(name).suffix not in ("", ".o", ".out")
+        for name, content in bundle.files.items()
+    )

@@ -16,7 +16,13 @@ from bots.runner.messages import Failure, Restrictions
 from bots.sandbox.bundle_cache import Unpacked
 from bots.sandbox.interpreter import Preload
 from bots.sandbox.launcher import Launcher
-from bots.sandbox.process import KILLED_FROM_OUTSIDE, Process, SandboxFault, wait_until_ready
+from bots.sandbox.process import (
+    KILLED_FROM_OUTSIDE,
+    Process,
+    SandboxFault,
+    last_line,
+    wait_until_ready,
+)
 from bots.sandbox.stopwatch import Stopwatch
 
 _MOST_BYTES = (wasm.LARGEST_COMPILED_MB << 20) + messages.LONGEST_REPLY
@@ -42,15 +48,16 @@ def compile_once(launcher: Launcher, files: Unpacked, check: Callable[[], None])
 
 
 def _compile(process: Process, entry: str, check: Callable[[], None]) -> bytearray | Failure:
-    heard = bytearray()
+    heard, complaints = bytearray(), b""
     with closing(Stopwatch()) as stopwatch:
         stopwatch.watch(process.pid)
         stopwatch.start()
         process.send(messages.line(messages.Compile(entry)))
         while len(heard) <= _MOST_BYTES:
             check()
-            said, _ = process.read()
+            said, printed = process.read()
             heard += said
+            complaints = (complaints + printed)[-messages.LONGEST_REPLY :]
             if not said and process.status is not None:
                 break
             if stopwatch.has_passed(wasm.COMPILE_SECONDS):
@@ -58,7 +65,9 @@ def _compile(process: Process, entry: str, check: Callable[[], None]) -> bytearr
                 return Failure("timeout", f"{slow} {_SIMPLIFY}")
     if process.status in KILLED_FROM_OUTSIDE:
         raise SandboxFault("The process that compiled a bot was killed from outside.")
-    line, _, code = heard.partition(b"\n")
+    if not heard:
+        raise SandboxFault(f"This machine cannot compile WebAssembly: {last_line(complaints)}")
+    line, _, code = heard.removeprefix(messages.READY).partition(b"\n")
     try:
         reply = messages.REPLY.decode(line[: messages.LONGEST_REPLY])
     except (msgspec.DecodeError, RecursionError, UnicodeDecodeError):

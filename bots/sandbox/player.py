@@ -8,17 +8,22 @@ from dataclasses import dataclass
 
 import msgspec
 
-from bots.limits import Limits
+from bots.limits import Clock, Limits
 from bots.runner import messages
 from bots.runner.messages import Failure, Reply
 from bots.sandbox.prints import Prints, storable
-from bots.sandbox.process import KILLED_FROM_OUTSIDE, Process, SandboxFault, send_signal
+from bots.sandbox.process import KILLED_FROM_OUTSIDE, Process, SandboxFault, last_line, send_signal
 from bots.sandbox.stopwatch import Stopwatch
 from engine.referee import Forfeit
 from engine.turn import Turn, View
 
 _LAST_WORDS_SECONDS = 0.3
 _OVERDUE = "not an action: the bot has not answered in time"
+
+
+def share_of_the_bound(clock: Clock) -> float:
+    """What each seat adds to the wall time that a match may last: ten times what a clock holds."""
+    return 10 * (clock.load + clock.bank + 1000 * clock.increment) + 30
 
 
 @dataclass(frozen=True)
@@ -60,7 +65,8 @@ class ProcessPlayer:
         self._bank = limits.clock.bank
         self._grace = 0.0
         self._entry = ""
-        self._loaded = False
+        self._begun = self._loaded = False
+        self._share = share_of_the_bound(limits.clock)
         self._heard = b""
         self._reads_views = view_at is None
         self._views_owed: dict[int, int] = {}  # the step of each decision that came without one
@@ -128,7 +134,7 @@ class ProcessPlayer:
                 self._process.send(messages.line(self._view_at(self._views_owed.pop(reply))))
             elif self._process.status is not None:
                 raise self._death(self._process.status)
-            elif self._stopwatch.has_passed(allowance):
+            if self._stopwatch.has_passed(allowance) or self._stopwatch.dragged > self._share:
                 return _OVERDUE
 
     def _has_spoken(self) -> bool:
@@ -136,6 +142,8 @@ class ProcessPlayer:
         self._check()
         if b"\n" not in self._heard:
             said, printed = self._process.read()
+            if said and not self._begun:
+                self._begun, said = True, said.removeprefix(messages.READY)
             self._heard += said
             if printed:
                 self.prints.add(self._step, printed)
@@ -162,6 +170,8 @@ class ProcessPlayer:
             error = last_words.error
         what = f"left of its clock, {self._limits.clock}" if self._loaded else "to load"
         had = f"It had {allowance:.3g} s {what}."
+        if self._stopwatch.dragged > self._share:
+            had = f"Its many short sleeps or waits held the match up for {self._share:.0f} s."
         return self.forfeit("timeout", _after_first_line(error, had))
 
     def _ask_where_it_is(self) -> Reply:
@@ -177,6 +187,9 @@ class ProcessPlayer:
     def _death(self, status: int) -> Exception:
         if status in KILLED_FROM_OUTSIDE:
             return SandboxFault("A bot's process was killed from outside.")
+        if not self._begun:
+            why = last_line("".join(text for _, text in self.prints.by_step()).encode())
+            return SandboxFault(f"A process failed before its bot's first line: {why}")
         how = f"with status {status}"
         if status < 0 or status - 128 in signal.valid_signals():
             how = f"by a signal ({signal.strsignal(abs(status) % 128)})"

@@ -14,7 +14,7 @@ from bots.runner.messages import Load, Restrictions
 from bots.sandbox.compiling import compile_once
 from bots.sandbox.interpreter import Preload
 from bots.sandbox.launcher import Launcher
-from bots.sandbox.player import ProcessPlayer, Report
+from bots.sandbox.player import ProcessPlayer, Report, share_of_the_bound
 from bots.sandbox.prints import Prints
 from bots.sandbox.process import send_signal, wait_until_ready
 from engine import Game, Turn
@@ -23,8 +23,8 @@ from engine.turn import View
 
 
 def longest_match(clock: Clock) -> int:
-    """Seconds after which a match is given up as our fault: ten times what two clocks hold."""
-    return math.ceil(10 * 2 * (clock.load + clock.bank + 1000 * clock.increment)) + 60
+    """Seconds after which a match is given up as our fault."""
+    return math.ceil(2 * share_of_the_bound(clock))
 
 
 class BotProcess(ProcessPlayer):

@@ -1,10 +1,13 @@
 """Measures the time that a bot is charged.
 
-That is the more of two figures: the processor time that it used since its last answer, and the
-time that the referee waited for it, less what either of them spent queuing for a core.
+That is the most of three figures: the processor time that it used since its last answer; the time
+that the referee waited for it, less the waits that the host caused; and a price for each time that
+it gave up its core. How long a wait for a core or a disk lasts is the host's doing, but how often
+a bot waits is its own.
 """
 
 import os
+import re
 import sys
 import threading
 import time
@@ -20,17 +23,30 @@ _FROZEN_SECONDS = 3 * READ_SECONDS
 _QUICK_SECONDS = 0.0005
 _RECENT_SECONDS = 0.005
 _ASLEEP, _STOPPED_OR_ON_DISK = b"S", (b"T", b"t", b"D")
+_PRICE_OF_A_WAIT = 0.0005
+# Where a bot's waits last longer than this on average, the host has stalled.
+_LONGEST_WAIT = 0.1
+_MAJOR_FAULTS_FIELD = 9
 
 
 class Stopwatch:
     """For one process. Without Linux it knows only wall time."""
 
     def __init__(self) -> None:
+        self._dragged = 0.0
         self._pid = 0
+        self._waits = 0
+        self._waits_before: int | None = None
         self._thread: threading.Thread | None = None
         self._their_queue, self._our_queue = _TimeQueued(), _TimeQueued()
         self._wall = self._mark = self._started = self._asked = self._we_queued = 0.0
         self._processor_before = self._they_queued_before = 0.0
+
+    @property
+    def dragged(self) -> float:
+        """The wall time so far in this match that went on waits of its own."""
+        lasted = time.perf_counter() - self._started
+        return self._dragged + min(lasted, self._waits * _LONGEST_WAIT)
 
     def watch(self, pid: int) -> None:
         """What the process has used so far is not charged."""
@@ -40,6 +56,7 @@ class Stopwatch:
 
     def start(self) -> None:
         self._wall, now = 0.0, time.perf_counter()
+        self._waits_before = None
         if now - self._asked > _RECENT_SECONDS:
             if (thread := threading.current_thread()) is not self._thread:
                 self._thread = thread
@@ -54,7 +71,9 @@ class Stopwatch:
         stretch, state = self._stretch(), self._state()
         if state not in _STOPPED_OR_ON_DISK:
             self._wall += stretch
-        if self._read_processor() - self._processor_before > allowance:
+        self._count_waits()
+        used = self._read_processor() - self._processor_before
+        if max(used, self._waits * _PRICE_OF_A_WAIT) > allowance:
             return True
         # The kernel counts a wait for a core only when it is over, so only a sleeper's is all in.
         queued = self._their_queue.seconds() - self._they_queued_before
@@ -67,8 +86,10 @@ class Stopwatch:
             waited = self._wall + self._stretch()
             waited -= self._their_queue.seconds() - self._they_queued_before
             self._asked = 0.0
+            self._count_waits()
         before, self._processor_before = self._processor_before, self._read_processor()
-        return max(self._processor_before - before, waited)
+        self._dragged, waits, self._waits = self.dragged, self._waits, 0
+        return max(self._processor_before - before, waited, waits * _PRICE_OF_A_WAIT)
 
     def close(self) -> None:
         self._their_queue.close()
@@ -81,6 +102,21 @@ class Stopwatch:
         self._mark, self._we_queued = now, we_queued
         return stretch if stretch < _FROZEN_SECONDS else 0.0
 
+    def _count_waits(self) -> None:
+        """Count from the referee's first look, so that a quick decision costs no reading.
+
+        A wait for a page that the host had taken away is not the bot's own.
+        """
+        if time.perf_counter() - self._started < READ_SECONDS:
+            return
+        with suppress(OSError):  # It has ended, or this is not Linux.
+            faults = int(_facts(self._pid)[_MAJOR_FAULTS_FIELD])
+            status = Path(f"/proc/{self._pid}/status").read_bytes()
+            waits = sum(map(int, re.findall(rb"\nvoluntary_ctxt_switches:(.*)", status))) - faults
+            if self._waits_before is None:
+                self._waits_before = waits
+            self._waits = max(0, waits - self._waits_before)
+
     def _read_processor(self) -> float:
         if sys.platform != "linux":
             return 0.0
@@ -92,9 +128,14 @@ class Stopwatch:
 
     def _state(self) -> bytes:
         try:
-            return Path(f"/proc/{self._pid}/stat").read_bytes().rpartition(b") ")[2][:1]
+            return _facts(self._pid)[0]
         except OSError:
             return _ASLEEP
+
+
+def _facts(pid: int) -> list[bytes]:
+    """The fields of its `stat`, from its state on."""
+    return Path(f"/proc/{pid}/stat").read_bytes().rpartition(b") ")[2].split()
 
 
 class _TimeQueued:

@@ -30,7 +30,10 @@ _HARMLESS = {
     "alarms": "alarm getitimer setitimer",
     "facts": "getpid gettid getuid geteuid getgid getegid getrlimit uname sysinfo getrandom",
 }
-_CHANGES_A_FILE = os.O_ACCMODE | os.O_CREAT | os.O_TRUNC
+# With O_DIRECT every read waits for the disk, and such a wait is free however long it lasts.
+_MORE_THAN_READING = os.O_ACCMODE | os.O_CREAT | os.O_TRUNC | os.O_DIRECT
+# MEMBARRIER_CMD_PRIVATE_EXPEDITED_SYNC_CORE and its registration, which concern the caller alone.
+_SYNC_OWN_CORE = (32, 64)
 _FUTEX_PRIVATE_WAITS_AND_WAKES = (128, 129, 137, 138)
 _FUTEX_WITHOUT_CLOCK = 0xFF
 _AS_A_TREE = 2  # which the kernel loads sooner than a list
@@ -56,8 +59,8 @@ def program() -> bytes:
 
 def _rules() -> Iterator[tuple[str | Arg, ...]]:
     yield from ((name,) for names in _HARMLESS.values() for name in names.split())
-    yield "open", Arg(1, MASKED_EQ, _CHANGES_A_FILE, os.O_RDONLY)
-    yield "openat", Arg(2, MASKED_EQ, _CHANGES_A_FILE, os.O_RDONLY)
+    yield "open", Arg(1, MASKED_EQ, _MORE_THAN_READING, os.O_RDONLY)
+    yield "openat", Arg(2, MASKED_EQ, _MORE_THAN_READING, os.O_RDONLY)
     # Shared anonymous pages stay allocated when partly unmapped, which would evade the limit.
     yield "mmap", Arg(3, MASKED_EQ, mmap.MAP_SHARED, 0)
     yield "mmap", Arg(3, MASKED_EQ, mmap.MAP_ANONYMOUS, 0)
@@ -69,6 +72,8 @@ def _rules() -> Iterator[tuple[str | Arg, ...]]:
         yield "ioctl", Arg(1, EQ, request)
     for operation in _FUTEX_PRIVATE_WAITS_AND_WAKES:
         yield "futex", Arg(1, MASKED_EQ, _FUTEX_WITHOUT_CLOCK, operation)
+    for command in _SYNC_OWN_CORE:  # On ARM, wasmtime does that before it runs new machine code.
+        yield "membarrier", Arg(0, EQ, command)
     yield "sched_getaffinity", Arg(0, EQ, 0)
     # It may read its own limits, and set that of its stack, as recipes for deep recursion do.
     yield "prlimit64", Arg(0, EQ, 0), Arg(2, EQ, 0)

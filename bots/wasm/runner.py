@@ -28,6 +28,8 @@ _PRINT_ELSEWHERE = "The standard output is for actions alone: print to the stand
 def run(pipe: RefereePipe) -> NoReturn:
     request = messages.LOAD_OR_COMPILE.decode(pipe.receive())
     if isinstance(request, messages.Compile):
+        Module(new_engine(), "(module (func))")  # fails on a host that can run no module at all
+        pipe.begin()
         pipe.send_bytes(machine_code(Path(request.entry)))
         os._exit(0)
     _Bot(pipe, request).run()
@@ -54,10 +56,12 @@ class _Bot:
     def run(self) -> NoReturn:
         store, memory = self._store, self._memory
         store.set_limits(memory_size=self._load.memory_mb * _MB)
-        module = Module.deserialize_file(self._engine, COMPILED)
+        # Not mapped from its file, which may lie on a disk that is mounted noexec.
+        module = Module.deserialize(self._engine, Path(COMPILED).read_bytes())
         files = Files(memory, Path.cwd(), self._read, self._write)
         system = wasi.System(memory, self._load.seed, self._exit)
         self._be_stoppable()
+        self._pipe.begin()
         try:
             instance = Instance(
                 store, module, wasi.imports_for(module, store, memory, files, system)

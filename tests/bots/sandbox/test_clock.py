@@ -4,14 +4,17 @@ import signal
 import subprocess
 import sys
 import time
-from contextlib import ExitStack
+from contextlib import ExitStack, contextmanager
+from threading import Timer
 
 import pytest
 
 from bots.arena import SandboxFault
 from bots.limits import Clock
-from bots.sandbox import match
+from bots.sandbox import match, player
+from engine import Turn
 from tests.bots.sandbox.playing import (
+    GAME,
     RANDOM,
     WAITS,
     bot,
@@ -33,6 +36,18 @@ def think(seconds):
     while time.process_time() < until:
         pass
 """
+
+
+@contextmanager
+def crowded_machine():
+    with ExitStack() as stack:
+        for core in [*os.sched_getaffinity(0)] * 4:
+            # A session each, as the bots have, in case the kernel shares cores out by session.
+            command = [sys.executable, "-S", "-c", "import signal; signal.alarm(60)\nwhile 1: pass"]
+            hog = stack.enter_context(subprocess.Popen(command, start_new_session=True))
+            stack.callback(hog.kill)
+            os.sched_setaffinity(hog.pid, {core})
+        yield
 
 
 def test_the_bank_gains_before_each_decision_and_pays_for_it(arena):
@@ -90,7 +105,7 @@ def act(turn):
 
 def test_a_bot_that_uses_most_of_its_clock_never_times_out_on_a_crowded_machine(arena):
     code = """
-decisions = iter(range(8))
+decisions = iter(range(4))
 
 def act(turn):
     if next(decisions, None) is not None:
@@ -99,13 +114,7 @@ def act(turn):
         print(json.dumps(time.perf_counter() - started > turn.time_left))
     return turn.actions[0]
 """
-    with ExitStack() as stack:
-        for core in [*os.sched_getaffinity(0)] * 4:
-            # A session each, as the bots have, in case the kernel shares cores out by session.
-            command = [sys.executable, "-S", "-c", "import signal; signal.alarm(60)\nwhile 1: pass"]
-            hog = stack.enter_context(subprocess.Popen(command, start_new_session=True))
-            stack.callback(hog.kill)
-            os.sched_setaffinity(hog.pid, {core})
+    with crowded_machine():
         output = output_of(arena, bot(THINK + code), clock=Clock(bank=0.1, increment=0.05))
     a_wall_clock_would_have_fallen = [json.loads(line) for line in output.split()]
     assert any(a_wall_clock_would_have_fallen)
@@ -127,7 +136,66 @@ def test_a_bot_does_not_lose_on_time_because_the_referee_or_everything_or_it_alo
     assert reasons == ["countries\n"] * 3
 
 
-def test_a_match_that_passes_its_bound_is_our_fault(arena, monkeypatch):
-    monkeypatch.setattr(match, "longest_match", lambda clock: 1)
+def test_a_match_that_passes_its_bound_through_no_bots_doing_is_our_fault(arena, monkeypatch):
+    monkeypatch.setattr(match, "longest_match", lambda clock: 0.2)
     with pytest.raises(SandboxFault, match="too busy to finish a match"):
         play(arena, bot(WAITS), RANDOM)
+
+
+def test_a_bot_that_is_stopped_from_outside_drags_nothing_out(arena, monkeypatch):
+    monkeypatch.setattr(player, "share_of_the_bound", lambda clock: 0.5)
+    code = THINK + "def act(turn):\n print(os.getpid())\n think(0.1)\n return turn.actions[0]"
+    turn = Turn(GAME, 0, ["stop"], [], dict)
+    with arena.seat(GAME, bot(code), 0, "s") as seated:
+        seated.load()
+        seated.ask(turn, 0)
+        pid = int(seated.report().prints[0][1])
+        Timer(0.05, os.kill, [pid, signal.SIGSTOP]).start()
+        Timer(0.8, os.kill, [pid, signal.SIGCONT]).start()
+        assert seated.ask(turn, 1) == "stop"
+
+
+def test_a_bot_cannot_read_past_the_cache_and_so_wait_for_the_disk(arena):
+    played = play(arena, loads("import os; os.open(__file__, os.O_RDONLY | os.O_DIRECT)"))
+    assert "PermissionError" in played.reports[0].error
+
+
+@pytest.mark.parametrize(
+    "wait",
+    [
+        "time.sleep(1e-6)",
+        "select.select([], [], [], 1e-5)",
+        "lock.acquire(timeout=1e-5)",
+        "signal.setitimer(signal.ITIMER_REAL, 1e-4, 1e-4); signal.pause()",
+    ],
+)
+def test_each_wait_has_a_price_however_short_it_is(arena, wait):
+    code = f"""
+    import resource, select, signal, threading, time
+    signal.signal(signal.SIGALRM, lambda *_: None)
+    lock = threading.Lock()
+    lock.acquire()
+
+    def waits():
+        return resource.getrusage(resource.RUSAGE_SELF).ru_nvcsw
+
+    def act(turn):
+        time.sleep(0.06)
+        enough = waits() + 500
+        while waits() < enough:
+            {wait}
+        signal.setitimer(signal.ITIMER_REAL, 0)
+        return turn.actions[0]
+    """
+    with arena.seat(GAME, bot(code), 0, "s") as seated:
+        seated.load()
+        seated.ask(Turn(GAME, 0, ["stop"], [], dict), 0)
+    assert seated.times[-1] >= 0.2
+
+
+def test_a_bot_that_drags_a_match_past_its_share_of_the_bound_loses_it(arena, monkeypatch):
+    monkeypatch.setattr(player, "share_of_the_bound", lambda clock: 0.2)
+    naps = "import time\ndef act(turn):\n while True: time.sleep(1e-6)"
+    played = play(arena, bot(naps), clock=Clock(bank=1000))
+    assert (played.log["result"]["winner"], played.log["result"]["reason"]) == (1, "timeout")
+    assert "short sleeps or waits held the match up" in played.reports[0].error

@@ -8,6 +8,7 @@ import tempfile
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import closing
 from pathlib import Path
+from textwrap import dedent, indent
 
 import pytest
 
@@ -134,6 +135,70 @@ def test_a_full_temporary_disk_is_our_fault(temporary):
     command = [*small_disk, sys.executable, "-c", WORKER, "", "10", big_bot, big_bot]
     error = subprocess.run(command, capture_output=True, text=True).stderr.splitlines()[-1]
     assert "SandboxFault: The machine could not run the match: [Errno 28] No space" in error
+
+
+ON_A_STRICT_HOST = """
+import errno, mmap, pyseccomp
+from bots.arena import Arena, SandboxFault
+from tests.bots.sandbox.modules import wasm_bot
+from tests.bots.sandbox.playing import loads, play
+
+def tell(bundle):
+    try:
+        print(play(arena, bundle).log["result"]["reason"])
+    except SandboxFault as fault:
+        print(fault)
+
+def forbid_new_machine_code():
+    kernel = pyseccomp.SyscallFilter(pyseccomp.ALLOW)
+    executable = pyseccomp.Arg(2, pyseccomp.MASKED_EQ, mmap.PROT_EXEC, mmap.PROT_EXEC)
+    kernel.add_rule(pyseccomp.ERRNO(errno.EPERM), "mprotect", executable)
+    kernel.load()
+
+with Arena() as arena:
+"""
+
+
+def on_a_strict_host(code, *prefix):
+    command = [*prefix, sys.executable, "-c", ON_A_STRICT_HOST + indent(dedent(code), "    ")]
+    return subprocess.check_output(command, text=True).splitlines()
+
+
+def test_where_the_temporary_disk_is_noexec_modules_play_and_a_library_is_our_fault(temporary):
+    require("bubblewrap")
+    mount = 'mount -t tmpfs -o noexec none "$TMPDIR" && exec "$@"'
+    code = """
+    tell(wasm_bot())
+    tell(loads("import ctypes; ctypes.CDLL('./own.so')", {"own.so": b"\\x7fELF"}))
+    """
+    module, library = on_a_strict_host(code, "unshare", "-rm", "sh", "-c", mount, "sh")
+    assert module == "countries"
+    assert "mounted noexec" in library
+
+
+def test_a_host_that_runs_no_new_machine_code_costs_no_module_its_match():
+    require()
+    code = """
+    tell(wasm_bot())
+    arena._launcher._servers.pop("wasm").close()
+    forbid_new_machine_code()
+    tell(wasm_bot())
+    tell(wasm_bot(text="not compiled yet"))
+    """
+    before, compiled, new = on_a_strict_host(code)
+    assert before == "countries"
+    assert compiled.startswith("A process failed before its bot's first line")
+    assert new.startswith("This machine cannot compile WebAssembly")
+
+
+def test_a_bot_may_sync_its_own_core_as_wasmtime_does_on_arm_and_no_other(arena):
+    import pyseccomp
+
+    number = pyseccomp.resolve_syscall(pyseccomp.Arch.NATIVE, "membarrier")
+    code = (
+        f"import ctypes\nprint(*(ctypes.CDLL(None).syscall({number}, c, 0) for c in (64, 32, 1)))"
+    )
+    assert output_of(arena, loads(code)) == "0 0 -1\n"
 
 
 def test_a_bundle_is_unpacked_once_and_only_so_many_are_kept_but_all_that_are_in_use(temporary):

@@ -32,7 +32,7 @@ class Recording:
     def __init__(self, chunks):
         self.status = None
         self.heard = []
-        self._chunks = list(chunks)
+        self._chunks = [READY, *chunks]
 
     def send(self, data):
         self.heard.append(data)
