@@ -40,8 +40,6 @@ class Clues:
     """A file of the bot's that is only a Git LFS pointer."""
     home: str = ""
     """The bot's module that defines the class that a pickle lacks."""
-    encoding: str = ""
-    """What the file was guessed to be in, if it is not Unicode."""
     handler: str = ""
     """The signal whose handler raised the error."""
     numpy: str = "numpy"
@@ -80,12 +78,6 @@ TABLE = (
         stage="loading",
     ),
     # Text that was pasted, or saved in another form
-    Row(
-        "The file is not in UTF-8, so it was read as {encoding}. Save it as UTF-8.",
-        error=_SYNTAX,
-        encoding=_ANY,
-        line=r"[^\x00-\x7f]",
-    ),
     Row(
         "Retype the curly quotes as straight ones: \" or '.",
         error=_SYNTAX,

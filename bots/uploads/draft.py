@@ -25,8 +25,6 @@ class Draft:
     outliner: Outliner = field(default_factory=Outliner)
     own_names: dict[str, str] = field(default_factory=dict)
     """What the author calls the files that have another name here."""
-    guessed: dict[str, str] = field(default_factory=dict)
-    """The encoding of each source that had to be guessed."""
     _notices: list[str] = field(default_factory=list)
 
     def notice(self, line: str) -> None:

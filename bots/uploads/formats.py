@@ -62,5 +62,6 @@ def check_is_text(filename: str, source: bytes) -> None:
     """Refuse a lone file that has no code in it, once its encoding is undone."""
     if not source.strip():
         raise BadUpload(f"{shown(filename)} is empty. Send a .py file that defines act(turn).")
-    if b"\0" in source and b"def " not in source:  # a stray NUL in code is named by its line
+    # Code with a stray NUL, or in UTF-16, is refused later, by its line.
+    if b"\0" in source and b"def " not in source.replace(b"\0", b""):
         raise BadUpload(f"{shown(filename)} is neither Python source nor a zip. {_ZIP_IT}")

@@ -9,7 +9,7 @@ from bots.explanations import PYTHON, Clues, nearest
 from bots.uploads.draft import Draft
 from bots.uploads.names import folder_of, folders_in, last_part
 from bots.uploads.refusal import BadUpload, advice_on, shown
-from bots.uploads.source import canonical_source
+from bots.uploads.source import canonical_source, check_is_readable
 
 PROVIDED = sys.stdlib_module_names | {"__main__", "engine", "numpy"}
 # What Notepad, a hidden extension or a second download adds to a module's name.
@@ -74,6 +74,8 @@ def check_loads(draft: Draft, entry: str) -> None:
 
     A training script beside the bot may import what it likes, and so may a `try` block.
     """
+    for name in sorted(used_modules(draft, entry)):
+        check_is_readable(draft.called(name), draft.files[name])
     parts = {part for name in draft.files for part in name.split("/")}
     known = PROVIDED | {draft.top} | {part.split(".")[0] for part in parts}
     can_tell = not any(outline.changes_imports for outline in draft.outlines.values())
@@ -123,7 +125,7 @@ def _check_syntax(draft: Draft, name: str) -> None:
     if error := draft.outlines[name].error:
         text = "".join(draft.text(name).split("\n", error.line)[error.line - 1 : error.line])
         cause = f"{error.kind}: {error.message}"
-        advice = advice_on(Clues(cause, line=text[:500], encoding=draft.guessed.get(name, "")))
+        advice = advice_on(Clues(cause, line=text[:500]))
         quote = f" The line is: {shown(text.strip())}" if text.strip() else ""
         raise BadUpload(
             f"{draft.place(name, error.line)}: SyntaxError in {PYTHON}: "

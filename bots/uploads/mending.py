@@ -4,16 +4,9 @@ from collections.abc import Collection
 
 from bots.uploads import pasted
 from bots.uploads.draft import Draft
-from bots.uploads.source import canonical_source, guessed_encoding, is_source
+from bots.uploads.source import is_readable
 
 _MOST_MENDED = 1 << 18
-
-
-def decode_sources(draft: Draft) -> None:
-    for name in filter(is_source, draft.files):
-        if encoding := guessed_encoding(draft.files[name]):
-            draft.guessed[name] = encoding
-        draft.files[name] = canonical_source(draft.files[name])
 
 
 class Mending:
@@ -30,7 +23,7 @@ class Mending:
         for name in sorted(draft.outlines.keys() - self._mends.keys(), key=len):
             source, outline = draft.files[name], draft.outlines[name]
             cannot_run = outline.error or outline.needs_ipython or pasted.has_chat_heading(source)
-            if cannot_run and len(source) <= self._room:
+            if cannot_run and len(source) <= self._room and is_readable(source):
                 self._room -= len(source)
                 text, self._mends[name] = pasted.mend(source.decode())
                 if self._mends[name]:
@@ -44,10 +37,5 @@ class Mending:
             if name not in used:
                 draft.files[name] = self._before.get(name, draft.files[name])
                 continue
-            if encoding := draft.guessed.get(name):
-                draft.notice(
-                    f"{draft.called(name)} is not in UTF-8, so it was read as {encoding}. "
-                    "If its accents or other letters come out wrong, save it as UTF-8."
-                )
             for mend in self._mends.get(name, ()):
                 draft.notice(f"{draft.place(name, mend.line)}: {mend.what}")

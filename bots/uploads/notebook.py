@@ -1,21 +1,26 @@
 """Takes the code out of a Jupyter or Colab notebook."""
 
 import re
+import shlex
 
 import msgspec
 
 from bots.places import CELL_HEADING
 from bots.uploads.draft import Draft
 from bots.uploads.limits import MB, UploadLimits
-from bots.uploads.names import folder_of
+from bots.uploads.names import clean_name, folder_of, last_part
 from bots.uploads.outline import DEFINES_ACT
-from bots.uploads.refusal import BadUpload, listed
-from bots.uploads.source import canonical_source
+from bots.uploads.refusal import BadUpload, listed, shown
+from bots.uploads.source import canonical_source, is_source
 
-_BEGINNING = re.compile(rb'(\xef\xbb\xbf)?\s*\{\s*"(cells|nbformat|metadata)"\s*:')
-_CELL_MAGIC = re.compile(r"\s*%%(\w+)([^\n]*)\n?")
+_BEGINNING = re.compile(rb'(\xef\xbb\xbf)?\s*\{\s*"(cells|nbformat|nbformat_minor|metadata)"\s*:')
+# Colab lets a cell's title stand above its magic.
+_CELL_MAGIC = re.compile(r"(?:\s*+# ?@[^\n]*+)*+\s*+%%(\w+)([^\n]*)\n?")
 _RUN_AS_PYTHON = ("time", "capture", "prun")
-_MODULE = re.compile(r"\w{1,60}\.py", re.ASCII)
+_APPEND = re.compile(r"-a|--a(p(p(e(nd?)?)?)?)?")
+_VARIABLE = re.compile(r"[${]")
+_ELSEWHERE = re.compile(r"^[/~]|^[A-Za-z]:|(^|/)\.\./|[${]")
+_LONGEST_ARGUMENTS = 1000
 _MOST_CELLS = 2000
 _MOST_CODE_MB = 1
 
@@ -35,9 +40,11 @@ def is_notebook(data: bytes) -> bool:
 
 def open_notebook(draft: Draft, name: str, limits: UploadLimits) -> None:
     """Replace a notebook with its code cells as bot.py, or with the files that its cells write."""
-    cells, written = _sort(_code_cells(draft, name, limits))
     called, folder = draft.called(name), folder_of(name)
-    sources = {folder + file: canonical_source(code.encode()) for file, code in written.items()}
+    cells, written = _sort(called, _code_cells(draft, name, limits))
+    limits.check_count(len(written))
+    files = {folder + file: text.encode() for file, text in written.items()}
+    sources = {file: canonical_source(data) for file, data in files.items() if is_source(file)}
     if any(map(DEFINES_ACT.search, sources.values())):
         draft.notice(
             f"{called} plays as what it writes with %%writefile: {listed(written)}. "
@@ -49,6 +56,7 @@ def open_notebook(draft: Draft, name: str, limits: UploadLimits) -> None:
         draft.own_names[f"{folder}bot.py"] = draft.own_names.get(name, name)
         draft.notice(f"{called} plays as its code cells, which all run in order as the bot loads.")
     draft.drop(name)
+    draft.files |= files
     draft.write(sources)
 
 
@@ -70,17 +78,34 @@ def _code_cells(draft: Draft, name: str, limits: UploadLimits) -> list[str]:
     return code
 
 
-def _sort(cells: list[str]) -> tuple[dict[int, str], dict[str, str]]:
-    """The cells that are Python, by their numbers, and the modules that others write."""
+def _sort(called: str, cells: list[str]) -> tuple[dict[int, str], dict[str, str]]:
+    """The cells that are Python, by their numbers, and the files that the others write."""
     python: dict[int, str] = {}
     written: dict[str, str] = {}
     for number, cell in enumerate(cells, start=1):
         magic = _CELL_MAGIC.match(cell)
         if not magic or magic[1] in _RUN_AS_PYTHON:
             python[number] = cell.rstrip()
-        elif magic[1] in ("writefile", "file") and (words := magic[2].split()):
-            file = words[-1].rpartition("/")[2]
-            if _MODULE.fullmatch(file):
-                earlier = written.get(file, "") if "-a" in words else ""
-                written[file] = f"{earlier}{cell[magic.end() :].rstrip()}\n"
+        elif magic[1] in ("writefile", "file"):
+            file, appends = _file_to_write(f"{called}, code cell {number}", magic[2])
+            if file:
+                earlier = written.get(file, "") if appends else ""
+                written[file] = earlier + cell[magic.end() :].removesuffix("\n") + "\n"
     return python, written
+
+
+def _file_to_write(place: str, arguments: str) -> tuple[str | None, bool]:
+    """Its name in the bot's folder, or None for litter, and whether the cell appends to it."""
+    try:
+        words = shlex.split(arguments[:_LONGEST_ARGUMENTS].replace("\\", "/"))
+    except ValueError:  # a quote that is not closed
+        words = []
+    names = [word for word in words if not _APPEND.fullmatch(word)]
+    if len(names) != 1 or _VARIABLE.search(last_part(names[0])):
+        raise BadUpload(
+            f"{place}: it is not clear which file `%%writefile{shown(arguments)}` writes. "
+            "Give it one plain name, as in `%%writefile bot.py`."
+        )
+    # The notebook's own folder was somewhere else, such as /content on Colab.
+    name = last_part(names[0]) if _ELSEWHERE.search(names[0]) else names[0]
+    return clean_name(name), len(words) > 1

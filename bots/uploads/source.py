@@ -1,18 +1,18 @@
 """Brings Python source from any editor to one form: UTF-8, LF line ends and no BOM."""
 
 import codecs
-import json
+import io
 import re
-from collections.abc import Iterator
-from contextlib import suppress
+import tokenize
+from importlib.util import decode_source
+
+from bots.uploads.refusal import BadUpload
 
 # The first or second line can declare the encoding (PEP 263).
-_DECLARED = re.compile(r"(?a)(?:[ \t\f]*(?:#.*)?\n)??[ \t\f]*#.*?coding[:=][ \t]*([-\w.]+)")
-_HEAD = 1000
+_DECLARED = re.compile(r"(?a)(?:[ \t\f]*+(?:#.*+)?\n)??[ \t\f]*+#.*?coding[:=][ \t]*([-\w.]+)")
 # Decoding takes several times a file's size in memory. Only programs write files this long.
 _LONGEST_BY_HAND = 4 << 20
-# No editor saves in these, and the first two take quadratic time.
-_NOT_FOR_FILES = frozenset({"idna", "punycode", "unicode-escape", "raw-unicode-escape"})
+_QUADRATIC = ("idna", "punycode")
 
 
 def is_source(name: str) -> bool:
@@ -20,50 +20,43 @@ def is_source(name: str) -> bool:
 
 
 def canonical_source(data: bytes) -> bytes:
-    """The same program, with every line where it was."""
-    if len(data) > _LONGEST_BY_HAND:
+    """The same program, with every line where it was. One that cannot be read stays as it is."""
+    if len(data) > _LONGEST_BY_HAND or (text := _decoded(data)) is None:
         return data
-    text = _decoded(data)
-    text = (
-        _with_unix_lines(_guessed(data) if text is None else text).lstrip("\ufeff").rstrip("\x1a")
-    )
-    if "\0" in text[:2]:
-        text = f"  {text}"  # it cannot run, but must not pass for UTF-16 when it is read again
-    declared = _DECLARED.match(text, 0, _HEAD)
+    text = text.lstrip("\ufeff").rstrip("\x1a")
+    declared = _DECLARED.match(text)
     if declared and declared[1].lower() != "utf-8":
         text = text[: declared.start(1)] + "utf-8" + text[declared.end(1) :]
     return text.encode(errors="replace")
 
 
-def guessed_encoding(data: bytes) -> str:
-    """What `canonical_source` takes it to be in, if it is not Unicode and does not say."""
-    return "Windows-1252" if 0 < len(data) <= _LONGEST_BY_HAND and _decoded(data) is None else ""
+def is_readable(data: bytes) -> bool:
+    return len(data) > _LONGEST_BY_HAND or _decoded(data) is not None
 
 
-def _guessed(data: bytes) -> str:
-    with suppress(ValueError):
-        return data.decode("cp1252")  # what Windows editors call ANSI
-    return data.decode("latin-1")
+def check_is_readable(called: str, data: bytes) -> None:
+    if is_readable(data):
+        return
+    try:
+        data.decode()
+    except UnicodeDecodeError as error:
+        line = len(data[: error.start + 1].splitlines())
+        raise BadUpload(
+            f"{called}, line {line}: the text is not UTF-8. Save it as UTF-8."
+        ) from None
+    raise BadUpload(
+        f"{called}, line 1: Python cannot read the file's encoding. "
+        "Save it as UTF-8, with no `coding:` comment at its top."
+    )
 
 
 def _decoded(data: bytes) -> str | None:
-    for encoding in _likely_encodings(data):
-        with suppress(ValueError, LookupError):
-            return data.decode(encoding)
-    return None
-
-
-def _likely_encodings(data: bytes) -> Iterator[str]:
-    # Source begins in ASCII, as JSON does, so the same test finds a BOM or a wide encoding.
-    if (marked := json.detect_encoding(data[:4])) != "utf-8":
-        yield marked
-    if declared := _DECLARED.match(_with_unix_lines(data[:_HEAD].decode("latin-1"))):
-        with suppress(ValueError, LookupError):
-            name = codecs.lookup(declared[1]).name
-            if name not in _NOT_FOR_FILES and b"#coding".decode(name, "replace") == "#coding":
-                yield name
-    yield "utf-8"
-
-
-def _with_unix_lines(text: str) -> str:
-    return text.replace("\r\n", "\n").replace("\r", "\n")
+    """As Python reads it: UTF-8, unless the file declares another encoding."""
+    if b"\0" in data[:2]:
+        return None  # UTF-16, which would pass for UTF-8 that is full of NULs
+    data = data.replace(b"\r\n", b"\n").replace(b"\r", b"\n")
+    try:
+        encoding, _ = tokenize.detect_encoding(io.BytesIO(data).readline)
+        return None if codecs.lookup(encoding).name in _QUADRATIC else decode_source(data)
+    except (SyntaxError, ValueError, LookupError):
+        return None

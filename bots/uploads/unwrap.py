@@ -4,7 +4,7 @@ from bots.uploads.archive import read_zip
 from bots.uploads.draft import Draft
 from bots.uploads.entry import could_play
 from bots.uploads.limits import UploadLimits
-from bots.uploads.mending import Mending, decode_sources
+from bots.uploads.mending import Mending
 from bots.uploads.names import depth, last_part
 from bots.uploads.notebook import open_notebook
 from bots.uploads.refusal import BadUpload, listed, shown
@@ -15,7 +15,8 @@ _MOST_INNER_ZIPS = 2
 
 def find_the_code(draft: Draft, limits: UploadLimits, zips: int = 0) -> tuple[Draft, Mending]:
     """The draft that holds the bot, with its sources outlined and mended."""
-    decode_sources(draft)
+    for name in filter(is_source, draft.files):
+        draft.files[name] = canonical_source(draft.files[name])
     limits.check_files(draft.files)
     draft.write({name: data for name, data in draft.files.items() if is_source(name)})
     mending = Mending(draft)

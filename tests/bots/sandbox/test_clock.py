@@ -4,8 +4,8 @@ import signal
 import subprocess
 import sys
 import time
+from concurrent.futures import ThreadPoolExecutor
 from contextlib import ExitStack, contextmanager
-from threading import Timer
 
 import pytest
 
@@ -150,9 +150,12 @@ def test_a_bot_that_is_stopped_from_outside_drags_nothing_out(arena, monkeypatch
         seated.load()
         seated.ask(turn, 0)
         pid = int(seated.report().prints[0][1])
-        Timer(0.05, os.kill, [pid, signal.SIGSTOP]).start()
-        Timer(0.8, os.kill, [pid, signal.SIGCONT]).start()
-        assert seated.ask(turn, 1) == "stop"
+        with ThreadPoolExecutor() as threads:
+            answer = threads.submit(seated.ask, turn, 1)
+            for pause, name in ((0.05, signal.SIGSTOP), (0.7, signal.SIGCONT)):
+                time.sleep(pause)
+                os.kill(pid, name)
+        assert answer.result() == "stop"
 
 
 def test_a_bot_cannot_read_past_the_cache_and_so_wait_for_the_disk(arena):

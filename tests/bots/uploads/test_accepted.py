@@ -1,3 +1,4 @@
+import json
 import os
 import struct
 import unicodedata
@@ -8,7 +9,16 @@ import pytest
 
 from bots.bundle import Bundle
 from bots.uploads import read_path, read_upload
-from tests.bots.uploads.making import CLEAN, WASM, read_zipped, respelled, write_folder, zipped
+from tests.bots.uploads.making import (
+    CLEAN,
+    WASM,
+    notebook,
+    read,
+    read_zipped,
+    respelled,
+    write_folder,
+    zipped,
+)
 
 ACCENTED = "# José's bot\nNAME = 'Ñandú'\n" + CLEAN
 LITTER = [
@@ -35,9 +45,6 @@ def test_a_lone_file_of_any_name_becomes_bot_py(name):
     [
         ("utf-8", "\r"),
         ("utf-8-sig", "\r\n"),
-        ("utf-16", "\r\n"),
-        ("utf-16-be", "\n"),
-        ("cp1252", "\r\n"),
     ],
 )
 def test_source_from_any_editor_is_the_same_bundle(encoding, newline):
@@ -51,10 +58,54 @@ def test_a_declared_encoding_is_obeyed_and_its_line_is_kept():
     assert bundle.files["bot.py"].decode() == source.replace("koi8-r", "utf-8")
 
 
-@pytest.mark.parametrize("declared", ["ascii", "utf-16", "mbcs", "punycode", "rot13"])
-def test_a_declaration_that_cannot_be_true_is_ignored(declared):
-    bundle = read_upload("bot.py", f"# coding: {declared}\n{ACCENTED}".encode())
-    assert bundle.files["bot.py"].decode() == f"# coding: utf-8\n{ACCENTED}"
+def test_a_script_that_the_bot_never_imports_may_be_in_any_encoding():
+    script = "# Año\r\n".encode("cp1252")
+    assert read_zipped({"bot.py": CLEAN, "train.py": script}).files["train.py"] == script
+
+
+DRAFT = "def act(turn): return 'draft'"
+
+
+@pytest.mark.parametrize(
+    ("cells", "files"),
+    [
+        *(
+            (
+                ["%%writefile bot.py\nA = 1", f"%%writefile {how}\n{CLEAN}"],
+                {"bot.py": f"A = 1\n{CLEAN}"},
+            )
+            for how in ("--append bot.py", "bot.py -a", "-a ./bot.py")
+        ),
+        *(
+            ([DRAFT, f"{magic}\n{CLEAN}"], {"bot.py": CLEAN})
+            for magic in (
+                '%%writefile "bot.py"',
+                "%%file 'my bot.py'",
+                "%%writefile my-bot.py",
+                "%%writefile /content/señor.py",
+                "%%writefile {HOME}/bot.py",
+                "#@title Bot\n%%writefile bot.py",
+            )
+        ),
+        ([f"%%writefile bot.py\n{DRAFT}", f"%%writefile bot.py\n{CLEAN}"], {"bot.py": CLEAN}),
+        (
+            [
+                "%%writefile data/w.txt\n1 \n\n",
+                "%%writefile lib/a.py\n#",
+                f"%%writefile bot.py\n{CLEAN}",
+            ],
+            {"data/w.txt": "1 \n\n", "lib/a.py": "#\n", "bot.py": CLEAN},
+        ),
+    ],
+)
+def test_a_notebook_plays_as_the_files_that_ipython_would_have_written(cells, files):
+    upload = read_upload("x.ipynb", notebook(*cells).encode())
+    assert {name: data.decode() for name, data in upload.files.items()} == files
+
+
+def test_a_notebooks_keys_may_come_in_any_order():
+    reordered = json.dumps({"nbformat_minor": 5} | json.loads(notebook(CLEAN)))
+    assert read(reordered) == read(notebook(CLEAN))
 
 
 def test_a_zipped_folder_loses_its_litter_and_its_top_folders():

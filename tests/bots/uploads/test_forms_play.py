@@ -36,7 +36,6 @@ FORMS = {
     "named random.py": ("random.py", CLEAN.encode()),
     "named with spaces": ("my bot v2.py", CLEAN.encode()),
     "saved by Notepad": ("bot.py", f"# José\n{CLEAN}".replace("\n", "\r\n").encode("utf-8-sig")),
-    "saved by PowerShell": ("bot.py", CLEAN.encode("utf-16")),
     "in Latin-1": (
         "bot.py",
         f"# coding: latin-1\nassert ord('é') == 233\n{CLEAN}".encode("latin-1"),

@@ -83,7 +83,7 @@ MENDED = {
         "lib/Odds.py was renamed lib/odds.py",
     ),
     "a module saved by Notepad": (
-        {"bot.py": imports("from odds import pick"), "odds.py.txt": PICK.encode("utf-16")},
+        {"bot.py": imports("from odds import pick"), "odds.py.txt": PICK.encode("utf-8-sig")},
         "bot.py",
         "odds.py.txt was renamed odds.py",
     ),
@@ -142,7 +142,6 @@ MENDED = {
         "line 1: made curly quotes straight",
     ),
     "an indented copy": (f"\n{CLEAN}".replace("\n", "\n  "), "mine.py", "removed the indent"),
-    "a guessed encoding": (f"# Año\n{CLEAN}".encode("cp1252"), "mine.py", "read as Windows-1252"),
 }
 PROJECTS = {
     "data, from the top": {"p/src/bot.py": reads("'data/book.json'"), "p/data/book.json": ""},

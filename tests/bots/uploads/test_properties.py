@@ -59,9 +59,9 @@ def test_any_damage_to_a_zip_gives_a_bundle_or_a_refusal(changes):
 @settings(seeded, max_examples=200)
 @given(
     st.text(st.characters(codec="utf-8", exclude_characters="\0\r\x1a")),
-    st.sampled_from(["utf-8", "utf-8-sig", "utf-16", "utf-32"]),
+    st.sampled_from(["utf-8", "utf-8-sig"]),
 )
-def test_any_text_survives_any_unicode_encoding(text, encoding):
+def test_any_text_survives_utf_8_and_windows_line_ends(text, encoding):
     source = f"x = 1\n{text}"
     assert canonical_source(source.replace("\n", "\r\n").encode(encoding)) == source.encode()
 

@@ -24,6 +24,21 @@ def tarball():
         (b"", "is empty", ".py file"),
         (b"\xef\xbb\xbf \r\n", "is empty", ".py file"),
         (notebook(CLEAN)[:-9], "damaged notebook", "again"),
+        (notebook(f"%%writefile $name\n{CLEAN}"), "code cell 1: it is not clear", "plain name"),
+        (notebook(f"%%writefile my bot.py\n{CLEAN}"), "%%writefile my bot.py", "plain name"),
+        (f"{CLEAN}\r\n# бот".encode("cp1251"), "upload, line 7: the text is not", "as UTF-8"),
+        (f"# Año\n{CLEAN}".encode("cp1252"), "upload, line 1: the text is not", "as UTF-8"),
+        (CLEAN.encode("utf-16"), "upload, line 1", "as UTF-8"),
+        (CLEAN.encode("utf-16-be"), "upload, line 1", "as UTF-8"),
+        *(
+            (f"# coding: {name}\n{CLEAN}# é", "cannot read the file's encoding", "`coding:`")
+            for name in ("ascii", "mbcs", "punycode", "rot13")
+        ),
+        (
+            zipped({"bot.py": f"{CLEAN}    import odds", "odds.py": b"\n\xf1"}),
+            "odds.py, line 2: the text is not",
+            "as UTF-8",
+        ),
         (notebook(*[""] * 2000), "limit of 2,000 cells", ".py file"),
         (zipped({f"{n}.ipynb": notebook(CLEAN) for n in "ab"}), "a.ipynb and b.ipynb", "only"),
         (zipped({"a.zip": "", "b.zip": ""}), "a.zip and b.zip", "only the one"),
