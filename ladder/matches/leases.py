@@ -1,23 +1,15 @@
-"""A worker's hold on a pair, or on a batch of quick ones.
-
-A lease is short and is renewed while the pair plays. Its times come from the database's clock,
-so the workers' own clocks need not agree.
-"""
+"""A worker's lease on a pair, or on a batch of quick ones."""
 
 import logging
 from collections.abc import Sequence
-from datetime import timedelta
-from uuid import uuid4
 
 from django.db import transaction
 from django.db.models import Exists, OuterRef, Q
-from django.db.models.functions import Now
 
 from ladder.matches import counters
 from ladder.matches.models import Kind, Match, Pair, PairQuerySet, Status
 from ladder.matches.queue import match_seconds, move, playable
 
-LEASE = timedelta(seconds=15)
 ATTEMPTS = 5
 # A visit to the database costs a quick pair a good part of its time, and holds up other workers.
 # So as many as take about this long are claimed together, and stored together.
@@ -41,12 +33,10 @@ def claim(*, checks_only: bool = False, most: int = LARGEST_BATCH) -> list[Pair]
     batch = _first_batch(list(queued.select_related("first", "second")[:most]))
     if not batch:
         return []
-    lease, ids = uuid4(), [pair.pk for pair in batch]
+    ids = [pair.pk for pair in batch]
+    lease = Pair.objects.filter(pk__in=ids).take(status=Status.RUNNING)
     for pair in batch:
         pair.status, pair.lease = Status.RUNNING, lease
-    Pair.objects.filter(pk__in=ids).update(
-        status=Status.RUNNING, lease=lease, lease_expires=Now() + LEASE
-    )
     Match.objects.filter(pair_id__in=ids).update(status=Status.RUNNING)
     return batch
 
@@ -70,7 +60,7 @@ def held(batch: Sequence[Pair]) -> PairQuerySet:
 def renew(batch: Sequence[Pair]) -> list[int]:
     """The ids of those still held. The others were cancelled, or went to another worker."""
     ids = held(batch).lock()
-    Pair.objects.filter(pk__in=ids).update(lease_expires=Now() + LEASE)
+    Pair.objects.filter(pk__in=ids).renew()
     return ids
 
 
@@ -86,11 +76,7 @@ def report_fault(pair: Pair, cause: str) -> bool:
 
 def sweep() -> None:
     """Free the pairs whose workers have gone silent."""
-    # Such a lease was given before the clock stepped back.
-    too_long = Pair.objects.running().filter(lease_expires__gt=Now() + 2 * LEASE)
-    if too_long.exists():
-        too_long.update(lease_expires=Now() + LEASE)
-    expired = Pair.objects.running().filter(lease_expires__lt=Now())
+    expired = Pair.objects.running().free()
     for pair in expired:
         _spoil(pair, expired & held([pair]), "Its worker stopped answering.")
 

@@ -12,6 +12,7 @@ from django.urls import reverse
 
 from bots.limits import Clock, Limits
 from engine.log import FORFEITS
+from ladder.core.leases import Leased, LeasedQuerySet
 from ladder.roster.models import Bot, Version
 from ladder.roster.players import COLUMNS, Player
 
@@ -92,7 +93,7 @@ def contest_model(kind: str) -> type[Contest]:
     return next(model for model in contests if model._meta.model_name == kind)
 
 
-class PairQuerySet(models.QuerySet["Pair"]):
+class PairQuerySet(LeasedQuerySet["Pair"]):
     def queued(self) -> "PairQuerySet":
         return self.filter(status=Status.QUEUED)
 
@@ -111,7 +112,7 @@ class PairQuerySet(models.QuerySet["Pair"]):
         return list(locked.values_list("id", flat=True))
 
 
-class Pair(models.Model):
+class Pair(Leased):
     """Two matches with one seed and the seats swapped: the unit of work."""
 
     class Lane(models.IntegerChoices):
@@ -140,8 +141,6 @@ class Pair(models.Model):
     cost = models.FloatField()
 
     status = models.CharField(max_length=10, choices=Status, default=Status.QUEUED)
-    lease = models.UUIDField(null=True)
-    lease_expires = models.DateTimeField(null=True)
     faults = models.PositiveSmallIntegerField(default=0, help_text="Attempts that we spoiled.")
     last_fault = models.TextField(blank=True)
     created = models.DateTimeField(auto_now_add=True)

@@ -11,7 +11,7 @@ import secrets
 from collections.abc import Iterable
 from functools import reduce
 from operator import or_
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from django.conf import settings
 from django.db import transaction
@@ -109,10 +109,10 @@ def requeue(pairs: PairQuerySet) -> int:
 
 
 @transaction.atomic
-def move(pairs: PairQuerySet, status: Status, **changes: object) -> int:
+def move(pairs: PairQuerySet, status: Status, **changes: Any) -> int:
     """Change the status of pairs and of their matches together, ending any lease."""
     ids = pairs.lock()
-    Pair.objects.filter(id__in=ids).update(status=status, lease=None, lease_expires=None, **changes)
+    Pair.objects.filter(id__in=ids).release(status=status, **changes)
     Match.objects.filter(pair_id__in=ids).update(status=status)
     return len(ids)
 

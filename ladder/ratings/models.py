@@ -3,12 +3,13 @@ from django.db.models import F, OuterRef, Subquery
 from django.urls import reverse
 
 from engine.registry import offered_names
+from ladder.core.leases import Leased, LeasedQuerySet
 from ladder.roster.models import Version
 
 SEASON_NAME_LENGTH = 60
 
 
-class LadderQuerySet(models.QuerySet["Ladder"]):
+class LadderQuerySet(LeasedQuerySet["Ladder"]):
     def of(self, game: str) -> "Ladder":
         """That game's ladder, unsaved if nothing has happened on it yet."""
         return self.filter(game=game).first() or Ladder(game=game)
@@ -19,8 +20,8 @@ class LadderQuerySet(models.QuerySet["Ladder"]):
         )
 
 
-class Ladder(models.Model):
-    """The state of one game's rated play."""
+class Ladder(Leased):
+    """The state of one game's rated play. It is leased for a fit."""
 
     game = models.CharField(max_length=40, primary_key=True)
     paused = models.BooleanField(default=False, help_text="No more rated pairs are queued.")
@@ -39,7 +40,6 @@ class Ladder(models.Model):
     changes = models.BigIntegerField(default=0, help_text="Grows whenever a tally changes.")
     fitted = models.CharField(max_length=64, blank=True, help_text="A digest of what was fitted.")
     fitted_at = models.DateTimeField(null=True)
-    busy_until = models.DateTimeField(null=True, help_text="No other fit starts before this.")
 
     objects = LadderQuerySet.as_manager()
 

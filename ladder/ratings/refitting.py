@@ -4,7 +4,7 @@ import hashlib
 import time
 from collections import defaultdict
 from collections.abc import Iterable
-from datetime import datetime, timedelta
+from datetime import timedelta
 
 from django.conf import settings
 from django.utils import timezone
@@ -16,8 +16,6 @@ from ladder.ratings import history
 from ladder.ratings.models import Ladder
 from ladder.roster.models import Version
 
-# If a process dies during a fit, another takes over after this long.
-LEASE = timedelta(seconds=15)
 # A ladder of this many versions takes a while to fit, so its fits start this far apart.
 LARGE = 200
 PAUSE = timedelta(seconds=2)
@@ -25,14 +23,16 @@ PAUSE = timedelta(seconds=2)
 
 def games_to_refit() -> list[str]:
     """Those whose results or field have changed since their last fit, unless one is under way."""
-    ladders, now = Ladder.objects.in_bulk(), timezone.now()
+    ladders = Ladder.objects.in_bulk()
     active = defaultdict(list)
     for name, version_id in Version.objects.active().values_list("bot__game", "id"):
         active[name].append(version_id)
 
     def is_due(game: Game) -> bool:
         ladder = ladders.get(game.name, Ladder())
-        return _is_free(ladder, now) and ladder.fitted != _inputs(game, ladder, active[game.name])
+        if ladder.fitted == _inputs(game, ladder, active[game.name]):
+            return False
+        return not ladder.lease_expires or Ladder.objects.filter(game=game.name).free().exists()
 
     return [game.name for game in offered_games() if is_due(game)]
 
@@ -63,17 +63,10 @@ def _inputs(game: Game, ladder: Ladder, active: Iterable[int]) -> str:
     return hashlib.sha256(repr(inputs).encode()).hexdigest()
 
 
-def _is_free(ladder: Ladder, now: datetime) -> bool:
-    """A time further ahead than any lease was set before the clock stepped back."""
-    return ladder.busy_until is None or not now < ladder.busy_until <= now + LEASE
-
-
 def _claim(game: str) -> bool:
     """One fit of a game at a time, or an older one could overwrite a newer one."""
-    ladder, _ = Ladder.objects.get_or_create(game=game)
-    now = timezone.now()
-    unchanged = Ladder.objects.filter(game=game, busy_until=ladder.busy_until)
-    return _is_free(ladder, now) and bool(unchanged.update(busy_until=now + LEASE))
+    Ladder.objects.get_or_create(game=game)
+    return Ladder.objects.filter(game=game).take() is not None
 
 
 def _refit(game: Game, *, exactly: bool) -> None:
@@ -83,11 +76,11 @@ def _refit(game: Game, *, exactly: bool) -> None:
     # Read before the tallies, so that a result which lands meanwhile leads to another fit.
     ladder = Ladder.objects.get(game=game.name)
     summary = fit_ladder(game, now, exactly=exactly)
-    Ladder.objects.filter(game=game.name).update(
+    Ladder.objects.filter(game=game.name).release(
+        rest=PAUSE if summary.versions >= LARGE else None,
         rules=game.rules,
         fitted=_inputs(game, ladder, summary.active),
         fitted_at=now,
-        busy_until=now + PAUSE if summary.versions >= LARGE else None,
         resting=summary.resting,
         scale_margin=summary.scale_margin,
         uses_luck=summary.uses_luck,

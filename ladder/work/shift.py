@@ -11,11 +11,11 @@ from django.db import Error as DatabaseError
 from django.db import connection
 
 from bots.arena import Arena, Played, SandboxFault
+from ladder.core.leases import RENEW_SECONDS
 from ladder.matches import leases, queue
 from ladder.matches.models import Pair
 from ladder.work.play import play, store
 
-RENEW_SECONDS = 3
 GRACE_SECONDS = 2
 PAUSE_AFTER_FAULT_SECONDS = 3
 

@@ -32,7 +32,7 @@ MAKE_ROOM = """
 from django.utils import timezone
 from ladder.matches import leases
 from ladder.work.tasks import play
-Pair.objects.running().update(lease_expires=timezone.now() - leases.LEASE)
+Pair.objects.running().update(lease_expires=timezone.now() - Pair.LEASE)
 leases.sweep()
 play()
 print(Bot.objects.filter(name="mine").count())

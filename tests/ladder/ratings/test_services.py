@@ -8,7 +8,7 @@ from django.db import connection, transaction
 from django.utils import timezone
 
 from ladder.matches.models import Kind, Match, Pair
-from ladder.ratings import fitting, queueing, refitting
+from ladder.ratings import fitting, queueing
 from ladder.ratings.leaderboard import leaderboard
 from ladder.ratings.models import Ladder, Rating, StoredProspects, Tally
 from ladder.ratings.services import refit, top_up
@@ -51,7 +51,7 @@ def test_workers_and_schedulers_at_once_lose_no_result():
 
     with ThreadPoolExecutor(4) as pool:
         list(pool.map(worker, range(4)))
-    Ladder.objects.update(busy_until=None)
+    Ladder.objects.update(lease_expires=None)
     refit()
     assert list(Tally.objects.values_list("wins", "losses")) == [(40, 40)]
     assert [(row.matches, round(row.elo)) for row in leaderboard("vanguard")] == [(80, 1500)] * 2
@@ -77,17 +77,17 @@ def test_a_new_version_or_a_narrower_setting_wakes_a_resting_ladder(settings):
 
 def test_a_fit_waits_for_another_scheduler_until_its_lease_ends():
     score(house(), make.version(), wins=2)
-    Ladder.objects.update(busy_until=timezone.now() + refitting.LEASE)
+    Ladder.objects.update(lease_expires=timezone.now() + Ladder.LEASE)
     refit()
     assert not Rating.objects.exists()
-    Ladder.objects.update(busy_until=timezone.now())
+    Ladder.objects.update(lease_expires=timezone.now())
     refit()
     assert Rating.objects.count() == 2
 
 
 def test_a_clock_that_steps_back_holds_up_no_fit():
     score(house(), make.version(), wins=2)
-    Ladder.objects.update(busy_until=timezone.now() + timedelta(hours=1))
+    Ladder.objects.update(lease_expires=timezone.now() + timedelta(hours=1))
     refit()
     assert Rating.objects.count() == 2
 
@@ -101,7 +101,7 @@ def test_a_ladder_that_cannot_be_fitted_or_read_stops_no_other(monkeypatch, capl
     assert "Skipped the fit of vanguard" in caplog.text
 
     Pair.objects.all().delete()
-    Ladder.objects.update(busy_until=None)
+    Ladder.objects.update(lease_expires=None)
     refit()
     StoredProspects.objects.filter(ladder="vanguard").update(data=b"torn")
     assert top_up(40) == Pair.objects.filter(game="nine-nations").count() > 0

@@ -43,12 +43,12 @@ def test_a_change_that_did_not_commit_is_not_logged(caplog, monkeypatch):
     assert (Pair.objects.get().status, caplog.text) == ("running", "")
 
 
-def test_a_lease_from_before_the_step_lasts_no_longer_than_any():
+def test_a_lease_from_before_the_step_holds_no_pair_up():
     make.pairs(make.version(), make.version())
     one_pair.claim()
     Pair.objects.update(lease_expires=timezone.now() + HOUR)
     leases.sweep()
-    assert Pair.objects.get().lease_expires < timezone.now() + 2 * leases.LEASE
+    assert Pair.objects.get().status == "queued"
 
 
 def test_no_limit_on_requests_or_attempts_outlasts_the_step():
