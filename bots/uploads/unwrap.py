@@ -15,8 +15,7 @@ _MOST_INNER_ZIPS = 2
 
 def find_the_code(draft: Draft, limits: UploadLimits, zips: int = 0) -> tuple[Draft, Mending]:
     """The draft that holds the bot, with its sources outlined and mended."""
-    for name in filter(is_source, draft.files):
-        draft.files[name] = canonical_source(draft.files[name])
+    draft.files |= {n: canonical_source(data) for n, data in draft.files.items() if is_source(n)}
     limits.check_files(draft.files)
     draft.write({name: data for name, data in draft.files.items() if is_source(name)})
     mending = Mending(draft)
