@@ -9,10 +9,11 @@ import numpy as np
 from bench.figure import Figure
 from bench.house import play, player
 from bots.analyst import Habits, analyse, luck_of
-from bots.analyst.model import Model, chance_steps, model_of, score_of
+from bots.analyst.model import chance_steps, model_of, score_of
 from engine import CHANCE, Turn, load_game
 from engine.log import Log, replay
 from engine.referee import Player, Referee
+from engine.value_model import Model
 
 # Each game's least gain for expert against itself.
 TARGETS = {"nine-nations": 5, "vanguard": 1.4}

@@ -1,12 +1,15 @@
 """How the house bots and starters score against each other. Seeded, so the figures repeat."""
 
 import random
+import runpy
 import sys
+from functools import cache
+from pathlib import Path
 from statistics import fmean, stdev
 from typing import Any, cast
 
 from bench.figure import Figure
-from bots.house import house_bundle, master, starter_source
+from bots.house import house_bundle, starter_source
 from engine import load_game
 from engine.log import Log
 from engine.referee import Player, Referee
@@ -22,16 +25,24 @@ CONTESTS = (
     ("search", "greedy", 60, None),
 )
 
-sys.path += master.__path__  # its bot.py imports from its own folder
-
 
 def player(game: str, name: str) -> Player:
     """A fresh copy of a house bot or of the starter, in this process."""
+    folder = load_game(game).house_bots.get(name)
+    if folder and folder.is_dir():
+        return _from_folder(folder)
     bot: dict[str, Any] = {}
     exec(
         starter_source(game) if name == "starter" else house_bundle(game, name).files["bot.py"], bot
     )
     return cast(Player, bot["act"])
+
+
+@cache
+def _from_folder(folder: Path) -> Player:
+    """Loaded once, since it reads its weights and keeps nothing from match to match."""
+    sys.path.append(str(folder))
+    return cast(Player, runpy.run_path(str(folder / "bot.py"))["act"])
 
 
 def play(game: str, names: list[str], seed: str) -> Log:

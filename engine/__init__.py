@@ -4,7 +4,7 @@ from typing import TYPE_CHECKING
 
 from engine.game import Game, UnknownGame
 from engine.log import replay
-from engine.registry import load_game, offered_names, open_game
+from engine.registry import load_built_in, load_game, offered_names, open_game
 from engine.simple import SimpleState, simple_game
 from engine.state import CHANCE, IllegalAction, Result, State
 from engine.turn import Turn
@@ -24,6 +24,8 @@ __all__ = [
     "replay",
     "simple_game",
 ]
+
+load_built_in()  # only now, since they import the names above
 
 if TYPE_CHECKING:
     GAMES: tuple[str, ...]

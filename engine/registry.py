@@ -14,20 +14,23 @@ from typing import NamedTuple
 
 from engine import openspiel, sources
 from engine.game import BrokenGame, Game, Origin, UnknownGame
-from engine.games import BUILT_IN, BUILT_IN_NAMES
+from engine.games import BUILT_IN_NAMES
 
 _COMMA_OUTSIDE_BRACKETS = re.compile(r",(?![^(]*\))")
 _OTHER_SOURCES = "Any other is given by its path, and a site's own is on its rules page."
 
 # Each game that has been loaded, by name and then by the version of its rules.
-_loaded: dict[str, dict[int, Game]] = {
-    name: {game.rules: game for game in BUILT_IN if game.name == name} for name in BUILT_IN_NAMES
-}
+_loaded: dict[str, dict[int, Game]] = {}
 
 
 class _Offer(NamedTuple):
     games: tuple[Game, ...]
     problems: tuple[str, ...]
+
+
+def load_built_in() -> None:
+    for name in BUILT_IN_NAMES:
+        _keep(sources.built_in(name))
 
 
 def offered_games() -> tuple[Game, ...]:

@@ -1,4 +1,4 @@
-"""Loads a game from outside the engine. Its code is the operator's own, and is trusted."""
+"""Loads a game from wherever it lies. Its code is the operator's own, and is trusted."""
 
 import hashlib
 import sys
@@ -14,7 +14,7 @@ from types import ModuleType
 
 from engine.digest import source_digest
 from engine.game import BrokenGame, Game, Origin, UnknownGame
-from engine.games.nine_nations import variants
+from engine.games import PACKAGES, VARIANT_READER
 
 ENTRY_POINTS = "escalera.games"
 
@@ -24,6 +24,10 @@ def installed() -> dict[str, str]:
     from importlib.metadata import entry_points  # which takes as long to import as the engine
 
     return dict(sorted((point.name, point.value) for point in entry_points(group=ENTRY_POINTS)))
+
+
+def built_in(name: str) -> list[Game]:
+    return _declared(resolve_name(PACKAGES[name]), Origin(name))
 
 
 def from_installed(name: str, target: str) -> list[Game]:
@@ -53,7 +57,7 @@ def from_path(path: Path) -> list[Game]:
             name = f"_game_{hashlib.sha256(bytes(path)).hexdigest()[:12]}"
             return _declared(_run(name, path), origin)
         if path.suffix.lower() == ".json":
-            return _declared(variants.from_file(path), origin)
+            return _declared(resolve_name(VARIANT_READER)(path), origin)
         raise BrokenGame("a game is a .py file, a folder with an __init__.py, or a .json variant.")
 
 

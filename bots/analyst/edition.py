@@ -6,8 +6,9 @@ from functools import cache
 from pathlib import Path
 from random import Random
 
-from bots.analyst.model import after, model_of
+from bots.analyst.model import model_of
 from engine import CHANCE, Game, State
+from engine.value_model import after
 
 _POSITIONS = 200
 _LONGEST_NAME = 40

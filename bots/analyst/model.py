@@ -1,58 +1,21 @@
-"""What the analyst asks of a game's value model."""
+"""Finds a game's value model, and makes a whole one of the least that a game can give."""
 
 import pkgutil
-from abc import ABC, abstractmethod
-from collections.abc import Mapping, Sequence
+from collections.abc import Sequence
 from functools import cache
 from random import Random
 from statistics import fmean
 from typing import Any
 
 from engine import CHANCE, Game, State
-
-View = Mapping[str, Any]
-Step = tuple[State, str]  # a step, after the state in which it was taken
+from engine.turn import View
+from engine.value_model import Model, Step, after
 
 WORLDS = 12  # guesses at the secrets, to judge from a view
 
 
-class Model(ABC):
-    """Chances are seat 0's, with a draw as half a win, and are asked only before a match's end."""
-
-    name: str
-    seconds: float
-    """About how long finding a match's luck takes."""
-    gain: float
-    """About how many plain matches of even bots are worth one with its luck taken out."""
-    kinds: Mapping[str, str]
-    """A title for each kind of decision."""
-
-    @abstractmethod
-    def values(self, states: Sequence[State]) -> list[float]:
-        """The chance in each state, with every secret known."""
-
-    @abstractmethod
-    def lucks(self, steps: Sequence[Step]) -> list[float]:
-        """The luck of each of one match's chance steps.
-
-        Whatever came before a step, its luck must average exactly 0 over its outcomes.
-        """
-
-    @abstractmethod
-    def outlooks(self, views: Sequence[View]) -> list[float]:
-        """The chance in each of one seat's views."""
-
-    @abstractmethod
-    def worths(self, view: View, actions: Sequence[str]) -> dict[str, float]:
-        """The acting seat's own chance after each action, from its view."""
-
-    @abstractmethod
-    def kind(self, view: View, action: str) -> str:
-        """Which of `kinds` this decision is."""
-
-
 class PlainModel(Model):
-    """All of that from the least that a game can give: an object with `name` and `values`."""
+    """Made of an object with `name` and `values`."""
 
     seconds, gain = 0.02, 1.5
     kinds = {"play": "Every decision"}
@@ -99,12 +62,6 @@ def model_of(game: Game) -> Model | None:
 
 def chance_steps(steps: Sequence[Step]) -> list[Step]:
     return [step for step in steps if step[0].actor == CHANCE]
-
-
-def after(state: State, step: str) -> State:
-    state = state.copy()
-    state.apply(step)
-    return state
 
 
 def score_of(winner: int | None) -> float:

@@ -5,9 +5,10 @@ from math import fsum
 from typing import Any
 
 from bots.analyst.luck import DECIMALS
-from bots.analyst.model import Model, after, chance_steps, model_of, score_of
+from bots.analyst.model import chance_steps, model_of, score_of
 from engine import CHANCE, State
 from engine.log import Log, game_of, replay
+from engine.value_model import Model, after
 
 Analysis = dict[str, Any]
 

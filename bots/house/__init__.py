@@ -1,4 +1,4 @@
-"""The house bots and the starters. Each could be uploaded as it stands."""
+"""The house bots and the starter of any game. Each could be uploaded as it stands."""
 
 from pathlib import Path
 
@@ -6,6 +6,14 @@ from bots.bundle import Bundle
 from engine import load_game
 
 _HERE = Path(__file__).parent
+
+# For the digest of a house bot's code, that of an earlier release which plays just the same.
+# A site that has the earlier one keeps it, and so its rating. An edit to a bot ends its link.
+_MASTER_OF_1_1 = "1213dae7bca3408d4fb032e96766af4c39f6bb04a06e9007dc3af8715478c48c"
+PLAYS_AS = {
+    "2fe95b22413d8e00dead5302132a57fb81bed8b17b22c1e156a40ec0cdbd329f": _MASTER_OF_1_1,
+    "807c70f9a97f977f53e9fc9297c15e935d44cf4f2fa7c502eab94bde17cabdf3": _MASTER_OF_1_1,
+}
 
 
 def house_bots(game: str) -> tuple[str, ...]:

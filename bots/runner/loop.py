@@ -12,6 +12,7 @@ from bots.runner import messages
 from bots.runner.bot import Bot, rehearse
 from bots.runner.pipe import RefereePipe
 from engine import Turn, load_game
+from engine.games import BUILT_IN_NAMES
 from engine.referee import Forfeit, chosen_action
 from engine.turn import View
 
@@ -46,7 +47,8 @@ def warm_up() -> None:
     signal.signal(signal.SIGXCPU, signal.getsignal(signal.SIGXCPU))
     rehearse()
     ask = messages.ASK.decode(messages.line(messages.Ask(["a"], [(0, "a")], 1, None)))
-    chosen_action(Turn(load_game("vanguard"), 0, ask.actions, ask.events, dict).actions[0], ["a"])
+    game = load_game(BUILT_IN_NAMES[0])
+    chosen_action(Turn(game, 0, ask.actions, ask.events, dict).actions[0], ["a"])
 
 
 def _view(pipe: RefereePipe, decision: int, sent: View | None) -> View:

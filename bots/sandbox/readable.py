@@ -13,13 +13,14 @@ from typing import Self
 import engine
 from bots.sandbox import interpreter
 from bots.sandbox.interpreter import RUNTIMES, Preload
+from engine.games import HIDDEN_FROM_BOTS
 
 _INSTALLED = ("site-packages", "dist-packages")
 
 
 @dataclass(frozen=True)
 class ReadableFiles:
-    """Everything under `paths`, less the folders of installed packages that are `hidden` there."""
+    """Everything under `paths`, less the `hidden` folders: installed packages, and house bots."""
 
     paths: list[Path]
     hidden: list[Path]
@@ -42,15 +43,21 @@ class ReadableFiles:
         time_zones = map(Path, zoneinfo.TZPATH)
         paths = [*standard, *packages, *sorted(linked), Path("/etc/ld.so.cache"), *time_zones]
         hidden = [folder / name for folder in standard for name in _INSTALLED]
+        hidden += HIDDEN_FROM_BOTS
         return cls([p for p in paths if p.exists()], [p for p in hidden if p.exists()])
 
     def without_hidden(self) -> Iterator[Path]:
         """The same files, as paths with nothing to hide under them."""
         for path in self.paths:
-            if any(hidden.parent == path for hidden in self.hidden):
-                yield from (p for p in path.iterdir() if p not in self.hidden and p.exists())
-            else:
-                yield path
+            yield from self._shown_of(path)
+
+    def _shown_of(self, path: Path) -> Iterator[Path]:
+        if any(path in hidden.parents for hidden in self.hidden):
+            for inside in path.iterdir():
+                if inside not in self.hidden and inside.exists():
+                    yield from self._shown_of(inside)
+        else:
+            yield path
 
 
 def _libraries_linked_from(modules: list[Path]) -> list[Path]:

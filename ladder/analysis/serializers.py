@@ -24,13 +24,13 @@ class AnalysisSerializer(OutputSerializer):
     steps = AnalysedStepSerializer(many=True, help_text="One for each step of the log.")
 
     example = {
-        "model": "nine-nations-1",
+        "model": "my-model-1",
         "score": 1.0,
         "luck": 0.31,
         "start": 0.5,
         "steps": [
             {"value": 0.51, "luck": 0.01},
-            {"value": 0.49, "loss": 0.02, "best": "place estepa", "kind": "setup"},
+            {"value": 0.49, "loss": 0.02, "best": "stop", "kind": "play"},
         ],
     }
 

@@ -3,7 +3,7 @@
 from django.contrib.auth.hashers import make_password
 from django.db import transaction
 
-from bots.house import house_bots, house_bundle
+from bots.house import PLAYS_AS, house_bots, house_bundle
 from engine.registry import offered_names
 from ladder.accounts.models import HOUSE, User
 from ladder.roster import versions
@@ -17,7 +17,7 @@ DROPPED = "Its game no longer has this bot."
 
 
 def install() -> None:
-    """Safe to repeat: a house bot gets a new version only when its code has changed."""
+    """Safe to repeat: a house bot gets a new version only when its play may have changed."""
     for game in offered_names():
         for name in house_bots(game):
             version = house_version(game, name)
@@ -47,8 +47,9 @@ def is_declared(bot: Bot) -> bool:
 @transaction.atomic
 def house_version(game: str, name: str) -> Version:
     bundle = house_bundle(game, name)
+    alike = {bundle.sha256, PLAYS_AS.get(bundle.sha256, bundle.sha256)}
     known = Version.objects.select_related("bot__owner").filter(
-        bot__owner__username=HOUSE, bot__game=game, bot__name=name, sha256=bundle.sha256
+        bot__owner__username=HOUSE, bot__game=game, bot__name=name, sha256__in=alike
     )
     if version := known.first():
         return version

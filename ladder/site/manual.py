@@ -13,9 +13,14 @@ from django.utils.safestring import SafeString, mark_safe
 from markdown_it import MarkdownIt
 from markdown_it.token import Token
 
-from engine import Game
-from engine.games.places import MANUAL
+from engine import Game, load_game
+from engine.games import BUILT_IN_NAMES
 from ladder.core.highlighting import highlight
+
+# A wheel carries the manual inside `ladder`, and a checkout has it at the top.
+_PACKED = Path(__file__).parents[1] / "manual"
+MANUAL = _PACKED if _PACKED.is_dir() else Path(__file__).parents[2] / "docs"
+_RULES = {name: Path(load_game(name).rules_page) for name in BUILT_IN_NAMES}
 
 _markdown = MarkdownIt(
     "commonmark",
@@ -35,9 +40,14 @@ class Page:
 
 
 @cache
+def _files() -> dict[str, Path]:
+    return {file.stem: file for file in sorted(MANUAL.glob("*.md"))} | _RULES
+
+
+@cache
 def titles() -> dict[str, str]:
     """Each page's name, with the heading on its first line."""
-    texts = {file.stem: file.read_text(encoding="utf-8") for file in sorted(MANUAL.glob("*.md"))}
+    texts = {name: file.read_text(encoding="utf-8") for name, file in _files().items()}
     return {name: text.partition("\n")[0].removeprefix("# ") for name, text in texts.items()}
 
 
@@ -48,7 +58,7 @@ def page(name: str) -> Page:
 
 @cache
 def _rendered(name: str) -> Page:
-    return render(name, (MANUAL / f"{name}.md").read_text(encoding="utf-8"))
+    return render(name, _files()[name].read_text(encoding="utf-8"))
 
 
 @cache
@@ -57,8 +67,10 @@ def rules_of(game: Game) -> Page:
     return render(game.name, page.read_text(encoding="utf-8") if isinstance(page, Path) else page)
 
 
+@cache
 def pictures() -> dict[str, Path]:
-    return {file.name: file for file in MANUAL.glob("images/*")}
+    beside_rules = [file for page in _RULES.values() for file in page.parent.glob("*.svg")]
+    return {file.name: file for file in (*MANUAL.glob("images/*"), *beside_rules)}
 
 
 def render(name: str, markdown: str) -> Page:
@@ -98,8 +110,15 @@ def _relink(token: Token) -> None:
         target = urlsplit(str(token.attrs[attribute]))
         if target.scheme or not target.path or target.path.startswith("/"):
             continue
-        if target.path.startswith("../"):
+        path = target.path.removeprefix("./")
+        # The manual's files lie in several folders, and each has a name of its own.
+        name = path.rpartition("/")[2]
+        if name in pictures():
+            path = f"images/{name}"
+        elif name.removesuffix(".md") in _files():
+            path = name
+        if path.startswith("../"):
             del token.attrs[attribute]  # a file of the repository, which the site does not serve
         else:
-            path = reverse("manual") + re.sub(r"\.md$", "/", target.path.removeprefix("./"))
+            path = reverse("manual") + re.sub(r"\.md$", "/", path)
             token.attrs[attribute] = target._replace(path=path).geturl()

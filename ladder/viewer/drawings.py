@@ -7,6 +7,8 @@ from pathlib import Path
 from typing import NamedTuple
 
 from engine import Game
+from engine.games import BUILT_IN_NAMES
+from engine.registry import offered_names
 
 STATIC = Path(__file__).parent / "static"
 RELATIVE_IMPORT = re.compile(r"""(\b(?:from|import)\s*\(?\s*["'])(\.[^"']+)""")
@@ -22,16 +24,20 @@ class Drawing(NamedTuple):
     files: dict[str, Path]
 
 
+def served_games() -> tuple[str, ...]:
+    """A built-in game's old matches are drawn even when the site no longer offers it."""
+    return *offered_names(), *BUILT_IN_NAMES
+
+
 def drawing_of(game: Game | None) -> Drawing:
-    """A drawing from outside gets a folder beside ours, so that `../dom.js` is the same module."""
+    """A game's drawing is served beside the plain one, so that `../dom.js` is the same module."""
     return _drawing(game.drawing, game.name) if game and game.drawing else _drawing(_PLAIN, "")
 
 
 @cache
 def _drawing(script: Path, game: str) -> Drawing:
     sheet, parts = script.with_suffix(".css"), sorted(script.with_suffix("").rglob("*.js"))
-    is_ours = script.parent.resolve() == _PLAIN.parent.resolve()
-    folder = "viewer/games" if is_ours else f"viewer/game-{game}"
+    folder = f"viewer/game-{game}" if game else "viewer/games"
     files = {
         f"{folder}/{file.relative_to(script.parent).as_posix()}": file
         for file in (script, sheet, *parts)

@@ -38,7 +38,8 @@ EXAMPLES = {
 
 
 def page(name):
-    return (DOCS / f"{name}.md").read_text(encoding="utf-8")
+    file = load_game(name).rules_page if name in GAMES else DOCS / f"{name}.md"
+    return file.read_text(encoding="utf-8")
 
 
 def json_example(name):

@@ -16,7 +16,7 @@ PIG = (ROOT / "ladder/cli/local/example_game.py").read_text().replace('"example"
 CONNECT_FOUR = _example("adding-a-game.md", "python")
 DRAWING = _example("adding-a-game.md", "js")
 ENTRY_POINT = _example("adding-a-game.md", "toml")
-ISLANDS = _example("nine-nations.md", "json", -1)
+ISLANDS = _example("../engine/games/nine_nations/nine-nations.md", "json", -1)
 
 # Pig with a drawing, a style sheet and words of its own.
 DRESSED_PIG = {

@@ -1,11 +1,13 @@
 """The starters in compiled languages.
 
-A language's folder has one for each built-in game, `any` for other games, and `turn`, which reads
-the turns for all of them.
+A game may have its own beside its starter in Python, under the same name. A language's folder has
+`any` for the other games, and `turn`, which reads the turns for all of them.
 """
 
 from pathlib import Path
 from typing import NamedTuple
+
+from engine import load_game
 
 _HERE = Path(__file__).parent
 
@@ -44,9 +46,11 @@ LANGUAGES = {
 def starter_files(game: str, language: str, build: str) -> tuple[str, str]:
     """The text of the bot, which quotes the command `build`, and of its helper."""
     suffix, helper, *_ = LANGUAGES[language]
-    own = _HERE / language / f"{game}{suffix}"
-    bot = own if own.exists() and own.name != helper else own.with_stem("any")
+    own = load_game(game).starter
+    bot = own.with_suffix(suffix) if own else None
+    if bot is None or not bot.exists():
+        bot = _HERE / language / f"any{suffix}"
     return (
         bot.read_text(encoding="utf-8").replace("BUILD", build),
-        own.with_name(helper).read_text(encoding="utf-8"),
+        (_HERE / language / helper).read_text(encoding="utf-8"),
     )

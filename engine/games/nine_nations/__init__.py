@@ -1,16 +1,17 @@
-"""Nine Nations, after jefferson940's Dominio Total. The rules: docs/nine-nations.md."""
+"""Nine Nations, after jefferson940's Dominio Total. The rules: nine-nations.md."""
 
 from functools import partial
+from pathlib import Path
 
-from engine.game import Game
-from engine.games.nine_nations.features import features
-from engine.games.nine_nations.odds import battle_odds, claim_chance
-from engine.games.nine_nations.state import NineNationsState
-from engine.games.nine_nations.story import story_for
-from engine.games.nine_nations.text import text
-from engine.games.nine_nations.view import CountryView, SupplyView, View
-from engine.games.nine_nations.world import ORIGINAL
-from engine.games.places import DRAWINGS, HOUSE, MANUAL
+from engine import Game
+
+from .features import features
+from .odds import battle_odds, claim_chance
+from .state import NineNationsState
+from .story import story_for
+from .text import text
+from .view import CountryView, SupplyView, View
+from .world import ORIGINAL
 
 __all__ = [
     "BORDERS",
@@ -29,6 +30,8 @@ __all__ = [
 COUNTRIES, BORDERS, NEIGHBOURS = ORIGINAL.countries, ORIGINAL.borders, ORIGINAL.neighbours
 DECK, UNITS = ORIGINAL.deck, ORIGINAL.units
 
+HERE = Path(__file__).parent
+
 GAME = Game(
     name="nine-nations",
     rules=1,
@@ -44,15 +47,14 @@ GAME = Game(
     state_from_view=NineNationsState.from_view,
     story=story_for(ORIGINAL),
     text=partial(text, NEIGHBOURS),
-    drawing=DRAWINGS / "nine-nations.js",
-    rules_page=MANUAL / "nine-nations.md",
+    drawing=HERE / "drawing.js",
+    rules_page=HERE / "nine-nations.md",
     house_bots={
-        "greedy": HOUSE / "nine_nations" / "greedy.py",
-        "expert": HOUSE / "nine_nations" / "expert.py",
-        "search": HOUSE / "search.py",
-        "master": HOUSE / "master",
+        "greedy": HERE / "house" / "greedy.py",
+        "expert": HERE / "house" / "expert.py",
+        "master": HERE / "house" / "master",
     },
-    starter=HOUSE / "nine_nations" / "starter.py",
+    starter=HERE / "starters" / "bot.py",
     features=features,
-    value_model="bots.analyst.nine_nations:MODEL",
+    value_model=f"{__name__}.house.model:MODEL",
 )

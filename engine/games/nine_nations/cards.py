@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 from random import Random
 
-from engine.games.nine_nations.view import View
+from .view import View
 
 Pile = list[str]  # alphabetical: nothing is shuffled, since each draw is a chance step
 

@@ -4,8 +4,8 @@ from collections import Counter, defaultdict
 from functools import cache
 from math import comb
 
-from engine.games.nine_nations.facts import TO_CLAIM_AFTER_BATTLE, TO_CLAIM_UNOPPOSED
-from engine.games.nine_nations.world import ORIGINAL
+from .facts import TO_CLAIM_AFTER_BATTLE, TO_CLAIM_UNOPPOSED
+from .world import ORIGINAL
 
 
 def battle_odds(mine: int, enemy: int) -> dict[tuple[int, int], float]:

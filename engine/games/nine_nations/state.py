@@ -4,20 +4,21 @@ from functools import lru_cache
 from random import Random
 from typing import Literal, Self
 
-from engine.games.nine_nations import battle
-from engine.games.nine_nations.cards import cards_from_view, without
-from engine.games.nine_nations.facts import (
+from engine.state import CHANCE, FIRST, Result, State, check_seat
+
+from . import battle
+from .cards import cards_from_view, without
+from .facts import (
     CARDS,
     HAND,
     MAX_ROUNDS,
     TO_CLAIM_AFTER_BATTLE,
     TO_CLAIM_UNOPPOSED,
 )
-from engine.games.nine_nations.tactics import Units, carry_out
-from engine.games.nine_nations.text import with_secrets
-from engine.games.nine_nations.view import Phase, View
-from engine.games.nine_nations.world import ORIGINAL, World
-from engine.state import CHANCE, FIRST, Result, State, check_seat
+from .tactics import Units, carry_out
+from .text import with_secrets
+from .view import Phase, View
+from .world import ORIGINAL, World
 
 _blank = object.__new__  # named here, since a search makes millions of copies
 _DRAW = {card: f"draw {card}" for card in CARDS}

@@ -2,12 +2,13 @@
 
 from functools import partial
 
-from engine.games.nine_nations.facts import CARDS, TO_CLAIM_AFTER_BATTLE
-from engine.games.nine_nations.odds import chance_to_claim, ends_of_battle
-from engine.games.nine_nations.story_board import Board, board, lead
-from engine.games.nine_nations.world import ORIGINAL, World
 from engine.state import Result
 from engine.telling import NAMES, Mark, Odds, Story, Telling, article, counted, listed, percent
+
+from .facts import CARDS, TO_CLAIM_AFTER_BATTLE
+from .odds import chance_to_claim, ends_of_battle
+from .story_board import Board, board, lead
+from .world import ORIGINAL, World
 
 _HINTS = {
     "goal": "Nine countries, and the first to claim four of them wins. A country can only be "

@@ -4,8 +4,8 @@ from collections.abc import Iterator
 from math import tanh
 from typing import NamedTuple
 
-from engine.games.nine_nations.odds import chance_to_claim
-from engine.games.nine_nations.view import View
+from .odds import chance_to_claim
+from .view import View
 
 _PROSPECT = 0.5  # the worth of a country that its conflict card would win, against 1 for a claim
 _CLEAR_LEAD = 2.5

@@ -2,8 +2,9 @@
 
 from collections.abc import Mapping, Sequence
 
-from engine.games.nine_nations.view import View
 from engine.state import Result
+
+from .view import View
 
 _CLAIMS = {"mine": "claimed by you", "enemy": "claimed by the enemy"}
 

@@ -6,19 +6,20 @@ from pathlib import Path
 from typing import Any
 
 from engine.game import BrokenGame, Game, title_from
-from engine.games.nine_nations.features import features
-from engine.games.nine_nations.state import NineNationsState
-from engine.games.nine_nations.story import story_for
-from engine.games.nine_nations.text import text
-from engine.games.nine_nations.world import KEYS, World, world_of
-from engine.games.places import DRAWINGS, HOUSE
 from engine.telling import counted, listed
+
+from . import GAME
+from .features import features
+from .state import NineNationsState
+from .story import story_for
+from .text import text
+from .world import KEYS, World, world_of
 
 _ABOUT = {"name": str, "title": str, "summary": str, "rules": int, "positions": dict}
 
 
 def from_file(path: Path) -> Game:
-    """The variant in a file. docs/nine-nations.md describes its keys."""
+    """The variant in a file. nine-nations.md describes its keys."""
     try:
         data = json.loads(path.read_bytes(), object_pairs_hook=_without_repeats)
         if not isinstance(data, dict):
@@ -66,9 +67,9 @@ def _variant(data: dict[str, Any]) -> Game:
         state_from_view=partial(NineNationsState.from_view, world=world),
         story=story_for(world, countries=world.countries, borders=world.borders, places=positions),
         text=partial(text, world.neighbours),
-        drawing=DRAWINGS / "plain-map.js",
+        drawing=GAME.drawing,
         rules_page=_rules_page(world),
-        house_bots={"greedy": HOUSE / "nine_nations" / "greedy.py"},
+        house_bots={"greedy": GAME.house_bots["greedy"]},
         features=features,
     )
 

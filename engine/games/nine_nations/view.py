@@ -1,4 +1,4 @@
-"""What a seat sees, typed for editors. docs/nine-nations.md explains each key."""
+"""What a seat sees, typed for editors. nine-nations.md explains each key."""
 
 from typing import Literal, TypedDict
 

@@ -7,15 +7,15 @@ from functools import cache
 from pathlib import Path
 from typing import Any
 
-from engine.games.nine_nations.cards import Cards
-from engine.games.nine_nations.facts import (
+from .cards import Cards
+from .facts import (
     CARDS,
     HAND,
     MOST_COUNTRIES,
     MOST_UNITS,
     TO_CLAIM_UNOPPOSED,
 )
-from engine.games.nine_nations.tactics import Tactics
+from .tactics import Tactics
 
 _COUNTRY = re.compile(r"[^\W\d_][\w-]{0,23}")
 _ORIGINAL = json.loads(Path(__file__).with_name("world.json").read_bytes())

@@ -1,16 +1,18 @@
-"""Vanguard, Rafael Guarinos's cross of Can't Stop and Stratego. The rules: docs/vanguard.md."""
+"""Vanguard, Rafael Guarinos's cross of Can't Stop and Stratego. The rules: vanguard.md."""
 
-from engine.game import Game
-from engine.games.places import DRAWINGS, HOUSE, MANUAL
-from engine.games.vanguard.aids import preview, stall
-from engine.games.vanguard.facts import ARMY, COLUMNS, LENGTHS, POWERS
-from engine.games.vanguard.features import features
-from engine.games.vanguard.markers import ADVANCES
-from engine.games.vanguard.odds import advance_chance, bust_chance
-from engine.games.vanguard.state import VanguardState
-from engine.games.vanguard.story import STORY
-from engine.games.vanguard.text import text
-from engine.games.vanguard.view import MarkerView, PieceView, View
+from pathlib import Path
+
+from engine import Game
+
+from .aids import preview, stall
+from .facts import ARMY, COLUMNS, LENGTHS, POWERS
+from .features import features
+from .markers import ADVANCES
+from .odds import advance_chance, bust_chance
+from .state import VanguardState
+from .story import STORY
+from .text import text
+from .view import MarkerView, PieceView, View
 
 __all__ = [
     "ARMY",
@@ -24,6 +26,8 @@ __all__ = [
     "advance_chance",
     "bust_chance",
 ]
+
+HERE = Path(__file__).parent
 
 GAME = Game(
     name="vanguard",
@@ -47,17 +51,16 @@ GAME = Game(
     state_from_view=VanguardState.from_view,
     story=STORY,
     text=text,
-    drawing=DRAWINGS / "vanguard.js",
+    drawing=HERE / "drawing.js",
     preview=preview,
     stall=stall,
-    rules_page=MANUAL / "vanguard.md",
+    rules_page=HERE / "vanguard.md",
     house_bots={
-        "greedy": HOUSE / "vanguard" / "greedy.py",
-        "expert": HOUSE / "vanguard" / "expert.py",
-        "search": HOUSE / "search.py",
-        "master": HOUSE / "master",
+        "greedy": HERE / "house" / "greedy.py",
+        "expert": HERE / "house" / "expert.py",
+        "master": HERE / "house" / "master",
     },
-    starter=HOUSE / "vanguard" / "starter.py",
+    starter=HERE / "starters" / "bot.py",
     features=features,
-    value_model="bots.analyst.vanguard:MODEL",
+    value_model=f"{__name__}.house.model:MODEL",
 )

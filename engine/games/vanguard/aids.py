@@ -5,10 +5,11 @@ from itertools import combinations
 from random import Random
 from typing import Any
 
-from engine.games.vanguard.odds import bust_chance
-from engine.games.vanguard.state import VanguardState
-from engine.games.vanguard.view import View
 from engine.telling import percent
+
+from .odds import bust_chance
+from .state import VanguardState
+from .view import View
 
 
 def preview(view: View, action: str) -> dict[str, Any] | None:

@@ -1,9 +1,10 @@
 """The pieces of both armies between turns, and who wins with them."""
 
-from engine.games.vanguard.facts import COLUMNS, LENGTHS, POWERS
-from engine.games.vanguard.markers import Markers
-from engine.games.vanguard.pieces import Lane, Piece, march, room
 from engine.state import Result
+
+from .facts import COLUMNS, LENGTHS, POWERS
+from .markers import Markers
+from .pieces import Lane, Piece, march, room
 
 
 class Board:

@@ -5,9 +5,9 @@ Trained bots depend on each number and its place, so they are fixed within a rul
 
 from itertools import combinations
 
-from engine.games.vanguard.facts import ARMY, COLUMNS, LENGTHS, MARKERS, MAX_BUSTS, MAX_TURNS
-from engine.games.vanguard.odds import bust_chance
-from engine.games.vanguard.view import PieceView, View
+from .facts import ARMY, COLUMNS, LENGTHS, MARKERS, MAX_BUSTS, MAX_TURNS
+from .odds import bust_chance
+from .view import PieceView, View
 
 _KNOWN_RANKS = {rank: [float(rank == other) for other in ARMY] for rank in ARMY}
 _NO_PIECE = [0.0] * (len(ARMY) + 6)

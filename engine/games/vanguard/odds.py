@@ -4,8 +4,8 @@ from collections.abc import Iterable, Mapping
 from functools import cache
 from typing import Any
 
-from engine.games.vanguard.facts import COLUMNS, LENGTHS, MARKERS
-from engine.games.vanguard.rolls import ROLLS, THROWS
+from .facts import COLUMNS, LENGTHS, MARKERS
+from .rolls import ROLLS, THROWS
 
 
 def advance_chance(columns: Iterable[int]) -> float:

@@ -3,7 +3,7 @@
 from functools import cache
 from typing import Literal, NamedTuple
 
-from engine.games.vanguard.facts import POWERS
+from .facts import POWERS
 
 Status = Literal["marching", "arrived", "dead"]
 

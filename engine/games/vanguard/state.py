@@ -4,13 +4,14 @@ from functools import cache
 from random import Random
 from typing import Any, Self
 
-from engine.games.vanguard.board import EMPTY
-from engine.games.vanguard.facts import COLUMNS, LENGTHS, MAX_BUSTS, MAX_TURNS, RANKS
-from engine.games.vanguard.pieces import Piece
-from engine.games.vanguard.rolls import ROLLS, THROWS
-from engine.games.vanguard.text import with_secrets
-from engine.games.vanguard.view import Phase, View, board_from_view, pieces_seen
 from engine.state import CHANCE, FIRST, State, check_seat
+
+from .board import EMPTY
+from .facts import COLUMNS, LENGTHS, MAX_BUSTS, MAX_TURNS, RANKS
+from .pieces import Piece
+from .rolls import ROLLS, THROWS
+from .text import with_secrets
+from .view import Phase, View, board_from_view, pieces_seen
 
 _ROLL_OR_STOP = dict.fromkeys(["roll", "stop"])
 

@@ -1,10 +1,11 @@
 """A match of Vanguard in words."""
 
-from engine.games.vanguard.aids import paired
-from engine.games.vanguard.facts import LENGTHS, POWERS
-from engine.games.vanguard.story_board import Board, Piece, board, lead
 from engine.state import Result
 from engine.telling import NAMES, Mark, Odds, Story, Telling, article, counted, listed, percent
+
+from .aids import paired
+from .facts import LENGTHS, POWERS
+from .story_board import Board, Piece, board, lead
 
 _HINTS = {
     "goal": "Two armies march across the board from opposite ends. Get your general across, "

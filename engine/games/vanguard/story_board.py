@@ -4,9 +4,9 @@ from collections.abc import Collection, Iterator
 from math import tanh
 from typing import NamedTuple
 
-from engine.games.vanguard.facts import LENGTHS, POWERS, RANKS
-from engine.games.vanguard.odds import bust_chance
-from engine.games.vanguard.view import View
+from .facts import LENGTHS, POWERS, RANKS
+from .odds import bust_chance
+from .view import View
 
 # These weights best foretold the winner, among some hundred tried on matches of the house bots.
 _WORTHS = POWERS | {"general": 8}

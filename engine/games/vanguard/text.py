@@ -1,10 +1,11 @@
 """The board as text: as a seat sees it, or with its secrets."""
 
-from engine.games.vanguard.board import Board
-from engine.games.vanguard.facts import ARMY, COLUMNS, LENGTHS
-from engine.games.vanguard.pieces import Piece
-from engine.games.vanguard.view import PieceView, View
 from engine.state import Result
+
+from .board import Board
+from .facts import ARMY, COLUMNS, LENGTHS
+from .pieces import Piece
+from .view import PieceView, View
 
 _KEY = "> yours   < the enemy's   * a marker   ! a marker on a piece"
 

@@ -1,11 +1,11 @@
-"""What a seat sees of the board, and back again. docs/vanguard.md explains each key."""
+"""What a seat sees of the board, and back again. vanguard.md explains each key."""
 
 from random import Random
 from typing import Literal, TypedDict
 
-from engine.games.vanguard.board import Board
-from engine.games.vanguard.facts import ARMY, COLUMNS
-from engine.games.vanguard.pieces import Lane, Piece, Status
+from .board import Board
+from .facts import ARMY, COLUMNS
+from .pieces import Lane, Piece, Status
 
 Phase = Literal["setup", "first", "dice", "advance", "decide", "over"]
 

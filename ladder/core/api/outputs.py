@@ -7,7 +7,7 @@ from rest_framework import serializers
 
 from engine.registry import offered_names
 
-EXAMPLE_GAME = next(iter(offered_names()), "vanguard")
+EXAMPLE_GAME = next(iter(offered_names()), "my-game")
 
 
 class OutputSerializer(serializers.Serializer[Any]):

@@ -7,17 +7,15 @@ from django.templatetags.static import static
 from django.utils.html import format_html_join
 from django.utils.safestring import SafeString
 
-from engine.registry import find_game, offered_names
-from ladder.viewer.drawings import STATIC, Drawing, drawing_of, modules_of
+from engine.registry import find_game
+from ladder.viewer.drawings import Drawing, drawing_of, modules_of, served_games
 
 register = template.Library()
 
 
 @register.simple_tag
 def drawing(name: str) -> Drawing:
-    own = drawing_of(find_game(name))
-    is_served = name in offered_names() or (STATIC / own.script).exists()
-    return own if is_served else drawing_of(None)
+    return drawing_of(find_game(name) if name in served_games() else None)
 
 
 @register.simple_tag

@@ -3,12 +3,13 @@ from random import Random
 import pytest
 
 from bots.analyst import Habits, analyse, luck_of
-from bots.analyst.model import after, model_of
-from bots.house.master.judges import nine_nations as nine_nations_judge
-from bots.house.master.judges import vanguard as vanguard_judge
-from bots.house.master.judges.vanguard_net import lanes_of
+from bots.analyst.model import model_of
 from engine import CHANCE, load_game
+from engine.games.nine_nations.house.master import bot as nine_nations_judge
+from engine.games.vanguard.house.master import judge as vanguard_judge
+from engine.games.vanguard.house.master.judge.net import lanes_of
 from engine.log import replay
+from engine.value_model import after
 from tests.engine.nine_nations import positions as nine_nations
 from tests.engine.playing import moments, play, some_moments
 from tests.engine.vanguard import positions as vanguard

@@ -58,7 +58,7 @@ def test_a_vanguard_set_up_varies(name):
 
 
 def test_an_unknown_bot_or_game_is_refused_with_those_that_exist():
-    with pytest.raises(ValueError, match="They are: random, greedy, expert, search, master"):
+    with pytest.raises(ValueError, match="They are: random, greedy, expert, master, search"):
         house_bundle("vanguard", "starter")
     with pytest.raises(UnknownGame, match="The games are"):
         starter_source("../vanguard")

@@ -7,8 +7,9 @@ import pytest
 from django.urls import reverse
 from django.utils import timezone
 
-from bots.analyst import analyse, edition_of, nine_nations
+from bots.analyst import analyse, edition_of
 from bots.analyst.model import model_of
+from engine.games.nine_nations.house import model as nine_nations
 from ladder.analysis import services
 from ladder.analysis.models import Review
 from ladder.matches.models import Match, StoredLog

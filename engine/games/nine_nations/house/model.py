@@ -9,18 +9,20 @@ from collections.abc import Sequence
 from functools import lru_cache
 from math import comb
 
-from bots.analyst.model import Model, Step, View, after
-from bots.house.master.judges import nine_nations as judge
-from bots.house.master.judges.nine_nations import CARD, COUNTRY, STAGES, Position, changed
 from engine import State
-from engine.games.nine_nations import DECK, battle_odds
-from engine.games.nine_nations.state import NineNationsState
+from engine.turn import View
+from engine.value_model import Model, Step, after
+
+from .. import DECK, battle_odds
+from ..state import NineNationsState
+from .master import bot as judge
+from .master.bot import CARD, COUNTRY, STAGES, Position, changed
 
 Mix = list[tuple[float, Position]]
 
 
 class NineNationsModel(Model):
-    name = judge.NAME
+    name = "nine-nations-1"
     seconds, gain = 0.008, 4.0
     kinds = {
         "setup": "Set-up",

@@ -5,15 +5,19 @@ Markers are an array of each lane's gain.
 """
 
 from functools import cached_property
+from pathlib import Path
 from typing import NamedTuple
 
 import numpy as np
+from numpy.typing import NDArray
 
 from engine.games.vanguard import LENGTHS
 
-from .net import Floats, Ints, load
+Floats = NDArray[np.floating]
+Ints = NDArray[np.integer]
 
-NAME = "vanguard-1"
+with np.load(Path(__file__).with_name("weights.npz")) as stored:
+    NET = {name: stored[name].astype(np.float32) for name in stored}
 
 SIDE, RANK, AT, SHOWN = range(4)  # a piece's fields
 GENERAL, CAPTAIN, SERGEANT, SOLDIER, TRAITOR, TURNED, UNKNOWN = range(7)
@@ -75,13 +79,30 @@ def flipped(boards: Ints) -> Ints:
     return np.asarray(boards[:, :, ::-1] ^ np.array([1, 0, 0, 0]))
 
 
+def sum_of(rows: Ints) -> Floats:
+    """For each line of row numbers, the sum of those rows of the net."""
+    total: Floats = NET["rows"].take(rows[:, 0], axis=0)
+    for column in rows.T[1:]:
+        total += NET["rows"].take(column, axis=0)
+    return total
+
+
+def chance_from(sums: Floats, fractions: Floats) -> Floats:
+    """The rest of the net, from each position's sum of rows. This uses up `sums`."""
+    sums += fractions.astype(np.float32) @ NET["dense"]
+    sums += NET["bias"]
+    hidden = np.maximum(sums, 0, out=sums) @ NET["middle"] + NET["middle_bias"]
+    log_odds = np.maximum(hidden, 0, out=hidden) @ NET["last"] + NET["last_bias"]
+    return np.asarray(0.5 + 0.5 * np.tanh(log_odds.astype(float) / 2))
+
+
 class Boards:
     """Some boards, with the enemy's hidden ranks shown, or `blind`: as the mover sees them."""
 
     def __init__(self, boards: Ints, *, blind: bool) -> None:
-        self._blind, self._net, self._lanes = blind, load(NAME), lanes_of(boards)
+        self._blind, self._lanes = blind, lanes_of(boards)
         rows, self._totals = self._describe(self._lanes, np.zeros_like(self._lanes.length))
-        self._sums = self._net.sum_of(rows)
+        self._sums = sum_of(rows)
         self._board_sums = self._sums.reshape(len(boards), LANES, -1).sum(axis=1)
         self._board_totals = self._totals.reshape(len(boards), LANES, -1).sum(axis=1)
 
@@ -105,7 +126,7 @@ class Boards:
         if safe is None and not self._blind:
             moved = moved.fought()
         rows, totals = self._describe(moved, step * (safe is not None))
-        sums = self._net.sum_of(rows) - self._sums[lane]
+        sums = sum_of(rows) - self._sums[lane]
         totals -= self._totals[lane]
         all_sums, all_totals = self._board_sums[board], self._board_totals[board]
         for marker in which.reshape(-1, 3).T:
@@ -147,9 +168,9 @@ class Boards:
             ALIVE + self._blind * 25 + np.clip(alive, -12, 12) + 12,
             ROLL + (0 if roll is None else roll),
         ):
-            sums += self._net.rows.take(row, axis=0)
+            sums += NET["rows"].take(row, axis=0)
         race = 2 * (roads[:, 0] - roads[:, 1]) / (roads[:, 0] + roads[:, 1] + 0.1)
-        chance = self._net.chance(sums, np.column_stack([np.sqrt(roads) / 4, race]))
+        chance = chance_from(sums, np.column_stack([np.sqrt(roads) / 4, race]))
         if self._blind or roll is not None:
             return chance
         return np.where(mine * enemy, chance, (np.sign(score) + 1) / 2)

@@ -1,17 +1,12 @@
-// Draws Nine Nations. The board comes from engine/games/nine_nations/story_board.py.
+// The original map: its units, claims and nameplates, and what each seat holds.
 
-import { at, html, icon, svg } from "../dom.js";
-import { HEIGHT, middleOf, SHAPES, WIDTH } from "./nine-nations/map.js";
-import { emblem, flag, inPileSign, route, titled, unit } from "./nine-nations/pieces.js";
-import { table } from "./nine-nations/table.js";
+import { at, html, icon, svg } from "../../dom.js";
+import { middleOf, SHAPES } from "./map.js";
+import { emblem, flag, inPileSign, route, titled, unit } from "./pieces.js";
+import { table } from "./table.js";
 
-export { scenery } from "./nine-nations/map.js";
-export const VIEW_BOX = `0 0 ${WIDTH} ${HEIGHT}`;
-
-export async function loadAsk() {
-  const { askOn } = await import("./nine-nations/ask.js");
-  return (turn) => askOn({ shapes: SHAPES, route }, turn);
-}
+export { scenery } from "./map.js";
+export const targets = () => ({ shapes: SHAPES, route });
 
 /** The place of a seat's nth unit among so many in a country. Crowds stand closer. */
 function unitSpot(name, seat, index, count) {
@@ -130,11 +125,4 @@ export function tray({ board }, seat, facts) {
       html("span", {}, icon("-12 -16 24 31", unit(seat)), `${board.supply[seat]} in supply`),
     ),
   ];
-}
-
-export function describe({ board }) {
-  return Object.entries(board.countries).map(([name, [units, owner]]) => {
-    const present = units.flatMap((count, seat) => (count ? [`{${seat}} has ${count}`] : []));
-    return `${titled(name)}: ${owner === null ? present.join(", ") || "empty" : `claimed by {${owner}}`}.`;
-  });
 }

@@ -1,7 +1,11 @@
-"""The chance of winning Nine Nations, with one hand seen or both."""
+"""Plays the action that a small net, trained by self-play, gives the best chance of winning.
+
+The net judges a position with one hand seen or both, so it serves the value model too.
+"""
 
 from collections.abc import Iterable, Mapping, Sequence
 from functools import lru_cache
+from pathlib import Path
 from random import Random
 from typing import Any, NamedTuple
 
@@ -10,9 +14,8 @@ import numpy as np
 from engine import Turn
 from engine.games.nine_nations import COUNTRIES, DECK, GAME, NEIGHBOURS, UNITS
 
-from .net import load
-
-NAME = "nine-nations-1"
+with np.load(Path(__file__).with_name("weights.npz")) as stored:
+    NET = {name: stored[name].astype(np.float32) for name in stored}
 
 HAND, TO_WIN = 3, 4
 # The first four stages are the leader's, and the number after each is the other seat's.
@@ -48,7 +51,9 @@ class Position(NamedTuple):
     unseen: Counts
 
 
-def choose(turn: Turn) -> str:
+def act(turn: Turn) -> str:
+    if len(turn.actions) == 1:
+        return turn.actions[0]
     found = worths(turn.view, turn.actions)
     return max(found, key=found.__getitem__)
 
@@ -197,9 +202,12 @@ def chances(positions: Iterable[Position]) -> list[float]:
         SCORE_BY_PILE + size * 16 + score,
         SUPPLY + np.array([0, 16]) + UNITS - armies.sum(axis=2),
     ]
-    net = load(NAME)
     fractions = np.frombuffer(b"".join(hands), np.float32).reshape(-1, 24)
-    leading = net.chance(net.sum_of(np.hstack(rows)), fractions)[:, None]
+    first = sum(NET["rows"].take(column, axis=0) for column in np.hstack(rows).T)
+    first = np.maximum(first + fractions @ NET["dense"] + NET["bias"], 0)
+    second = np.maximum(first @ NET["middle"] + NET["middle_bias"], 0)
+    log_odds = (second @ NET["last"] + NET["last_bias"]).astype(float)
+    leading = 0.5 + 0.5 * np.tanh(log_odds[:, None] / 2)
     leading = np.where(ahead == TO_WIN, 1.0, np.where(behind == TO_WIN, 0.0, leading))
     found: list[float] = np.where(leaders, 1 - leading, leading)[:, 0].tolist()
     return found

@@ -2,7 +2,7 @@
 //
 // One net gives the mover's chance, with the enemy's hidden ranks shown or not, in two cases: its
 // turn has just ended, or its next roll will not bust. The exact odds of a bust join the two.
-// The features are those of bots/house/master/judges/vanguard_net.py.
+// The features are those of engine/games/vanguard/house/master/judge/net.py.
 
 enum { LANES = 11, RANKS = 7, ARRIVED = 14, DEAD = 15 };
 enum {

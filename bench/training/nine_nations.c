@@ -2,7 +2,7 @@
 //
 // One net gives the chance that the round's leader wins. It takes each hand as chances of holding
 // each card, so it serves both a seat, which sees one hand, and the analyst, who sees both.
-// The features are those of bots/house/master/judges/nine_nations.py.
+// The features are those of engine/games/nine_nations/house/master/bot.py.
 
 enum { COUNTRIES = 9, KINDS = 6, UNITS = 15, STAGES = 10 };
 enum {

@@ -1,13 +1,13 @@
-// Draws Vanguard. The board comes from engine/games/vanguard/story_board.py.
+// Draws Vanguard. The board comes from story_board.py.
 
 import { at, html, icon, svg } from "../dom.js";
-import { camp, dice, duels } from "./vanguard/corners.js";
-import { campSpot, HEIGHT, spot, WIDTH } from "./vanguard/field.js";
-import { clash, grave, label, marker, piece } from "./vanguard/pieces.js";
+import { camp, dice, duels } from "./drawing/corners.js";
+import { campSpot, HEIGHT, spot, WIDTH } from "./drawing/field.js";
+import { clash, grave, label, marker, piece } from "./drawing/pieces.js";
 
-export { scenery } from "./vanguard/field.js";
+export { scenery } from "./drawing/field.js";
 export const VIEW_BOX = `0 0 ${WIDTH} ${HEIGHT}`;
-export const loadAsk = async () => (await import("./vanguard/ask.js")).ask;
+export const loadAsk = async () => (await import("./drawing/ask.js")).ask;
 
 function piecesOf(board) {
   return Object.entries(board.pieces).map(

@@ -1,18 +1,12 @@
-// Draws a variant of Nine Nations: each country as a box, and each border as a line.
-// The board comes from engine/games/nine_nations/story_board.py.
+// A variant's map: each country as a box, and each border as a line.
 
-import { die } from "../dice.js";
-import { at, html, svg } from "../dom.js";
-import { askOn } from "./nine-nations/ask.js";
-import { placesOf } from "./plain-map/places.js";
+import { die } from "../../dice.js";
+import { at, html, svg } from "../../dom.js";
+import { HEIGHT, WIDTH } from "./map.js";
+import { placesOf } from "./places.js";
 
-export { describe } from "./nine-nations.js";
-
-const [WIDTH, MAP_HEIGHT, HEIGHT] = [720, 560, 660];
+const MAP_HEIGHT = HEIGHT - 100;
 const BOX = { width: 124, height: 68 };
-
-export const VIEW_BOX = `0 0 ${WIDTH} ${HEIGHT}`;
-export const loadAsk = () => ask;
 
 let spots; // one page shows one map
 
@@ -32,13 +26,13 @@ export function draw({ board, scene }, _before, motion) {
   ];
 }
 
-function ask(turn) {
+export function targets() {
   const outline = ({ x, y, scale }) => {
     const [width, height] = [BOX.width * scale, BOX.height * scale];
     return `M${x - width / 2} ${y - height / 2}h${width}v${height}h${-width}z`;
   };
   const shapes = Object.entries(spots).map(([name, spot]) => [name, outline(spot)]);
-  return askOn({ shapes: Object.fromEntries(shapes) }, turn);
+  return { shapes: Object.fromEntries(shapes) };
 }
 
 function country(name, units, owner, inPile, inFocus) {

@@ -1,4 +1,4 @@
-"""Trains a game's net by self-play: python -m bots.analyst.training GAME FILE.npz"""
+"""Trains a game's net by self-play: python -m bench.training GAME FILE.npz"""
 
 import argparse
 import subprocess
@@ -22,7 +22,7 @@ def train(game: str, seed: int, matches: int) -> bytes:
 
 
 def save(trained: bytes, file: Path) -> None:
-    """Store what a trainer wrote as the arrays of a `Net`, in half precision."""
+    """Store what a trainer wrote as a `weights.npz` for `master`, in half precision."""
     rows, dense, wide, narrow = np.frombuffer(trained, np.int32, 4)
     shapes = {
         "rows": (rows, wide),

@@ -1,4 +1,4 @@
-// A small net and its training. bots/house/master/judges/net.py evaluates the same net.
+// A small net and its training. Each game's `master` evaluates the same net.
 //
 // A position is SLOTS row numbers and DENSE fractions. Their rows add up to the first layer, so a
 // position is cheap to evaluate from the sum of one that is nearly the same.

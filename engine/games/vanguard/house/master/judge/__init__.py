@@ -10,13 +10,9 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from engine import Turn
 from engine.games.vanguard import ARMY, COLUMNS
 
-from .net import Floats, Ints
-from .vanguard_net import ARRIVED, DEAD, LANES, RANK, SIDE, TURNED, UNKNOWN, Boards, lanes_of
-
-WHIM = 0.003  # how much of its chance `master` gives up, at each piece, to vary its set-up
+from .net import ARRIVED, DEAD, LANES, RANK, SIDE, TURNED, UNKNOWN, Boards, Floats, Ints, lanes_of
 
 RANKS = {rank: number for number, rank in enumerate(ARMY)}
 BITS = 1 << np.arange(LANES)
@@ -28,13 +24,6 @@ ONE, OTHER = np.array(PAIRS).T
 
 View = Mapping[str, Any]
 Gains = tuple[int, ...]
-
-
-def choose(turn: Turn) -> str:
-    found = worths(turn.view, turn.actions)
-    if turn.view["phase"] == "setup":
-        return max(found, key=lambda action: found[action] + WHIM * random.expovariate(1))
-    return max(found, key=found.__getitem__)
 
 
 def worths(view: View, actions: Sequence[str]) -> dict[str, float]:

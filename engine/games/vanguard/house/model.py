@@ -9,14 +9,15 @@ from random import Random
 
 import numpy as np
 
-from bots.analyst.model import Model, Step, View
-from bots.house.master.judges import vanguard as judge
-from bots.house.master.judges.net import Floats, Ints
-from bots.house.master.judges.vanguard import ADVANCES, ONE, OTHER, PAIRS
-from bots.house.master.judges.vanguard_net import NAME, Boards, flipped
 from engine import State
-from engine.games.vanguard import GAME
-from engine.games.vanguard.rolls import ROLLS
+from engine.turn import View
+from engine.value_model import Model, Step
+
+from .. import GAME
+from ..rolls import ROLLS
+from .master import judge
+from .master.judge import ADVANCES, ONE, OTHER, PAIRS
+from .master.judge.net import Boards, Floats, Ints, flipped
 
 WEIGHT = 0.78  # of the luck: it left the least noise in 2,700 matches of the house bots
 DOUBT = 0.01  # the mover may well take an action that looks this much worse than the best
@@ -29,7 +30,7 @@ SPLITS = np.array([[(a + 2, b + 2) in r.splits for r in ROLLS.values()] for a, b
 
 
 class VanguardModel(Model):
-    name = NAME
+    name = "vanguard-1"
     seconds, gain = 0.03, 1.3  # quick bots gain less than `expert` does
     kinds = {
         "setup": "Set-up",

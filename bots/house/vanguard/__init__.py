@@ -1,1 +1,0 @@
-"""The bots that play only Vanguard."""

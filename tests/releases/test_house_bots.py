@@ -1,0 +1,46 @@
+"""On an upgraded site, a house bot that plays as it did keeps its version, and so its rating."""
+
+import sqlite3
+from contextlib import closing
+
+import pytest
+
+from bots.bundle import Bundle
+from bots.house import PLAYS_AS, house_bots, house_bundle
+from engine import GAMES, load_game
+from tests.releases.test_releases import SAMPLES, every_sample, site_with, unzipped
+
+UPGRADE = """
+from ladder.ops import schema
+from ladder.roster import house
+schema.migrate()
+ours = Version.objects.active().filter(bot__owner__username="house")
+before = list(ours.values_list("pk", flat=True))
+house.install()
+print(json.dumps(sorted(ours.exclude(pk__in=before).values_list("bot__name", flat=True))))
+"""
+# 1.0 had no `master`, and its `search` never hurried.
+NEW = {"1.0": ["master", "master", "search", "search"], "1.1": []}
+
+
+@every_sample
+def test_only_a_bot_whose_play_has_changed_gets_a_new_version(sample, tmp_path):
+    assert site_with(sample, tmp_path, {}).python(UPGRADE) == NEW[sample.name]
+
+
+@pytest.mark.parametrize("game", GAMES)
+def test_code_that_is_said_to_play_as_it_did_does_so(game, arena, tmp_path):
+    (tmp_path / "db").write_bytes(unzipped(SAMPLES[-1] / "escalera.sqlite3.gz"))
+    with closing(sqlite3.connect(tmp_path / "db")) as database:
+        stored = dict(database.execute("select sha256, archive from roster_code"))
+    bundles = [house_bundle(game, name) for name in house_bots(game)]
+    rewritten = [bundle for bundle in bundles if bundle.sha256 in PLAYS_AS]
+    assert rewritten
+
+    def steps(bundle):
+        log = arena.play(load_game(game), [bundle, house_bundle(game, "greedy")], "same").log
+        assert log["result"]["reason"] in load_game(game).reasons
+        return [step["action"] for step in log["steps"]]
+
+    for bundle in rewritten:
+        assert steps(bundle) == steps(Bundle.unpack(stored[PLAYS_AS[bundle.sha256]]))
