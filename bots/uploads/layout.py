@@ -7,8 +7,8 @@ from pathlib import PurePosixPath
 from bots.bundle import Bundle
 from bots.uploads.draft import Draft
 from bots.uploads.imports import PROVIDED, used_modules
-from bots.uploads.mentions import Mentions, parts_of
 from bots.uploads.names import common_folder, depth, folder_above, folder_of, folders_in, last_part
+from bots.uploads.paths import Mentions, parts_of
 from bots.uploads.refusal import BadUpload, listed, shown
 
 

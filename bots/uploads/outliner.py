@@ -6,7 +6,6 @@ It imports nothing of Escalera's.
 """
 
 import ast
-import gc
 import json
 import marshal
 import re
@@ -201,7 +200,6 @@ def _likeliest_paths(texts: Iterator[dict[str, Any]]) -> list[dict[str, Any]]:
 
 
 def main() -> None:
-    gc.freeze()  # or the exit would look through every module for garbage
     if sys.platform == "linux":
         import resource
 

@@ -1,12 +1,13 @@
 """The way from what an author sends to a bundle."""
 
+from dataclasses import dataclass
 from pathlib import Path
 
 from bots.bundle import Bundle
 from bots.uploads import imports, layout, paths
 from bots.uploads.archive import is_zip, read_zip
 from bots.uploads.draft import Draft
-from bots.uploads.entry import check_has_act, find_entry
+from bots.uploads.entry import check_has_act, could_play, find_entry
 from bots.uploads.folder import read_folder
 from bots.uploads.formats import (
     check_is_not_a_document,
@@ -16,14 +17,24 @@ from bots.uploads.formats import (
     is_wasm,
 )
 from bots.uploads.limits import MB, UploadLimits
-from bots.uploads.names import last_part
-from bots.uploads.notebook import is_notebook
-from bots.uploads.refusal import BadUpload, shown
-from bots.uploads.source import canonical_source
-from bots.uploads.unwrap import find_the_code
-from bots.uploads.upload import Upload
+from bots.uploads.mending import Mending
+from bots.uploads.names import depth, last_part
+from bots.uploads.notebook import is_notebook, open_notebook
+from bots.uploads.refusal import BadUpload, listed, shown
+from bots.uploads.source import canonical_source, is_source
 
 _DEFAULT_LIMITS = UploadLimits()
+_MOST_INNER_ZIPS = 2
+
+
+@dataclass(frozen=True, eq=False)
+class Upload(Bundle):
+    """A bundle, with what its author should know about how it was read. That is not hashed."""
+
+    plays: str = "bot.py"
+    """The file that plays, as its author named it."""
+    notices: tuple[str, ...] = ()
+    """A printable line for each thing that was chosen, mended or left out."""
 
 
 def read_upload(filename: str, data: bytes, limits: UploadLimits = _DEFAULT_LIMITS) -> Upload:
@@ -65,7 +76,7 @@ def _lone_file(filename: str, data: bytes) -> Draft:
 
 
 def _read(draft: Draft, limits: UploadLimits) -> Upload:
-    draft, mending = find_the_code(draft, limits)
+    draft, mending = _find_the_code(draft, limits)
     entry = find_entry(draft)
     plays = draft.called(entry)
     if entry in draft.outlines:
@@ -86,3 +97,69 @@ def _read(draft: Draft, limits: UploadLimits) -> Upload:
     )
     limits.check_files(bundle.files)
     return Upload(bundle.files, bundle.entry, plays, draft.notices())
+
+
+def _find_the_code(draft: Draft, limits: UploadLimits, zips: int = 0) -> tuple[Draft, Mending]:
+    """The draft that holds the bot, also from a notebook or an inner zip, outlined and mended."""
+    draft.files |= {n: canonical_source(data) for n, data in draft.files.items() if is_source(n)}
+    limits.check_files(draft.files)
+    draft.write({name: data for name, data in draft.files.items() if is_source(name)})
+    mending = Mending(draft)
+    mending.mend_all()
+    if could_play(draft) or _open_a_document(draft, limits):
+        mending.mend_all()
+    elif zips < _MOST_INNER_ZIPS and (
+        name := _the_one(draft, ".zip", having=(b".py", b".wasm", b".ipynb"))
+    ):
+        return _find_the_code(_inner_zip(draft, name, limits), limits, zips + 1)
+    elif not draft.files:
+        raise BadUpload("The zip or folder is empty. Put the bot in it as bot.py.")
+    elif not draft.outlines:
+        raise BadUpload(
+            f"There is no .py file among {listed(draft.files)}. "
+            "Save the bot as plain text in bot.py."
+        )
+    return draft, mending
+
+
+def _open_a_document(draft: Draft, limits: UploadLimits) -> bool:
+    if notebook := _the_one(draft, ".ipynb", having=(b"def act", b"act =")):
+        open_notebook(draft, notebook, limits)
+    elif (text := _the_one(draft, ".py.txt", having=(b"def act",))) and (
+        name := text[:-4]
+    ) not in draft.files:
+        draft.move(text, name, keep=False)
+        draft.write({name: canonical_source(draft.files[name])})
+        draft.notice(f"{shown(text)} was renamed {shown(name)}, as it is the only code.")
+    else:
+        return False
+    return True
+
+
+def _inner_zip(outer: Draft, name: str, limits: UploadLimits) -> Draft:
+    data = outer.files.pop(name)
+    limits.check_upload(len(data))
+    beside = f" Left out: {listed(outer.files)}." if outer.files else ""
+    outer.files.clear()  # so that only one zip's files are ever in memory
+    inner = read_zip(data, limits)
+    inner.outliner = outer.outliner
+    for notice in outer.notices():
+        inner.notice(notice)
+    inner.notice(f"The bot was taken from {shown(name)}, inside the upload.{beside}")
+    return inner
+
+
+def _the_one(draft: Draft, ending: str, having: tuple[bytes, ...]) -> str | None:
+    """The file of this kind that is named `bot`, or else the only one that may hold a bot."""
+    if any(last_part(name).lower() == "bot.py" for name in draft.outlines):
+        return None  # which is meant to play, so its fault is the one to tell
+    names = [name for name in draft.files if name.lower().endswith(ending)]
+    named = [name for name in names if last_part(name).lower() == f"bot{ending}"]
+    likely = [name for name in names if any(sign in draft.files[name] for sign in having)]
+    found = named or likely or ([] if draft.outlines else names)
+    highest = min(map(depth, found), default=0)
+    if len(found := [name for name in found if depth(name) == highest]) > 1:
+        raise BadUpload(
+            f"More than one file could hold the bot: {listed(found)}. Send only the one that plays."
+        )
+    return found[0] if found else None

@@ -4,7 +4,7 @@ from hypothesis import example, given, settings
 from hypothesis import strategies as st
 
 from bots.bundle import Bundle
-from bots.uploads import BadUpload, pasted, read_upload
+from bots.uploads import BadUpload, mending, read_upload
 from bots.uploads.source import canonical_source
 from tests.bots.uploads.making import CLEAN, zipped
 
@@ -80,10 +80,10 @@ def test_a_source_that_was_read_once_reads_as_itself(data):
     st.sampled_from(["'", '"', "'" * 3]),
 )
 def test_mending_keeps_every_line_in_its_place_and_every_string_as_it_is(text, quote):
-    assert pasted.mend(text)[0].count("\n") == text.count("\n")
+    assert mending.mend(text)[0].count("\n") == text.count("\n")
     inside = text.replace("\\", "\\\\").replace(quote[0], f"\\{quote[0]}")
     inside = inside if len(quote) == 3 else inside.replace("\n", "\\n")
-    mended, _ = pasted.mend(f"```python\n!pip install x\nx\u00a0= {quote}{inside}{quote}\n```")
+    mended, _ = mending.mend(f"```python\n!pip install x\nx\u00a0= {quote}{inside}{quote}\n```")
     names = {}
     exec(mended, names)
     assert names["x"] == text
