@@ -1,4 +1,5 @@
-# cp env.example .env, fill it in, then: docker compose up --build --detach --scale worker=2
+# install -m 600 env.example .env, fill it in, and then:
+# docker compose up --build --detach --scale worker=2
 
 # Each service builds an image of its own name, as Compose refuses to build one name twice at once.
 x-escalera: &escalera
@@ -7,11 +8,12 @@ x-escalera: &escalera
     dockerfile: deploy/Dockerfile
   env_file: .env
   environment:
-    DATABASE_URL: postgres://escalera:${POSTGRES_PASSWORD:?set it in .env}@postgres/escalera
+    # The network between these containers never leaves this machine.
+    DATABASE_URL: postgres://escalera:${POSTGRES_PASSWORD:?set it in .env}@postgres/escalera?sslmode=disable
     REDIS_URL: redis://redis:6379/0
   init: true
   read_only: true
-  tmpfs: [/tmp]
+  tmpfs: ["/tmp:exec,mode=1777"]  # a bot's own native libraries are unpacked there
   cap_drop: [ALL]
   security_opt: ["no-new-privileges:true"]
   restart: unless-stopped

@@ -21,6 +21,8 @@ _OTHER_SOURCES = "Any other is given by its path, and a site's own is on its rul
 
 # Each game that has been loaded, by name and then by the version of its rules.
 _loaded: dict[str, dict[int, Game]] = {}
+# What a site remembers, for when ESCALERA_GAMES lists nothing.
+_by_default: list[str] = []
 
 
 class _Offer(NamedTuple):
@@ -31,6 +33,21 @@ class _Offer(NamedTuple):
 def load_built_in() -> None:
     for name in BUILT_IN_NAMES:
         _keep(sources.built_in(name))
+
+
+def offer_by_default(listed: Sequence[str]) -> None:
+    _by_default[:] = listed
+    _offer.cache_clear()
+
+
+def listed_sources() -> list[str]:
+    """What ESCALERA_GAMES lists, in a form that means the same in any folder."""
+    return [
+        source
+        if source.startswith(openspiel.PREFIX) or source in (*BUILT_IN_NAMES, *_installed())
+        else str(Path(source).expanduser().absolute())
+        for source in _split(os.environ.get("ESCALERA_GAMES", ""))
+    ]
 
 
 def offered_games() -> tuple[Game, ...]:
@@ -158,9 +175,13 @@ def _keep(versions: list[Game]) -> Game:
     return versions[0]
 
 
+def _split(setting: str) -> list[str]:
+    return [source.strip() for source in _COMMA_OUTSIDE_BRACKETS.split(setting) if source.strip()]
+
+
 @cache
 def _offer(setting: str) -> _Offer:
-    listed = [source.strip() for source in _COMMA_OUTSIDE_BRACKETS.split(setting) if source.strip()]
+    listed = _split(setting) or _by_default
     games: dict[str, Game] = {}
     problems = []
     for source in dict.fromkeys(listed or [*BUILT_IN_NAMES, *_installed()]):

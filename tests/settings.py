@@ -20,5 +20,7 @@ DATABASES["default"]["TEST"] = {
     "NAME": f"{_data.name}/test.sqlite3" if ON_SQLITE else f"escalera_test_{os.getpid()}"
 }
 DATABASES["default"]["CONN_MAX_AGE"] = 0
+if ON_SQLITE:  # no test's rows need outlive the machine
+    DATABASES["default"]["OPTIONS"]["init_command"] += " PRAGMA synchronous=OFF;"
 PASSWORD_HASHERS = ["django.contrib.auth.hashers.MD5PasswordHasher"]
 WHITENOISE_AUTOREFRESH = True  # or each test's client would first list every static file

@@ -3,7 +3,7 @@
 from django.conf import settings
 from django.http import HttpRequest
 
-from ladder.accounts.models import Access
+from ladder.accounts.models import Access, User
 
 VARIABLES = {"private": "ESCALERA_PRIVATE", "signup": "ESCALERA_SIGNUP"}
 
@@ -18,7 +18,17 @@ def current() -> Access:
     access = next(iter(Access.objects.all()), None) or Access()  # one row, so no need to sort
     for field, value in given().items():
         setattr(access, field, value)
+    # Only the operator's own word opens sign-up where it would let strangers in unasked.
+    if access.signup == Access.Signup.OPEN and not settings.SIGNUP:
+        if settings.ON_A_NETWORK and not is_set_up():
+            access.signup = Access.Signup.CLOSED
+        elif access.private:
+            access.signup = Access.Signup.INVITE
     return access
+
+
+def is_set_up() -> bool:
+    return User.objects.filter(is_superuser=True).exists()
 
 
 def of(request: HttpRequest) -> Access:

@@ -6,7 +6,7 @@ from allauth.account.models import EmailAddress
 from django import forms
 from django.contrib import admin
 from django.contrib.auth.admin import UserAdmin as DjangoUserAdmin
-from django.contrib.auth.forms import UserChangeForm
+from django.contrib.auth.forms import AdminPasswordChangeForm, UserChangeForm
 from django.contrib.auth.models import Group, Permission
 from django.db.models import QuerySet
 from django.http import HttpRequest
@@ -14,7 +14,7 @@ from django.urls import reverse
 from django.utils.html import format_html
 from knox.models import AuthToken
 
-from ladder.accounts import services
+from ladder.accounts import services, tokens
 from ladder.accounts.models import HOUSE, Invitation, User
 from ladder.accounts.views import member
 from ladder.core.addresses import site_address
@@ -40,11 +40,18 @@ class UserForm(UserChangeForm):  # type: ignore[type-arg]
                 raise forms.ValidationError(refusal.message) from refusal
 
 
+class PasswordForm(AdminPasswordChangeForm):  # type: ignore[type-arg]
+    def save(self, commit: bool = True) -> Any:
+        tokens.revoke(user=self.user)  # whoever knew the old password could have made one
+        return super().save(commit)
+
+
 @admin.register(User)
 class UserAdmin(SavesChangesOnlyAdmin, DjangoUserAdmin):  # type: ignore[type-arg]
     """Staff look after ordinary users. Only a superuser sees, makes or changes staff."""
 
     form = UserForm
+    change_password_form = PasswordForm
     list_display = ["username", "email", "is_active", "is_staff", "date_joined"]
     list_filter = ["is_active", "is_staff"]
     search_fields = ["username", "email"]

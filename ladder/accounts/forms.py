@@ -9,7 +9,7 @@ from django.core.validators import MaxLengthValidator
 from django.http import HttpRequest
 
 from ladder.accounts import access, services, tokens
-from ladder.accounts.models import USERNAME_RULE, USUAL_PLACES, Access, User
+from ladder.accounts.models import HOUSE, USERNAME_RULE, USUAL_PLACES, Access, User
 from ladder.core.errors import Refused
 
 EMAIL_HELP = "Never shown. It lets you reset your password, and tells you if a bot breaks."
@@ -70,6 +70,17 @@ NEW_PASSWORD = {
 
 class ChangePasswordForm(PlainForm, allauth.ChangePasswordForm):  # type: ignore[misc]
     words = {"oldpassword": ("Current password", ""), **NEW_PASSWORD}
+    revoke = forms.BooleanField(
+        label="Revoke my API tokens too",
+        required=False,
+        initial=True,
+        help_text="Whoever knew the old password could have made one.",
+    )
+
+    def save(self) -> None:
+        super().save()
+        if self.cleaned_data["revoke"]:
+            tokens.revoke(user=self.user)
 
 
 class AskForResetForm(PlainForm, allauth.ResetPasswordForm):  # type: ignore[misc]
@@ -78,6 +89,10 @@ class AskForResetForm(PlainForm, allauth.ResetPasswordForm):  # type: ignore[mis
 
 class ResetPasswordForm(PlainForm, allauth.ResetPasswordKeyForm):  # type: ignore[misc]
     words = NEW_PASSWORD
+
+    def save(self) -> None:
+        super().save()
+        tokens.revoke(user=self.user)  # whoever knew the old password could have made one
 
 
 class ConfirmedForm(forms.Form):
@@ -124,10 +139,9 @@ class AccessForm(forms.Form):
     )
     signup = forms.ChoiceField(
         label="Who may sign up",
-        choices=Access.Signup,
+        choices=dict(Access.Signup.choices) | {"open": "Anyone, if the site is public"},
         widget=forms.RadioSelect,
         initial=Access.Signup.INVITE,
-        help_text="A private site with open sign-up keeps nobody out.",
     )
 
     def __init__(self, *args: Any, **kwargs: Any) -> None:
@@ -138,6 +152,18 @@ class AccessForm(forms.Form):
             variable = access.VARIABLES[name]
             self.fields[name].help_text = f"{variable} decides this, for as long as it is set."
 
+    def clean(self) -> None:
+        super().clean()
+        chosen = self.cleaned_data.get("private"), self.cleaned_data.get("signup")
+        if (
+            chosen == (True, Access.Signup.OPEN)
+            and access.given().keys() != access.VARIABLES.keys()
+        ):
+            self.add_error(
+                "private" if settings.SIGNUP else "signup",
+                "A site is not private if anyone may sign up.",
+            )
+
 
 class SetupForm(PlainForm, AccessForm, UserCreationForm):  # type: ignore[type-arg]
     places = forms.IntegerField(
@@ -146,6 +172,13 @@ class SetupForm(PlainForm, AccessForm, UserCreationForm):  # type: ignore[type-a
         min_value=1,
         max_value=MOST_PLACES,
         help_text="How many accounts the link can make. You can make more links later.",
+    )
+    unwanted = forms.ModelMultipleChoiceField(
+        User.objects.filter(is_active=True).exclude(username=HOUSE).order_by("username"),
+        label="These accounts exist already",
+        required=False,
+        widget=forms.CheckboxSelectMultiple,
+        help_text="They can read even a private site. Tick any that you want to disable.",
     )
     words = {
         "username": ("Username", USERNAME_RULE),
@@ -157,3 +190,8 @@ class SetupForm(PlainForm, AccessForm, UserCreationForm):  # type: ignore[type-a
     class Meta:
         model = User
         fields = ["username"]
+
+    def __init__(self, *args: Any, **kwargs: Any) -> None:
+        super().__init__(*args, **kwargs)
+        if not self.fields["unwanted"].choices:  # type: ignore[attr-defined]
+            self.fields["unwanted"].widget = forms.MultipleHiddenInput()

@@ -80,6 +80,8 @@ class Access(models.Model):
         verbose_name_plural = "access"
 
     def __str__(self) -> str:
+        if self.private and self.signup == self.Signup.OPEN:
+            return "Reading needs an account, and anyone may make one"
         signup = "by invitation" if self.signup == self.Signup.INVITE else self.signup
         return f"The site is {'private' if self.private else 'public'}, and sign-up is {signup}"
 

@@ -31,7 +31,9 @@ def set_up(request: HttpRequest, key: str) -> HttpResponse:
     if not form.is_valid():
         return render(request, "account/setup.html", {"form": form})
     user = form.save(commit=False)
-    choices = {name: form.cleaned_data[name] for name in ("private", "signup", "places")}
+    choices = {
+        name: form.cleaned_data[name] for name in ("private", "signup", "places", "unwanted")
+    }
     invitation = setup.claim(user, key=key, **choices)
     auth.login(request, user)
     messages.success(request, f"You are staff now. {access.current()}.")

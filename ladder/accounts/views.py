@@ -21,6 +21,10 @@ from ladder.core.error_pages import answer
 from ladder.core.errors import Refused
 from ladder.core.queries import paginate
 
+NOT_SET_UP = (
+    "Sign-up is closed, as this site is not set up yet. Whoever runs it must first open the link"
+    " that it printed when it started."
+)
 TOKENS_A_PAGE = 20
 NEW_TOKEN = "new_token"
 
@@ -49,6 +53,8 @@ class SignIn(allauth.LoginView):  # type: ignore[misc]
 class SignUp(allauth.SignupView):  # type: ignore[misc]
     def is_open(self) -> bool:
         signup = access.of(self.request).signup
+        if signup == Access.Signup.CLOSED and settings.ON_A_NETWORK and not access.is_set_up():
+            raise Refused(NOT_SET_UP, code="forbidden")
         if signup == Access.Signup.CLOSED:
             raise Refused("Sign-up is closed. Ask staff for an account.", code="forbidden")
         if signup == Access.Signup.INVITE:

@@ -12,6 +12,9 @@ class LetterQuerySet(models.QuerySet["Letter"]):
         # A time that is too far ahead was set before the clock stepped back.
         return self.filter(Q(next_try__lte=Now()) | Q(next_try__gt=Now() + 2 * LONGEST_PAUSE))
 
+    def held_up(self) -> "LetterQuerySet":
+        return self.exclude(problem="")
+
 
 class Letter(models.Model):
     """A plain-text message that has not been sent yet."""
@@ -22,6 +25,7 @@ class Letter(models.Model):
     created = models.DateTimeField(auto_now_add=True)
     attempts = models.PositiveIntegerField(default=0)
     next_try = models.DateTimeField(db_default=Now())
+    problem = models.TextField(db_default="", help_text="Why the last attempt failed.")
 
     objects = LetterQuerySet.as_manager()
 

@@ -16,13 +16,12 @@ from django.conf import settings
 from django.core.management import call_command
 from django.core.management.color import no_style
 from django.db import DEFAULT_DB_ALIAS, connection, connections, transaction
-from django.db.migrations.executor import MigrationExecutor
 from django.db.models import Model
 
 from ladder.accounts.models import User
 from ladder.core.errors import Refused
 from ladder.matches.models import Heartbeat, Match
-from ladder.ops import schema
+from ladder.ops import data_folder, schema
 from ladder.roster.models import Code
 
 FILE = "backup"
@@ -46,7 +45,7 @@ def back_up(path: Path) -> None:
                     "SET TRANSACTION ISOLATION LEVEL REPEATABLE READ, READ ONLY"
                 )
                 _copy(source=DEFAULT_DB_ALIAS, target=FILE)
-        draft.rename(path)
+        data_folder.put_in_place(draft, path)
 
 
 def restore(path: Path) -> None:
@@ -88,11 +87,8 @@ def _opened(path: Path) -> Iterator[None]:
         "OPTIONS": {},
     }
     try:
-        loader = MigrationExecutor(connections[FILE]).loader
-        replaced = {key for each in loader.replacements.values() for key in each.replaces}
-        if set(loader.applied_migrations) - set(loader.disk_migrations) - replaced:
-            raise Refused("This backup is from a later release. Upgrade Escalera first.")
-        call_command("migrate", database=FILE, verbosity=0, skip_checks=True)
+        if not schema.is_current(FILE):
+            call_command("migrate", database=FILE, verbosity=0, skip_checks=True)
         yield
     finally:
         connections[FILE].close()

@@ -14,7 +14,10 @@ from bots import trial
 from bots.arena import Arena
 from bots.sandbox.availability import probe
 from engine import load_game
+from engine.games import BUILT_IN_NAMES
 from engine.registry import game_problems, offered_games, offered_names
+from ladder.core.errors import Refused
+from ladder.mail.models import Letter
 from ladder.matches.models import Heartbeat
 from ladder.ops import schema
 from ladder.work import broker
@@ -36,7 +39,7 @@ class Finding:
 def examine() -> Iterator[Finding]:
     yield from _sandbox()
     yield _games()
-    yield _database()
+    yield from _database()
     yield _broker()
     if connection.vendor == "sqlite" or not settings.REDIS_URL:
         yield _data_folder()
@@ -50,7 +53,7 @@ def _sandbox() -> Iterator[Finding]:
     yield Finding("sandbox", True, f"{confinement.kind}, with {'; '.join(confinement.layers)}")
     with Arena(kind=confinement.kind) as arena:
         yield _python_bots(arena, confinement.kind)
-        problem = trial.wasm_problem(arena, load_game("vanguard"))
+        problem = trial.wasm_problem(arena, load_game(BUILT_IN_NAMES[0]))
         yield Finding("wasm", not problem, problem or "a module was compiled and started")
 
 
@@ -69,18 +72,23 @@ def _games() -> Finding:
     return Finding("games", True, ", ".join(offered_names()))
 
 
-def _database() -> Finding:
+def _database() -> Iterator[Finding]:
     name = f"{connection.display_name}, {connection.settings_dict['NAME']}"
     try:
-        if schema.is_current():
-            workers = Heartbeat.objects.workers().count()
-            return Finding("database", True, f"{name}; workers running: {workers}")
+        if not schema.is_current():
+            yield Finding("database", True, f"{name}; `escalera up` or `migrate` will set it up")
+            return
+        workers = Heartbeat.objects.workers().count()
+        yield Finding("database", True, f"{name}; workers running: {workers}")
+        if letter := Letter.objects.held_up().last():
+            yield Finding("mail", not settings.MAIL_URL, f"Letters are waiting. {letter.problem}")
+    except Refused as refusal:
+        yield Finding("database", False, refusal.message)
     except DatabaseError as error:
         cure = "Check DATABASE_URL and that its server runs."
         if connection.vendor == "sqlite":
             cure = "Check the file's permissions, or restore it from a backup."
-        return Finding("database", False, f"{name}: {str(error).splitlines()[0]}. {cure}")
-    return Finding("database", True, f"{name}; `escalera up` or `escalera migrate` will set it up")
+        yield Finding("database", False, f"{name}: {schema.first_line(error)}. {cure}")
 
 
 def _broker() -> Finding:

@@ -8,6 +8,7 @@ from prometheus_client.core import CounterMetricFamily, GaugeMetricFamily, Metri
 from prometheus_client.registry import Collector
 
 from engine.log import FORFEITS
+from ladder.mail.models import Letter
 from ladder.matches import counters
 from ladder.matches.models import Counter, Heartbeat, Kind, Pair, Status
 
@@ -39,6 +40,11 @@ def _queue() -> Iterator[Metric]:
         "escalera_failed_pairs",
         "Pairs that we could not play, and that staff can retry.",
         Pair.objects.filter(status=Status.FAILED).count(),
+    )
+    yield GaugeMetricFamily(
+        "escalera_held_letters",
+        "Mail that could not be sent yet.",
+        Letter.objects.held_up().count(),
     )
 
 

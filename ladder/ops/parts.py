@@ -1,28 +1,23 @@
 """The processes that make up the service, and the commands that start them."""
 
-import fcntl
 import logging
-import os
-import secrets
-import shlex
 import signal
 import socket
-from collections.abc import Callable, Iterator, Mapping
-from contextlib import suppress
+from collections.abc import Callable, Mapping
 from functools import partial
 
 from django.conf import settings
 from django.db import Error as DatabaseError
 
 from bots.sandbox.availability import Confinement, probe
-from engine.registry import find_game, game_problems, offered_games, offered_names
+from engine.registry import game_problems
 from ladder.accounts import setup
 from ladder.core.errors import Refused
 from ladder.matches.models import Heartbeat
-from ladder.ops import schema, web
+from ladder.ops import data_folder, schema, web
 from ladder.ops.supervisor import Part, supervise
 from ladder.ratings.rule_changes import check_rules
-from ladder.roster.models import Bot
+from ladder.settings.variables import is_this_machine
 from ladder.tables import lane
 from ladder.work import embedded, heartbeats, scheduler, workers
 
@@ -33,14 +28,15 @@ logger = logging.getLogger(__name__)
 
 def run_everything(*, host: str, port: int, slots: int, say: Say) -> None:
     """`escalera up`."""
-    lock_data_folder()
-    listener = web.listen(host, port)
-    _keep_secret_key()
+    data_folder.lock()
+    listener = _listen(host, port)
     schema.prepare()
+    data_folder.keep_secret_key()
+    data_folder.remember_games()
     if not settings.REDIS_URL:
         Heartbeat.objects.all().delete()  # with this transport, there are no workers but ours
         embedded.prepare()
-    if not settings.SITE_URL and host not in ("127.0.0.1", "localhost", "::1"):
+    if not settings.SITE_URL and not is_this_machine(listener.getsockname()[0]):
         settings.ALLOWED_HOSTS.append("*")  # a classroom reaches it by any name that it has
 
     confinement = probe(settings.SANDBOX)
@@ -52,18 +48,25 @@ def run_everything(*, host: str, port: int, slots: int, say: Say) -> None:
     address = settings.SITE_URL or f"http://{shown}:{listener.getsockname()[1]}"
     lines = [
         f"Escalera is up at {address}/ (Ctrl-C stops it; data in {settings.DATA})",
-        *games_in_words(),
+        *data_folder.games_in_words(),
         *setup.start_up(address),
     ]
     _run(_web(listener, processes=2) | _scheduler() | _worker(slots, confinement), lines, say)
 
 
 def run_web(*, host: str, port: int, processes: int, say: Say) -> None:
-    listener = web.listen(host, port)
+    listener = _listen(host, port)
     try:
-        lines = [*games_in_words(), *setup.start_up(settings.SITE_URL)]
+        problem = "" if schema.is_current() else "it needs `escalera migrate`"
     except DatabaseError as error:
-        lines = [f"Pages will answer 503 until the database is ready: {error}".splitlines()[0]]
+        problem = schema.first_line(error)
+    if problem:
+        lines = [
+            f"Pages will answer 503 until the database is ready: {problem}.",
+            f"If the site is new, then open {setup.link(settings.SITE_URL)}",
+        ]
+    else:
+        lines = [*data_folder.games_in_words(), *setup.start_up(settings.SITE_URL)]
     _run(_web(listener, processes), lines, say)
 
 
@@ -71,36 +74,20 @@ def run_worker(*, slots: int, say: Say) -> None:
     confinement = probe(settings.SANDBOX)
     if not confinement.kind:
         raise Refused(f"This machine cannot confine a bot. {confinement.problem}")
+    schema.wait_until_current()
     _run(_worker(slots, confinement), [f"Playing {slots} at once, under {confinement.kind}."], say)
 
 
 def run_scheduler(*, say: Say) -> None:
-    with suppress(DatabaseError):  # the chores will report it
-        check_rules()
+    schema.wait_until_current()
+    check_rules()
     _run(_scheduler(), [], say)
 
 
-def lock_data_folder() -> None:
-    """For as long as this process or any that it forks is alive."""
-    settings.DATA.mkdir(mode=0o700, parents=True, exist_ok=True)
-    lock = os.open(settings.DATA / "lock", os.O_CREAT | os.O_RDWR, 0o600)
-    try:
-        fcntl.flock(lock, fcntl.LOCK_EX | fcntl.LOCK_NB)
-    except BlockingIOError:
-        raise Refused(
-            f"Escalera is already running on {settings.DATA}."
-            " Stop it, or choose another folder with --data."
-        ) from None
-
-
-def _keep_secret_key() -> None:
-    file = settings.SECRET_KEY_FILE
-    if not file.exists() and not os.environ.get("ESCALERA_SECRET_KEY"):
-        settings.SECRET_KEY = secrets.token_urlsafe(50)
-        draft = file.with_suffix(".new")
-        draft.touch(mode=0o600)
-        draft.write_text(settings.SECRET_KEY)
-        draft.rename(file)
+def _listen(host: str, port: int) -> socket.socket:
+    listener = web.listen(host, port)
+    settings.ON_A_NETWORK |= not is_this_machine(listener.getsockname()[0])
+    return listener
 
 
 def _run(parts: Mapping[str, Part], lines: list[str], say: Say) -> None:
@@ -109,19 +96,6 @@ def _run(parts: Mapping[str, Part], lines: list[str], say: Say) -> None:
         supervise(parts, once_started=lambda: [say(line) for line in lines])
     finally:
         heartbeats.sign_off()
-
-
-def games_in_words() -> Iterator[str]:
-    yield f"Games: {', '.join(offered_names()) or 'none'}."
-    others = Bot.objects.exclude(game__in=offered_names())
-    if left_out := sorted(others.values_list("game", flat=True).distinct()):
-        sources = [game.origin.source for game in offered_games()]
-        sources += [name if find_game(name) else f"path/to/{name}.py" for name in left_out]
-        yield f"Not offered: {', '.join(left_out)}. The bots, matches and ratings are kept."
-        yield (
-            "To offer a game again, list it in ESCALERA_GAMES at every start, as in:"
-            f" ESCALERA_GAMES={shlex.quote(','.join(sources))}"
-        )
 
 
 def _web(listener: socket.socket, processes: int) -> dict[str, Part]:

@@ -9,6 +9,7 @@ from django.views.decorators.cache import never_cache
 from django.views.decorators.http import require_safe
 from prometheus_client import CONTENT_TYPE_LATEST, CollectorRegistry, generate_latest
 
+from ladder.mail.models import Letter
 from ladder.matches import queue
 from ladder.matches.models import SILENCE, Heartbeat, Match
 from ladder.ops.metrics import LadderCollector
@@ -20,13 +21,18 @@ def healthz(request: HttpRequest) -> HttpResponse:
     """200 while the site can serve pages. Restarting it would not bring a worker back."""
     try:
         alive, stalled = list(Heartbeat.objects.alive()), _work_has_stalled()
+        mail_waits = Letter.objects.held_up().exists()
     except DatabaseError:
         return JsonResponse({"status": "down", "database": False}, status=503)
     parts = {
         "workers": any(beat.slots for beat in alive) and not stalled,
         "scheduler": any(beat.role == Heartbeat.Role.SCHEDULER for beat in alive),
     }
-    status = "ok" if all(parts.values()) else "degraded"
+    if settings.MAIL_URL or mail_waits:
+        parts["mail"] = not mail_waits
+    # Where the site sends no mail, nobody is waiting for a letter.
+    is_well = all(ok for part, ok in parts.items() if part != "mail" or settings.MAIL_URL)
+    status = "ok" if is_well else "degraded"
     return JsonResponse({"status": status, "database": True, **parts})
 
 

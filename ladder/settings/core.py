@@ -76,23 +76,30 @@ HTTPS = SITE_URL.startswith("https:")
 PROXIES = variables.whole("ESCALERA_PROXIES", 1 if HTTPS else 0, least=0)
 SECURE_PROXY_SSL_HEADER = ("HTTP_X_FORWARDED_PROTO", "https") if PROXIES else None
 SECURE_SSL_REDIRECT = SESSION_COOKIE_SECURE = CSRF_COOKIE_SECURE = HTTPS
-SECURE_HSTS_INCLUDE_SUBDOMAINS = SECURE_HSTS_PRELOAD = HTTPS
 SECURE_HSTS_SECONDS = 365 * 24 * 3600 if HTTPS else 0
+# Django would have HSTS cover subdomains, and be preloaded. Those hosts are not ours to bind.
+SILENCED_SYSTEM_CHECKS = ["security.W005", "security.W021"]
 SECURE_REDIRECT_EXEMPT = ["^healthz$", "^metrics$"]
+
+# Whether strangers can reach the site. `up` and `web` also set it, by where they listen.
+ON_A_NETWORK = bool(PROXIES) or not all(map(variables.is_this_machine, ALLOWED_HOSTS))
 
 METRICS_TOKEN = variables.text("ESCALERA_METRICS_TOKEN")
 
 MAIL_URL = variables.url(
     "ESCALERA_MAIL_URL",
-    *("smtp", "smtp+tls", "smtp+ssl"),
+    *("smtp", "smtp+tls", "smtp+ssl", "smtp+plain"),
     example="smtp+tls://user:password@mail.example.org:587",
 )
+MAIL_SERVER_BACKEND = "django.core.mail.backends.smtp.EmailBackend"
 if MAIL_URL:
     if not SITE_URL:
         raise ImproperlyConfigured("ESCALERA_MAIL_URL needs ESCALERA_SITE_URL, for links in mail.")
-    globals().update(environ.Env.email_url_config(MAIL_URL))
+    _server = urlsplit(MAIL_URL)
+    if _server.scheme == "smtp" and not variables.is_this_machine(_server.hostname or ""):
+        _server = _server._replace(scheme="smtp+tls")  # a letter may hold a link to an account
+    globals().update(environ.Env.email_url_config(_server.geturl(), backend=MAIL_SERVER_BACKEND))
 EMAIL_BACKEND = "ladder.mail.backend.Outbox"
-MAIL_SERVER_BACKEND = "django.core.mail.backends.smtp.EmailBackend"
 EMAIL_TIMEOUT = 10
 DEFAULT_FROM_EMAIL = variables.text("ESCALERA_MAIL_FROM", f"escalera@{ALLOWED_HOSTS[-1]}")
 

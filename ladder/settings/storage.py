@@ -1,6 +1,5 @@
 """Where the data lives: SQLite files in the data folder, or PostgreSQL and Redis."""
 
-import logging
 import os
 import ssl
 from pathlib import Path
@@ -16,6 +15,7 @@ from ladder.settings import variables
 DATA = Path(variables.text("ESCALERA_DATA", user_data_dir("escalera"))).expanduser().absolute()
 SECRET_KEY_FILE = DATA / "secret-key"
 BROKER_FILE = DATA / "broker.sqlite3"
+GAMES_FILE = DATA / "games.json"
 
 
 def _redis(url: str) -> tuple[str, dict[str, Any] | None]:
@@ -41,18 +41,22 @@ REDIS_URL, REDIS_TLS = _redis(
 )
 
 
-def _warn_if_unverified(options: dict[str, Any]) -> None:
-    """Refusing would stop the sites that already run with `sslmode=require`."""
-    mode = options.get("sslmode") or os.environ.get("PGSSLMODE")
-    authority = options.get("sslrootcert") or os.environ.get("PGSSLROOTCERT")
-    # libpq verifies the certificate if this file is there, and says nothing if it is not.
-    file = authority or os.path.expanduser("~/.postgresql/root.crt")  # noqa: PTH111
-    if mode == "require" and not os.access(file, os.F_OK):
-        logging.getLogger(__name__).warning(
-            "sslmode=require encrypts, but does not verify that the server is your database. In"
-            " DATABASE_URL, use sslmode=verify-full&sslrootcert=/path/ca.pem, with the"
-            " certificate of the authority that signed the server's."
-        )
+def _verified_tls(database: dict[str, Any]) -> dict[str, str]:
+    """For a server on another machine. Left alone, libpq would trust anyone who answered."""
+
+    def given(option: str) -> str:
+        value = database.get("OPTIONS", {}).get(option) or os.environ.get(f"PG{option.upper()}")
+        return str(value or "")
+
+    hosts = given("hostaddr") or database["HOST"] or given("host")
+    if given("sslmode") or all(map(variables.is_this_machine, hosts.split(","))):
+        return {}
+    usual_file = os.path.expanduser("~/.postgresql/root.crt")  # noqa: PTH111
+    if given("sslrootcert") or os.access(usual_file, os.F_OK):
+        return {"sslmode": "verify-full"}
+    # The libpq that comes with psycopg does not know where this system keeps its authorities.
+    authorities = ssl.get_default_verify_paths().cafile or "system"
+    return {"sslmode": "verify-full", "sslrootcert": authorities}
 
 
 def _database(url: str) -> dict[str, Any]:
@@ -66,18 +70,18 @@ def _database(url: str) -> dict[str, Any]:
             # A transaction that starts as a reader fails at once if it must wait to write.
             "transaction_mode": "IMMEDIATE",
             "timeout": 30,
+            # With FULL, a commit is on the disk before anyone is told of it.
             # Each thread has a cache, which any other's write empties. So it is small: 256 KB.
-            "init_command": "PRAGMA journal_mode=WAL; PRAGMA synchronous=NORMAL;"
+            "init_command": "PRAGMA journal_mode=WAL; PRAGMA synchronous=FULL;"
             " PRAGMA cache_size=-256;",
         }
     else:
-        options = {"connect_timeout": 5}
+        options = {"connect_timeout": 5, **_verified_tls(database)}
         # A cursor does not outlive its transaction behind a pooler such as PgBouncer.
         database["DISABLE_SERVER_SIDE_CURSORS"] = True
         if not os.access(os.path.expanduser("~"), os.X_OK):  # noqa: PTH111 (Path.home may raise)
             # libpq looks there for a client certificate, and if it may not look, gives up on TLS.
             os.environ["HOME"] = "/nonexistent"
-        _warn_if_unverified(database.get("OPTIONS", {}))
     options |= database.get("OPTIONS", {})
     return database | {"OPTIONS": options, "CONN_MAX_AGE": None, "CONN_HEALTH_CHECKS": True}
 

@@ -1,5 +1,6 @@
 """Reading environment variables, so that a malformed one stops the start with its name."""
 
+import ipaddress
 import math
 import os
 from collections.abc import Callable
@@ -63,3 +64,11 @@ def url(name: str, *schemes: str, example: str) -> str:
         return value
 
     return parsed(name, "", parse, f"an address such as {example}")
+
+
+def is_this_machine(host: str) -> bool:
+    """Whether what is sent to that host, or to that socket's path, crosses no network."""
+    try:
+        return ipaddress.ip_address(host.strip("[]")).is_loopback
+    except ValueError:
+        return host.lower() in ("", "localhost") or host.startswith(("/", "@"))

@@ -86,3 +86,15 @@ def test_verify_full_checks_the_certificate_and_the_name(postgres, tmp_path, hos
     site = Site(tmp_path, DATABASE_URL=postgres.url.replace("127.0.0.1", host) + query)
     done = site.run("manage", "shell", "-v", "0", "-c", f"import json\n{USES_TLS}", check=False)
     assert said in done.stdout + done.stderr
+
+
+@pytest.mark.parametrize("command", ["migrate", "scheduler"])
+def test_a_certificate_that_cannot_be_verified_is_refused_with_the_cure(
+    postgres, tmp_path, command
+):
+    other = servers.certificate(tmp_path)[0]
+    url = f"{postgres.url}?sslmode=verify-full&sslrootcert={other}"
+    refused = Site(tmp_path, DATABASE_URL=url, REDIS_URL="redis://unused").run(command, check=False)
+    assert refused.returncode == 1
+    assert "certificate verify failed" in refused.stderr
+    assert "?sslrootcert=" in refused.stderr

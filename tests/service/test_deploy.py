@@ -12,6 +12,7 @@ import httpx
 import pytest
 import yaml
 
+from ladder.ops import web
 from tests.support import servers
 from tests.support.processes import free_port, wait_for
 from tests.support.site import ESCALERA, Site
@@ -47,7 +48,9 @@ def test_compose_accepts_its_file_once_the_example_is_filled_in(tmp_path):
     for part in PARTS:
         assert "image" not in services[part], "Compose refuses to build one image several times"
         assert services[part]["cap_drop"] == ["ALL"]
-        assert services[part]["environment"]["DATABASE_URL"].endswith("filled@postgres/escalera")
+        assert ":exec" in services[part]["tmpfs"][0], "Docker's default is noexec"
+        database = services[part]["environment"]["DATABASE_URL"]
+        assert database.endswith("filled@postgres/escalera?sslmode=disable")
 
 
 def test_the_manuals_backup_under_compose_goes_to_a_folder_of_the_host():
@@ -64,6 +67,14 @@ def test_systemd_accepts_the_units(tmp_path):
     done = subprocess.run([tool("systemd-analyze"), "verify", *units], capture_output=True)
     assert done.returncode == 0
     assert b"escalera" not in done.stderr
+    for unit in units:  # a unit that requires a failed one is never started again
+        assert "Restart=" in unit.read_text()
+        assert "Requires=" not in unit.read_text()
+
+
+def test_the_proxy_closes_an_idle_connection_before_the_site_does():
+    kept = re.search(r"keepalive (\d+)s", (DEPLOY / "Caddyfile").read_text())[1]
+    assert int(kept) < web.SILENCE_SECONDS
 
 
 def test_the_image_the_units_and_compose_run_the_same_commands():
@@ -90,11 +101,13 @@ def test_those_commands_run_a_ladder_behind_the_proxy(tmp_path):
             "REDIS_URL": stack.enter_context(servers.Redis(tmp_path)).url,
         }
         site = Site(tmp_path, ESCALERA_SITE_URL=address, ESCALERA_SECRET_KEY="k" * 64, **urls)
-        site.run(*services["migrate"]["command"][1:])
-        site.prepare()
         stack.enter_context(site.running(*on_our_port(services["web"]["command"][1:])))
         for part in ("scheduler", "worker"):  # these get the two addresses and nothing else
             stack.enter_context(Site(tmp_path, **urls).running(*services[part]["command"][1:]))
+        # As when systemd starts them all before the database is ready.
+        wait_for(lambda: site.log().count("it needs `escalera migrate`") == 3, "the parts to wait")
+        site.run(*services["migrate"]["command"][1:])
+        site.prepare()
 
         local = "{\nadmin off\nskip_install_trust\nauto_https disable_redirects\n"
         local += "default_bind 127.0.0.1\n}\n"

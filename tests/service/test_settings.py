@@ -1,4 +1,6 @@
+import os
 import re
+import runpy
 from pathlib import Path
 
 import pytest
@@ -9,6 +11,15 @@ from tests.support.processes import free_port
 from tests.support.site import Site
 
 ROOT = Path(__file__).parents[2]
+PUBLIC_SITE = """
+from django.core import checks
+from django.db import connection
+from django.test import Client
+assert all(each.is_silenced() for each in checks.run_checks(include_deployment_checks=True))
+page = Client(HTTP_HOST="ladder.example.org").get("/accounts/signup/", secure=True)
+[[durability]] = connection.cursor().execute("PRAGMA synchronous")
+print(json.dumps([page["Strict-Transport-Security"], page.status_code, durability]))
+"""
 
 
 @pytest.mark.parametrize(
@@ -51,34 +62,62 @@ def test_the_doctor_says_how_to_mend_servers_that_are_down(tmp_path):
 
 
 @pytest.mark.parametrize(
-    ("query", "variable", "warns"),
+    ("url", "variables", "mode"),
     [
-        ("", "", False),
-        ("sslmode=require", "", True),
-        ("", "require", True),
-        ("sslmode=require&sslrootcert=missing.pem", "", True),
-        ("sslmode=require&sslrootcert=ca.pem", "", False),
-        ("sslmode=verify-full&sslrootcert=ca.pem", "require", False),
+        ("db.example.org/escalera", {}, "verify-full"),
+        ("192.0.2.1/escalera?sslrootcert=ca.pem", {}, "verify-full"),
+        ("/escalera?host=localhost,db.example.org", {}, "verify-full"),
+        ("localhost/escalera?hostaddr=192.0.2.1", {}, "verify-full"),
+        ("/escalera", {"PGHOST": "db.example.org"}, "verify-full"),
+        ("db.example.org/escalera?sslmode=require", {}, "require"),
+        ("db.example.org/escalera", {"PGSSLMODE": "disable"}, None),
+        ("localhost/escalera", {}, None),
+        ("[::1]:5433/escalera", {}, None),
+        ("/escalera", {}, None),
+        ("/escalera?host=/run/postgresql", {}, None),
     ],
 )
-def test_tls_that_verifies_nothing_gets_a_warning(
-    tmp_path, monkeypatch, caplog, query, variable, warns
-):
-    monkeypatch.chdir(tmp_path)
-    monkeypatch.setenv("HOME", str(tmp_path))
-    monkeypatch.setenv("PGSSLMODE", variable)
-    Path("ca.pem").touch()
-    storage._database(f"postgres://localhost/escalera?{query}")
-    assert ("sslmode=verify-full" in caplog.text) == warns
+def test_a_database_elsewhere_is_verified_unless_told_otherwise(monkeypatch, url, variables, mode):
+    monkeypatch.setattr(os, "environ", variables)
+    assert storage._database(f"postgres://me@{url}")["OPTIONS"].get("sslmode") == mode
 
 
-def test_djangos_deployment_check_is_clean(tmp_path):
+@pytest.mark.parametrize(
+    ("url", "tls"),
+    [
+        ("smtp://mail.example.org", True),
+        ("smtp+plain://mail.example.org", False),
+        ("smtp://[::1]", False),
+    ],
+)
+def test_mail_crosses_a_network_under_tls_unless_told_otherwise(monkeypatch, url, tls):
+    monkeypatch.setenv("ESCALERA_SITE_URL", "https://ladder.example.org")
+    monkeypatch.setenv("ESCALERA_MAIL_URL", url)
+    assert runpy.run_path(ROOT / "ladder/settings/core.py").get("EMAIL_USE_TLS", False) == tls
+
+
+def test_a_new_public_site_is_safe_by_default(tmp_path):
+    """Django's check passes, HSTS binds one host, nobody signs up, and commits reach the disk."""
     site = Site(
         tmp_path,
         ESCALERA_SITE_URL="https://ladder.example.org",
         ESCALERA_SECRET_KEY="0123456789abcdef" * 4,
+    ).prepare()
+    assert site.python(PUBLIC_SITE) == ["max-age=31536000", 403, 2]
+
+
+def test_an_old_sites_files_and_all_new_ones_are_their_owners_alone(tmp_path):
+    site = Site(tmp_path).prepare()
+    (tmp_path / "data").chmod(0o755)
+    for name in ("escalera.sqlite3", "escalera.sqlite3-wal", "secret-key"):
+        (tmp_path / "data" / name).touch()
+        (tmp_path / "data" / name).chmod(0o644)
+    modes = site.python(
+        "from pathlib import Path\nfrom ladder.ops.backup import back_up\n"
+        "back_up(Path('data/backup'))\nPath('data/dump').touch()\n"
+        "print(json.dumps([file.stat().st_mode & 0o777 for file in Path('data').iterdir()]))"
     )
-    assert "no issues (0 silenced)" in site.run("manage", "check", "--deploy").stdout
+    assert modes == [0o600] * 6
 
 
 def test_the_manual_lists_exactly_the_settings_that_the_service_reads():

@@ -46,13 +46,13 @@ def manage(ctx: typer.Context, data: Data = None) -> None:
         from ladder.ops import schema
 
         if ctx.args and ctx.args[0] not in NEED_NO_SITE and not {"-h", "--help"} & {*ctx.args}:
-            if not is_named and not schema.exists():
+            exists = schema.exists()
+            if not is_named and not exists:
                 raise Unusable(
                     f"There is no site in {schema.whereabouts()}. Name your site's folder with"
                     " --data, or start a site with `escalera up`."
                 )
-            site = "site" if schema.exists() else "new site"
-            warn(f"Acting on the {site} in {schema.whereabouts()}.")
+            warn(f"Acting on the {'site' if exists else 'new site'} in {schema.whereabouts()}.")
         if ctx.args[:1] == ["createsuperuser"]:
             schema.prepare()  # it may be the very first command on a new site
         execute_from_command_line(["escalera manage", *ctx.args])

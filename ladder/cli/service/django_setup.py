@@ -25,14 +25,15 @@ def django_loaded(data: Path | None = None, *, needs: tuple[str, ...] = ()) -> I
     os.environ["SPT_NOENV"] = "1"  # or naming a process would wipe its environment
 
     import django
-    from django.conf import settings
     from django.core.exceptions import ImproperlyConfigured
     from django.db import OperationalError
 
     try:
         django.setup()
-        if not os.environ.get("DATABASE_URL"):
-            settings.DATA.mkdir(mode=0o700, parents=True, exist_ok=True)
+        from ladder.ops import data_folder
+
+        data_folder.keep_private()
+        data_folder.recall_games()
         yield
     except ImproperlyConfigured as error:
         raise Unusable(str(error)) from error

@@ -82,3 +82,39 @@ def test_a_link_that_the_class_cannot_reach_comes_with_a_warning(client, setting
     settings.ALLOWED_HOSTS = ["localhost", "ladder.test"]
     assert "works only on this computer" in client.get(page, headers={"Host": "localhost"}).text
     assert "works only" not in client.get(page, headers={"Host": "ladder.test"}).text
+
+
+def test_on_a_network_a_new_site_takes_no_sign_up_until_it_is_set_up(client, settings):
+    settings.ON_A_NETWORK = True
+    refused = Client().post("/accounts/signup/", TEACHER | {"username": "stranger"})
+    assert (refused.status_code, User.objects.count()) == (403, 0)
+    assert "not set up yet" in refused.text
+    client.post(setup_link(), TEACHER | {"private": "False", "signup": "open", "places": 1})
+    assert what_a_visitor_gets() == [200, 200, 200]
+
+
+def test_the_set_up_page_shows_the_accounts_that_exist_and_can_disable_them(client):
+    assert "exist already" not in client.get(setup_link()).text
+    stranger, _ = make.user("stranger"), make.user("pupil")
+    page = client.get(setup_link()).text
+    assert all(words in page for words in ("exist already", "stranger", "pupil"))
+    client.post(setup_link(), TEACHER | FOR_A_CLASS | {"unwanted": [stranger.pk]})
+    assert list(User.objects.filter(is_active=False)) == [stranger]
+
+
+def test_staff_cannot_choose_private_with_open_sign_up(client, settings):
+    leaky = {"private": "True", "signup": "open", "places": 1}
+    assert "is not private if" in client.post(setup_link(), TEACHER | leaky).text
+    client.force_login(make.user(is_staff=True))
+    assert "is not private if" in client.post("/accounts/access/", leaky).text
+    settings.SIGNUP = "open"
+    assert "is not private if" in client.post("/accounts/access/", leaky).text
+    assert not access.current().private
+
+
+def test_a_private_site_has_open_sign_up_only_if_its_operator_says_so(settings):
+    access.remember(private=True, signup="open")  # as earlier releases could store it
+    assert what_a_visitor_gets() == [302, 401, 403]
+    settings.SIGNUP = "open"
+    assert what_a_visitor_gets() == [302, 401, 200]
+    assert "anyone may make one" in setup.start_up("")[0]

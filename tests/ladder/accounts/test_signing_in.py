@@ -4,6 +4,8 @@ import pytest
 from allauth.account.models import EmailAddress
 from django.test import Client
 
+from ladder.accounts import tokens
+from ladder.accounts.models import User
 from tests.support import make
 
 pytestmark = pytest.mark.django_db
@@ -89,10 +91,12 @@ def test_without_mail_there_is_no_reset_and_no_email_field(client):
 def test_a_mailed_link_resets_the_password_once(client, mail):
     twice = {"password1": make.PASSWORD, "password2": make.PASSWORD}
     Client().post("/accounts/signup/", {"username": "author", "email": "A@example.org", **twice})
+    tokens.issue(user=User.objects.get())
     client.post("/accounts/password/reset/", {"email": "a@example.org"}, follow=True)
     link = re.search(r"http://ladder\.example\.org(\S+)", mail[0].body)[1]
     assert "is changed" in client.post(client.get(link).url, NEW_TWICE, follow=True).text
     assert sign_in(Client(), "author", NEW).status_code == 302
+    assert not tokens.of(User.objects.get())
     assert "no longer works" in Client().get(link).text
 
 
@@ -122,3 +126,29 @@ def test_deleting_an_account_erases_the_address_that_a_reset_copied(client, mail
     assert EmailAddress.objects.exists()
     client.post("/accounts/delete/", {"password": make.PASSWORD})
     assert not EmailAddress.objects.exists()
+
+
+@pytest.mark.parametrize(("box", "left"), [({"revoke": "on"}, 0), ({}, 1)])
+def test_a_new_password_revokes_the_tokens_unless_the_box_is_unticked(client, box, left):
+    client.force_login(user := make.user())
+    tokens.issue(user=user)
+    assert client.get("/accounts/password/change/").context["form"]["revoke"].value()
+    client.post("/accounts/password/change/", {"oldpassword": make.PASSWORD, **NEW_TWICE, **box})
+    assert tokens.of(user).count() == left
+
+
+def test_a_password_that_staff_set_revokes_the_tokens(admin_client):
+    tokens.issue(user=(user := make.user()))
+    admin_client.post(f"/admin/accounts/user/{user.pk}/password/", NEW_TWICE)
+    assert not tokens.of(user)
+
+
+def test_typing_anothers_address_neither_takes_nor_blocks_their_reset(client, mail):
+    make.user("author", email="a@example.org")
+    client.force_login(make.user("rival"))
+    client.post("/accounts/email/", {"email": "a@example.org", "password": make.PASSWORD})
+    Client().post("/accounts/password/reset/", {"email": "a@example.org"})
+    assert {(re.search(r'"(\w+)"', each.body)[1], *each.to) for each in mail} == {
+        ("author", "a@example.org"),
+        ("rival", "a@example.org"),
+    }

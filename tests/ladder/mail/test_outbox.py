@@ -1,3 +1,4 @@
+import ssl
 from datetime import timedelta
 
 import pytest
@@ -6,7 +7,7 @@ from django.utils import timezone
 
 from ladder.mail.models import Letter
 from ladder.mail.tasks import send_letters
-from tests.support import make
+from tests.support import make, servers
 from tests.support.mail import MailServer
 from tests.support.processes import free_port
 
@@ -53,3 +54,35 @@ def test_a_letter_is_given_up_after_three_days():
     Letter.objects.update(created=timezone.now() - timedelta(days=4))
     send_letters()
     assert not Letter.objects.exists()
+
+
+@pytest.mark.parametrize(
+    ("fault", "problem"),
+    [
+        ("certificate", "certificate verify failed"),
+        ("no TLS", "smtp+plain://"),
+        ("no relay", "code 550"),
+        ("no address", "ESCALERA_MAIL_URL"),
+    ],
+)
+def test_a_fault_of_the_set_up_loses_no_letter_and_health_says_so(
+    client, settings, port, tmp_path, fault, problem
+):
+    tls = None
+    if fault == "certificate":
+        tls = ssl.SSLContext(ssl.PROTOCOL_TLS_SERVER)
+        tls.load_cert_chain(*servers.certificate(tmp_path))
+    settings.EMAIL_USE_SSL, settings.EMAIL_USE_TLS = bool(tls), fault == "no TLS"
+    settings.MAIL_URL *= fault != "no address"
+    send_mail("Hello", "…", None, ["nobody@example.org"])
+    with MailServer(port, refusal=b"550 5.7.1 Unable to relay\r\n", tls=tls):
+        send_letters()
+    assert problem in Letter.objects.get().problem
+    assert client.get("/healthz").json()["mail"] is False
+
+    settings.MAIL_URL, settings.EMAIL_USE_SSL, settings.EMAIL_USE_TLS = "smtp://", False, False
+    Letter.objects.update(next_try=timezone.now() - timedelta(seconds=1))
+    with MailServer(port, refusal=b"250 ok\r\n") as server:
+        send_letters()
+    assert len(server.letters) == 1
+    assert client.get("/healthz").json()["mail"] is True
