@@ -1,5 +1,6 @@
 """A built-in game is one folder, which an outsider could have written."""
 
+import re
 import shutil
 from importlib import import_module
 from pathlib import Path
@@ -19,6 +20,18 @@ every_game = pytest.mark.parametrize("name", BUILT_IN_NAMES)
 
 def folder_of(name):
     return Path(import_module(PACKAGES[name]).__file__).parent
+
+
+def test_no_code_outside_their_folders_names_our_games():
+    names = re.compile("|".join(BUILT_IN_NAMES).replace("-", ".?").encode(), re.IGNORECASE)
+    files = [
+        file
+        for package in ("engine", "bots", "ladder")
+        for file in (ROOT / package).rglob("*")
+        if file.is_file() and file.suffix != ".pyc" and ROOT / "engine/games" not in file.parents
+    ]
+    assert len(files) > 100
+    assert [f for f in files if names.search(bytes(f.relative_to(ROOT)) + f.read_bytes())] == []
 
 
 @every_game

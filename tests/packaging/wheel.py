@@ -4,6 +4,7 @@ import re
 import subprocess
 import sys
 import venv
+import zipfile
 from pathlib import Path
 
 import httpx
@@ -19,6 +20,9 @@ def test_an_installed_wheel_runs_the_whole_site_outside_the_checkout(tmp_path):
     pip = [sys.executable, "-m", "pip", "--quiet"]
     subprocess.run([*pip, "wheel", "--no-deps", "--wheel-dir", tmp_path, ROOT], check=True)
     (wheel,) = tmp_path.glob("escalera-*.whl")
+    packed = set(zipfile.ZipFile(wheel).namelist())
+    games = [file for file in (ROOT / "engine/games").rglob("*.*") if file.suffix != ".pyc"]
+    assert {file.relative_to(ROOT).as_posix() for file in games} <= packed
     into_venv = [*pip, "--python", tmp_path / "venv/bin/python"]
     subprocess.run([*into_venv, "install", "-c", ROOT / "constraints.txt", wheel], check=True)
 
