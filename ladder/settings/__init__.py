@@ -1,4 +1,4 @@
-"""Django's settings, all read from the environment. docs/operating.md lists the variables."""
+"""Django's settings, all read from the environment. docs/settings.md lists the variables."""
 
 from ladder.settings.api import *  # noqa: F403
 from ladder.settings.core import *  # noqa: F403

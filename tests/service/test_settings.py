@@ -124,7 +124,7 @@ def test_the_manual_lists_exactly_the_settings_that_the_service_reads():
     source = "".join(path.read_text() for path in (ROOT / "ladder/settings").glob("*.py"))
     source += (ROOT / "engine/registry.py").read_text()
     read = set(re.findall(r'"((?:ESCALERA|DATABASE|REDIS)_[A-Z_]+)"', source))
-    manual = (ROOT / "docs/operating.md").read_text()
+    manual = (ROOT / "docs/settings.md").read_text()
     assert set(re.findall(r"^\| `([A-Z_]+)` \|", manual, re.MULTILINE)) == read
 
 
