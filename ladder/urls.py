@@ -30,7 +30,6 @@ urlpatterns = [
     path("challenges/", include("ladder.challenges.urls")),
     path("tournaments/", include("ladder.tournaments.urls")),
     path("", include("ladder.tables.urls")),
-    path("", include("ladder.roster.urls")),
     path("", include("ladder.submissions.urls")),
     path("", include("ladder.site.urls")),
     path("", include("ladder.ops.urls")),

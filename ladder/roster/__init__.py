@@ -1,1 +1,1 @@
-"""Bots, their versions and their code."""
+"""Bots, their versions and their code, as data. Their pages and API are in `submissions`."""

@@ -1,1 +1,1 @@
-"""What crosses bots, matches and accounts: upload and check, benching, and erasing."""
+"""A bot as its author and its readers meet it: upload, check, pages, actions and API."""

@@ -1,4 +1,4 @@
-"""The API's routes for bots and versions. They are here since each shows ratings and checks."""
+"""The API's routes for bots and versions."""
 
 from django.db.models import Prefetch
 from django.http import HttpResponse

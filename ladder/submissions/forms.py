@@ -33,3 +33,11 @@ class UploadForm(forms.Form):
         if (file := self.cleaned_data["file"]) is not None:
             return file.name, file.read()
         return "bot.py", self.cleaned_data["code"].encode()
+
+
+class RenameForm(forms.Form):
+    name = forms.CharField(
+        max_length=NAME_LENGTH,
+        widget=forms.TextInput({"autocomplete": "off", "autofocus": True}),
+        help_text="It keeps its versions, ratings and matches. Use the new name when you submit.",
+    )

@@ -1,23 +1,25 @@
 from importlib.metadata import version
 
 from django.conf import settings
-from django.db.models import Count
+from django.db.models import Count, Min
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import render
 
+from engine.log import FORFEITS
 from engine.registry import offered_games
 from ladder.core.highlighting import highlight
 from ladder.matches import counters
 from ladder.matches.listing import MatchFilter
-from ladder.matches.models import Heartbeat, Status
+from ladder.matches.models import Heartbeat, Match, Status
+from ladder.matches.queue import under_our_rules
 from ladder.ratings.leaderboard import strongest
 from ladder.roster.models import Version
-from ladder.site import summaries
 from ladder.submissions.runtime import RUNTIME
 
 BOARDS = 4
 LEADERS = 5
 LATEST = 6
+TO_FEATURE_FROM = 100
 SMALLEST_BOT = "import random\n\ndef act(turn):\n    return random.choice(turn.actions)\n"
 
 
@@ -33,10 +35,23 @@ def home(request: HttpRequest) -> HttpResponse:
         "all_have_dice_and_secrets": all(g.has_chance and g.has_secrets for g in offered),
         "played": counters.read(counters.MATCHES),
         "matches": MatchFilter(status=Status.FINISHED).page(size=LATEST).matches,
-        "featured": summaries.featured(),
+        "featured": _featured(),
         "sandbox_problem": Heartbeat.objects.sandbox_problem(),
     }
     return render(request, "site/home.html", context)
+
+
+def _featured() -> Match | None:
+    """Of the latest matches that were played out, the one between the strongest bots."""
+    latest = Match.objects.filter(sequence__gt=0).order_by("-sequence")[:TO_FEATURE_FROM]
+    return (
+        Match.objects.filter(pk__in=latest.values("pk"), stored_log__isnull=False)
+        .filter(under_our_rules("pair__"))
+        .exclude(reason__in=FORFEITS)
+        .annotate(weaker=Min("seats__version__rating__elo", default=0))
+        .order_by("-weaker", "-id")
+        .first()
+    )
 
 
 def games(request: HttpRequest) -> HttpResponse:

@@ -1,3 +1,5 @@
+"""What anyone can read about a bot, and the list of a user's bots."""
+
 from typing import Any
 
 from django.db.models import Exists, OuterRef, Prefetch, QuerySet
@@ -14,8 +16,7 @@ from ladder.matches.models import Kind, Status
 from ladder.ratings import leaderboard as ratings
 from ladder.ratings.models import Ladder
 from ladder.roster.models import Bot, Version
-from ladder.site import summaries
-from ladder.submissions import checks
+from ladder.submissions import checks, summaries
 
 VERSIONS_SHOWN = 5
 RIVALS_SHOWN = 8
@@ -46,19 +47,19 @@ def overview(request: HttpRequest, pk: int) -> HttpResponse:
         "more_rivals": len(rivals) > RIVALS_SHOWN,
         "matches": MatchFilter(status=Status.FINISHED, **subject).page(size=MATCHES_SHOWN).matches,
     }
-    return render(request, "site/bot/overview.html", context)
+    return render(request, "submissions/bot/overview.html", context)
 
 
 def versions(request: HttpRequest, pk: int) -> HttpResponse:
     head = _head(request, pk)
     rows = paginate(request, _versions(head["bot"]))
-    return render(request, "site/bot/versions.html", {**head, "page": rows})
+    return render(request, "submissions/bot/versions.html", {**head, "page": rows})
 
 
 def rivals(request: HttpRequest, pk: int) -> HttpResponse:
     head = _head(request, pk)
     rows = paginate(request, ratings.rivals(head["shown"].pk))
-    return render(request, "site/bot/rivals.html", {**head, "page": rows, "rivals": rows})
+    return render(request, "submissions/bot/rivals.html", {**head, "page": rows, "rivals": rows})
 
 
 def analysis(request: HttpRequest, pk: int) -> HttpResponse:
@@ -66,7 +67,7 @@ def analysis(request: HttpRequest, pk: int) -> HttpResponse:
     if not head["has_analyst"]:
         raise Http404
     findings = findings_on(head["shown"], before=id_in(request, "before"))
-    return render(request, "site/bot/analysis.html", {**head, "findings": findings})
+    return render(request, "submissions/bot/analysis.html", {**head, "findings": findings})
 
 
 def of_user(request: HttpRequest, username: str) -> HttpResponse:
@@ -76,11 +77,11 @@ def of_user(request: HttpRequest, username: str) -> HttpResponse:
         Prefetch("versions", present.select_related("rating").order_by("status"), to_attr="now")
     )
     context = {"owner": owner, "page": paginate(request, bots), "offered": offered_names()}
-    return render(request, "site/user.html", context)
+    return render(request, "submissions/user.html", context)
 
 
 def _head(request: HttpRequest, pk: int) -> dict[str, Any]:
-    """What site/bot/head.html needs. A version that was asked for stays through every link."""
+    """What bot/head.html needs. A version that was asked for stays through every link."""
     uses_luck = Exists(Ladder.objects.filter(game=OuterRef("game"), uses_luck=True))
     bots = Bot.objects.select_related("owner").annotate(rated_without_luck=uses_luck)
     bot = get_object_or_404(bots, pk=pk)

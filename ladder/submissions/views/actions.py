@@ -12,8 +12,8 @@ from ladder.core.errors import Refused
 from ladder.core.forms import show_refusal
 from ladder.core.highlighting import highlight
 from ladder.roster import services
-from ladder.roster.forms import RenameForm
 from ladder.roster.models import Bot, Version
+from ladder.submissions.forms import RenameForm
 
 LARGEST_SHOWN = 200_000
 
@@ -51,7 +51,7 @@ def rename(request: HttpRequest, pk: int) -> HttpResponse:
             change = "still" if bot.name == before else "now"
             messages.success(request, f"{before} is {change} called {bot.name}.")
             return redirect(bot)
-    return render(request, "roster/rename.html", {"bot": bot, "form": form})
+    return render(request, "submissions/rename.html", {"bot": bot, "form": form})
 
 
 @require_POST
@@ -84,7 +84,7 @@ def code(request: HttpRequest, pk: int) -> HttpResponse:
         "source": text and highlight(text, "python" if name.endswith(".py") else ""),
         "line_numbers": "\n".join(str(n + 1) for n in range(text.rstrip("\n").count("\n") + 1)),
     }
-    return render(request, "roster/code.html", context)
+    return render(request, "submissions/code.html", context)
 
 
 def _version(pk: int) -> Version:

@@ -3,19 +3,14 @@
 from collections import Counter
 from dataclasses import dataclass
 
-from django.db.models import Min
-
-from engine.log import FORFEITS
 from ladder.matches.endings import Ending, count_endings
 from ladder.matches.listing import Result
-from ladder.matches.models import Kind, Match, Seat
-from ladder.matches.queue import under_our_rules
+from ladder.matches.models import Kind, Seat
 from ladder.ratings import charts
 from ladder.ratings.models import RatingPoint
 from ladder.roster.models import Bot, Version
 
 OF_A_VERSION = 500
-TO_FEATURE_FROM = 100
 POINTS = 400
 _RESULTS = {"won": Result.WIN, "drawn": Result.DRAW, "lost": Result.LOSS}
 
@@ -44,19 +39,6 @@ def record(version: Version) -> Record:
             for name, counts in reasons.items()
             if counts
         ],
-    )
-
-
-def featured() -> Match | None:
-    """Of the latest matches that were played out, the one between the strongest bots."""
-    latest = Match.objects.filter(sequence__gt=0).order_by("-sequence")[:TO_FEATURE_FROM]
-    return (
-        Match.objects.filter(pk__in=latest.values("pk"), stored_log__isnull=False)
-        .filter(under_our_rules("pair__"))
-        .exclude(reason__in=FORFEITS)
-        .annotate(weaker=Min("seats__version__rating__elo", default=0))
-        .order_by("-weaker", "-id")
-        .first()
     )
 
 

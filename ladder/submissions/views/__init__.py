@@ -1,0 +1,1 @@
+"""A bot's pages, what its owner does on them, and the upload form."""
