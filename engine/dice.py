@@ -10,12 +10,12 @@ from engine.state import State
 _ENOUGH_STARTS = 1000
 _LONGEST_OPENING = 10
 _FRACTION_SCALE = 2**32
-# Between two bots' turns the processor's caches are cold, and a lone hash takes ten times as long.
-_HASHED_AT_ONCE = 24
 
 
-def _keyed_hash(seed: str, message: str) -> bytes:
-    return hmac.digest(seed.encode("utf-8", "surrogatepass"), message.encode(), "sha256")
+def _number(seed: str, message: str) -> int:
+    """256 bits that follow from the seed and the message."""
+    key = seed.encode("utf-8", "surrogatepass")
+    return int.from_bytes(hmac.digest(key, message.encode(), "sha256"), "big")
 
 
 class Dice:
@@ -24,22 +24,17 @@ class Dice:
     def __init__(self, seed: str) -> None:
         self._seed = seed
         self._count = 0
-        self._numbers: list[int] = []
 
     def roll(self, state: State) -> str:
         """The outcome of the chance step that the state is at. The caller applies it."""
-        if self._count == len(self._numbers):
-            counts = range(self._count, self._count + _HASHED_AT_ONCE)
-            hashes = (_keyed_hash(self._seed, f"chance {count}") for count in counts)
-            self._numbers += (int.from_bytes(each, "big") for each in hashes)
-        outcome = state.outcome(self._numbers[self._count])
+        outcome = state.outcome(_number(self._seed, f"chance {self._count}"))
         self._count += 1
         return outcome
 
 
 def bot_seed(seed: str, seat: int) -> int:
     """64 bits for a seat's own random numbers, which tell nothing of the seed or the dice."""
-    return int.from_bytes(_keyed_hash(seed, f"seat {seat}")[:8], "big")
+    return _number(seed, f"seat {seat}") >> (256 - 64)
 
 
 def opening_steps(new_state: Callable[[], State], seed: str, length: int) -> list[str]:
@@ -49,7 +44,7 @@ def opening_steps(new_state: Callable[[], State], seed: str, length: int) -> lis
     state, steps = new_state(), list[str]()
     while len(steps) < length:
         actions = state.actions()
-        number = int.from_bytes(_keyed_hash(seed, f"opening {len(steps)}"), "big")
+        number = _number(seed, f"opening {len(steps)}")
         first = number % len(actions) if actions else 0
         for action in actions[first:] + actions[:first]:
             after = state.copy()
