@@ -5,7 +5,7 @@ from typing import TYPE_CHECKING
 from engine.game import Game, UnknownGame
 from engine.log import replay
 from engine.registry import load_built_in, load_game, offered_names, open_game
-from engine.simple import SimpleState, simple_game
+from engine.simple import SimpleState, SimultaneousState, simple_game
 from engine.state import CHANCE, IllegalAction, Result, State
 from engine.turn import Turn
 
@@ -16,6 +16,7 @@ __all__ = [
     "IllegalAction",
     "Result",
     "SimpleState",
+    "SimultaneousState",
     "State",
     "Turn",
     "UnknownGame",

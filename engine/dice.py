@@ -2,10 +2,10 @@
 
 import hmac
 from bisect import bisect_right
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Mapping, Sequence
 from itertools import accumulate
 
-from engine.state import State
+from engine.state import AtOnce, State
 
 _ENOUGH_STARTS = 1000
 _LONGEST_OPENING = 10
@@ -37,25 +37,34 @@ def bot_seed(seed: str, seat: int) -> int:
     return _number(seed, f"seat {seat}") >> (256 - 64)
 
 
+def stand_in_action(seed: str, step: int, actions: Sequence[str]) -> str:
+    """What is played at that index of the steps for a seat that has forfeited."""
+    return actions[_number(seed, f"stand-in {step}") % len(actions)]
+
+
 def opening_steps(new_state: Callable[[], State], seed: str, length: int) -> list[str]:
-    """The first actions of a match as the seed chooses them: `length`, or fewer if it would end."""
+    """The first actions of a match as the seed chooses them: `length`, or fewer if it would end.
+
+    Where seats move at once, they are whole rounds.
+    """
     if not length:
         return []
-    state, steps = new_state(), list[str]()
-    while len(steps) < length:
+    state, steps, whole = new_state(), list[str](), 0
+    while whole < length:
         actions = state.actions()
-        number = _number(seed, f"opening {len(steps)}")
-        first = number % len(actions) if actions else 0
+        first = _number(seed, f"opening {len(steps)}") % len(actions) if actions else 0
         for action in actions[first:] + actions[:first]:
             after = state.copy()
             after.apply(action)
             if after.result is None:
                 break
         else:
-            return steps
-        state = after
+            break
         steps.append(action)
-    return steps
+        if not isinstance(state, AtOnce) or len(state.still_to_move()) == 1:
+            whole = len(steps)
+        state = after
+    return steps[:whole]
 
 
 def fair_opening(new_state: Callable[[], State]) -> int:
@@ -74,6 +83,8 @@ def fair_opening(new_state: Callable[[], State]) -> int:
 
 def weighted_outcome(weights: Mapping[str, float], number: int) -> str:
     """The outcome that a large random number stands for, by whole numbers on any machine."""
+    if not weights:
+        raise ValueError("actor is CHANCE, but there are no outcomes.")
     scale = 1 if all(type(weight) is int for weight in weights.values()) else _FRACTION_SCALE
     ends = [*accumulate(round(weight * scale) for weight in weights.values())]
     return [*weights][bisect_right(ends, number % ends[-1])]

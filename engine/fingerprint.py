@@ -21,6 +21,8 @@ def fingerprint(game: Game) -> str:
     Sites store it, so the way that it is worked out must never change.
     """
     digest = hashlib.sha256(repr((game.opening, game.all_actions)).encode())
+    if game.has_stand_ins:
+        digest.update(repr((game.seats, game.ranked_by, game.worst_score)).encode())
     choices_seen = 0
     for match in range(_MOST_MATCHES):
         state, dice = game.new_state(), Dice(f"fingerprint {match}")
@@ -35,9 +37,11 @@ def fingerprint(game: Game) -> str:
                 step = dice.roll(state)
             else:
                 step = actions[int.from_bytes(digest.digest()[:8]) % len(actions)]
-            digest.update(repr([state.seen_by(seat, step) for seat in (0, 1)]).encode())
+            digest.update(repr([state.seen_by(seat, step) for seat in range(game.seats)]).encode())
             state.apply(step)
         digest.update(repr(state.result and (state.result.winner, state.result.reason)).encode())
+        if state.result and state.result.scores:
+            digest.update(repr(state.result.scores).encode())
         if choices_seen >= _CHOICES:
             break
     return digest.hexdigest()[:16]

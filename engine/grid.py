@@ -9,17 +9,17 @@ from engine.state import State
 _EMPTY = (None, "", " ", ".")
 
 
-def grid_lines(grid: Any) -> list[str]:
-    """The rows as text, with x for seat 0's pieces and o for seat 1's."""
-    rows = [[_sign(cell) for cell in row] for row in grid or ()]
+def grid_lines(grid: Any, seats: int) -> list[str]:
+    """The rows as text. A seat's pieces show as its number, or as x and o where there are two."""
+    rows = [[_sign(cell, seats) for cell in row] for row in grid or ()]
     width = max((len(sign) for row in rows for sign in row), default=0)
     return [" ".join(sign.rjust(width) for sign in row) for row in rows]
 
 
-def _sign(cell: object) -> str:
+def _sign(cell: object, seats: int) -> str:
     if cell in _EMPTY:
         return "."
-    return "xo"[cell] if type(cell) is int and cell in (0, 1) else str(cell)
+    return "xo"[cell] if seats == 2 and type(cell) is int and cell in (0, 1) else str(cell)
 
 
 def cell_filled(

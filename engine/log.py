@@ -2,29 +2,23 @@
 
 import hashlib
 import reprlib
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from typing import Any
 
 from engine import openspiel
-from engine.dice import Dice, opening_steps
+from engine.dice import Dice, opening_steps, stand_in_action
 from engine.game import Game, UnknownGame
+from engine.outcome import FORFEITS as FORFEITS
+from engine.outcome import RESIGNED as RESIGNED
+from engine.outcome import finishes, winner
 from engine.registry import find_game, load_game
-from engine.state import CHANCE, FIRST, IllegalAction, State
+from engine.state import CHANCE, FIRST, AtOnce, IllegalAction, Result, State, round_of
 
 Log = dict[str, Any]
 
 FORMAT = 1
-FAILINGS = {
-    "illegal": "did not answer with a legal action",
-    "timeout": "ran out of time",
-    "crash": "crashed",
-    "memory": "ran out of memory",
-}
-FORFEITS = tuple(FAILINGS)
-RESIGNED = "resigned"
 
 _HOW_TO_ADD_A_GAME = " If you have its file, name that in ESCALERA_GAMES."
-_ACTORS = {0: "seat 0", 1: "seat 1", CHANCE: "chance"}
 _KINDS = {
     dict: "an object",
     list: "a list",
@@ -43,10 +37,11 @@ def replay(log: Log) -> Iterator[tuple[State, str]]:
 
     Raises BadLog at a step that the rules forbid. The dice and the result are left to `verify`.
     """
-    state = game_of(log).new_state()
+    game = game_of(log)
+    state = game.new_state()
     for number, step in enumerate(_field(log, "steps", "The log", list), start=1):
         before = state.copy()
-        yield before, _take(state, step, number)
+        yield before, _take(game, state, step, number)
 
 
 def verify(log: object) -> None:
@@ -57,12 +52,53 @@ def verify(log: object) -> None:
     steps = _field(log, "steps", "The log", list)
     dice = None if seed is None else Dice(seed)
     opening = iter(_opening(log, game, seed))
+    played: set[int] = set()
+    stood_in: set[int] = set()
     for number, step in enumerate(steps, start=1):
-        due = dice.roll(state) if dice and state.actor == CHANCE else next(opening, None)
-        action = _take(state, step, number)
+        actor = state.actor
+        due = dice.roll(state) if dice and actor == CHANCE else next(opening, None)
+        if game.has_stand_ins and due is None and actor is not None and actor != CHANCE:
+            if isinstance(step, dict) and step.get("stand_in") is True:
+                stood_in.add(actor)
+                due = None if seed is None else stand_in_action(seed, number - 1, state.actions())
+            elif actor in stood_in:
+                raise BadLog(f"Step {number} must be a stand-in's, since seat {actor} had left.")
+            else:
+                played.add(actor)
+        action = _take(game, state, step, number)
         if due is not None and action != due:
             raise BadLog(f"Step {number} is {action!r}, but the seed gives {due!r}.")
-    _check_result(_field(log, "result", "The log", dict), state, len(steps))
+    result = _field(log, "result", "The log", dict)
+    _check_result(game, result, _forfeits(game, result, played, stood_in), state, len(steps))
+
+
+def logged_result(game: Game, result: Result, forfeits: Mapping[int, str]) -> Log:
+    """A result as a log has it, given the seats for which a stand-in played."""
+    logged: Log = {"winner": result.winner, "reason": result.reason}
+    if result.detail:
+        logged["detail"] = result.detail
+    if result.scores is not None:
+        logged["scores"] = [*result.scores]
+    if forfeits:
+        logged["forfeits"] = {str(seat): forfeits[seat] for seat in sorted(forfeits)}
+    return logged | {"winner": winner(finishes(game, logged))}
+
+
+def moments(log: Log) -> list[list[Log]]:
+    """The steps of a true log, with those together that were taken at once."""
+    state = game_of(log).new_state()
+    if not isinstance(state, AtOnce):
+        return [[step] for step in log["steps"]]
+    found: list[list[Log]] = []
+    left = 0
+    for step in log["steps"]:
+        if not left:
+            found.append([])
+            left = len(state.still_to_move()) or 1
+        found[-1].append(step)
+        state.apply(step["action"])
+        left -= 1
+    return found
 
 
 def first_mover(log: Log) -> int | None:
@@ -77,6 +113,7 @@ def course(log: Log) -> str:
     """A digest of a match's steps and result. Two matches with the same one are a repeat."""
     result = log["result"]
     told = [*(step["action"] for step in log["steps"]), result["winner"], result["reason"]]
+    told += sorted(result.get("forfeits", {}))
     return hashlib.sha256(repr(told).encode()).hexdigest()[:32]
 
 
@@ -133,13 +170,13 @@ def _openspiel_game(name: str, rules: int, note: Log) -> Game:
     raise UnknownGame(f"The log is of {shown}. If you trust it, list that in ESCALERA_GAMES.")
 
 
-def _take(state: State, step: object, number: int) -> str:
+def _take(game: Game, state: State, step: object, number: int) -> str:
     where = f"Step {number}"
     actor: int = _field(step, "actor", where, int)
     action: str = _field(step, "action", where, str)
     if state.actor is not None and actor != state.actor:
-        named = _ACTORS.get(actor) or f"actor {reprlib.repr(actor)}"
-        raise BadLog(f"{where} is given to {named}, but {_ACTORS[state.actor]} was to act.")
+        given, due = _actor(game, actor), _actor(game, state.actor)
+        raise BadLog(f"{where} is given to {given}, but {due} was to act.")
     try:
         state.apply(action)
     except IllegalAction as error:
@@ -147,27 +184,58 @@ def _take(state: State, step: object, number: int) -> str:
     return action
 
 
-def _check_result(result: Log, state: State, steps: int) -> None:
-    winner = _field(result, "winner", "The result", int, type(None))
+def _actor(game: Game, actor: int) -> str:
+    if actor == CHANCE:
+        return "chance"
+    return f"{'seat' if actor in range(game.seats) else 'actor'} {reprlib.repr(actor)}"
+
+
+def _forfeits(game: Game, result: Log, played: set[int], stood_in: set[int]) -> dict[int, str]:
+    """The result's forfeits, once they fit the seats that played and those that had a stand-in."""
+    logged = _field(result, "forfeits", "The result", dict) if "forfeits" in result else {}
+    seats = {str(seat): seat for seat in range(game.seats) if game.has_stand_ins}
+    for key, reason in logged.items():
+        said = f"The result has the forfeit {reprlib.repr({key: reason})}"
+        if key not in seats or reason not in (*FORFEITS, RESIGNED):
+            raise BadLog(f"{said}, which this game cannot have.")
+        # A bot may fail while it loads. After that, it fails only when it is asked.
+        while_loading = seats[key] not in played and reason != "illegal"
+        if not (seats[key] in stood_in or while_loading or reason == RESIGNED):
+            raise BadLog(f"{said}, but no stand-in played for that seat.")
+    forfeits = {seats[key]: reason for key, reason in logged.items()}
+    if missing := stood_in - forfeits.keys():
+        raise BadLog(f"A stand-in played for seat {min(missing)}, but the result has no forfeit.")
+    return forfeits
+
+
+def _check_result(
+    game: Game, result: Log, forfeits: Mapping[int, str], state: State, steps: int
+) -> None:
+    won = _field(result, "winner", "The result", int, type(None))
     reason = _field(result, "reason", "The result", str)
     if "detail" in result:
         _field(result, "detail", "The result", str, type(None))
-    said = f"The result says {_verdict(winner, reason)}"
+    said, true = f"The result says {_verdict(won, reason)}", {}
     if state.result is not None:
-        if (winner, reason) != (state.result.winner, state.result.reason):
-            true = _verdict(state.result.winner, state.result.reason)
-            raise BadLog(f"{said}, but after step {steps} the rules say {true}.")
-    elif reason not in (*FORFEITS, RESIGNED):
+        true = logged_result(game, state.result, forfeits)
+        if (won, reason) != (true["winner"], true["reason"]):
+            verdict = _verdict(true["winner"], true["reason"])
+            raise BadLog(f"{said}, but after step {steps} the rules say {verdict}.")
+    elif game.has_stand_ins or reason not in (*FORFEITS, RESIGNED):
         raise BadLog(f"The log is cut off: the match is not over, and step {steps + 1} is missing.")
-    elif winner not in (0, 1):
+    elif won not in (0, 1):
         raise BadLog(f"{said}, but a forfeit is won by seat 0 or seat 1.")
     elif reason != RESIGNED:
-        # Either bot may fail while it loads. After that, a bot fails only when it is asked.
         while_loading = steps == 0 and reason != "illegal"
-        if state.actor != 1 - winner and not while_loading:
-            raise BadLog(f"{said}, but step {steps + 1} was not seat {1 - winner}'s to take.")
+        if 1 - won not in round_of(state, game.seats) and not while_loading:
+            raise BadLog(f"{said}, but step {steps + 1} was not seat {1 - won}'s to take.")
+    if result.get("scores") != true.get("scores"):
+        raise BadLog(
+            f"The result has the scores {reprlib.repr(result.get('scores'))}, "
+            f"but the rules give {true.get('scores') or 'none'}."
+        )
 
 
-def _verdict(winner: int | None, reason: str) -> str:
-    outcome = "a draw" if winner is None else f"a win for seat {reprlib.repr(winner)}"
+def _verdict(won: int | None, reason: str) -> str:
+    outcome = "a draw" if won is None else f"a win for seat {reprlib.repr(won)}"
     return f"{outcome} ({reprlib.repr(reason)})"

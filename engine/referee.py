@@ -1,16 +1,24 @@
-"""The course of a match: roll the dice, ask each seat in turn, and write the log."""
+"""The course of a match: roll the dice, ask the seats, and write the log.
+
+A match is a row of rounds and chance steps. In a game of turns, a round asks one seat. The answers
+of a round are held until the last is in, so until then nothing that any seat can see has changed.
+"""
 
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from dataclasses import replace
 from functools import partial
 from typing import Any, Self
 
-from engine.dice import Dice, opening_steps
+from engine.dice import Dice, opening_steps, stand_in_action
+from engine.faults import GameFault, raised_by, why_stuck, why_unranked
 from engine.game import Game
-from engine.log import FAILINGS, FORMAT, RESIGNED, Log
-from engine.state import CHANCE, IllegalAction, Result
+from engine.log import FORMAT, Log, logged_result
+from engine.outcome import FAILINGS, RESIGNED
+from engine.state import CHANCE, IllegalAction, Result, is_accepted, not_legal, round_of
 from engine.turn import Event, Turn, View
 
 Player = Callable[[Turn], object]
+Step = dict[str, Any]
 
 
 class Forfeit(Exception):
@@ -40,108 +48,168 @@ class Referee:
 
     A match can also wait: `resume` rebuilds it from its steps, and `act` takes one action.
     With `opening=False` the seats choose even those first actions that the game leaves to the seed.
+    A mistake in the rules raises GameFault, after which the referee is of no more use.
     """
 
     def __init__(self, game: Game, seed: str, *, opening: bool = True) -> None:
         self.game = game
         self.seed = seed
-        self.steps: list[dict[str, Any]] = []
+        self.steps: list[Step] = []
+        """Whole rounds only, so its length is the number of the round in play."""
+        self.forfeits: dict[int, str] = {}
+        """The reason of each seat for which a stand-in plays."""
         self.result: Result | None = None
         self._state = game.new_state()
         self._dice = Dice(seed)
         self._opening = opening_steps(game.new_state, seed, game.opening if opening else 0)
-        self._unseen: list[list[Event]] = [[], []]
+        self._unseen: list[list[Event]] = [[] for _ in range(game.seats)]
+        self._round: dict[int, list[str]] = {}  # each seat that is asked, with its actions
+        self._answers: dict[int, Step] = {}
 
     @classmethod
     def resume(
-        cls, game: Game, seed: str, steps: Iterable[Mapping[str, Any]] = (), *, opening: bool = True
+        cls,
+        game: Game,
+        seed: str,
+        steps: Iterable[Mapping[str, Any]] = (),
+        forfeits: Mapping[Any, str] | None = None,
+        *,
+        opening: bool = True,
     ) -> Self:
-        """The match after these of its `steps`, with the dice rolled up to the next decision.
+        """The match after its `steps` and then its `held` ones, waiting for the next decision.
 
         Raises IllegalAction if the rules or the seed do not allow them.
         """
         referee = cls(game, seed, opening=opening)
+        referee.forfeits = {int(seat): reason for seat, reason in (forfeits or {}).items()}
         referee._roll()
         for number, step in enumerate(steps):
-            if number == len(referee.steps):
-                referee.act(step["action"])
-            if referee.steps[number]["action"] != step["action"]:
+            if number >= len(referee.steps):
+                referee._hold({**step, "action": referee._checked(step["action"], step["actor"])})
+            elif referee.steps[number]["action"] != step["action"]:
                 raise IllegalAction(f"Step {number + 1} is not the one that the seed gives.")
-            referee.steps[number] = dict(step)
+        referee._stand_in()
         return referee
 
     @property
-    def actor(self) -> int | None:
-        """The seat that a resumed match waits for, or None once it has its `result`."""
-        return None if self.result else self._state.actor
+    def waiting(self) -> list[int]:
+        """The seats that have yet to answer in this round. They may do so in any order."""
+        return [seat for seat in self._round if seat not in self._answers]
 
-    def actions(self) -> list[str]:
-        """What that seat may do."""
-        return [] if self.result else self._state.actions()
+    @property
+    def actor(self) -> int | None:
+        """The first of those, or None once the match has its `result`."""
+        for seat in self._round:
+            if seat not in self._answers:
+                return seat
+        return None
+
+    @property
+    def held(self) -> list[Step]:
+        """The answers of this round so far. They are secret, and in no log yet."""
+        return [*self._answers.values()]
+
+    def step_of(self, seat: int) -> int:
+        """The index in `steps` that a seat's action of this round will have."""
+        return len(self.steps) + sum(other < seat for other in self._round)
+
+    def actions(self, seat: int | None = None) -> list[str]:
+        """What a seat may do, by default the `actor`. Nothing, unless the match waits for it."""
+        seat = self.actor if seat is None else seat
+        return self._round[seat][:] if seat in self._round and seat not in self._answers else []
 
     def view(self, seat: int, steps_played: int | None = None) -> View:
         """What a seat may know now, or knew after so many steps."""
-        if steps_played in (None, len(self.steps)):
-            return self._state.view(seat)
-        # Replaying for the rare bot that looks back spares a copy at every decision of the rest.
-        past = self.game.new_state()
-        for step in self.steps[:steps_played]:
-            past.apply(step["action"])
-        return past.view(seat)
+        state = self._state
+        if steps_played is not None and steps_played < len(self.steps):
+            # Replaying for the rare bot that looks back spares a copy at every other decision.
+            state = self.game.new_state()
+            for step in self.steps[:steps_played]:
+                state.apply(step["action"])
+        try:
+            return state.view(seat)
+        except Exception as error:
+            raise raised_by(self.game, state, error) from error
 
-    def turn(self) -> Turn:
-        """The decision that the match waits for, as a bot is handed it."""
-        seat = self.actor
-        if seat is None or seat == CHANCE:
-            raise ValueError("No seat is to act.")
-        return self._turn(seat, self._state.actions())
+    def turn(self, seat: int | None = None) -> Turn:
+        """A decision that the match waits for, as a bot is handed it. By default the `actor`'s."""
+        seat = self.actor if seat is None else seat
+        if seat not in self._round or seat in self._answers:
+            raise ValueError("The match is not waiting for that seat.")
+        get_view = partial(self.view, seat, len(self.steps))
+        # With copies of both lists, since a player may change them.
+        return Turn(self.game, seat, self._round[seat][:], self._unseen[seat][:], get_view)
 
     def past_turns(self, seat: int) -> Iterator[tuple[Turn, str]]:
-        """Each decision that a seat has had, with its action: to bring a new process up to date."""
-        again = self.resume(self.game, self.seed, opening=bool(self._opening))
-        while len(again.steps) < len(self.steps):
-            action = self.steps[len(again.steps)]["action"]
-            if again.actor == seat:
-                yield again.turn(), action
-            again.act(action)
+        """Each decision that a seat has made, with its action: to bring a new process up to date.
 
-    def act(self, answer: object) -> None:
-        """Take the waiting seat's action, and roll up to the next decision. Or IllegalAction."""
-        seat, actions = self.actor, self.actions()
-        if seat is None:
-            raise IllegalAction("The match is over.")
-        action = chosen_action(answer, actions)
-        if action is None:
-            raise self._state.illegal(answer)
-        self._decide(seat, action)
+        The last may be of a held answer.
+        """
+        again = self.resume(self.game, self.seed, opening=bool(self._opening))
+        for number, step in enumerate([*self.steps, *self.held]):
+            if number >= len(again.steps):
+                if step["actor"] == seat and not step.get("stand_in"):
+                    yield again.turn(seat), step["action"]
+                again._hold(step)
+
+    def legal(self, answer: object, seat: int) -> str | None:
+        """The action that the answer of a waiting seat names, or None if it is not legal."""
+        actions, accepts = self._round[seat], self.game.accepts
+        if accepts and isinstance(answer, str):
+            text = str.__str__(answer)  # plain text, whatever class the answer has
+            if text not in actions and is_accepted(accepts, self._state, seat, text):
+                return text
+        return chosen_action(answer, actions)
+
+    def act(self, answer: object, seat: int | None = None, *, ms: float | None = None) -> None:
+        """Take a seat's action, by default the `actor`'s, and go on as far as the match can.
+
+        Or raise IllegalAction, and change nothing. `ms` is how long the seat took, for the log.
+        """
+        seat = self.actor if seat is None else seat
+        timed = {} if ms is None else {"ms": ms}
+        self._hold({"actor": seat, "action": self._checked(answer, seat), **timed})
+        self._stand_in()
+
+    def start(self) -> None:
+        """Go on to the first decision. A seat that failed to load must have forfeited by then."""
+        if not (self._round or self.result):
+            self._roll()
+            self._stand_in()
 
     def play(self, players: Sequence[Player]) -> Log:
-        """Play until the rules or a forfeit end the match. A player's other errors pass through."""
-        self._roll()
-        while not self.result and (seat := self._state.actor) is not None:
-            actions = self._state.actions()
+        """Play to the end, with a player for each seat. Errors other than Forfeit pass through."""
+        self.game.check_seats(len(players))
+        self.start()
+        while (seat := self.actor) is not None:
             try:
-                action = chosen_action(players[seat](self._turn(seat, actions)), actions)
+                action = self.legal(players[seat](self.turn(seat)), seat)
             except Forfeit as forfeit:
-                return self.forfeit(seat, forfeit.reason)
+                self.forfeit(seat, forfeit.reason)
+                continue
             if action is None:
-                return self.forfeit(seat, "illegal")
-            self._decide(seat, action)
+                self.forfeit(seat, "illegal")
+                continue
+            self._hold({"actor": seat, "action": action})
+            self._stand_in()
         return self.log()
 
     def forfeit(self, seat: int, reason: str, *, loading: bool = False) -> Log:
-        """End the match as the bot in `seat` fails, and give its log."""
+        """The bot in `seat` fails: the match ends, or a stand-in plays on. Gives the log so far."""
         when = " while loading" if loading else ""
-        detail = f"The bot in seat {seat} {FAILINGS[reason]}{when}."
-        return self._end(Result(1 - seat, reason, detail))
+        return self._leave(seat, reason, f"The bot in seat {seat} {FAILINGS[reason]}{when}.")
 
     def resign(self, seat: int) -> Log:
-        """End the match as a seat gives up, whoever is to act, and give its log."""
-        return self._end(Result(1 - seat, RESIGNED))
+        """As `forfeit`, for a seat that gives up, whoever is to act."""
+        return self._leave(seat, RESIGNED, None)
 
     def log(self) -> Log:
-        """The match so far, secrets and seed included. Its `result` is None until it is over."""
+        """The match so far, secrets and seed included.
+
+        Until it is over its `result` is None, and any `forfeits` stand beside that.
+        """
         opening = {"opening": len(self._opening)} if self._opening and self.steps else {}
+        gone = {str(seat): self.forfeits[seat] for seat in sorted(self.forfeits)}
         return {
             "format": FORMAT,
             "game": self.game.name,
@@ -149,47 +217,81 @@ class Referee:
             **self.game.log_notes,
             "seed": self.seed,
             **opening,
-            "players": [{}, {}],
+            "players": [{} for _ in range(self.game.seats)],
             "steps": self.steps,
-            "result": self.result and _logged(self.result),
+            **({"forfeits": gone} if gone and not self.result else {}),
+            "result": self.result and logged_result(self.game, self.result, self.forfeits),
         }
 
-    def _end(self, result: Result) -> Log:
+    def _checked(self, answer: object, seat: int | None) -> str:
         if self.result:
             raise IllegalAction("The match is over.")
-        self.result = result
+        if seat not in self._round or seat in self._answers:
+            raise IllegalAction(f"The match is not waiting for seat {seat}.")
+        action = self.legal(answer, seat)
+        if action is None:
+            raise not_legal(answer, self._round[seat])
+        return action
+
+    def _leave(self, seat: int, reason: str, detail: str | None) -> Log:
+        if self.result:
+            raise IllegalAction("The match is over.")
+        if self.game.has_stand_ins:
+            self.forfeits.setdefault(seat, reason)
+            self._stand_in()
+        else:
+            # The steps end just before the decision that was not made.
+            self.steps += [step for step in self.held if step["actor"] < min(self.waiting)]
+            self.result, self._round, self._answers = Result(1 - seat, reason, detail), {}, {}
         return self.log()
 
-    def _turn(self, seat: int, actions: list[str]) -> Turn:
-        """With copies of both lists, since a player may change them."""
-        get_view = partial(self.view, seat, len(self.steps))
-        return Turn(self.game, seat, actions[:], self._unseen[seat][:], get_view)
+    def _stand_in(self) -> None:
+        """Act for the seats that have left, until the match waits only for the others."""
+        while self.forfeits and (absent := self.forfeits.keys() & self.waiting):
+            seat = min(absent)
+            action = stand_in_action(self.seed, self.step_of(seat), self._round[seat])
+            self._hold({"actor": seat, "action": action, "stand_in": True})
 
-    def _decide(self, seat: int, action: str) -> None:
-        self._unseen[seat] = []
-        self._take(seat, action)
-        self._roll()
+    def _hold(self, step: Step) -> None:
+        """Take a legal answer. The last of a round sets the match going again."""
+        self._answers[step["actor"]] = step
+        if len(self._answers) == len(self._round):
+            for seat in self._round:
+                self._unseen[seat] = []
+            answers = [self._answers[seat] for seat in self._round]
+            self._round, self._answers = {}, {}
+            self._roll(answers)
 
-    def _roll(self) -> None:
-        """Take every step that the seed decides, up to the next decision or the end."""
-        state = self._state
-        while (actor := state.actor) is not None and not self.result:
-            if len(self.steps) < len(self._opening):
-                self._take(actor, self._opening[len(self.steps)])
-            elif actor == CHANCE:
-                self._take(actor, self._dice.roll(state))
-            else:
-                return
+    def _roll(self, answers: Sequence[Step] = ()) -> None:
+        """Take these steps and then all that the seed decides, up to the next round or the end."""
+        game, state = self.game, self._state
+        try:
+            for step in answers:
+                self._take(step)
+            while not state.result:
+                if len(self.steps) < len(self._opening):
+                    self._take({"actor": state.actor, "action": self._opening[len(self.steps)]})
+                elif state.actor == CHANCE:
+                    self._take({"actor": CHANCE, "action": self._dice.roll(state)})
+                else:
+                    self._round = round_of(state, game.seats)
+                    break
+        except Exception as error:
+            raise raised_by(game, state, error) from error
+        if not self._round:
+            self._finish()
 
-    def _take(self, actor: int, step: str) -> None:
-        state = self._state
-        self._unseen[0].append((actor, state.seen_by(0, step)))
-        self._unseen[1].append((actor, state.seen_by(1, step)))
-        state.apply(step)
-        self.steps.append({"actor": actor, "action": step})
-        self.result = state.result
+    def _take(self, step: Step) -> None:
+        state, actor, action = self._state, step["actor"], step["action"]
+        for seat, events in enumerate(self._unseen):
+            events.append((actor, state.seen_by(seat, action)))
+        state.apply(action)
+        self.steps.append(step)
 
-
-def _logged(result: Result) -> Log:
-    detail = {"detail": result.detail} if result.detail else {}
-    return {"winner": result.winner, "reason": result.reason, **detail}
+    def _finish(self) -> None:
+        game, state = self.game, self._state
+        flaw = why_unranked(game, state) if state.result else why_stuck(game, state)
+        if flaw or not state.result:
+            raise GameFault(f"The game {game.name} failed: {flaw}")
+        winner = logged_result(game, state.result, self.forfeits)["winner"]
+        self.result = replace(state.result, winner=winner)

@@ -1,6 +1,6 @@
 """What a game's story offers to `engine.frames`, and the phrases that stories share.
 
-In a story's words, `{0}` and `{1}` stand for the players, so that a name is never mixed with
+In a story's words, `{0}`, `{1}` and so on stand for the players, so that a name is never mixed with
 our own text before it reaches whoever shows it.
 """
 
@@ -10,9 +10,9 @@ from functools import lru_cache
 from operator import methodcaller
 from typing import Any, NamedTuple
 
-from engine.state import Result
+from engine.state import MOST_SEATS, Result
 
-NAMES = ("{0}", "{1}")
+NAMES = tuple(f"{{{seat}}}" for seat in range(MOST_SEATS))
 
 Board = Any  # each game's own NamedTuple of plain JSON data
 
@@ -25,12 +25,16 @@ class Mark(NamedTuple):
 
 
 class Telling(NamedTuple):
-    """One step, told. `hint` is empty or a key of `Story.hints`; `scene` is for the drawing."""
+    """One step, told. `hint` is empty or a key of `Story.hints`; `scene` is for the drawing.
+
+    `seat` is the one whose dice or card a chance step is, if it is anybody's.
+    """
 
     words: str
     hint: str
     marks: Sequence[Mark] = ()
     scene: Mapping[str, Any] | None = None
+    seat: int | None = None
 
 
 class Odds(NamedTuple):
@@ -47,14 +51,14 @@ class Story:
     board: Callable[[Iterator[Any], Board | None], Board]
     """The table as far as the views of one moment show it, given the board before it too.
 
-    There is one view for a seat's replay and two for the whole table, each made when asked for.
+    A seat's replay has its own view, and the whole table's has all, each made when asked for.
     """
     drawn: Callable[[Board], dict[str, Any]] = methodcaller("_asdict")
     """What the drawing gets of a board. No key may go away from one board to the next."""
     chapter: Callable[[Board], str]
     """The title of the turn to which the next step belongs."""
-    tell: Callable[[Board, str, Board], Telling]
-    """The step between two boards. Secrets in the step are already `?`."""
+    tell: Callable[[Board, Any, Board], Telling]
+    """The step between two boards, as `Game.words` gets it. Its secrets are already `?`."""
     ending: Callable[[Board, Result], str]
     """Why a match that was played out ended as it did."""
     odds: Callable[[Board], Odds | None] = lambda _board: None

@@ -15,8 +15,9 @@ View = Mapping[str, Any]
 class Turn:
     """One decision of one seat. It stays as it was however far the match has moved on.
 
-    `actions` are the legal answers. `events` holds `(actor, step)` for each step since this seat
-    was last asked, with secrets shown as `?`. `time_left` is the seconds on its clock.
+    `actions` are the legal answers, or some of them in a game with `accepts`. `events` holds
+    `(actor, step)` for each step since this seat was last asked, with secrets shown as `?`.
+    `time_left` is the seconds on its clock.
     """
 
     def __init__(
@@ -45,7 +46,11 @@ class Turn:
         return self._view
 
     def sample_state(self, rng: random.Random | None = None) -> State:
-        """A state that agrees with the view, its secrets drawn with `rng` or else `random`."""
+        """A state that agrees with the view, its secrets drawn with `rng` or else `random`.
+
+        Where seats move at once, it takes this seat's action first. In a game that cannot guess
+        its secrets, this raises ValueError.
+        """
         return self._rules.state_from_view(self.view, rng or cast(random.Random, random))
 
     def __getstate__(self) -> dict[str, object]:

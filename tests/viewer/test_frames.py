@@ -7,6 +7,7 @@ import pytest
 from engine import GAMES, load_game
 from engine.frames import frames, narrate, player_names
 from engine.log import FORFEITS
+from engine.outcome import FAILINGS
 from engine.telling import percent
 from ladder.viewer.data import replay_data
 from tests.viewer.matches import log_of, options, random_log, random_steps, timed
@@ -78,7 +79,7 @@ def test_a_forfeit_before_the_first_step_is_told(name, reason):
     _, ending = narrate(log_of(name, [], result))
     assert ending.startswith("The end: bob wins by forfeit. ada ")
     _, ending = narrate(log_of(name, [], result | {"detail": "The bot in seat 0 did not load."}))
-    assert ending == "The end: bob wins by forfeit. ada did not load."
+    assert ending == f"The end: bob wins by forfeit. ada {FAILINGS[reason]} before the first step."
 
 
 def test_a_clock_gains_its_increment_and_pays_for_each_decision():

@@ -1,0 +1,71 @@
+"""A mistake in a game's rules, told with the line of the game at which to look."""
+
+from pathlib import Path
+from types import CodeType
+
+from engine.game import Game
+from engine.sources import fault
+from engine.state import CHANCE, LIMIT, AtOnce, State
+
+
+class GameFault(ValueError):
+    """The rules failed in a match. It has no result, and no player is to blame."""
+
+
+def raised_by(game: Game, state: State, error: Exception) -> GameFault:
+    """What the game's own code raised, as its fault."""
+    code = next(iter(game.origin.files), "") or _code_of(state, "play", "apply").co_filename
+    return GameFault(f"The game {game.name} failed: {fault(error, code)}")
+
+
+def why_stuck(game: Game, state: State) -> str | None:
+    """Why a match that is not over cannot go on from here, or None if it can."""
+    actor = state.actor
+    if actor is None:
+        return f"{_line(state, 'play', 'apply')}actor is None, but the match has no result."
+    if type(actor) is not int or not CHANCE <= actor < game.seats:
+        more = type(actor) is int and actor > 0
+        cure = f"For more than {game.seats}, give the game seats={actor + 1} or more." * more
+        return (
+            f"{_line(state, 'play', 'apply')}actor is {actor!r}, which is no seat. {cure}".strip()
+        )
+    if actor == CHANCE:
+        nothing = (
+            f"{_line(state, 'outcomes', 'chances')}actor is CHANCE, but there are no outcomes."
+        )
+        return None if state.chances() else nothing
+    if state.actions():
+        return None
+    who = "No seat has a" if isinstance(state, AtOnce) else f"Seat {actor} has no"
+    return (
+        f"{_line(state, 'legal_actions', 'actions')}{who} legal action, but the match is not over. "
+        "End it, or offer 'pass'."
+    )
+
+
+def why_unranked(game: Game, state: State) -> str | None:
+    """Why the result of a match that is over cannot be ranked, or None if it can."""
+    result = state.result
+    assert result
+    if result.scores is None and game.ranked_by == "score":
+        flaw = "The game is ranked by score, but a match ended without scores."
+        if result.reason == LIMIT:
+            flaw += " It ran on to max_steps: raise that, or end every match before it."
+    elif result.scores is not None and len(result.scores) != game.seats:
+        flaw = f"The result needs a score for each of {game.seats} seats: {[*result.scores]}."
+    elif result.winner not in (None, *range(game.seats)):
+        flaw = f"The winner is {result.winner!r}. It must be a seat, or None."
+    else:
+        return None
+    return f"{_line(state, 'play', 'apply')}{flaw}"
+
+
+def _line(state: State, *methods: str) -> str:
+    code = _code_of(state, *methods)
+    return f"{Path(code.co_filename).name}, line {code.co_firstlineno}: "
+
+
+def _code_of(state: State, *methods: str) -> CodeType:
+    """Of the first of these methods that the state has. Every state has the last."""
+    codes = (getattr(getattr(type(state), name, None), "__code__", None) for name in methods)
+    return next(filter(None, codes), State.apply.__code__)
