@@ -14,7 +14,7 @@ from django.urls import reverse
 from django.utils.html import format_html
 from knox.models import AuthToken
 
-from ladder.accounts import services, tokens
+from ladder.accounts import may, services, tokens
 from ladder.accounts.models import HOUSE, Invitation, User
 from ladder.accounts.views import member
 from ladder.core.addresses import site_address
@@ -65,12 +65,12 @@ class UserAdmin(SavesChangesOnlyAdmin, DjangoUserAdmin):  # type: ignore[type-ar
 
     def get_queryset(self, request: HttpRequest) -> QuerySet[User]:
         people = User.objects.filter(deleted=False).exclude(username=HOUSE).order_by("username")
-        if member(request).is_superuser:
+        if may.manage_staff(request.user):
             return people
         return people.filter(is_staff=False, is_superuser=False)
 
     def get_readonly_fields(self, request: HttpRequest, obj: Any = None) -> list[str]:
-        powers = [] if member(request).is_superuser else ["is_staff", "is_superuser"]
+        powers = [] if may.manage_staff(request.user) else ["is_staff", "is_superuser"]
         return ["date_joined", "last_login", *powers]
 
     def formfield_for_manytomany(self, db_field: Any, request: HttpRequest, **kwargs: Any) -> Any:

@@ -7,8 +7,10 @@ from rest_framework.authentication import BaseAuthentication, SessionAuthenticat
 from rest_framework.exceptions import AuthenticationFailed
 from rest_framework.permissions import SAFE_METHODS, BasePermission
 from rest_framework.request import Request
+from rest_framework.throttling import BaseThrottle
 
-from ladder.accounts import access
+from ladder.accounts import access, may
+from ladder.core.api import throttling
 
 
 class BearerToken(BaseAuthentication):
@@ -39,5 +41,14 @@ class MembersOrPublicReading(BasePermission):
         if request.user.is_authenticated:
             return True
         # The schema describes a public site, and is also made where there is no database.
-        is_public = getattr(view, "swagger_fake_view", False) or not access.current().private
-        return request.method in SAFE_METHODS and is_public
+        is_schema = getattr(view, "swagger_fake_view", False)
+        may_read = is_schema or may.read_site(request.user, access.current())
+        return request.method in SAFE_METHODS and may_read
+
+
+class RequestsAMinute(BaseThrottle):
+    def allow_request(self, request: Request, view: object) -> bool:
+        return may.exceed_quotas(request.user) or throttling.admit(request)
+
+    def wait(self) -> int:
+        return throttling.seconds_to_next_minute()

@@ -1,5 +1,6 @@
 from allauth.account.auth_backends import AuthenticationBackend
 
+from ladder.accounts import may
 from ladder.accounts.models import User
 
 
@@ -7,7 +8,7 @@ class Backend(AuthenticationBackend):  # type: ignore[misc]
     """Staff have every permission, so one switch is all that an operator has to set."""
 
     def has_perm(self, user_obj: User, perm: str, obj: object = None) -> bool:
-        return user_obj.is_active and (user_obj.is_staff or super().has_perm(user_obj, perm, obj))
+        return may.administer(user_obj) or bool(super().has_perm(user_obj, perm, obj))
 
     def has_module_perms(self, user_obj: User, app_label: str) -> bool:
-        return user_obj.is_active and user_obj.is_staff
+        return may.administer(user_obj)

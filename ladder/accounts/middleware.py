@@ -3,7 +3,7 @@ from django.http import HttpRequest
 from django.http.response import HttpResponseBase
 from django_htmx.http import HttpResponseClientRefresh
 
-from ladder.accounts import access
+from ladder.accounts import access, may
 from ladder.core.middleware import View
 
 # These decide for themselves who may read them.
@@ -14,9 +14,7 @@ def private_mode(get_response: View) -> View:
     """On a private site, every page needs an account."""
 
     def middleware(request: HttpRequest) -> HttpResponseBase:
-        if request.path.startswith(OWN_RULES) or not access.of(request).private:
-            return get_response(request)
-        if request.user.is_authenticated:
+        if request.path.startswith(OWN_RULES) or may.read_site(request.user, access.of(request)):
             return get_response(request)
         if "HX-Request" in request.headers:
             return HttpResponseClientRefresh()

@@ -2,6 +2,7 @@ from typing import Any
 
 from django import forms
 
+from ladder.accounts import may
 from ladder.accounts.models import User
 from ladder.roster.models import Version
 
@@ -42,7 +43,7 @@ class ChallengeForm(forms.Form):
         super().__init__(data, initial=initial)
         playable = VERSIONS.playable().filter(bot__game=game)
         playable = playable.order_by("bot__owner__username", "bot__name", "-number")
-        own = playable.filter(bot__owner=user)
+        own = playable.filter(bot__owner__in=may.owners_for(user))
         self.fields["version"].queryset = own  # type: ignore[attr-defined]
         self.fields["opponent"].queryset = own | playable.active()  # type: ignore[attr-defined]
         self.can_challenge = own.exists()

@@ -6,6 +6,7 @@ from django.db.models import Exists, OuterRef, Q
 
 from engine import load_game
 from engine.registry import offered_names
+from ladder.accounts import may
 from ladder.accounts.models import User
 from ladder.challenges.models import Challenge
 from ladder.core.errors import Refused
@@ -49,7 +50,7 @@ def start(
     if not 1 <= pairs <= MOST_PAIRS:
         raise Refused(f"A challenge has from 1 to {MOST_PAIRS:,} pairs.", field="pairs")
     versions.lock_owner(challenger)
-    if not challenger.is_staff:
+    if not may.exceed_quotas(challenger):
         _check_quotas(challenger, pairs)
     challenge = Challenge.objects.create(
         challenger=challenger,
@@ -85,7 +86,7 @@ def find_or_start(
 @transaction.atomic
 def cancel(*, user: User, challenge: Challenge) -> bool:
     """Stop a challenge. The matches that it has played stay. False if it was cancelled already."""
-    if user.pk != challenge.challenger_id and not user.is_staff:
+    if not may.cancel_challenge(user, challenge.challenger_id):
         raise Refused("Only its challenger can cancel a challenge.", code="forbidden")
     challenge.refresh_from_db(from_queryset=Challenge.objects.select_for_update())
     if challenge.status == Challenge.Status.FINISHED:
@@ -100,7 +101,7 @@ def why_unavailable(version: Version, *, to: User) -> str:
     """Why that user cannot have this version in a challenge. Empty if they can."""
     if reason := version.why_unplayable():
         return reason
-    if version.status != Version.Status.ACTIVE and version.bot.owner_id != to.pk:
+    if version.status != Version.Status.ACTIVE and not may.act_for(to, version.bot.owner_id):
         return (
             f"{version} is on standby, as it was withdrawn or replaced."
             " Challenge an active version, or one of your own."
@@ -191,7 +192,7 @@ def _queue(challenge: Challenge, pairs: int) -> None:
 
 
 def _check_sides(challenger: User, version: Version, opponent: Version) -> None:
-    if version.bot.owner_id != challenger.pk:
+    if not may.act_for(challenger, version.bot.owner_id):
         raise Refused("Challenge with a version of your own.", code="forbidden", field="version")
     for field, side in {"version": version, "opponent": opponent}.items():
         if reason := why_unavailable(side, to=challenger):

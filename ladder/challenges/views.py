@@ -5,6 +5,7 @@ from django.shortcuts import get_object_or_404, redirect, render
 from django.views.decorators.http import require_POST
 
 from engine.registry import offered_names
+from ladder.accounts import may
 from ladder.accounts.views import member
 from ladder.challenges import services
 from ladder.challenges.forms import VERSIONS, ChallengeForm
@@ -40,13 +41,14 @@ def challenge(request: HttpRequest, pk: int) -> HttpResponse:
     found = get_object_or_404(Challenge.objects.with_score().select_related("challenger"), pk=pk)
     evidence = found.evidence()
     lead = evidence.estimate() if evidence.pairs else None
+    is_own = may.act_for(request.user, found.challenger_id)
     played = MatchFilter(series=found.series_id, status=Status.FINISHED)
     context = {
         "challenge": found,
         "series": found.series,
         "running": found.status == Challenge.Status.RUNNING,
-        "may_cancel": request.user.pk == found.challenger_id or request.user.is_staff,
-        "to_activate": _to_activate(found) if request.user.pk == found.challenger_id else None,
+        "may_cancel": may.cancel_challenge(request.user, found.challenger_id),
+        "to_activate": _to_activate(found) if is_own else None,
         "evidence": evidence,
         "lead": lead,
         "scale": lead and Scale.over([0, lead.low, lead.high]),

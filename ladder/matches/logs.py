@@ -8,6 +8,7 @@ from django.db.models import F
 
 from bots.places import in_own_name
 from engine.log import Log
+from ladder.accounts import may
 from ladder.accounts.models import User
 from ladder.matches.models import Match, StoredLog
 from ladder.matches.packing import unpack, unpack_log
@@ -44,7 +45,8 @@ def _public(stored: bytes | memoryview, match: Match) -> Log:
 
 def outputs_for(match: Match, reader: User | AnonymousUser) -> dict[int, dict[str, Any]]:
     """For each seat that the reader owns: {"prints": [[step, text], ...], "error": text}."""
-    own = {seat: each for seat, each in enumerate(match.players) if each.owner_id == reader.pk}
+    owners = may.owners_for(reader)
+    own = {seat: each for seat, each in enumerate(match.players) if each.owner_id in owners}
     stored = dict(match.outputs.filter(seat__in=own).values_list("seat", "data")) if own else {}
     return {seat: read_output(stored.get(seat), player.entry) for seat, player in own.items()}
 

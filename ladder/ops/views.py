@@ -9,6 +9,7 @@ from django.views.decorators.cache import never_cache
 from django.views.decorators.http import require_safe
 from prometheus_client import CONTENT_TYPE_LATEST, CollectorRegistry, generate_latest
 
+from ladder.accounts import may
 from ladder.mail.models import Letter
 from ladder.matches import queue
 from ladder.matches.models import SILENCE, Heartbeat, Match
@@ -41,7 +42,7 @@ def healthz(request: HttpRequest) -> HttpResponse:
 def metrics(request: HttpRequest) -> HttpResponse:
     token = settings.METRICS_TOKEN
     offered = request.headers.get("Authorization", "")
-    if not request.user.is_staff and not (
+    if not may.administer(request.user) and not (
         token and constant_time_compare(offered, f"Bearer {token}")
     ):
         return HttpResponse(

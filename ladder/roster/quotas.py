@@ -7,6 +7,7 @@ from django.conf import settings
 from django.db.models import Q, QuerySet
 from django.utils import timezone
 
+from ladder.accounts import may
 from ladder.accounts.models import User
 from ladder.core.errors import Refused
 from ladder.core.times import in_words
@@ -19,7 +20,9 @@ def check_uploads(owner: User, uploads: QuerySet[Any]) -> None:
     """`uploads` has a row, with the time it was `created`, for each that counts."""
     limit = settings.QUOTA_UPLOADS_A_DAY
     today = uploads.filter(created__gt=timezone.now() - DAY)
-    if not owner.is_staff and (blocking := today.order_by("-created")[limit - 1 :].first()):
+    if not may.exceed_quotas(owner) and (
+        blocking := today.order_by("-created")[limit - 1 :].first()
+    ):
         free = blocking.created + DAY
         raise Refused(
             f"The limit is {limit} uploads a day. You can upload again on {in_words(free)}.",
@@ -39,7 +42,7 @@ def check_active_bots(bot: Bot) -> None:
             bot__game=bot.game,
         ).values_list("bot_id", flat=True)
     )
-    if not bot.owner.is_staff and bot.pk not in placed and len(placed) >= limit:
+    if not may.exceed_quotas(bot.owner) and bot.pk not in placed and len(placed) >= limit:
         raise Refused(
             f"The limit is {limit} active bots in a game. Withdraw one, or upload to standby.",
             code="quota",

@@ -3,6 +3,7 @@
 from django.db import transaction
 
 from engine.registry import offered_names
+from ladder.accounts import may
 from ladder.accounts.models import User
 from ladder.core.errors import Refused
 from ladder.core.validation import clean_name
@@ -45,7 +46,7 @@ def rename(*, user: User, bot: Bot, name: str) -> None:
     """Its versions, ratings and matches follow it."""
     check_enabled(_take(user, bot))
     name = clean_name(name, of="bot", longest=NAME_LENGTH)
-    if other := Bot.objects.filter(owner=user, game=bot.game).exclude(pk=bot.pk).named(name):
+    if other := bot.owner.bots.filter(game=bot.game).exclude(pk=bot.pk).named(name):
         raise Refused(
             f"You already have a bot called {other.name} in this game. Choose another name.",
             code="conflict",
@@ -77,13 +78,13 @@ def enable(bot: Bot) -> None:
 
 def _take(user: User, bot: Bot) -> Bot:
     check_owner(user, bot)
-    versions.lock_owner(user)
+    versions.lock_owner(bot.owner)
     bot.refresh_from_db(fields=["disabled"])
     return bot
 
 
 def check_owner(user: User, bot: Bot) -> None:
-    if bot.owner_id != user.pk:
+    if not may.act_for(user, bot.owner_id):
         raise Refused(f"Only its owner can change {bot}.", code="forbidden")
 
 

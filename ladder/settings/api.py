@@ -10,7 +10,7 @@ REST_FRAMEWORK = {
         "ladder.accounts.api_access.ReadingSession",
     ],
     "DEFAULT_PERMISSION_CLASSES": ["ladder.accounts.api_access.MembersOrPublicReading"],
-    "DEFAULT_THROTTLE_CLASSES": ["ladder.core.api.throttling.RequestsAMinute"],
+    "DEFAULT_THROTTLE_CLASSES": ["ladder.accounts.api_access.RequestsAMinute"],
     "DEFAULT_PAGINATION_CLASS": "ladder.core.api.paging.NewestFirst",
     "DEFAULT_FILTER_BACKENDS": ["django_filters.rest_framework.DjangoFilterBackend"],
     "DEFAULT_PARSER_CLASSES": [

@@ -4,7 +4,7 @@ from django.conf import settings
 from django.http import HttpRequest
 
 from engine.registry import offered_games
-from ladder.accounts import access
+from ladder.accounts import access, may
 from ladder.accounts.models import Access
 
 GAMES_IN_THE_HEADER = 2  # more than this go behind one link
@@ -17,6 +17,6 @@ def frame(request: HttpRequest) -> dict[str, object]:
         "games": games,
         "games_fit_header": len(games) <= GAMES_IN_THE_HEADER,
         "has_tables": bool(settings.TABLES),
-        "may_read": not access.of(request).private or request.user.is_authenticated,
+        "may_read": may.read_site(request.user, access.of(request)),
         "signup_is_open": access.of(request).signup == Access.Signup.OPEN,
     }

@@ -12,6 +12,7 @@ from rest_framework.parsers import MultiPartParser
 from rest_framework.request import Request
 from rest_framework.response import Response
 
+from ladder.accounts import may
 from ladder.accounts.models import User
 from ladder.core.api.filters import Filter
 from ladder.core.api.inputs import GameName
@@ -149,7 +150,7 @@ class VersionViewSet(RetrieveModelMixin, ViewSet):
         For its owner, or for anyone once it is published. The zip can be uploaded as it is.
         """
         version = self.get_object()
-        if not version.published and version.bot.owner_id != request.user.pk:
+        if not may.read_code(request.user, version.bot.owner_id, published=version.published):
             if not request.user.is_authenticated:
                 self.permission_denied(request)
             raise Refused(f"The owner of {version} has not published its code.", code="forbidden")

@@ -4,6 +4,7 @@ from typing import Any
 
 from rest_framework import serializers
 
+from ladder.accounts import may
 from ladder.core.api.inputs import GameName, InputSerializer, OneOf
 from ladder.core.api.outputs import EXAMPLE_GAME, OutputSerializer, PageURL
 from ladder.ratings.serializers import RatingSerializer
@@ -61,7 +62,7 @@ class VersionSerializer(OutputSerializer):
 
     def to_representation(self, instance: Version) -> dict[str, Any]:
         shown = super().to_representation(instance)
-        if instance.bot.owner_id != self.context["request"].user.pk:
+        if not may.act_for(self.context["request"].user, instance.bot.owner_id):
             del shown["message"], shown["entry"], shown["notices"]
         elif instance.status == Version.Status.CHECKING and self.parent is None:
             shown["progress"] = checks.progress(instance)

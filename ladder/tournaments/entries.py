@@ -2,6 +2,7 @@
 
 from django.db import transaction
 
+from ladder.accounts import may
 from ladder.accounts.models import HOUSE, User
 from ladder.core.errors import Refused
 from ladder.roster.models import Version
@@ -15,7 +16,7 @@ def enter(*, user: User, tournament: Tournament, version: Version) -> Entry:
     lock_open(tournament)
     _check_version(user, tournament, version)
     limit = tournament.entries_per_user
-    own = tournament.entries.filter(version__bot__owner=user)
+    own = tournament.entries.filter(version__bot__owner__in=may.owners_for(user))
     if not tournament.is_run_by(user) and own.count() >= limit:
         raise Refused(
             f"The limit is {limit} {'entry' if limit == 1 else 'entries'} for each user."
@@ -67,7 +68,7 @@ def withdraw(*, user: User, entry: Entry) -> None:
 
 def _take(user: User, entry: Entry) -> None:
     tournament = entry.tournament
-    if entry.version.bot.owner_id != user.pk and not tournament.is_run_by(user):
+    if not (may.act_for(user, entry.version.bot.owner_id) or tournament.is_run_by(user)):
         raise Refused("Only its author or the organiser can change an entry.", code="forbidden")
     lock_open(tournament)
     if not tournament.entries.filter(pk=entry.pk, version=entry.version).exists():
@@ -75,7 +76,7 @@ def _take(user: User, entry: Entry) -> None:
 
 
 def _check_version(user: User, tournament: Tournament, version: Version) -> None:
-    if version.bot.owner_id != user.pk and not tournament.is_run_by(user):
+    if not (may.act_for(user, version.bot.owner_id) or tournament.is_run_by(user)):
         raise Refused("Enter a version of your own.", code="forbidden", field="version")
     if version.bot.game != tournament.game:
         raise Refused(f"{version} does not play {tournament.game_title}.", field="version")

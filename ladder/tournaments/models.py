@@ -5,6 +5,7 @@ from django.db.models import Exists, OuterRef, Q
 from django.urls import reverse
 
 from engine.registry import offered_names, title_of
+from ladder.accounts import may
 from ladder.accounts.models import User
 from ladder.matches.models import Contest, Pair, PairQuerySet, Series
 from ladder.matches.models import Status as PairStatus
@@ -20,10 +21,6 @@ MOST_ENTRIES = 512
 MOST_IN_ROUND_ROBIN = 64
 
 STALLED = (PairStatus.FAILED, PairStatus.CANCELLED)
-
-
-def may_organise(user: User | AnonymousUser) -> bool:
-    return user.is_staff or user.has_perm("tournaments.add_tournament")
 
 
 class Tournament(Contest):
@@ -89,8 +86,7 @@ class Tournament(Contest):
         return MOST_IN_ROUND_ROBIN if self.format == self.Format.ROUND_ROBIN else MOST_ENTRIES
 
     def is_run_by(self, user: User | AnonymousUser) -> bool:
-        """Staff run every tournament, and other organisers their own."""
-        return user.is_staff or (user.pk == self.organiser_id and may_organise(user))
+        return may.run_tournament(user, self.organiser_id)
 
     def lock(self) -> None:
         """Read it afresh, and keep other writers out until the transaction ends."""

@@ -7,6 +7,7 @@ from django.db.models import Exists, OuterRef, Q
 from django.utils import timezone
 
 from engine.registry import offered_names
+from ladder.accounts import may
 from ladder.accounts.models import User
 from ladder.core import times
 from ladder.core.errors import Refused
@@ -25,7 +26,6 @@ from ladder.tournaments.models import (
     Entry,
     Fixture,
     Tournament,
-    may_organise,
 )
 
 
@@ -49,7 +49,7 @@ def find_or_create(*, organiser: User, **terms: Any) -> Tournament:
 
 
 def check_may_create(user: User) -> None:
-    if not may_organise(user):
+    if not may.organise(user):
         raise Refused(
             "Only organisers can create a tournament. Ask staff for the permission.",
             code="forbidden",

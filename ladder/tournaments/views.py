@@ -8,12 +8,13 @@ from django.shortcuts import get_object_or_404, render
 from django.views.decorators.http import require_safe
 from django_htmx.http import HttpResponseClientRefresh
 
+from ladder.accounts import may
 from ladder.core import spreadsheet
 from ladder.core.queries import paginate
 from ladder.matches.models import Match, Pair
 from ladder.roster.models import Version
 from ladder.tournaments import drawing, formats
-from ladder.tournaments.models import Entry, Tournament, may_organise
+from ladder.tournaments.models import Entry, Tournament
 from ladder.tournaments.overview import Overview
 from ladder.tournaments.rules.series import EXTRA_PAIRS
 
@@ -34,7 +35,7 @@ def index(request: HttpRequest) -> HttpResponse:
         .prefetch_related(Prefetch("entries", champions, to_attr="champions"))
         .order_by(Case(When(ended=None, then=0), default=1), "-id")
     )
-    context = {"page": paginate(request, tournaments), "may_organise": may_organise(request.user)}
+    context = {"page": paginate(request, tournaments), "may_organise": may.organise(request.user)}
     return render(request, "tournaments/index.html", context)
 
 
@@ -82,11 +83,11 @@ def standings_csv(request: HttpRequest, pk: int) -> HttpResponse:
 
 
 def _entering(request: HttpRequest, overview: Overview) -> dict[str, Any]:
-    tournament, user_id = overview.tournament, request.user.pk
-    own = [entry for entry in overview.entries if entry.version.bot.owner_id == user_id]
+    tournament, owners = overview.tournament, may.owners_for(request.user)
+    own = [entry for entry in overview.entries if entry.version.bot.owner_id in owners]
     versions = (
         Version.objects.playable()
-        .filter(bot__game=tournament.game, bot__owner_id=user_id or 0)
+        .filter(bot__game=tournament.game, bot__owner__in=owners)
         .exclude(entries__tournament=tournament)
         .select_related("bot__owner")
         .order_by("status", "bot__name", "-number")

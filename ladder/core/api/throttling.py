@@ -16,7 +16,6 @@ from django.core.cache import cache
 from django.db import connection, transaction
 from django.http import HttpRequest
 from rest_framework.request import Request
-from rest_framework.throttling import BaseThrottle
 
 REPORTS = 20
 
@@ -59,15 +58,13 @@ def _add(key: str, requests: int) -> int:
 _meter = Meter()
 
 
-class RequestsAMinute(BaseThrottle):
-    def allow_request(self, request: Request, view: object) -> bool:
-        limit = settings.API_REQUESTS_A_MINUTE
-        if not limit or request.user.is_staff:
-            return True
-        return _meter.admit(caller_of(request), int(time()) // 60, limit)
+def admit(request: Request) -> bool:
+    limit = settings.API_REQUESTS_A_MINUTE
+    return not limit or _meter.admit(caller_of(request), int(time()) // 60, limit)
 
-    def wait(self) -> int:
-        return 60 - int(time()) % 60
+
+def seconds_to_next_minute() -> int:
+    return 60 - int(time()) % 60
 
 
 def caller_of(request: HttpRequest) -> str:

@@ -7,6 +7,7 @@ from django.shortcuts import get_object_or_404, redirect, render
 from django.views.decorators.cache import cache_control
 from django.views.decorators.http import require_POST
 
+from ladder.accounts import may
 from ladder.accounts.views import member
 from ladder.core.errors import Refused
 from ladder.core.forms import show_refusal
@@ -67,8 +68,7 @@ def publish(request: HttpRequest, pk: int, published: bool) -> HttpResponse:
 @cache_control(private=True)
 def code(request: HttpRequest, pk: int) -> HttpResponse:
     version = _version(pk)
-    mine = version.bot.owner_id == request.user.pk
-    if not (mine or version.published):
+    if not may.read_code(request.user, version.bot.owner_id, published=version.published):
         raise Refused(f"The owner of {version} has not published its code.", code="forbidden")
     if (stored := version.code()) is None:
         raise Http404

@@ -8,6 +8,7 @@ from django.shortcuts import get_object_or_404, render
 from django.urls import reverse
 
 from engine.registry import load_game, offered_names
+from ladder.accounts import may
 from ladder.accounts.models import User
 from ladder.analysis.habits import findings_on
 from ladder.core.queries import id_in, paginate
@@ -90,7 +91,7 @@ def _head(request: HttpRequest, pk: int) -> dict[str, Any]:
     matches, offered = reverse("matches:list"), bot.game in offered_names()
     return {
         "bot": bot,
-        "mine": bot.owner_id == request.user.pk,
+        "mine": may.act_for(request.user, bot.owner_id),
         "shown": shown,
         "newest": newest,
         "offered": offered,

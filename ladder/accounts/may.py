@@ -1,0 +1,54 @@
+"""Who may do what. Pages, the API, the admin and the services all ask here."""
+
+from django.contrib.auth.models import AnonymousUser
+
+from ladder.accounts.models import Access, User
+
+Anyone = User | AnonymousUser
+
+
+def owners_for(user: Anyone) -> set[int]:
+    """The ids of the owners that this user acts for. A user is the owner of their own bots."""
+    return {user.pk} if user.pk is not None else set()
+
+
+def act_for(user: Anyone, owner_id: int) -> bool:
+    """To change an owner's bots, enter them in contests, and read their code, prints and errors.
+
+    Being staff gives none of that.
+    """
+    return owner_id in owners_for(user)
+
+
+def read_site(user: Anyone, access: Access) -> bool:
+    return not access.private or user.is_authenticated
+
+
+def read_code(user: Anyone, owner_id: int, *, published: bool) -> bool:
+    return published or act_for(user, owner_id)
+
+
+def exceed_quotas(user: Anyone) -> bool:
+    return user.is_staff
+
+
+def cancel_challenge(user: Anyone, challenger_id: int) -> bool:
+    return user.is_staff or act_for(user, challenger_id)
+
+
+def organise(user: Anyone) -> bool:
+    return user.is_staff or user.has_perm("tournaments.add_tournament")
+
+
+def run_tournament(user: Anyone, organiser_id: int | None) -> bool:
+    """Staff run every tournament, and other organisers their own."""
+    return user.is_staff or (user.pk == organiser_id and organise(user))
+
+
+def administer(user: Anyone) -> bool:
+    """To use all of the admin, and to read the metrics."""
+    return user.is_active and user.is_staff
+
+
+def manage_staff(user: Anyone) -> bool:
+    return user.is_superuser

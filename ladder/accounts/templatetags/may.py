@@ -1,0 +1,8 @@
+"""For templates: `{% if user|acts_for:bot.owner_id %}`."""
+
+from django import template
+
+from ladder.accounts import may
+
+register = template.Library()
+register.filter("acts_for", may.act_for)
