@@ -11,8 +11,8 @@ from bots.bundle import Bundle, StoredBundle
 from bots.limits import Limits
 from bots.sandbox.in_process import DebuggedBot, FunctionPlayer, entry_in
 from bots.sandbox.launcher import Launcher, check_kind
-from bots.sandbox.match import Contestant, Match, Played
-from bots.sandbox.player import Report
+from bots.sandbox.match import Match, Played
+from bots.sandbox.player import Contestant, Report
 from bots.sandbox.process import NoSandbox, SandboxFault
 from bots.sandbox.seat import BotProcess, SeatedBot
 from engine import Game
@@ -49,11 +49,11 @@ class Arena:
         seed: str,
         limits: Limits = _DEFAULT_LIMITS,
     ) -> Played:
-        """A bot's failure is a result. Ours raises SandboxFault, and the arena stays usable.
+        """A bot's failure is a result. Ours raises SandboxFault, and the game's GameFault.
 
-        In place of a bundle, a function may fill a seat. It runs in this process, off the clock.
+        Each seat takes a bundle, or else a function, which runs in this process and off the clock.
         """
-        _check_two(bundles)
+        game.check_seats(len(bundles))
         seats = [FunctionPlayer(each) if callable(each) else each for each in bundles]
         with self._launching() as launcher:
             played = Match(game, seed, limits, self._abort_check()).play(launcher, seats)
@@ -74,11 +74,12 @@ class Arena:
         Give the file or folder that its bundle was read from as `source`, and breakpoints set
         there will be hit. Quitting the debugger raises KeyboardInterrupt.
         """
-        _check_two(bundles)
+        game.check_seats(len(bundles))
         with self._launching() as launcher, launcher.cache.unpacked(bundles[seat]) as files:
             own = entry_in(source, bundles[seat])
-            entry, root = (own, None) if own else (files.folder / files.entry, files.folder)
-            with closing(DebuggedBot(entry, bot_seed(seed, seat), limits.clock, root)) as debugged:
+            entry, root = (own, own.parent) if own else (files.folder / files.entry, files.folder)
+            debugged = DebuggedBot(game, entry, root, bot_seed(seed, seat), limits.clock)
+            with closing(debugged):
                 seats: list[Bundle | Contestant] = [*bundles]
                 seats[seat] = debugged
                 played = Match(game, seed, limits, self._abort_check()).play(launcher, seats)
@@ -150,11 +151,6 @@ class Arena:
                 # Whatever was half done, the next match starts clean.
                 if failed and not self._users:
                     self.close()
-
-
-def _check_two(bundles: Sequence[object]) -> None:
-    if len(bundles) != 2:
-        raise ValueError(f"A match takes two bundles, not {len(bundles)}.")
 
 
 def _with_hashes(played: Played, bundles: Sequence[Bundle | StoredBundle | Player]) -> Played:

@@ -6,10 +6,11 @@ To add one, put a row in `TABLE` and a bot that has the fault in test_explanatio
 import difflib
 import re
 import sys
-from collections.abc import Collection
+from collections.abc import Collection, Sequence
 from dataclasses import asdict, dataclass
 
 from bots.places import CELL_HEADING
+from engine.state import LONGEST_STEP
 
 PYTHON = f"Python {sys.version_info.major}.{sys.version_info.minor}"
 ON_ANOTHER_MACHINE = r"(?:[A-Za-z]:[\\/]|~[\\/]|/(?:Users|home|content|kaggle|mnt|Volumes)/)"
@@ -349,6 +350,17 @@ def explain(clues: Clues) -> str:
         else:
             return row.advice.format_map(known | groups)
     return ""
+
+
+def legal_actions(actions: Sequence[str], *, lists_some: bool) -> str:
+    """What a bot could have answered."""
+    listed = ", ".join(actions)
+    if not lists_some:
+        return f"The legal actions were: {listed}."
+    return (
+        f"Some legal actions were: {listed}. The game's rules say which others it accepts. "
+        f"Each is one line of up to {LONGEST_STEP:,} characters."
+    )
 
 
 def nearest(wanted: str, names: Collection[str]) -> str:

@@ -22,7 +22,8 @@ open("data.txt").close()
 numpy.fft.fft([1, 2])
 
 def act(turn):
-    turn.sample_state()
+    if engine.load_game(turn.game).can_sample:
+        turn.sample_state()
     return turn.actions[0]
 """
 _WAITS_FOR_A_TURN = """
@@ -57,7 +58,7 @@ def _problem(arena: Arena, game: Game, bundle: Bundle, *, decide: bool) -> str:
             try:
                 bot.load()
                 if decide:
-                    bot.ask(referee.turn(), len(referee.steps))
+                    bot.take_turn(referee)
             except Forfeit:
                 return bot.report().error.partition("\n")[0]
     except SandboxFault as fault:

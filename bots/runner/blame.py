@@ -107,14 +107,13 @@ def for_error(error: BaseException, source: Source) -> str:
     return source.account(place, sentence, trace)
 
 
-def for_answer(answer: object, actions: Sequence[str], source: Source) -> str:
+def for_answer(answer: object, legal: str, source: Source) -> str:
     sentence = f"act() returned {reprlib.repr(answer)}."
     if inspect.iscoroutine(answer) or inspect.isgenerator(answer):
         answer.close()
         sentence = "act() must be a plain function that returns its action: no async, no yield."
     if advice := explain(Clues(f"Returned {type(answer).__name__}:", source.stage)):
         sentence = f"{sentence} {advice}"
-    legal = f"The legal actions were: {', '.join(actions)}."
     return source.account(source.place(returned=True), f"{sentence} {legal}")
 
 

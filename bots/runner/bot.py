@@ -14,8 +14,10 @@ from types import FrameType, ModuleType
 import numpy.random
 
 import engine
+from bots.explanations import legal_actions
 from bots.runner import blame
-from engine.referee import Forfeit, chosen_action
+from bots.runner.messages import action_to_send
+from engine.referee import Forfeit
 from engine.turn import Turn
 
 _LIBRARIES = sys.stdlib_module_names | {"engine", "numpy"}
@@ -25,10 +27,11 @@ _SAMPLE = b"import random\nfrom engine import Turn\ndef act(n: Turn): random.cho
 class Bot:
     """The bot whose entry file is `path`. Whatever its code does wrong is raised as a Forfeit.
 
-    `root` is the top folder of its files.
+    `root` is the top folder of its files. With `lists_some`, any line of text may be legal.
     """
 
-    def __init__(self, path: str, root: str) -> None:
+    def __init__(self, path: str, root: str, *, lists_some: bool) -> None:
+        self._lists_some = lists_some
         self._path = path
         self._root = root
         self._stage = "loading"
@@ -52,9 +55,10 @@ class Bot:
             answer = self._module.act(turn)
         except BaseException as error:
             raise self._forfeit(error) from error
-        action = chosen_action(answer, actions)
+        action = action_to_send(answer, actions, lists_some=self._lists_some)
         if action is None:
-            raise Forfeit("illegal", blame.for_answer(answer, actions, self._source))
+            legal = legal_actions(actions, lists_some=self._lists_some)
+            raise Forfeit("illegal", blame.for_answer(answer, legal, self._source))
         return action
 
     def whereabouts(self, frame: FrameType | None) -> str:

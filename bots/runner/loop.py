@@ -27,7 +27,7 @@ _LEFT_RUNNING = (
 def run(pipe: RefereePipe) -> NoReturn:
     load = messages.LOAD.decode(pipe.receive())
     game = load_game(load.game, load.rules)
-    bot = Bot(os.path.abspath(load.entry), os.getcwd())
+    bot = Bot(os.path.abspath(load.entry), os.getcwd(), lists_some=load.lists_some)
     if sys.platform != "win32":
         signal.signal(signal.SIGXCPU, partial(_on_timeout, pipe, bot))
     signal.signal = partial(_set_handler, signal.signal)

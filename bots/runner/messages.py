@@ -12,10 +12,13 @@ referee: Compile       process: an empty line as it begins; then a number and so
                                 machine code, or a Failure
 """
 
+from collections.abc import Sequence
 from typing import Literal
 
 from msgspec import Struct, json
 
+from engine.referee import chosen_action
+from engine.state import is_step
 from engine.turn import Event, View
 
 READY = b"\n"
@@ -35,12 +38,15 @@ class Compile(Struct, tag=True):
 
 
 class Load(Struct, tag=True):
+    """`lists_some` is for a game with `accepts`, in which only the referee can judge an answer."""
+
     game: str
     rules: int
     seat: int
     entry: str
     seed: int
     memory_mb: int = 0
+    lists_some: bool = False
 
 
 class Ask(Struct, array_like=True):
@@ -65,6 +71,13 @@ LOAD_OR_COMPILE: json.Decoder[Load | Compile] = json.Decoder(Load | Compile)
 ASK = json.Decoder(Ask)
 VIEW: json.Decoder[View] = json.Decoder(View)
 REPLY: json.Decoder[Reply] = json.Decoder(Reply)
+
+
+def action_to_send(answer: object, actions: Sequence[str], *, lists_some: bool) -> str | None:
+    """None for an answer that is certain to be illegal."""
+    if lists_some and isinstance(answer, str) and is_step(text := str.__str__(answer)):
+        return text
+    return chosen_action(answer, actions)
 
 
 def line(message: object) -> bytes:

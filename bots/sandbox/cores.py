@@ -1,6 +1,6 @@
 """Keeps a quick match on one core, and the making and ending of its processes on the others.
 
-Of the referee and the two bots, only one runs at a time, and waking a process on another core
+Of the referee and the bots, only one runs at a time, and waking a process on another core
 takes longer than a quick bot's whole decision. A fork, too, is several times slower when the
 processes that shared its memory have just ended on another core.
 """
@@ -33,6 +33,10 @@ class CorePin:
         if self._lock is not None:
             self._pids = [*filter(None, pids)]
             _move([_THIS_THREAD, *self._pids], self._core)
+
+    def forget(self, pid: int) -> None:
+        """That process is about to end, and its id may then be another's."""
+        self._pids = [each for each in self._pids if each != pid]
 
     def send_away(self) -> None:
         """Move those processes to the other cores, to end there."""

@@ -25,7 +25,6 @@ from bots.sandbox.process import (
     wait_until_ready,
 )
 
-_FORKED_AHEAD = 2
 _PIPE_BYTES = 64 * 1024
 _ANSWER_SECONDS = 60
 _EXIT_SECONDS = 2
@@ -86,8 +85,8 @@ class ForkServer:
         process.send(line(restrictions))
         return process
 
-    def fork_ahead(self) -> None:
-        while len(self._spares) < _FORKED_AHEAD:
+    def fork_ahead(self, processes: int) -> None:
+        while len(self._spares) < processes:
             self._spares.append(self._fork())
 
     def _fork(self) -> "ForkedProcess":

@@ -11,6 +11,7 @@ from pathlib import Path
 from bots.bundle import Bundle
 from bots.limits import Clock
 from bots.sandbox.player import Report
+from engine import Game
 from engine.referee import Forfeit, Player
 from engine.turn import Turn
 
@@ -29,6 +30,10 @@ class FunctionPlayer:
     def ask(self, turn: Turn, step: int) -> object:
         with self._timed():
             return self._act(turn)
+
+    def forfeit(self, reason: str, error: str) -> Forfeit:
+        self._error = error
+        return Forfeit(reason)
 
     def report(self) -> Report:
         return Report([], self._error, sum(self.times))
@@ -50,15 +55,15 @@ class FunctionPlayer:
 class DebuggedBot(FunctionPlayer):
     """A Python bot, loaded where a debugger can reach it."""
 
-    def __init__(self, entry: Path, seed: int, clock: Clock, root: Path | None = None) -> None:
+    def __init__(self, game: Game, entry: Path, root: Path, seed: int, clock: Clock) -> None:
         from bots.runner.bot import Bot  # which loads numpy
 
-        self._bot = Bot(str(entry), str(root or entry.parent))
+        self._bot = Bot(str(entry), str(root), lists_some=game.accepts is not None)
         super().__init__(self._bot)
         self._seed = seed
         self._time_left = clock.bank + clock.increment
         self._before = Path.cwd(), sys.path[:], sys.argv, sys.modules.copy()
-        self._folders = {entry.parent, root or entry.parent}
+        self._folders = {entry.parent, root}
 
     def load(self) -> None:
         with self._timed():

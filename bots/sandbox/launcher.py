@@ -57,12 +57,12 @@ class Launcher:
             self._last_start = time.monotonic()
             return self.fork_server(preload).start(restrictions)
 
-    def fork_ahead(self) -> None:
-        """Order processes for the next matches."""
+    def fork_ahead(self, processes: int) -> None:
+        """Order so many for the next match."""
         with self._starting:
             for server in self._servers.values():
                 if server.in_use:
-                    server.fork_ahead()
+                    server.fork_ahead(processes)
 
     def fork_server(self, preload: Preload) -> "ForkServer":
         """One that has at least that loaded.

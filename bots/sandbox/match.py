@@ -6,16 +6,15 @@ from collections.abc import Callable, Sequence
 from contextlib import ExitStack, closing
 from dataclasses import asdict, dataclass
 from functools import partial
-from typing import Protocol
 
 from bots.bundle import Bundle, StoredBundle
 from bots.limits import Limits
 from bots.sandbox.cores import CorePin
 from bots.sandbox.launcher import Launcher
-from bots.sandbox.player import Report
+from bots.sandbox.player import Contestant, Report, take_turn
 from bots.sandbox.process import SandboxFault
 from bots.sandbox.seat import BotProcess, longest_match
-from engine import CHANCE, Game, Turn
+from engine import Game
 from engine.log import Log
 from engine.referee import Forfeit, Referee
 
@@ -26,21 +25,8 @@ _PINNED_SECONDS = 0.25
 @dataclass(frozen=True)
 class Played:
     log: Log
-    reports: tuple[Report, Report]
-
-
-class Contestant(Protocol):
-    """Whatever fills a seat, in a process of its own or in this one."""
-
-    @property
-    def times(self) -> list[float]:
-        """The seconds that it took to load, and then for each decision."""
-
-    def load(self) -> None: ...
-
-    def ask(self, turn: Turn, step: int) -> object: ...
-
-    def report(self) -> Report: ...
+    reports: tuple[Report, ...]
+    """One for each seat."""
 
 
 class Match:
@@ -51,8 +37,9 @@ class Match:
         self._limits = limits
         self._outer_check = check
         self._pin = CorePin()
+        self._processes: dict[int, BotProcess] = {}  # by seat, until it forfeits
         self._started = self._pinned_at = time.monotonic()
-        self._longest: float = longest_match(limits.clock)
+        self._longest: float = longest_match(limits.clock, game.seats)
 
     def play(
         self, launcher: Launcher, seats: Sequence[Bundle | StoredBundle | Contestant]
@@ -67,45 +54,57 @@ class Match:
                     bot = BotProcess(
                         launcher, game, each, seat, seed, self._limits, self._check, view_at
                     )
-                    contestants.append(stack.enter_context(closing(bot)))
+                    self._processes[seat] = stack.enter_context(closing(bot))
+                    contestants.append(bot)
                 else:
                     contestants.append(each)
                     self._longest = math.inf
             stack.callback(self._pin.release)
             stack.callback(self._pin.send_away)
             if launcher.confined:  # an unconfined bot's threads would keep the one core
-                self._gather(contestants)
-            launcher.fork_ahead()
-            log = self._referee_them(contestants)
-        times = [iter(each.times[1:]) for each in contestants]
-        for step in log["steps"][log.get("opening", 0) :]:
-            if step["actor"] != CHANCE:
-                step["ms"] = round(next(times[step["actor"]]) * 10_000) / 10
-        log["clock"] = asdict(self._limits.clock)
-        return Played(log, (contestants[0].report(), contestants[1].report()))
+                self._gather()
+            launcher.fork_ahead(len(self._processes))
+            self._load(contestants)
+            self._gather()  # again, for a process that was not ready or was slow to load
+            self._take_turns(contestants)
+        log = self._referee.log() | {"clock": asdict(self._limits.clock)}
+        return Played(log, tuple(each.report() for each in contestants))
 
-    def _referee_them(self, contestants: Sequence[Contestant]) -> Log:
+    def _load(self, contestants: Sequence[Contestant]) -> None:
         for seat, contestant in enumerate(contestants):
             try:
                 contestant.load()
             except Forfeit as forfeit:
-                return self._referee.forfeit(seat, forfeit.reason, loading=True)
-        self._gather(contestants)  # again, for a process that was not ready or was slow to load
-        return self._referee.play([partial(self._ask, each) for each in contestants])
+                self._forfeit(seat, forfeit.reason, loading=True)
+                if self._referee.result:
+                    return
 
-    def _gather(self, contestants: Sequence[Contestant]) -> None:
+    def _take_turns(self, contestants: Sequence[Contestant]) -> None:
+        self._referee.start()
+        while (seat := self._referee.actor) is not None:
+            try:
+                take_turn(contestants[seat], self._referee, seat)
+            except Forfeit as forfeit:
+                self._forfeit(seat, forfeit.reason)
+
+    def _forfeit(self, seat: int, reason: str, *, loading: bool = False) -> None:
+        if bot := self._processes.pop(seat, None):
+            self._pin.forget(bot.pid)
+            bot.close()
+        self._referee.forfeit(seat, reason, loading=loading)
+
+    def _gather(self) -> None:
         # A person or a debugger would hold the core for nothing.
         if self._longest < math.inf:
-            self._pin.claim(each.pid for each in contestants if isinstance(each, BotProcess))
+            self._pin.claim(bot.pid for bot in self._processes.values())
             self._pinned_at = time.monotonic()
-
-    def _ask(self, contestant: Contestant, turn: Turn) -> object:
-        return contestant.ask(turn, len(self._referee.steps))
 
     def _check(self) -> None:
         self._outer_check()
         now = time.monotonic()
         if now - self._pinned_at > _PINNED_SECONDS:
             self._pin.release()
+            for bot in self._processes.values():
+                bot.freeze_if_spent()
         if (lasted := now - self._started) > self._longest:
             raise SandboxFault(f"The machine was too busy to finish a match in {lasted:.0f} s.")

@@ -1,20 +1,24 @@
 """The referee's side of the pipe: a player that believes nothing its process says."""
 
+import reprlib
 import signal
 import sys
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass
+from typing import Protocol
 
 import msgspec
 
+from bots.explanations import legal_actions
 from bots.limits import Clock, Limits
 from bots.runner import messages
 from bots.runner.messages import Failure, Reply
 from bots.sandbox.prints import Prints, storable
 from bots.sandbox.process import KILLED_FROM_OUTSIDE, Process, SandboxFault, last_line, send_signal
 from bots.sandbox.stopwatch import Stopwatch
-from engine.referee import Forfeit
+from engine.referee import Forfeit, Referee
+from engine.state import IllegalAction
 from engine.turn import Turn, View
 
 _LAST_WORDS_SECONDS = 0.3
@@ -36,6 +40,34 @@ class Report:
     """Why it forfeited, with the file, the line and its own traceback. Empty if it did not."""
     seconds: float
     """The time that it was charged, loading included."""
+
+
+class Contestant(Protocol):
+    """Whatever fills a seat, in a process of its own or in this one."""
+
+    @property
+    def times(self) -> list[float]:
+        """The seconds that it took to load, and then for each decision."""
+
+    def load(self) -> None: ...
+
+    def ask(self, turn: Turn, step: int) -> object: ...
+
+    def forfeit(self, reason: str, error: str) -> Forfeit:
+        """Put `error` in its report, and give what to raise."""
+
+    def report(self) -> Report: ...
+
+
+def take_turn(contestant: Contestant, referee: Referee, seat: int) -> None:
+    """Have it make the decision that the referee waits for. Raises Forfeit if it fails to."""
+    answer = contestant.ask(referee.turn(seat), referee.step_of(seat))
+    try:
+        referee.act(answer, seat, ms=round(contestant.times[-1] * 10_000) / 10)
+    except IllegalAction:
+        legal = legal_actions(referee.actions(seat), lists_some=referee.game.accepts is not None)
+        refused = f"The bot answered {reprlib.repr(answer)}, which the rules refuse. {legal}"
+        raise contestant.forfeit("illegal", refused) from None
 
 
 class ProcessPlayer:
@@ -65,7 +97,7 @@ class ProcessPlayer:
         self._bank = limits.clock.bank
         self._grace = 0.0
         self._entry = ""
-        self._begun = self._loaded = False
+        self._begun = self._loaded = self._asked = self._frozen = self._lists_some = False
         self._share = share_of_the_bound(limits.clock)
         self._heard = b""
         self._reads_views = view_at is None
@@ -73,14 +105,19 @@ class ProcessPlayer:
 
     def send_load(self, load: messages.Load) -> None:
         """Have it load the bot. The process must be ready by now."""
-        self._entry = load.entry
+        self._entry, self._lists_some = load.entry, load.lists_some
         self._stopwatch.watch(self._process.pid)
         if self._exchange(load, self._limits.clock.load) is not None:
             raise self.forfeit("crash", self._garbled())
         self._loaded = True
 
     def ask(self, turn: Turn, step: int) -> str:
-        """Its action. `step` is the turn's index in the log, under which its prints are filed."""
+        """Its answer. `step` is the turn's index in the log, under which its prints are filed.
+
+        That is one of the turn's actions, but for a game with `accepts`, whose referee must judge.
+        """
+        if self._frozen:
+            send_signal(self._process.pid, "SIGCONT")
         self._step = step
         self._bank += self._limits.clock.increment
         view = turn.view if self._reads_views else None
@@ -89,7 +126,7 @@ class ProcessPlayer:
         reply = self._exchange(
             messages.Ask(turn.actions, turn.events, self._bank, view), self._bank + self._grace
         )
-        if not isinstance(reply, str) or reply not in turn.actions:
+        if not isinstance(reply, str) or not (self._lists_some or reply in turn.actions):
             raise self.forfeit("illegal", self._garbled())
         self._bank -= self.times[-1]
         return reply
@@ -105,6 +142,13 @@ class ProcessPlayer:
         self._bank += self.times[-1] - seconds
         self.times[-1] = seconds
 
+    def freeze_if_spent(self) -> None:
+        """A seat may sit out the rest of a match. It must not take the processor all that time."""
+        allowance = self._bank + self._limits.clock.increment
+        if self._loaded and not self._asked and self._stopwatch.used > allowance:
+            self._frozen = True
+            send_signal(self._process.pid, "SIGSTOP")
+
     def report(self) -> Report:
         return Report(self.prints.by_step(), self.error, sum(self.times))
 
@@ -114,14 +158,16 @@ class ProcessPlayer:
     def _exchange(self, message: object, allowance: float) -> Reply:
         self._stopwatch.start()
         self._process.send(messages.line(message))
+        self._asked = True
         try:
             reply = self._await_reply(allowance)
         finally:
             self.times.append(self._stopwatch.stop())
-        if reply is _OVERDUE or self.times[-1] > allowance:
+        if reply is _OVERDUE or self.times[-1] > allowance or self._stopwatch.held > self._share:
             raise self._timeout(allowance, reply)
         if isinstance(reply, Failure):
             raise self._failure(reply)
+        self._asked = False
         return reply
 
     def _await_reply(self, allowance: float) -> Reply:
@@ -134,7 +180,7 @@ class ProcessPlayer:
                 self._process.send(messages.line(self._view_at(self._views_owed.pop(reply))))
             elif self._process.status is not None:
                 raise self._death(self._process.status)
-            if self._stopwatch.has_passed(allowance) or self._stopwatch.dragged > self._share:
+            if self._stopwatch.has_passed(allowance) or self._stopwatch.held > self._share:
                 return _OVERDUE
 
     def _has_spoken(self) -> bool:
@@ -170,8 +216,8 @@ class ProcessPlayer:
             error = last_words.error
         what = f"left of its clock, {self._limits.clock}" if self._loaded else "to load"
         had = f"It had {allowance:.3g} s {what}."
-        if self._stopwatch.dragged > self._share:
-            had = f"Its many short sleeps or waits held the match up for {self._share:.0f} s."
+        if self._stopwatch.held > self._share:
+            had = f"Its thinking, short sleeps or waits held the match up for {self._share:.0f} s."
         return self.forfeit("timeout", _after_first_line(error, had))
 
     def _ask_where_it_is(self) -> Reply:

@@ -14,17 +14,18 @@ from bots.runner.messages import Load, Restrictions
 from bots.sandbox.compiling import compile_once
 from bots.sandbox.interpreter import Preload
 from bots.sandbox.launcher import Launcher
-from bots.sandbox.player import ProcessPlayer, Report, share_of_the_bound
+from bots.sandbox.player import ProcessPlayer, Report, share_of_the_bound, take_turn
 from bots.sandbox.prints import Prints
 from bots.sandbox.process import send_signal, wait_until_ready
 from engine import Game, Turn
 from engine.dice import bot_seed
+from engine.referee import Referee
 from engine.turn import View
 
 
-def longest_match(clock: Clock) -> int:
-    """Seconds after which a match is given up as our fault."""
-    return math.ceil(2 * share_of_the_bound(clock))
+def longest_match(clock: Clock, seats: int) -> int:
+    """Seconds after which a match is given up as our fault. The referee has a share too."""
+    return math.ceil((seats + 1) * share_of_the_bound(clock))
 
 
 class BotProcess(ProcessPlayer):
@@ -41,7 +42,7 @@ class BotProcess(ProcessPlayer):
         check: Callable[[], None],
         view_at: Callable[[int], View] | None = None,
     ) -> None:
-        self.launcher = launcher
+        self.launcher, self.seat = launcher, seat
         with ExitStack() as stack:
             self._files = files = stack.enter_context(launcher.cache.unpacked(bundle))
             self._is_wasm = files.runtime == "wasm"
@@ -49,12 +50,19 @@ class BotProcess(ProcessPlayer):
             is_added = game.origin.files and not self._is_wasm
             games = ((game.origin[:], game.rules),) if is_added else ()
             memory_mb = limits.memory_mb + wasm.RUNTIME_MB * self._is_wasm
-            restrictions = Restrictions(str(files.folder), memory_mb, longest_match(limits.clock))
+            seconds = longest_match(limits.clock, game.seats)
+            restrictions = Restrictions(str(files.folder), memory_mb, seconds)
             process = launcher.start(Preload(files.runtime, games), restrictions)
             stack.callback(process.close)
             super().__init__(process, limits, check, None if self._is_wasm else view_at)
             self._load = Load(
-                game.name, game.rules, seat, files.entry, bot_seed(seed, seat), limits.memory_mb
+                game.name,
+                game.rules,
+                seat,
+                files.entry,
+                bot_seed(seed, seat),
+                limits.memory_mb,
+                lists_some=game.accepts is not None,
             )
             self._held = stack.pop_all()
 
@@ -76,7 +84,7 @@ class BotProcess(ProcessPlayer):
 class SeatedBot:
     """A bot that is asked turn by turn from outside, and is frozen in between.
 
-    `load`, `ask` and `ask_again` raise Forfeit if it has lost, and SandboxFault if we have failed.
+    Whatever runs it raises Forfeit if it has lost, and SandboxFault if we have failed.
     Any thread may use it, but only one at a time.
     """
 
@@ -105,10 +113,15 @@ class SeatedBot:
     def load(self) -> None:
         with self._thawed():
             self._bot.load()
-        self._bot.launcher.fork_ahead()
+        self._bot.launcher.fork_ahead(1)
+
+    def take_turn(self, referee: Referee) -> None:
+        """Make the decision that the referee waits for from its seat, and hand that in, timed."""
+        with self._thawed():
+            take_turn(self._bot, referee, self._bot.seat)
 
     def ask(self, turn: Turn, step: int) -> str:
-        """Its action. `step` is the turn's index in the log, under which its prints are filed."""
+        """Its answer, which in a game with `accepts` may be illegal. Prints go under `step`."""
         with self._thawed():
             return self._bot.ask(turn, step)
 

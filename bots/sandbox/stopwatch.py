@@ -33,7 +33,7 @@ class Stopwatch:
     """For one process. Without Linux it knows only wall time."""
 
     def __init__(self) -> None:
-        self._dragged = 0.0
+        self._held = 0.0
         self._pid = 0
         self._waits = 0
         self._waits_before: int | None = None
@@ -43,10 +43,14 @@ class Stopwatch:
         self._processor_before = self._they_queued_before = 0.0
 
     @property
-    def dragged(self) -> float:
-        """The wall time so far in this match that went on waits of its own."""
-        lasted = time.perf_counter() - self._started
-        return self._dragged + min(lasted, self._waits * _LONGEST_WAIT)
+    def held(self) -> float:
+        """How long it has held its match up: what it was charged, or what its own waits lasted."""
+        return self._held + self._own_waits()
+
+    @property
+    def used(self) -> float:
+        """Its processor time since its last answer."""
+        return self._read_processor() - self._processor_before
 
     def watch(self, pid: int) -> None:
         """What the process has used so far is not charged."""
@@ -72,8 +76,7 @@ class Stopwatch:
         if state not in _STOPPED_OR_ON_DISK:
             self._wall += stretch
         self._count_waits()
-        used = self._read_processor() - self._processor_before
-        if max(used, self._waits * _PRICE_OF_A_WAIT) > allowance:
+        if max(self.used, self._waits * _PRICE_OF_A_WAIT) > allowance:
             return True
         # The kernel counts a wait for a core only when it is over, so only a sleeper's is all in.
         queued = self._their_queue.seconds() - self._they_queued_before
@@ -88,12 +91,17 @@ class Stopwatch:
             self._asked = 0.0
             self._count_waits()
         before, self._processor_before = self._processor_before, self._read_processor()
-        self._dragged, waits, self._waits = self.dragged, self._waits, 0
-        return max(self._processor_before - before, waited, waits * _PRICE_OF_A_WAIT)
+        charge = max(self._processor_before - before, waited, self._waits * _PRICE_OF_A_WAIT)
+        self._held += max(charge, self._own_waits())
+        self._waits = 0
+        return charge
 
     def close(self) -> None:
         self._their_queue.close()
         self._our_queue.close()
+
+    def _own_waits(self) -> float:
+        return min(time.perf_counter() - self._started, self._waits * _LONGEST_WAIT)
 
     def _stretch(self) -> float:
         """The time since the last look in which the referee was neither queuing nor frozen."""

@@ -10,13 +10,14 @@ from typing import NoReturn
 
 from wasmtime import Func, Instance, Module, Store, Trap, WasmtimeError
 
+from bots.explanations import legal_actions
 from bots.runner import messages
 from bots.runner.pipe import RefereePipe
 from bots.wasm import COMPILED, traps, wasi
 from bots.wasm.compiler import machine_code, new_engine
 from bots.wasm.files import Files
 from bots.wasm.memory import GuestMemory
-from engine.referee import Forfeit, chosen_action
+from engine.referee import Forfeit
 
 _MB = 1 << 20
 _LONGEST_ANSWER = 4096
@@ -113,15 +114,16 @@ class _Bot:
         if len(self._output) > _LONGEST_ANSWER:
             lines.append(self._output)
         for line in filter(bytes.strip, lines):
-            self._answer(line.decode(errors="replace"))
+            self._answer(line.removesuffix(b"\r").decode(errors="replace"))
 
     def _answer(self, line: str) -> None:
         if self._actions is None:
             wrote = f"the bot wrote {reprlib.repr(line)} when no action was due."
             self._forfeit("illegal", f"{wrote} {_PRINT_ELSEWHERE}")
-        action = chosen_action(line, self._actions)
+        lists_some = self._load.lists_some
+        action = messages.action_to_send(line, self._actions, lists_some=lists_some)
         if action is None:
-            legal = f"The legal actions were: {', '.join(self._actions)}."
+            legal = legal_actions(self._actions, lists_some=lists_some)
             self._forfeit(
                 "illegal", f"the bot answered {reprlib.repr(line)}. {legal} {_PRINT_ELSEWHERE}"
             )

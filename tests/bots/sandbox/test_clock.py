@@ -137,7 +137,7 @@ def test_a_bot_does_not_lose_on_time_because_the_referee_or_everything_or_it_alo
 
 
 def test_a_match_that_passes_its_bound_through_no_bots_doing_is_our_fault(arena, monkeypatch):
-    monkeypatch.setattr(match, "longest_match", lambda clock: 0.2)
+    monkeypatch.setattr(match, "longest_match", lambda clock, seats: 0.2)
     with pytest.raises(SandboxFault, match="too busy to finish a match"):
         play(arena, bot(WAITS), RANDOM)
 

@@ -79,7 +79,7 @@ def test_between_turns_a_bot_is_frozen_and_charged_nothing(arena):
 
 
 def test_a_match_with_a_function_in_it_has_no_bound(arena, monkeypatch):
-    monkeypatch.setattr(match, "longest_match", lambda clock: 0)
+    monkeypatch.setattr(match, "longest_match", lambda clock, seats: 0)
     assert play(arena, RANDOM, first_action).log["result"]["reason"] in GAME.reasons
 
 
