@@ -29,7 +29,7 @@ class AnalysisViewSet(ViewSet):
         after the seconds in `Retry-After`.
         """
         match = self.get_object()
-        return views.analysis_answer(str(match), public_log(match), self.query.get("seat"))
+        return views.analysis_answer(request, str(match), public_log(match), self.query.get("seat"))
 
 
 urlpatterns = routes(analysis=("matches", AnalysisViewSet))

@@ -23,7 +23,7 @@ class Findings:
     """Asking again with this gives the same matches, whatever has been played since."""
 
 
-def findings_on(version: Version, *, before: int | None = None) -> Findings:
+def findings_on(version: Version, *, asker: str, before: int | None = None) -> Findings:
     """What is known so far. Asks for the analyses that are missing."""
     latest = MatchFilter(version=version.pk, status=Status.FINISHED)
     ids = [match.pk for match in latest.page(size=MATCHES_REVIEWED, before=before).matches]
@@ -34,7 +34,7 @@ def findings_on(version: Version, *, before: int | None = None) -> Findings:
     }
     reviews = services.reviews_of({str(match): log for match, log in logs.items()})
     if missing := {str(match): log for match, log in logs.items() if str(match) not in reviews}:
-        services.ask(missing)
+        services.ask(missing, asker=asker)
     habits, waiting = Habits(), 0
     for match, log in logs.items():
         review = reviews.get(str(match))

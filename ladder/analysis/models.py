@@ -1,25 +1,19 @@
 from datetime import timedelta
 
 from django.db import models
-from django.db.models import Q
-from django.db.models.functions import Now
 
-LEASE = timedelta(minutes=2)
+from ladder.core.leases import Leased, LeasedQuerySet
 
 
-class ReviewQuerySet(models.QuerySet["Review"]):
+class ReviewQuerySet(LeasedQuerySet["Review"]):
     def waiting(self) -> "ReviewQuerySet":
         return self.filter(status=Review.Status.WAITING)
 
-    def unclaimed(self) -> "ReviewQuerySet":
-        """Never claimed, or by a worker that has gone, or before the clock was set back."""
-        return self.waiting().filter(
-            Q(claimed=None) | Q(claimed__lt=Now() - LEASE) | Q(claimed__gt=Now() + LEASE)
-        )
 
-
-class Review(models.Model):
+class Review(Leased):
     """One analysis of one log. It has no names in it, and can always be made again."""
+
+    LEASE = timedelta(minutes=2)
 
     class Status(models.TextChoices):
         WAITING = "waiting"
@@ -34,8 +28,8 @@ class Review(models.Model):
 
     status = models.CharField(max_length=10, choices=Status, default=Status.WAITING)
     watched = models.BooleanField(help_text="Someone is looking at this match, so it goes first.")
+    asker = models.CharField(max_length=80, blank=True, help_text="Kept only while it waits.")
     created = models.DateTimeField(auto_now_add=True, db_index=True)
-    claimed = models.DateTimeField(null=True)
     attempts = models.PositiveSmallIntegerField(default=0)
 
     objects = ReviewQuerySet.as_manager()

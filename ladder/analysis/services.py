@@ -3,6 +3,8 @@
 import logging
 from collections.abc import Mapping
 from datetime import timedelta
+from itertools import islice
+from typing import Any
 
 from django.db.models import F, Q
 from django.db.models.functions import Now
@@ -19,7 +21,8 @@ from ladder.matches.packing import pack, pack_log, unpack, unpack_log
 
 logger = logging.getLogger(__name__)
 
-MOST_WAITING = 400  # of the watched ones, and again of the others
+# Of the watched ones, and again of the others. A class that is not signed in may be one asker.
+MOST_WAITING, MOST_FOR_AN_ASKER = 1000, 80
 MOST_ATTEMPTS = 3
 KEPT, FAILURE_KEPT = timedelta(days=30), timedelta(hours=1)
 
@@ -32,7 +35,7 @@ def can_analyse(game: str, rules: int) -> bool:
     return bool(found and found.value_model)
 
 
-def analysis_of(subject: str, log: Log, *, seat: int | None = None) -> Analysis | None:
+def analysis_of(subject: str, log: Log, *, asker: str, seat: int | None = None) -> Analysis | None:
     """The analysis of a finished log, or None until a worker has made it.
 
     `subject` names the log for good, as in "match 12".
@@ -40,11 +43,13 @@ def analysis_of(subject: str, log: Log, *, seat: int | None = None) -> Analysis 
     if not can_analyse(log["game"], log["rules"]):
         message = "This site has no value model for this game, so it cannot analyse the match."
         raise Refused(message, code="not_found")
+    if seat is not None and seat >= len(log["players"]):
+        raise Refused(f"This match has no seat {seat}.", field="seat")
     subject += "" if seat is None else f", seat {seat}"
     _forget_old(Review.objects.filter(subject=subject, status=Review.Status.FAILED))
     review = reviews_of({subject: log}).get(subject)
     if review is None:
-        if not ask({subject: log}, seat=seat, watched=True):
+        if not ask({subject: log}, asker=asker, seat=seat, watched=True):
             message = "Too many matches are waiting for the analyst. Try again in a minute."
             raise Refused(message, code="unavailable", retry_after=60)
     elif review.status == Review.Status.DONE:
@@ -66,16 +71,20 @@ def reviews_of(logs: Mapping[str, Log]) -> dict[str, Review]:
     return reviews
 
 
-def ask(logs: Mapping[str, Log], *, seat: int | None = None, watched: bool = False) -> bool:
-    """Queue these logs by their subjects, unless the queue is full."""
-    if Review.objects.waiting().filter(watched=watched).count() >= MOST_WAITING:
-        return False
+def ask(
+    logs: Mapping[str, Log], *, asker: str, seat: int | None = None, watched: bool = False
+) -> bool:
+    """Queue as many of these logs, by their subjects, as there is room for. False if none."""
+    waiting = Review.objects.waiting().filter(watched=watched)
+    own = waiting.filter(asker=asker)
+    room = max(0, min(MOST_WAITING - waiting.count(), MOST_FOR_AN_ASKER - own.count()))
+    shared = {"asker": asker, "seat": seat, "watched": watched}
     rows = [
-        Review(subject=subject, game=log["game"], seat=seat, data=pack_log(log), watched=watched)
-        for subject, log in logs.items()
+        Review(subject=subject, game=log["game"], data=pack_log(log), **shared)
+        for subject, log in islice(logs.items(), room)
     ]
     Review.objects.bulk_create(rows, ignore_conflicts=True)  # two readers may ask at once
-    return True
+    return bool(rows)
 
 
 def any_asked_for() -> bool:
@@ -83,11 +92,13 @@ def any_asked_for() -> bool:
 
 
 def analyse_all() -> None:
-    """Make each analysis that waits. Several workers may do so at once."""
-    while review := _claimable().order_by("-watched", "id").first():
-        unchanged = _claimable().filter(pk=review.pk)
-        if unchanged.update(claimed=Now(), attempts=F("attempts") + 1):
-            Review.objects.waiting().filter(pk=review.pk).update(**_outcome(review))
+    """Make each analysis that waits, one for each asker in turn. Several workers may do so."""
+    while askers := list(_claimable().values_list("asker", flat=True).distinct()):
+        for asker in askers:
+            if review := _claimable().filter(asker=asker).order_by("-watched", "id").first():
+                row = Review.objects.waiting().filter(pk=review.pk)
+                if row.take(attempts=F("attempts") + 1):
+                    row.release(asker="", **_outcome(review))
     _forget_old(Review.objects.all())
 
 
@@ -103,12 +114,12 @@ def _is_current(review: Review, log: Log) -> bool:
 
 def _claimable() -> ReviewQuerySet:
     """Those of the games that this process has, whether or not the site still offers them."""
-    unclaimed = Review.objects.unclaimed()
+    unclaimed = Review.objects.waiting().free()
     games = unclaimed.values_list("game", flat=True).distinct()
     return unclaimed.filter(game__in=[game for game in games if find_game(game)])
 
 
-def _outcome(review: Review) -> dict[str, object]:
+def _outcome(review: Review) -> dict[str, Any]:
     if review.attempts >= MOST_ATTEMPTS:
         logger.error("The %s has stopped %d workers, and is given up.", review, review.attempts)
         return {"status": Review.Status.FAILED}

@@ -2,7 +2,7 @@
 
 Waitress reads and writes in one event loop and gives a thread only a whole request, so a slow
 client holds no thread. The classes here add what it lacks for a site without a proxy: a limit on
-the body for each route, and a fair share of connections, buffers and threads for each address.
+the body for each route, and a fair share of connections and buffers for each address.
 """
 
 import errno
@@ -10,27 +10,27 @@ import resource
 import signal
 import socket
 import sys
-from collections import defaultdict, deque
-from collections.abc import Callable, Iterable
+from collections import defaultdict
+from collections.abc import Callable, Iterable, Iterator
+from contextlib import closing
 from functools import partial
-from importlib import import_module
 from typing import Any
 
 from django.conf import settings
 from django.core.servers.basehttp import get_internal_wsgi_application
+from django.http import parse_cookie
 from django.template import engines
-from django.urls import get_resolver
+from django.urls import Resolver404, get_resolver, resolve
 from waitress.adjustments import Adjustments
 from waitress.channel import HTTPChannel
 from waitress.parser import HTTPRequestParser
 from waitress.server import TcpWSGIServer
-from waitress.task import ThreadedTaskDispatcher
 
 from ladder.core.errors import Refused
 from ladder.core.middleware import largest_body
+from ladder.ops.turns import Caller, Threads
 
 # For each process.
-READING_THREADS, WRITING_THREADS = 6, 4
 MOST_CONNECTIONS = 1000
 MOST_BUFFERED = 512 * 2**20  # of requests and answers on their way, nearly all in temporary files
 SILENCE_SECONDS = 30
@@ -50,42 +50,43 @@ def listen(host: str, port: int) -> socket.socket:
 
 def load_site() -> Any:
     """The WSGI application with every view and tag imported, for the processes to share."""
-    _load_rest_framework_lightly()
     get_resolver().check()
     engines.all()
     return get_internal_wsgi_application()
 
 
-def _load_rest_framework_lightly() -> None:
-    """It would load these too, for features that the site does not use. They take 10 MB."""
-    hidden = {"django.contrib.postgres", "requests"} - sys.modules.keys()
-    sys.modules.update(dict.fromkeys(hidden))  # type: ignore[arg-type]
-    import_module("rest_framework.compat")
-    for name in hidden:
-        del sys.modules[name]
-
-
 def serve(application: Any, listener: socket.socket) -> None:
     """Until SIGTERM."""
     signal.signal(signal.SIGTERM, lambda *_: sys.exit())
-    server = Server(partial(_without_a_body_for_head, application), listener)
-    server.run()
-    server.writers.shutdown()
+    Server(application, listener).run()
 
 
-def _without_a_body_for_head(application: Any, environ: dict[str, Any], start: Any) -> Any:
-    """Django leaves this to the server, and waitress to the application."""
+def _answer(application: Any, threads: Threads, environ: dict[str, Any], start: Any) -> Any:
     body = application(environ, start)
-    if environ["REQUEST_METHOD"] != "HEAD":
-        return body
-    body.close()
-    return []
+    if environ["REQUEST_METHOD"] == "HEAD":  # Django leaves this to the server, and waitress to us
+        body.close()
+        return []
+    return _streamed(body, threads) if getattr(body, "streaming", False) else body
+
+
+def _streamed(body: Any, threads: Threads) -> Iterator[bytes]:
+    with closing(body):
+        yield from threads.in_the_gaps(body)
+
+
+def _route(path: str) -> str:
+    """The same for /matches/1/ as for /matches/2/."""
+    try:
+        return resolve(path).route
+    except Resolver404:
+        return "a file, or nothing"
 
 
 class Request(HTTPRequestParser):
     """One with too large a body is complete without it, and Django refuses it by its length."""
 
-    # As they really are. The stubs for waitress lack the one, and call the other read-only.
+    # As they really are. The stubs for waitress lack two, and call the third read-only.
+    command: str
     path: str
     headers: dict[str, str]
 
@@ -110,6 +111,7 @@ class Request(HTTPRequestParser):
 
 
 class Connection(HTTPChannel):
+    requests: list[Request]  # type: ignore[assignment]
     unread = 0
     """Bytes of a refused body that are still to come."""
 
@@ -121,41 +123,28 @@ class Connection(HTTPChannel):
         return str(self.addr[0])
 
     @property
+    def caller(self) -> Caller:
+        """Of the request that is next on this connection."""
+        request = self.requests[0]
+        if request.error:
+            return Caller(self.address, "", "", writes=False)
+        headers = request.headers
+        hops = [*headers.get("X_FORWARDED_FOR", "").split(","), self.address]
+        session = parse_cookie(headers.get("COOKIE", "")).get(settings.SESSION_COOKIE_NAME, "")
+        return Caller(
+            address=hops[-1 - settings.PROXIES :][0].strip(),
+            route=f"{request.command} {_route(request.path)}",
+            credential=headers.get("AUTHORIZATION", session),
+            writes=request.command not in ("GET", "HEAD"),
+        )
+
+    @property
     def buffered(self) -> int:
         return self.total_outbufs_len + (self.request.body_bytes_received if self.request else 0)
 
     @property
     def waits_for_client(self) -> bool:
         return not self.requests or self.total_outbufs_len > 0
-
-
-class TakingTurns:
-    """The queue of whole requests. Addresses take turns, and each keeps its own order."""
-
-    def __init__(self) -> None:
-        self._lines: dict[str, deque[Connection]] = {}
-
-    def append(self, connection: Connection) -> None:
-        forwarded = connection.requests[0].headers.get("X_FORWARDED_FOR", "").split(",")
-        hops = [*forwarded, connection.address][-1 - settings.PROXIES :]
-        self._lines.setdefault(hops[0], deque()).append(connection)
-
-    def popleft(self) -> Connection:
-        address = next(iter(self._lines))
-        line = self._lines.pop(address)
-        if len(line) > 1:
-            self._lines[address] = line
-        return line.popleft()
-
-    def __len__(self) -> int:
-        return sum(map(len, self._lines.values()))
-
-
-def _threads(count: int) -> ThreadedTaskDispatcher:
-    threads = ThreadedTaskDispatcher()
-    threads.queue = TakingTurns()  # type: ignore[assignment]
-    threads.set_thread_count(count)
-    return threads
 
 
 class Server(TcpWSGIServer):
@@ -167,7 +156,7 @@ class Server(TcpWSGIServer):
         _, most_files = resource.getrlimit(resource.RLIMIT_NOFILE)
         resource.setrlimit(resource.RLIMIT_NOFILE, (most_files, most_files))
         self.most_connections = min(MOST_CONNECTIONS, most_files // 4)
-        self.writers = _threads(WRITING_THREADS)
+        self.threads = Threads()
         options = Adjustments(
             connection_limit=2 * MOST_CONNECTIONS,  # where it would stop accepting; see `_shed`
             asyncore_use_poll=True,
@@ -185,19 +174,16 @@ class Server(TcpWSGIServer):
         )
         kind = (listener.family, listener.type, listener.proto, listener.getsockname())
         super().__init__(
-            application,
+            partial(_answer, application, self.threads),
             _sock=listener,
-            dispatcher=_threads(READING_THREADS),
+            dispatcher=self.threads,  # type: ignore[arg-type]
             adj=options,
             sockinfo=kind,
             bind_socket=False,
         )
 
     def add_task(self, task: Connection) -> None:  # type: ignore[override]
-        """Sign-ups and uploads are slow, and a crowd of them must not keep the pages waiting."""
-        is_reading = getattr(task.requests[0], "command", "") in ("GET", "HEAD")
-        threads = self.task_dispatcher if is_reading else self.writers
-        threads.add_task(task)  # type: ignore[arg-type]
+        self.threads.add(task.caller, task.service)
 
     def handle_accept(self) -> None:
         super().handle_accept()

@@ -10,14 +10,13 @@ from types import SimpleNamespace
 import httpx
 import pytest
 
-from ladder.ops.web import TakingTurns
 from tests.support.processes import wait_for
 from tests.support.site import Site
 
 SERVER = """
 import itertools, resource, socket, sys, time, django
 django.setup()
-from ladder.ops import web
+from ladder.ops import turns, web
 site = web.load_site()
 
 def application(environ, start_response):
@@ -149,7 +148,7 @@ def test_the_answer_to_head_has_no_body_to_be_taken_for_the_next_answer(server, 
 
 @pytest.mark.servers
 def test_clients_that_stop_sending_or_reading_are_dropped(tmp_path):
-    with serving(tmp_path, "web.SILENCE_SECONDS = 1; web.READING_THREADS = 1") as server:
+    with serving(tmp_path, "web.SILENCE_SECONDS = 1; turns.THREADS = 1") as server:
         reader = server.connect(b"GET /endless HTTP/1.1\r\nHost: localhost\r\n\r\n")
         assert reader.recv(100)  # so it has the only thread
         senders = [server.connect(HALF_THE_HEADERS), server.connect(HALF_AN_UPLOAD)]
@@ -170,19 +169,26 @@ def test_whoever_holds_most_connections_or_bytes_loses_some(tmp_path):
         assert not is_closed(modest)
 
 
-@pytest.mark.parametrize(("proxies", "order"), [(0, "aaab"), (1, "abaa")])
-def test_addresses_take_turns_at_the_threads(settings, proxies, order):
-    settings.PROXIES, queue = proxies, TakingTurns()
-    for caller in "aaab":
-        request = SimpleNamespace(headers={"X_FORWARDED_FOR": caller})
-        queue.append(SimpleNamespace(address="proxy", requests=[request], caller=caller))
-    assert "".join(queue.popleft().caller for _ in range(len(queue))) == order
-
-
 @pytest.mark.servers
 def test_pages_are_served_while_more_forms_wait_than_there_are_threads(tmp_path):
     with serving(tmp_path) as server:
-        for _ in range(12):
-            server.connect(b"POST /stuck HTTP/1.1\r\nHost: localhost\r\nContent-Length: 0\r\n\r\n")
+        for number in range(12):
+            form = b"POST /stuck HTTP/1.1\r\nHost: localhost\r\nContent-Length: 0\r\n\r\n"
+            server.connect(form, f"127.0.0.{1 + number}")
         for _ in range(3):
             assert server.http.get("/").status_code == 200
+
+
+@pytest.mark.servers
+@pytest.mark.parametrize(
+    ("proxies", "forwarded"),
+    [(0, [f"10.0.0.{number}" for number in range(13)]), (1, ["10.0.0.1"] * 12 + ["10.0.0.2"])],
+)
+def test_a_caller_cannot_take_every_thread_by_any_name(tmp_path, proxies, forwarded):
+    limits = f"turns.STUCK_SECONDS = 600; web.settings.PROXIES = {proxies}"
+    *greedy, polite = forwarded
+    with serving(tmp_path, limits) as server:
+        for number, address in enumerate(greedy):
+            names = f"X-Forwarded-For: {number}, {address}\r\nCookie: sessionid={number}"
+            server.connect(f"GET /stuck HTTP/1.1\r\nHost: localhost\r\n{names}\r\n\r\n".encode())
+        assert server.http.get("/", headers={"X-Forwarded-For": polite}).status_code == 200

@@ -11,6 +11,7 @@ from engine.registry import load_game, offered_names
 from ladder.accounts import may
 from ladder.accounts.models import User
 from ladder.analysis.habits import findings_on
+from ladder.core.api.throttling import caller_of
 from ladder.core.queries import id_in, paginate
 from ladder.matches.listing import MatchFilter
 from ladder.matches.models import Kind, Status
@@ -67,7 +68,7 @@ def analysis(request: HttpRequest, pk: int) -> HttpResponse:
     head = _head(request, pk)
     if not head["has_analyst"]:
         raise Http404
-    findings = findings_on(head["shown"], before=id_in(request, "before"))
+    findings = findings_on(head["shown"], asker=caller_of(request), before=id_in(request, "before"))
     return render(request, "submissions/bot/analysis.html", {**head, "findings": findings})
 
 

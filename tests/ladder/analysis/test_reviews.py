@@ -96,10 +96,30 @@ def test_a_full_queue_refuses_more(match, monkeypatch):
     assert error(ask(match, "?seat=0"))[:2] == (503, "unavailable")
 
 
-@pytest.mark.parametrize(("minutes", "taken_over"), [(-1, False), (-5, True), (60, True)])
+def test_one_caller_fills_only_their_own_share_of_the_places(match, client, monkeypatch):
+    monkeypatch.setattr(services, "MOST_FOR_AN_ASKER", 1)
+    assert ask(match).status_code == 202
+    assert error(ask(match, "?seat=0"))[:2] == (503, "unavailable")
+    client.force_login(make.user())  # at the same address
+    assert client.get(reverse("analysis:match", args=[match.pk]), {"seat": 0}).status_code == 202
+
+
+def test_askers_take_turns_at_the_analyst_and_are_then_forgotten(match, monkeypatch):
+    log, made = Caller().read(f"matches/{match.pk}/log/"), []
+    services.ask(dict.fromkeys("abc", log), asker="greedy", seat=0, watched=True)
+    services.ask({"d": log}, asker="polite", seat=1)
+    monkeypatch.setattr(
+        services, "analyse", lambda *asked: made.append(asked[1]) or analyse(*asked)
+    )
+    services.analyse_all()
+    assert (sorted(made[:2]), made[2:]) == ([0, 1], [0, 0])
+    assert set(Review.objects.values_list("status", "asker")) == {("done", "")}
+
+
+@pytest.mark.parametrize(("minutes", "taken_over"), [(1, False), (-3, True), (60, True)])
 def test_a_claim_lapses_also_when_the_clock_was_set_back(match, minutes, taken_over):
     ask(match)
-    Review.objects.update(claimed=timezone.now() + timedelta(minutes=minutes))
+    Review.objects.update(lease_expires=timezone.now() + timedelta(minutes=minutes))
     services.analyse_all()
     assert ask(match).status_code == (200 if taken_over else 202)
 
