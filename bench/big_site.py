@@ -32,7 +32,7 @@ def add_bots() -> None:
             owner = User.objects.create(username=f"owner{pk}")
             bot = Bot.objects.create(pk=pk, owner=owner, game="vanguard", name=f"bot{pk}")
             Version.objects.create(pk=pk, bot=bot, number=1, sha256=greedy.sha256, status="active")
-    queue.enqueue(Kind.LADDER, [queue.Meeting(greedy, expert)])
+    queue.enqueue(Kind.LADDER, [queue.Meeting([greedy, expert])])
     Pair.objects.update(seed="bench-b")  # a usual length, since that sets the time of a replay
     with Arena() as arena:
         store([(pair, play(arena, pair)) for pair in leases.claim()])
@@ -51,7 +51,8 @@ def grow_to(matches: int) -> None:
     second = f"CASE WHEN n / 7 % 10 = 0 THEN {greedy.pk} ELSE {rival} END"
     match = "2 * n - 1 + {}"
     with transaction.atomic():
-        _repeat(Pair, "id = 1", numbers, id="n", first_id=first, second_id=second)
+        array = "jsonb_build_array" if connection.vendor == "postgresql" else "json_array"
+        _repeat(Pair, "id = 1", numbers, id="n", version_ids=f"{array}({first}, {second})")
         each_leg = match.format("leg")
         own = dict.fromkeys(["id", "sequence", "digest"], each_leg)
         _repeat(Match, "id <= 2", numbers, **own, pair_id="n")

@@ -28,7 +28,7 @@ class ChallengeFilter(FilterSet):  # type: ignore[misc]
     bot = Filter(Id(Bot.objects.all(), help_text="A bot on either side."), method="with_bot")
 
     def with_bot(self, challenges: QuerySet[Challenge], _: str, bot: Bot) -> QuerySet[Challenge]:
-        return challenges.filter(Q(series__first__bot=bot) | Q(series__second__bot=bot))
+        return challenges.filter(Q(version__bot=bot) | Q(opponent__bot=bot))
 
 
 @extend_schema_view(

@@ -1,26 +1,26 @@
 from collections.abc import Iterator
-from itertools import groupby, takewhile
 
 from django.conf import settings
 from django.db import models
 from django.urls import reverse
 
-from ladder.matches.models import Contest, Match, Series, Status, luck_of_pair
+from engine.outcome import points
+from ladder.matches.models import Contest, Match, Pair, Series, Status
+from ladder.matches.outcomes import outcomes
 from ladder.ratings.maths.pairs import PairResult
 from ladder.ratings.maths.sequential import Evidence
+from ladder.roster.models import Version
 
 
 class ChallengeQuerySet(models.QuerySet["Challenge"]):
     def with_score(self) -> "ChallengeQuerySet":
         """Loads `challenge.series` with its score, and both versions with bot and owner."""
-        series = Series.objects.with_score().select_related(
-            "first__bot__owner", "second__bot__owner"
-        )
-        return self.prefetch_related(models.Prefetch("series", series))
+        sides = self.select_related("version__bot__owner", "opponent__bot__owner")
+        return sides.prefetch_related(models.Prefetch("series", Series.objects.with_score()))
 
 
 class Challenge(Contest):
-    """An unrated series. The challenger's version is the series' first."""
+    """An unrated series, which compares the challenger's version with an opponent."""
 
     class Status(models.TextChoices):
         RUNNING = "running"
@@ -46,6 +46,8 @@ class Challenge(Contest):
     challenger = models.ForeignKey(
         settings.AUTH_USER_MODEL, models.PROTECT, related_name="challenges"
     )
+    version = models.ForeignKey(Version, models.PROTECT, related_name="+")
+    opponent = models.ForeignKey(Version, models.PROTECT, related_name="+")
     series = models.OneToOneField(Series, models.PROTECT, related_name="challenge")
     pairs = models.PositiveIntegerField(help_text="For a sequential test, the most that it plays.")
     sequential = models.BooleanField(default=False)
@@ -68,24 +70,20 @@ class Challenge(Contest):
         return f"Challenge {series.challenge.pk}", series.challenge.get_absolute_url()
 
     def results(self, *, until_a_gap: bool = False) -> Iterator[PairResult]:
-        """The finished pairs in the order of queueing, as the challenger sees them. One query.
+        """The finished pairs in the order of queueing, as the challenger sees them.
 
         With `until_a_gap`, they end at the first pair that has not finished.
         """
-        matches = Match.objects.filter(pair__series=self.series_id).order_by("pair_id", "leg")
-        rows = matches.values_list("pair", "status", "leg", "winner", "luck", "digest", named=True)
-        finished = (takewhile if until_a_gap else filter)(
-            lambda match: match.status == Status.FINISHED, rows
-        )
+        matches = Match.objects.finished().filter(pair__series=self.series_id).order_by("pair_id")
+        unfinished = Pair.objects.filter(series=self.series_id).exclude(status=Status.FINISHED)
+        if until_a_gap and (gap := unfinished.order_by("pk").first()):
+            matches = matches.filter(pair__lt=gap.pk)
         seen: set[int] = set()
-        for _, both in groupby(finished, key=lambda match: match.pair):
-            legs = list(both)
-            points = sum(
-                0.5 if match.winner is None else match.winner == match.leg for match in legs
-            )
-            repeats = sum(match.digest in seen for match in legs)
-            seen.update(match.digest for match in legs if match.digest is not None)
-            yield PairResult(points, luck_of_pair([match.luck for match in legs]), repeats)
+        for outcome in outcomes(matches):
+            repeats = sum(digest in seen for digest in outcome.digests)
+            seen.update(digest for digest in outcome.digests if digest is not None)
+            won = sum(points(*leg[:2]) for leg in outcome.in_lineup_order)
+            yield PairResult(won, outcome.luck, repeats)
 
     def evidence(self) -> Evidence:
         return Evidence.of(self.results())

@@ -11,10 +11,10 @@ from ladder.roster.serializers import RIVAL, VERSIONS, PlayerSerializer
 
 class ChallengeSummarySerializer(OutputSerializer):
     id = serializers.IntegerField()
-    game = GameName(source="series.first.bot.game")
+    game = GameName(source="version.bot.game")
     status = OneOf(Challenge.Status.values)
-    version = PlayerSerializer(source="series.first", help_text="The challenger.")
-    opponent = PlayerSerializer(source="series.second")
+    version = PlayerSerializer(help_text="The challenger.")
+    opponent = PlayerSerializer()
     pairs = serializers.IntegerField(help_text="For a sequential test, the most that it plays.")
     finished_pairs = serializers.IntegerField(source="series.finished_pairs")
     wins = serializers.IntegerField(source="series.wins", help_text="The challenger's matches.")

@@ -54,7 +54,9 @@ def start(
         _check_quotas(challenger, pairs)
     challenge = Challenge.objects.create(
         challenger=challenger,
-        series=Series.objects.create(first=version, second=opponent),
+        version=version,
+        opponent=opponent,
+        series=Series.objects.create(),
         pairs=pairs,
         sequential=sequential,
     )
@@ -70,8 +72,8 @@ def find_or_start(
     versions.lock_owner(challenger)
     alike = challenger.challenges.filter(
         status=Challenge.Status.RUNNING,
-        series__first=version,
-        series__second=opponent,
+        version=version,
+        opponent=opponent,
         sequential=sequential,
     )
     return (alike if sequential else alike.filter(pairs=pairs or 0)).first() or start(
@@ -123,15 +125,14 @@ def advance_all() -> None:
 
 
 def _advance(challenge: Challenge) -> None:
-    scored = Series.objects.with_score().select_related("first__bot__owner", "second__bot__owner")
-    series = challenge.series = scored.get(pk=challenge.series_id)
+    series = challenge.series = Series.objects.with_score().get(pk=challenge.series_id)
     left = challenge.pairs - series.finished_pairs
     answer = _verdict(challenge) if challenge.sequential else None
     if answer or left == 0:
         if challenge.sequential:
             challenge.verdict = answer or Challenge.Verdict.UNDECIDED
         _close(challenge, Challenge.Status.FINISHED)
-    elif reason := _reason_to_cancel(series):
+    elif reason := _reason_to_cancel(challenge):
         _cancel(challenge, reason)
     elif series.failed_pairs:
         if not series.open_pairs:
@@ -153,14 +154,14 @@ def _verdict(challenge: Challenge) -> str | None:
     return None
 
 
-def _reason_to_cancel(series: Series) -> Reason | None:
+def _reason_to_cancel(challenge: Challenge) -> Reason | None:
     for side, left, disabled in (
-        (series.first, Reason.CHALLENGER_LEFT, Reason.VERSION_DISABLED),
-        (series.second, Reason.OPPONENT_LEFT, Reason.OPPONENT_DISABLED),
+        (challenge.version, Reason.CHALLENGER_LEFT, Reason.VERSION_DISABLED),
+        (challenge.opponent, Reason.OPPONENT_LEFT, Reason.OPPONENT_DISABLED),
     ):
         if not side.playable:
             return left if side.bot.owner.deleted else disabled
-    game = series.first.bot.game
+    game, series = challenge.version.bot.game, challenge.series
     if reason := _game_problem(game):
         return reason
     if series.pairs.exclude(rules=load_game(game).rules).exists():
@@ -186,8 +187,7 @@ def _close(challenge: Challenge, status: Challenge.Status) -> None:
 
 
 def _queue(challenge: Challenge, pairs: int) -> None:
-    series = challenge.series
-    meeting = queue.Meeting(series.first, series.second, series)
+    meeting = queue.Meeting([challenge.version, challenge.opponent], challenge.series)
     queue.enqueue(Kind.CHALLENGE, [meeting] * pairs, flow=f"user {challenge.challenger_id}")
 
 

@@ -97,7 +97,7 @@ def cancel(request: HttpRequest, pk: int) -> HttpResponse:
 
 def _to_activate(challenge: Challenge) -> Version | None:
     """The challenger's version that the verdict speaks for, if it could go on the ladder."""
-    first, second = challenge.series.first, challenge.series.second
+    first, second = challenge.version, challenge.opponent
     if first.bot.game not in offered_names():
         return None
     better = {"stronger": first, "not-stronger": second}.get(challenge.verdict)

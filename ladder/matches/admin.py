@@ -1,26 +1,31 @@
 from django.contrib import admin
-from django.db.models import QuerySet
+from django.db.models import Prefetch, QuerySet
 from django.http import HttpRequest
 
 from ladder.core.admin import ActionsOnlyAdmin
 from ladder.matches import queue
-from ladder.matches.models import Match, Pair
+from ladder.matches.models import Match, Pair, Seat
 
 
 @admin.register(Match)
 class MatchAdmin(ActionsOnlyAdmin):
     """A match is retried or cancelled with its pair. No seed shows: staff may have bots too."""
 
-    fields = ("game", "kind", "status", "players", "winner", "reason", "finished", "last_fault")
-    list_display = ("__str__", "game", "kind", "status", "players", "last_fault")
+    fields = ("game", "kind", "status", "seated", "winner", "reason", "finished", "last_fault")
+    list_display = ("__str__", "game", "kind", "status", "seated", "last_fault")
     list_filter = ("status", "kind")
-    list_select_related = ("pair__first__bot__owner", "pair__second__bot__owner")
+    list_select_related = ("pair",)
     search_fields = ("=id",)
     ordering = ("-id",)
     actions = ("retry", "cancel")
 
-    def players(self, match: Match) -> str:
-        return " against ".join(map(str, match.pair.seating(match.leg)))
+    def get_queryset(self, request: HttpRequest) -> QuerySet[Match]:
+        seats = Seat.objects.select_related("version__bot__owner").order_by("number")
+        return Match.objects.prefetch_related(Prefetch("seats", seats))
+
+    @admin.display(description="players")
+    def seated(self, match: Match) -> str:
+        return " against ".join(str(seat.version) for seat in match.seats.all())
 
     def last_fault(self, match: Match) -> str:
         return match.pair.last_fault

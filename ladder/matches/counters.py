@@ -1,6 +1,6 @@
 """Counters in the database: the results' sequence, and the totals that /metrics reports."""
 
-from django.db import connection
+from django.db.models import F
 
 from ladder.matches.models import Counter
 
@@ -12,15 +12,10 @@ def forfeits(reason: str) -> str:
     return f"forfeits {reason}"
 
 
-def add(name: str, amount: int = 1) -> int:
-    """Return the new value. The row stays locked until the transaction ends."""
-    with connection.cursor() as cursor:
-        cursor.execute(
-            "INSERT INTO matches_counter (name, value) VALUES (%s, %s) ON CONFLICT (name)"
-            " DO UPDATE SET value = matches_counter.value + excluded.value RETURNING value",
-            [name, amount],
-        )
-        return int(cursor.fetchone()[0])
+def add(name: str, amount: int = 1) -> None:
+    """The row stays locked until the transaction ends."""
+    while not Counter.objects.filter(name=name).update(value=F("value") + amount):
+        Counter.objects.get_or_create(name=name)
 
 
 def read(name: str) -> int:

@@ -11,8 +11,8 @@ Seconds = TypeVar("Seconds", float, "NDArray[np.float64]")
 SHORTEST_MATCH_SECONDS = 0.02
 
 
-def pair_seconds(match: Seconds) -> Seconds:
-    """`match` is the sum of two versions' `seconds`, which include the time off the clock."""
+def pair_seconds(match: Seconds, seats: int = 2) -> Seconds:
+    """`match` is the sum of its versions' `seconds`, which include the time off the clock."""
     shortfall = SHORTEST_MATCH_SECONDS - match
     # Not `max`, which takes no array.
-    return 2 * (match + shortfall * (shortfall > 0))
+    return seats * (match + shortfall * (shortfall > 0))

@@ -30,7 +30,7 @@ def claim(*, checks_only: bool = False, most: int = LARGEST_BATCH) -> list[Pair]
     queued = (queued.filter(kind=Kind.CHECK) if checks_only else queued).most_deserving_first()
     # Two workers cannot pick one pair: PostgreSQL skips locked rows, and SQLite has one writer.
     queued = queued.select_for_update(of=["self"], no_key=True, skip_locked=True)
-    batch = _first_batch(list(queued.select_related("first", "second")[:most]))
+    batch = _first_batch(queued[:most].with_lineups())
     if not batch:
         return []
     ids = [pair.pk for pair in batch]
@@ -45,7 +45,7 @@ def _first_batch(pairs: list[Pair]) -> list[Pair]:
     """A check goes alone. So does a pair that has been spoiled, or it might spoil others."""
     seconds = 0.0
     for count, pair in enumerate(pairs):
-        seconds += match_seconds(pair.first, pair.second) * 2
+        seconds += match_seconds(pair.lineup) * len(pair.lineup)
         if seconds > BATCH_SECONDS or pair.faults or pair.kind == Kind.CHECK:
             return pairs[: max(count, 1)]
     return pairs

@@ -21,8 +21,8 @@ class Result(TextChoices):
 
 _SEATS_WITH = {
     Result.WIN: Q(match__winner=F("number")),
-    Result.DRAW: Q(match__winner=None, match__status=Status.FINISHED),
-    Result.LOSS: Q(match__winner=1 - F("number")),
+    Result.DRAW: Q(match__winner=None, place=1),
+    Result.LOSS: Q(place__gt=1),
 }
 
 
@@ -107,8 +107,8 @@ class MatchFilter:
         """Those of the bot or version, against that rival and with that result."""
         seats = Seat.objects.filter(**_given(bot=self.bot, version=self.version))
         if rival := _given(bot=self.rival, version=self.rival_version):
-            opposite = Seat.objects.filter(match=OuterRef("match"), number=1 - OuterRef("number"))
-            seats = seats.filter(Exists(opposite.filter(**rival)))
+            others = Seat.objects.filter(match=OuterRef("match")).exclude(pk=OuterRef("pk"))
+            seats = seats.filter(Exists(others.filter(**rival)))
         return seats.filter(_SEATS_WITH[Result(self.result)]) if self.result else seats
 
     def _pair(self) -> dict[str, object]:

@@ -1,17 +1,16 @@
-from collections import defaultdict
-from collections.abc import Sequence
 from datetime import timedelta
 from functools import cached_property
-from typing import ClassVar
+from typing import ClassVar, NamedTuple
 
 from django.apps import apps
 from django.db import models
-from django.db.models import Count, Q, Sum
+from django.db.models import Count, Exists, OuterRef, Q, Sum
 from django.db.models.functions import Now
 from django.urls import reverse
 
 from bots.limits import Clock, Limits
-from engine.log import FORFEITS
+from engine import outcome
+from engine.outcome import FORFEITS, Finish
 from ladder.core.leases import Leased, LeasedQuerySet
 from ladder.roster.models import Bot, Version
 from ladder.roster.players import COLUMNS, Player
@@ -39,7 +38,7 @@ SILENCE = timedelta(seconds=30)
 
 class SeriesQuerySet(models.QuerySet["Series"]):
     def with_score(self) -> "SeriesQuerySet":
-        """Adds the first version's results, in matches, and the state of the pairs."""
+        """Adds up its pairs' wins, draws and losses, and counts the pairs in each state."""
         return self.annotate(  # type: ignore[no-redef]
             wins=Sum("pairs__wins", default=0),
             draws=Sum("pairs__draws", default=0),
@@ -51,10 +50,7 @@ class SeriesQuerySet(models.QuerySet["Series"]):
 
 
 class Series(models.Model):
-    """Several pairs between the same two versions, for a challenge or a tournament."""
-
-    first = models.ForeignKey(Version, models.PROTECT, related_name="+")
-    second = models.ForeignKey(Version, models.PROTECT, related_name="+")
+    """The pairs of a challenge, or of one meeting in a tournament."""
 
     objects = SeriesQuerySet.as_manager()
 
@@ -106,6 +102,18 @@ class PairQuerySet(LeasedQuerySet["Pair"]):
     def most_deserving_first(self) -> "PairQuerySet":
         return self.order_by("lane", "queue_position", "id")
 
+    def with_any_of(self, versions: models.QuerySet[Version]) -> "PairQuerySet":
+        seats = Seat.objects.filter(match__pair=OuterRef("pk"), version__in=versions)
+        return self.filter(Exists(seats) | Q(checked__in=versions))
+
+    def with_lineups(self) -> list["Pair"]:
+        """The pairs, with the `lineup` of them all read in one query."""
+        pairs = list(self)
+        versions = _versions([pk for pair in pairs for pk in pair.version_ids])
+        for pair in pairs:
+            pair.lineup = [versions[pk] for pk in pair.version_ids]
+        return pairs
+
     def lock(self) -> list[int]:
         """Their ids. Every writer locks them in this order, so that no two wait for each other."""
         locked = self.select_for_update(of=["self"], no_key=True).order_by("id")
@@ -113,15 +121,17 @@ class PairQuerySet(LeasedQuerySet["Pair"]):
 
 
 class Pair(Leased):
-    """Two matches with one seed and the seats swapped: the unit of work."""
+    """The unit of work: one seed, played once for each seat, with the seats rotated."""
 
     class Lane(models.IntegerChoices):
         CHECKS = 0
         MATCHES = 1
 
     kind = models.CharField(max_length=10, choices=Kind)
-    first = models.ForeignKey(Version, models.PROTECT, related_name="+")
-    second = models.ForeignKey(Version, models.PROTECT, related_name="+")
+    version_ids = models.JSONField(default=list, help_text="Its lineup. One may stand in it twice.")
+    checked = models.ForeignKey(
+        Version, models.PROTECT, null=True, related_name="+", help_text="Only in a check."
+    )
     series = models.ForeignKey(Series, models.PROTECT, null=True, related_name="pairs")
 
     # The terms, fixed when it is queued so that every worker plays it alike.
@@ -145,12 +155,10 @@ class Pair(Leased):
     last_fault = models.TextField(blank=True)
     created = models.DateTimeField(auto_now_add=True)
 
-    # The result: the first version's matches, and the time that each version took over both.
+    # How the first of the lineup did against the second, by place. Seats hold the whole result.
     wins = models.PositiveSmallIntegerField(default=0)
     draws = models.PositiveSmallIntegerField(default=0)
     losses = models.PositiveSmallIntegerField(default=0)
-    first_seconds = models.FloatField(default=0)
-    second_seconds = models.FloatField(default=0)
 
     objects = PairQuerySet.as_manager()
 
@@ -165,15 +173,25 @@ class Pair(Leased):
         clock = Clock(load=self.load, bank=self.bank, increment=self.increment)
         return Limits(clock=clock, memory_mb=self.memory_mb, output_kb=self.output_kb)
 
-    def seating(self, leg: int) -> tuple[Version, Version]:
-        """Who takes seats 0 and 1 in the first match (leg 0) or the second (leg 1)."""
-        return (self.second, self.first) if leg else (self.first, self.second)
+    @cached_property
+    def lineup(self) -> list[Version]:
+        """One version for each seat, loaded with its bot and owner."""
+        versions = _versions(self.version_ids)
+        return [versions[pk] for pk in self.version_ids]
+
+    def seating(self, leg: int) -> list[Version]:
+        return outcome.seating(self.lineup, leg)
 
 
-def luck_of_pair(lucks: Sequence[float | None]) -> float | None:
-    """The first version's, from `Match.luck` in each leg. It has seat 0 in the first."""
-    as_seat_0, as_seat_1 = lucks
-    return None if as_seat_0 is None or as_seat_1 is None else as_seat_0 - as_seat_1
+def _versions(ids: list[int]) -> dict[int, Version]:
+    return Version.objects.select_related("bot__owner").in_bulk(set(ids))
+
+
+class Side(NamedTuple):
+    """A seat as lists show it."""
+
+    player: Player
+    finish: Finish | None
 
 
 class MatchQuerySet(models.QuerySet["Match"]):
@@ -188,11 +206,11 @@ class MatchQuerySet(models.QuerySet["Match"]):
         return self.select_related("stored_log")
 
     def with_players(self) -> list["Match"]:
-        """The matches, with the `players` of them all read in one query."""
+        """The matches, with the `sides` of them all read in one query."""
         matches = list(self)
-        players = _players_in([match.pk for match in matches])
+        sides = _sides_in([match.pk for match in matches])
         for match in matches:
-            match.players = players[match.pk]
+            match.sides = sides[match.pk]
         return matches
 
 
@@ -242,18 +260,27 @@ class Match(models.Model):
         return self.reason in FORFEITS
 
     @cached_property
+    def sides(self) -> list[Side]:
+        """In the order of the seats."""
+        return _sides_in([self.pk])[self.pk]
+
+    @property
     def players(self) -> list[Player]:
-        """Seat 0's, then seat 1's."""
-        return _players_in([self.pk])[self.pk]
+        return [side.player for side in self.sides]
 
 
 class Seat(models.Model):
-    """Who sat where. The indexes give a bot's or a version's matches in order of id."""
+    """Who sat where, and its `Finish`. The indexes give a bot's or a version's matches by id."""
 
     match = models.ForeignKey(Match, models.CASCADE, related_name="seats", db_index=False)
     number = models.PositiveSmallIntegerField()
     version = models.ForeignKey(Version, models.PROTECT, related_name="seats", db_index=False)
     bot = models.ForeignKey(Bot, models.PROTECT, related_name="seats", db_index=False)
+
+    place = models.PositiveSmallIntegerField(null=True, help_text="Null until the match ends.")
+    score = models.FloatField(null=True)
+    forfeit = models.CharField(max_length=20, blank=True)
+    counts = models.BooleanField(default=True)
 
     class Meta:
         constraints = [models.UniqueConstraint(fields=["match", "number"], name="one_bot_a_seat")]
@@ -266,12 +293,14 @@ class Seat(models.Model):
         return f"seat {self.number} of match {self.match_id}"
 
 
-def _players_in(matches: list[int]) -> dict[int, list[Player]]:
+def _sides_in(matches: list[int]) -> dict[int, list[Side]]:
     seats = Seat.objects.filter(match__in=matches).order_by("match_id", "number")
-    players = defaultdict(list)
-    for match, *player in seats.values_list("match", *(f"version__{each}" for each in COLUMNS)):
-        players[match].append(Player(*player))
-    return players
+    rows = seats.values_list("match", *Finish._fields, *(f"version__{each}" for each in COLUMNS))
+    sides: dict[int, list[Side]] = {match: [] for match in matches}
+    for match, place, score, forfeit, counts, *player in rows:
+        finish = Finish(place, score, forfeit, counts) if place else None
+        sides[match].append(Side(Player(*player), finish))
+    return sides
 
 
 class StoredLog(models.Model):

@@ -1,6 +1,6 @@
 """The stored form of logs and output: compressed JSON.
 
-A log's steps are stored as three columns, which compress to about half of what rows do.
+A log's steps are stored as columns, which compress to about half of what rows do.
 """
 
 import zlib
@@ -22,6 +22,8 @@ def unpack(data: bytes | memoryview) -> Any:
 def pack_log(log: Log) -> bytes:
     """The players are left out: the rows name them, and an account can be deleted."""
     columns = {key: [step.get(key) for step in log["steps"]] for key in ("actor", "action", "ms")}
+    if stand_ins := [at for at, step in enumerate(log["steps"]) if step.get("stand_in")]:
+        columns["stand_in"] = stand_ins
     return pack(log | {"players": None, "steps": columns})
 
 
@@ -34,4 +36,6 @@ def unpack_log(data: bytes | memoryview) -> Log:
             columns["actor"], columns["action"], columns["ms"], strict=True
         )
     ]
+    for at in columns.get("stand_in", ()):
+        log["steps"][at]["stand_in"] = True
     return log

@@ -8,7 +8,7 @@ checks belong to their flow, and take turns with everyone's work.
 """
 
 import secrets
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from functools import reduce
 from operator import or_
 from typing import Any, NamedTuple
@@ -31,10 +31,9 @@ SMALL_OVERRUN_SECONDS = 0.25
 
 
 class Meeting(NamedTuple):
-    """One pair to be played. Load the versions with their bots."""
+    """One pair to be played. Load the versions with their bots. A check tries out the first."""
 
-    first: Version
-    second: Version
+    lineup: Sequence[Version]
     series: Series | None = None
 
 
@@ -65,7 +64,9 @@ def enqueue(kind: Kind, meetings: Iterable[Meeting], *, flow: str = "ladder") ->
     Pair.objects.bulk_create(pairs)
     if kind != Kind.CHECK:
         matches = Match.objects.bulk_create(
-            Match(pair=pair, leg=leg, game=pair.game, kind=kind) for pair in pairs for leg in (0, 1)
+            Match(pair=pair, leg=leg, game=pair.game, kind=kind)
+            for pair in pairs
+            for leg in range(len(pair.lineup))
         )
         Seat.objects.bulk_create(
             Seat(match_id=match.pk, number=number, version_id=version.pk, bot_id=version.bot_id)
@@ -75,9 +76,9 @@ def enqueue(kind: Kind, meetings: Iterable[Meeting], *, flow: str = "ladder") ->
     return pairs
 
 
-def match_seconds(*versions: Version) -> float:
-    """How long a match of these two should take, by their earlier ones."""
-    return sum(UNKNOWN_SECONDS if each.seconds is None else each.seconds for each in versions)
+def match_seconds(lineup: Sequence[Version]) -> float:
+    """How long a match of these should take, by their earlier ones."""
+    return sum(UNKNOWN_SECONDS if each.seconds is None else each.seconds for each in lineup)
 
 
 def charge(pair: Pair, seconds: float) -> None:
@@ -98,8 +99,10 @@ def cancel(pairs: PairQuerySet) -> int:
 
 def retry(pairs: PairQuerySet) -> int:
     """Give those that failed on our side a new set of attempts."""
-    enabled = pairs.filter(first__bot__disabled=False, second__bot__disabled=False)
-    return requeue(enabled.filter(status=Status.FAILED))
+    failed = pairs.filter(status=Status.FAILED)
+    return requeue(
+        failed.exclude(pk__in=failed.with_any_of(Version.objects.filter(bot__disabled=True)))
+    )
 
 
 def requeue(pairs: PairQuerySet) -> int:
@@ -118,14 +121,15 @@ def move(pairs: PairQuerySet, status: Status, **changes: Any) -> int:
 
 
 def _new_pair(kind: Kind, meeting: Meeting, flow: str) -> Pair:
-    first, second, series = meeting
+    lineup, series = meeting
+    first = lineup[0]
     if (game := find_game(first.bot.game)) is None:
         raise Refused(f"This site no longer has the game {first.bot.game}.", code="conflict")
     limits = settings.MATCH_LIMITS
-    return Pair(
+    pair = Pair(
         kind=kind,
-        first=first,
-        second=second,
+        version_ids=[version.pk for version in lineup],
+        checked=first if kind == Kind.CHECK else None,
         series=series,
         game=first.bot.game,
         rules=game.rules,
@@ -137,8 +141,10 @@ def _new_pair(kind: Kind, meeting: Meeting, flow: str) -> Pair:
         output_kb=limits.output_kb,
         lane=Pair.Lane.MATCHES,
         flow=flow,
-        cost=pair_seconds(match_seconds(first, second)) * _handicap(kind),
+        cost=pair_seconds(match_seconds(lineup), len(lineup)) * _handicap(kind),
     )
+    pair.lineup = list(lineup)
+    return pair
 
 
 def _handicap(kind: str) -> int:

@@ -1,116 +1,120 @@
 """Storing played pairs: `finish`, `store_logs` and `store_results`, in one transaction."""
 
 import logging
+from collections import Counter, defaultdict
 from collections.abc import Sequence
 from functools import partial
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
-from django.db import connection, transaction
+from django.db import transaction
 from django.utils import timezone
 
 from bots.arena import Played
-from engine.log import FORFEITS, Log, first_mover
-from ladder.core import sql
+from engine.log import first_mover
+from engine.outcome import Finish, points, seating
 from ladder.matches import counters, leases
-from ladder.matches.models import Match, Output, Pair, Status, StoredLog
+from ladder.matches.models import Match, Output, Pair, Seat, Status, StoredLog
+from ladder.matches.outcomes import Outcome
 from ladder.matches.packing import pack, pack_log
+
+RESULT_COLUMNS = (
+    *("status", "sequence", "finished", "winner", "reason", "detail", "steps", "first_mover"),
+    *("digest", "luck", "luck_model"),
+)
 
 logger = logging.getLogger(__name__)
 
 
-class Findings(NamedTuple):
-    """What ratings need to know of a match besides its winner. `Match` explains each."""
-
-    digest: int | None = None
-    luck: float | None = None
-    luck_model: str = ""
-
-
 class PlayedPair(NamedTuple):
-    """The first version has seat 0 in leg 0, and seat 1 in leg 1."""
-
     pair: Pair
     legs: Sequence[Played]
-    findings: Sequence[Findings]
+    outcome: Outcome
+    luck_model: str = ""
 
     @property
-    def winners(self) -> list[int | None]:
-        """The id of the version that won each leg, or None for a draw."""
-        seats = (played.log["result"]["winner"] for played in self.legs)
-        return [
-            None if seat is None else self.pair.seating(leg)[seat].pk
-            for leg, seat in enumerate(seats)
-        ]
+    def seconds(self) -> list[float]:
+        """What a match took each of the lineup."""
+        legs = (seating(played.reports, -leg) for leg, played in enumerate(self.legs))
+        return [sum(each.seconds for each in own) / len(own) for own in zip(*legs, strict=True)]
 
 
 def finish(batch: Sequence[PlayedPair]) -> list[PlayedPair]:
-    """Record the pairs' scores. Returns those that were still ours: store no others."""
+    """Close the pairs. Returns those that were still ours: store no others."""
     ours = leases.held([each.pair for each in batch]).lock()
-    rows = {}
-    for pair, legs, _ in batch:
+    by_record = defaultdict(list)
+    for pair, _, outcome, _ in batch:
         if pair.pk in ours:
-            ended = {"status": Status.FINISHED.value, "lease": None, "lease_expires": None}
-            rows[pair.pk] = ended | _score(pair, legs)
+            met = [points(*leg[:2]) for leg in outcome.in_lineup_order if len(leg) > 1]
+            by_record[met.count(1), met.count(0.5), met.count(0)].append(pair.pk)
         else:
             logger.info("pair=%s is no longer ours, so its result is dropped", pair.pk)
-    sql.update(Pair, rows)
+    for (wins, draws, losses), ids in by_record.items():
+        alike = Pair.objects.filter(pk__in=ids)
+        alike.release(status=Status.FINISHED, wins=wins, draws=draws, losses=losses)
     return [each for each in batch if each.pair.pk in ours]
 
 
-def store_logs(batch: Sequence[PlayedPair]) -> dict[int, dict[str, Any]]:
-    """Store the logs and what the bots printed. Returns each match's result, by its id."""
-    matches = Match.objects.filter(pair_id__in=[each.pair.pk for each in batch])
-    ids = {(pair, leg): pk for pair, leg, pk in matches.values_list("pair_id", "leg", "id")}
-    logs, outputs, rows = [], [], {}
-    for pair, legs, findings in batch:
-        for leg, played in enumerate(legs):
-            pk = ids[pair.pk, leg]
-            rows[pk] = _columns(played.log) | findings[leg]._asdict()
+def store_logs(batch: Sequence[PlayedPair]) -> list[Match]:
+    """Store the logs, the seats' finishes and what the bots printed. Returns unsaved results."""
+    waiting = Match.objects.filter(pair_id__in=[each.pair.pk for each in batch])
+    ids = {(pair, leg): pk for pair, leg, pk in waiting.values_list("pair_id", "leg", "id")}
+    matches, logs, outputs = [], [], []
+    by_finish: dict[Finish, list[int]] = defaultdict(list)
+    seats = Seat.objects.filter(match__in=ids.values()).values_list("match_id", "number", "id")
+    seat_ids = {(match, number): pk for match, number, pk in seats}
+    for each in batch:
+        for leg, played in enumerate(each.legs):
+            pk = ids[each.pair.pk, leg]
+            matches.append(_result(pk, each, leg))
             logs.append(StoredLog(match_id=pk, data=pack_log(played.log)))
             for seat, report in enumerate(played.reports):
+                by_finish[each.outcome.legs[leg][seat]].append(seat_ids[pk, seat])
                 if report.prints or report.error:
                     data = pack({"prints": report.prints, "error": report.error})
-                    version = pair.seating(leg)[seat]
+                    version = each.pair.seating(leg)[seat]
                     outputs.append(Output(match_id=pk, seat=seat, version=version, data=data))
     StoredLog.objects.bulk_create(logs)
     Output.objects.bulk_create(outputs)
-    return rows
+    for shared, alike in by_finish.items():
+        Seat.objects.filter(pk__in=alike).update(**shared._asdict())
+    return matches
 
 
-def store_results(rows: dict[int, dict[str, Any]]) -> None:
+def store_results(batch: Sequence[PlayedPair], matches: Sequence[Match]) -> None:
     """Number the matches and store how they ended. This must come last in the transaction.
 
     The counter's row stays locked until the commit, so sequences are in the order of commits.
     """
-    before = counters.add(counters.MATCHES, len(rows)) - len(rows)
-    now = connection.ops.adapt_datetimefield_value(timezone.now())
-    for sequence, (pk, row) in enumerate(rows.items(), start=before + 1):
-        row |= {"sequence": sequence, "finished": now}
-        if row["reason"] in FORFEITS:
-            counters.add(counters.forfeits(row["reason"]))
-        said = "match=%s winner=%s reason=%s", pk, row["winner"], row["reason"]
+    counters.add(counters.MATCHES, len(matches))
+    first, now = counters.read(counters.MATCHES) - len(matches) + 1, timezone.now()
+    for sequence, match in enumerate(matches, start=first):
+        match.sequence, match.finished = sequence, now
+        said = "match=%s winner=%s reason=%s", match.pk, match.winner, match.reason
         transaction.on_commit(partial(logger.info, *said))
-    sql.update(Match, rows)
+    # The rows exist, but `bulk_update` takes many times as long to build its statement.
+    Match.objects.bulk_create(
+        matches, update_conflicts=True, unique_fields=["id"], update_fields=RESULT_COLUMNS
+    )
+    seats = (seat for each in batch for leg in each.outcome.legs for seat in leg)
+    for reason, count in Counter(seat.forfeit for seat in seats if seat.forfeit).items():
+        counters.add(counters.forfeits(reason), count)
 
 
-def _score(pair: Pair, legs: Sequence[Played]) -> dict[str, Any]:
-    winners = [played.log["result"]["winner"] for played in legs]
-    pair.wins = sum(winner == leg for leg, winner in enumerate(winners))
-    pair.draws = winners.count(None)
-    pair.losses = len(legs) - pair.wins - pair.draws
-    pair.first_seconds = sum(played.reports[leg].seconds for leg, played in enumerate(legs))
-    pair.second_seconds = sum(played.reports[1 - leg].seconds for leg, played in enumerate(legs))
-    columns = "wins", "draws", "losses", "first_seconds", "second_seconds"
-    return {column: getattr(pair, column) for column in columns}
-
-
-def _columns(log: Log) -> dict[str, Any]:
-    result = log["result"]
-    return {
-        "status": Status.FINISHED.value,
-        "winner": result["winner"],
-        "reason": result["reason"],
-        "detail": result.get("detail") or "",
-        "steps": len(log["steps"]),
-        "first_mover": first_mover(log),
-    }
+def _result(pk: int, played: PlayedPair, leg: int) -> Match:
+    pair, log = played.pair, played.legs[leg].log
+    return Match(
+        id=pk,
+        pair_id=pair.pk,
+        leg=leg,
+        game=pair.game,
+        kind=pair.kind,
+        status=Status.FINISHED,
+        winner=log["result"]["winner"],
+        reason=log["result"]["reason"],
+        detail=log["result"].get("detail") or "",
+        steps=len(log["steps"]),
+        first_mover=first_mover(log),
+        digest=played.outcome.digests[leg],
+        luck=played.outcome.lucks[leg],
+        luck_model=played.luck_model,
+    )

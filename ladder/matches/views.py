@@ -84,13 +84,11 @@ def replay(request: HttpRequest, pk: int) -> HttpResponse:
 
 def _now() -> dict[str, object]:
     first_leg = Match.objects.filter(pair=OuterRef("pk"), leg=0).values("pk")
-    running = (
-        Pair.objects.running()
-        .select_related("first__bot__owner", "second__bot__owner")
-        .annotate(match_id=Subquery(first_leg))
-        .order_by("id")
-    )
-    return {"running": running[:RUNNING_SHOWN], "queued": Pair.objects.queued().count()}
+    running = Pair.objects.running().annotate(match_id=Subquery(first_leg)).order_by("id")
+    return {
+        "running": running[:RUNNING_SHOWN].with_lineups(),
+        "queued": Pair.objects.queued().count(),
+    }
 
 
 def _in_words(wanted: MatchFilter) -> str:

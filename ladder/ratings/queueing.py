@@ -31,7 +31,7 @@ def queue_pairs(ladders: Iterable[Ladder], room: int) -> int:
     ids = {competitor.id for pairing in chosen for competitor in pairing}
     versions = Version.objects.active().select_related("bot").in_bulk(ids)
     meetings = [
-        Meeting(versions[first.id], versions[second.id])
+        Meeting([versions[first.id], versions[second.id]])
         for first, second in chosen
         if first.id in versions and second.id in versions
     ]
@@ -55,18 +55,14 @@ def _just_finished(*, at_most: int) -> int:
 
 
 def _open_pairs() -> list[OpenPair]:
-    rows = (
-        Pair.objects.open()
-        .filter(kind=Kind.LADDER)
-        .values_list(
-            *("first_id", "first__bot__owner_id", "first__seconds"),
-            *("second_id", "second__bot__owner_id", "second__seconds"),
-            "lease",
-        )
-    )
+    rows = list(Pair.objects.open().filter(kind=Kind.LADDER).values_list("version_ids", "lease"))
+    versions = Version.objects.filter(pk__in={pk for lineup, _ in rows for pk in lineup})
+    known = {
+        row[0]: Competitor(*row) for row in versions.values_list("id", "bot__owner", "seconds")
+    }
     # Of the pairs that share a lease, one is running and the others wait their turn.
-    running = {row[6]: at for at, row in enumerate(rows) if row[6]}.values()
+    running = {lease: at for at, (_, lease) in enumerate(rows) if lease}.values()
     return [
-        OpenPair((Competitor(*row[:3]), Competitor(*row[3:6])), running=at in running)
-        for at, row in enumerate(rows)
+        OpenPair((known[first], known[second]), running=at in running)
+        for at, ((first, second), _) in enumerate(rows)
     ]

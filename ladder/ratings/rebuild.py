@@ -3,14 +3,14 @@
 from collections import defaultdict
 from collections.abc import Iterator
 from contextlib import contextmanager
-from itertools import groupby
 
 from django.db import transaction
 from django.db.models import Q
 
 from engine.registry import offered_names
 from ladder.matches import counters
-from ladder.matches.models import Kind, Match, luck_of_pair
+from ladder.matches.models import Kind, Match
+from ladder.matches.outcomes import outcomes
 from ladder.ratings.models import Tally
 from ladder.ratings.refitting import refit_now
 from ladder.ratings.tallies import Counts, RatedPair, counts_of, lock_tallies
@@ -71,22 +71,9 @@ def _count(game: str, after: int, counted: Tallies, seen: set[int]) -> int:
     for start in range(after, last, step):
         batch = Match.objects.filter(sequence__gt=start, sequence__lte=min(start + step, last))
         # Said this way round, SQLite walks the sequence, and not all of the game's matches.
-        rows = (
-            batch.exclude(~Q(game=game, kind=Kind.LADDER))
-            .order_by("sequence")
-            .values_list(
-                *("pair", "pair__first", "pair__second", "pair__rules"),
-                *("leg", "winner", "luck", "digest"),
-                named=True,
-            )
-        )
-        for _, both in groupby(rows, key=lambda row: row.pair):
-            legs = list(both)
-            versions = legs[0].pair__first, legs[0].pair__second
-            winners = [None if m.winner is None else versions[m.winner ^ m.leg] for m in legs]
-            luck, digests = luck_of_pair([m.luck for m in legs]), [m.digest for m in legs]
-            pair = RatedPair(game, versions, winners, legs[0].pair__rules, luck, digests)
-            key = min(versions), max(versions), pair.rules
+        rated = batch.exclude(~Q(game=game, kind=Kind.LADDER)).order_by("sequence")
+        for pair in map(RatedPair.of, outcomes(rated)):
+            key = min(pair.versions), max(pair.versions), pair.rules
             counted[key] = counted[key].plus(counts_of(pair, seen))
     return last
 

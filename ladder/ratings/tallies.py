@@ -9,8 +9,10 @@ from typing import NamedTuple
 
 from django.db import connection
 
+from engine.outcome import points
 from ladder.core import sql
 from ladder.matches.models import Kind
+from ladder.matches.outcomes import Outcome
 from ladder.ratings.models import Ladder, Tally
 
 # Luck is rounded to a binary fraction, so that its sums are exact and the same in any order.
@@ -42,6 +44,14 @@ class RatedPair(NamedTuple):
     luck: float | None = None
     """The first version's, over both matches."""
     digests: Sequence[int | None] = ()
+
+    @classmethod
+    def of(cls, outcome: Outcome) -> "RatedPair":
+        first, second = outcome.lineup
+        winners = [{1.0: first, 0.0: second}.get(points(*leg)) for leg in outcome.in_lineup_order]
+        return cls(
+            outcome.game, (first, second), winners, outcome.rules, outcome.luck, outcome.digests
+        )
 
 
 def counts_of(pair: RatedPair, seen: set[int]) -> Counts:

@@ -3,7 +3,6 @@
 from django.core.mail import send_mail
 from django.db import transaction
 
-from engine.log import FORFEITS
 from ladder.accounts.models import HOUSE
 from ladder.matches.models import Kind, Seat, Status
 from ladder.roster import house, versions
@@ -21,12 +20,12 @@ def bench_if_broken(version: Version) -> None:
         for seat in latest[:LOOK_BACK]
         if seat.match.kind == Kind.LADDER and seat.match.status == Status.FINISHED
     ][:FORFEITS_IN_A_ROW]
-    lost = [s.match for s in rated if s.match.reason in FORFEITS and s.match.winner != s.number]
-    if len(lost) < FORFEITS_IN_A_ROW:
+    if sum(bool(seat.forfeit) for seat in rated) < FORFEITS_IN_A_ROW:
         return
     message = (
         f"{version} forfeited {FORFEITS_IN_A_ROW} ladder matches in a row, so it is now on standby."
-        f" The last was match {lost[0].pk} ({lost[0].reason}), whose replay shows you the error."
+        f" The last was match {rated[0].match_id} ({rated[0].forfeit}), whose replay shows you the"
+        " error."
     )
     owner = version.bot.owner
     with transaction.atomic():

@@ -1,7 +1,6 @@
 """The check: a sandboxed pair against `random`, which an upload must play without a forfeit."""
 
 import shlex
-from collections.abc import Sequence
 
 from django.db import transaction
 from django.db.models import Exists, OuterRef
@@ -11,6 +10,7 @@ from bots.places import in_own_name
 from ladder.accounts.models import User
 from ladder.matches import queue
 from ladder.matches.models import Kind, Pair, PairQuerySet, Status
+from ladder.matches.results import PlayedPair
 from ladder.roster import versions
 from ladder.roster.house import house_version
 from ladder.roster.models import Version
@@ -23,13 +23,13 @@ def begin(version: Version, *, activate_on_pass: bool) -> None:
     version.status, version.message = Version.Status.CHECKING, ""
     version.activate_on_pass = activate_on_pass
     version.save()
-    meeting = queue.Meeting(version, house_version(version.bot.game, "random"))
+    meeting = queue.Meeting([version, house_version(version.bot.game, "random")])
     queue.enqueue(Kind.CHECK, [meeting], flow=f"user {version.bot.owner_id}")
 
 
 def progress(version: Version) -> str:
     """Where a version's check has got to, in words for its owner."""
-    pair = Pair.objects.open().filter(kind=Kind.CHECK, first=version).first()
+    pair = Pair.objects.open().filter(checked=version).first()
     if pair is None or pair.status == Status.RUNNING:
         return "Playing two matches against random in the sandbox."
     ahead = (
@@ -38,18 +38,18 @@ def progress(version: Version) -> str:
     return f"Waiting for a worker, with {ahead} ahead." if ahead else "Waiting for a worker."
 
 
-def conclude(pair: Pair, legs: Sequence[Played]) -> None:
+def conclude(check: PlayedPair) -> None:
     """Pass or reject the version, as its check finishes and while its owner is locked."""
-    version = Version.objects.select_related("bot").get(pk=pair.first_id)
-    # The version has seat 0 in leg 0, and seat 1 in leg 1.
+    pair, seats = check.pair, len(check.legs)
+    version = Version.objects.select_related("bot").get(pk=pair.version_ids[0])
     failures = [
-        _explain(pair, played, seat=leg, entry=version.entry)
-        for leg, played in enumerate(legs)
-        if played.reports[leg].error
+        _explain(pair, played, seat=seat, entry=version.entry)
+        for leg, played in enumerate(check.legs)
+        if played.reports[seat := -leg % seats].error
     ]
     version.status = Version.Status.REJECTED if failures else Version.Status.STANDBY
     version.message = failures[0] if failures else ""
-    version.seconds = pair.first_seconds / len(legs)
+    version.seconds = check.seconds[0]
     version.save(update_fields=["status", "message", "seconds"])
     if version.activate_on_pass and version.playable:
         versions.make_active(version)
@@ -57,7 +57,7 @@ def conclude(pair: Pair, legs: Sequence[Played]) -> None:
 
 def give_up_on_lost_checks() -> None:
     """Tell the owners of versions whose check failed on our side, or was cancelled."""
-    pending = Pair.objects.open().filter(kind=Kind.CHECK, first=OuterRef("pk"))
+    pending = Pair.objects.open().filter(checked=OuterRef("pk"))
     lost = Version.objects.filter(~Exists(pending), status=Version.Status.CHECKING)
     for version in lost.select_related("bot__owner"):
         with transaction.atomic():
@@ -66,12 +66,12 @@ def give_up_on_lost_checks() -> None:
 
 
 def asked_for_by(owner: User) -> PairQuerySet:
-    return Pair.objects.filter(kind=Kind.CHECK, first__bot__owner=owner)
+    return Pair.objects.filter(checked__bot__owner=owner)
 
 
 def _explain(pair: Pair, played: Played, *, seat: int, entry: str) -> str:
     report = played.reports[seat]
-    bots = ["random", "YOUR_BOT"] if seat else ["YOUR_BOT", "random"]
+    bots = ["YOUR_BOT" if each == seat else "random" for each in range(len(played.reports))]
     options = ["--seed", pair.seed, "--clock", str(pair.limits.clock)]
     command = shlex.join(["escalera", "play", pair.game, *bots, *options])
     printed = "".join(text for _, text in report.prints).rstrip()[-PRINTS_SHOWN:]

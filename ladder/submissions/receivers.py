@@ -1,6 +1,5 @@
 """What follows for bots and their matches when a user or a bot is disabled, or a user leaves."""
 
-from django.db.models import Q
 from django.dispatch import receiver
 
 from ladder.accounts.models import User
@@ -15,7 +14,7 @@ from ladder.roster.signals import bot_disabled
 @receiver(bot_disabled)
 def cancel_pairs(bot: Bot, **_: object) -> None:
     """A tournament forfeits the bot's series by itself."""
-    its_pairs = Pair.objects.open().filter(Q(first__bot=bot) | Q(second__bot=bot))
+    its_pairs = Pair.objects.open().with_any_of(Version.objects.filter(bot=bot))
     queue.cancel(its_pairs.filter(kind__in=[Kind.LADDER, Kind.CHALLENGE]))
 
 
@@ -36,7 +35,7 @@ def erase_bots(user: User, **_: object) -> None:
     """The code and the output go, while the matches stay for the rivals."""
     disable_bots(user)
     own = Version.objects.filter(bot__owner=user)
-    queue.cancel(Pair.objects.open().filter(Q(first__in=own) | Q(second__in=own)))
+    queue.cancel(Pair.objects.open().with_any_of(own))
     own.update(message="", entry="", notices=[], published=False)
     Output.objects.filter(version__in=own).delete()
     others = Version.objects.exclude(bot__owner=user).filter(bot__owner__deleted=False)

@@ -84,11 +84,7 @@ def _check_can_start(tournament: Tournament, players: int) -> None:
 
 
 def _draw(tournament: Tournament, field: Field, pairings: list[Pairing]) -> None:
-    series = {
-        first: Series(first=field[first].version, second=field[second].version)
-        for first, second in pairings
-        if second
-    }
+    series = {first: Series() for first, second in pairings if second}
     Series.objects.bulk_create(series.values())
     Fixture.objects.bulk_create(
         Fixture(
@@ -132,7 +128,7 @@ def _settle(tournament: Tournament, field: Field) -> None:
             fixture.decided_by = decision.by
             fixture.save()
         elif second and len(meetings) < PAIRS_AT_ONCE:
-            meetings += [queue.Meeting(first.version, second.version, series)] * max(to_play, 1)
+            meetings += [queue.Meeting([first.version, second.version], series)] * max(to_play, 1)
     queue.enqueue(Kind.TOURNAMENT, meetings, flow=f"tournament {tournament.pk}")
 
 

@@ -4,7 +4,7 @@ from itertools import count
 
 from bots.bundle import Bundle
 from ladder.accounts.models import User
-from ladder.matches.models import Kind
+from ladder.matches.models import Kind, Seat
 from ladder.matches.queue import Meeting, enqueue
 from ladder.roster import versions
 from ladder.roster.models import Bot, Version
@@ -40,4 +40,13 @@ def version(owner=None, name=None, *, game="vanguard", source=RANDOM, status="ac
 
 def pairs(first, second, count=1):
     """Queued ladder pairs. The `work` fixture plays them."""
-    return enqueue(Kind.LADDER, [Meeting(first, second)] * count)
+    return enqueue(Kind.LADDER, [Meeting([first, second])] * count)
+
+
+def result(matches, *, winner):
+    """End matches of two seats without playing them."""
+    seats = Seat.objects.filter(match__in=matches)
+    seats.update(place=1)
+    if winner is not None:
+        seats.exclude(number=winner).update(place=2)
+    matches.update(status="finished", winner=winner)

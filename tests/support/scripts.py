@@ -12,7 +12,7 @@ HOUSE_PAIRS = """
 from ladder.matches.queue import Meeting, enqueue
 from ladder.roster.house import house_version
 for game in ("vanguard", "nine-nations"):
-    meeting = Meeting(house_version(game, "random"), house_version(game, "greedy"))
+    meeting = Meeting([house_version(game, "random"), house_version(game, "greedy")])
     enqueue("ladder", [meeting] * {pairs})
 """
 

@@ -1,5 +1,4 @@
 import pytest
-from django.db.models import F
 
 from ladder.accounts import services as accounts
 from ladder.challenges import services
@@ -69,14 +68,14 @@ def test_only_the_challenger_or_staff_cancels():
 
 
 def test_a_challenge_ends_when_a_bot_in_it_is_disabled():
-    disable(start().series.second.bot)
+    disable(start().opponent.bot)
     services.advance_all()
     assert (now().status, now().cancel_reason) == ("cancelled", "opponent-disabled")
 
 
 def test_a_challenge_whose_opponent_leaves_says_so(client):
     challenge = start()
-    accounts.delete(challenge.series.second.bot.owner)
+    accounts.delete(challenge.opponent.bot.owner)
     services.advance_all()
     assert "owner has left the site" in client.get(challenge.get_absolute_url()).text
     assert "has left" in client.get(f"/api/v1/challenges/{challenge.pk}/").json()["cancel_reason"]
@@ -84,7 +83,7 @@ def test_a_challenge_whose_opponent_leaves_says_so(client):
 
 def test_a_challenge_that_raises_stops_no_other(monkeypatch, caplog):
     broken, sound = start(), start()
-    disable(sound.series.second.bot)
+    disable(sound.opponent.bot)
     advance = services._advance
     monkeypatch.setattr(
         services, "_advance", lambda each: 1 / 0 if each == broken else advance(each)
@@ -102,12 +101,13 @@ def test_a_sequential_challenge_counts_pairs_in_the_order_of_queueing(monkeypatc
 
     def finish(pairs, *, winner):
         queue.move(Pair.objects.filter(pk__in=pairs), Status.FINISHED)
-        Match.objects.filter(pair__in=pairs).update(winner=winner)
+        for leg, seat in enumerate([winner, 1 - winner]):
+            make.result(Match.objects.filter(pair__in=pairs, leg=leg), winner=seat)
         services.advance_all()
 
-    finish(ids[30:], winner=F("leg"))  # the challenger's wins are quick, and its losses slow
+    finish(ids[30:], winner=0)  # the challenger's wins are quick, and its losses slow
     assert now().status == "running"
-    finish(ids[:30], winner=1 - F("leg"))
+    finish(ids[:30], winner=1)
     assert now().verdict == "not-stronger"
 
 

@@ -54,7 +54,7 @@ def test_rival_and_result_are_seen_from_the_bot_or_version_in_either_seat():
     def played(first, second, winners):
         matches = list(make.pairs(first, second)[0].matches.order_by("leg"))
         for match, winner in zip(matches, winners, strict=True):
-            Match.objects.filter(pk=match.pk).update(status="finished", winner=winner)
+            make.result(Match.objects.filter(pk=match.pk), winner=winner)
         return [match.pk for match in matches]
 
     won, won_again = played(new, rival, [0, 1])

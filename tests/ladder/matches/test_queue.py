@@ -15,7 +15,7 @@ pytestmark = pytest.mark.django_db
 def meetings(count, *, seconds=0.01):
     first, second = make.version(), make.version()
     first.seconds = seconds
-    return [Meeting(first, second)] * count
+    return [Meeting([first, second])] * count
 
 
 def claimed(count):

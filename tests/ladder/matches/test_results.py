@@ -69,7 +69,7 @@ def test_output_goes_to_its_owner_alone(work):
 
 
 def test_retention_removes_old_output_and_ladder_logs_and_nothing_else(work, settings):
-    meeting = Meeting(make.version(source=TALKS), make.version())
+    meeting = Meeting([make.version(source=TALKS), make.version()])
     for kind in (Kind.LADDER, Kind.TOURNAMENT):
         enqueue(kind, [meeting])
     work()

@@ -47,6 +47,8 @@ def test_no_link_on_a_page_is_broken(client, world):
 def test_each_page_takes_the_same_few_queries_however_much_it_lists(client, world, work):
     client.force_login(world.owner)
     tokens.issue(user=world.owner)
+    make.pairs(world.own, world.rival)
+    assert one_pair.claim()
     before = {url: len(queries(client, url)) for url in world.pages}
     for n in range(3):
         make.version(world.owner, world.own.bot.name, status="standby")

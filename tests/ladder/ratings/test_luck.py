@@ -94,7 +94,7 @@ def test_a_challenge_shows_its_real_score_beside_a_lead_without_luck(played, bot
 
 
 def test_no_luck_is_measured_in_a_tournament_or_when_it_is_switched_off(played, bots, settings):
-    enqueue(Kind.TOURNAMENT, [Meeting(*bots)])
+    enqueue(Kind.TOURNAMENT, [Meeting(bots)])
     store(played)
     settings.LUCK = False
     make.pairs(*bots)

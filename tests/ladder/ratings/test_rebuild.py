@@ -18,7 +18,7 @@ def played(work):
     make.pairs(greedy, other, 2)
     make.pairs(loser, greedy)
     make.pairs(other, loser)
-    enqueue(Kind.CHALLENGE, [Meeting(greedy, loser)], flow="challenge")
+    enqueue(Kind.CHALLENGE, [Meeting([greedy, loser])], flow="challenge")
     work()
     return greedy, other, loser
 

@@ -72,7 +72,7 @@ def test_a_new_version_or_a_narrower_setting_wakes_a_resting_ladder(settings):
     settings.LADDER_REST_INTERVAL = 25
     assert tick() == 0
     newcomer = make.version()
-    assert tick() == Pair.objects.filter(first=newcomer, kind=Kind.LADDER).count() > 0
+    assert tick() == Pair.objects.filter(version_ids__0=newcomer.pk, kind=Kind.LADDER).count() > 0
 
 
 def test_a_fit_waits_for_another_scheduler_until_its_lease_ends():
@@ -163,7 +163,7 @@ def test_both_games_share_the_queue(monkeypatch):
         for _ in range(3):
             make.version(game=game)
     assert tick(20) == Pair.objects.count() == 20
-    assert {(pair.first.bot.game, pair.second.bot.game) for pair in Pair.objects.all()} == {
+    assert {tuple(each.bot.game for each in pair.lineup) for pair in Pair.objects.all()} == {
         ("vanguard", "vanguard"),
         ("nine-nations", "nine-nations"),
     }
@@ -183,7 +183,7 @@ def test_a_version_withdrawn_since_the_fit_is_not_queued(monkeypatch):
     refit()
     roster.withdraw(user=gone.bot.owner, bot=gone.bot)
     assert top_up(40) > 0
-    assert {*sum(Pair.objects.values_list("first", "second"), ())} <= {v.pk for v in others}
+    assert {pk for pair in Pair.objects.all() for pk in pair.version_ids} <= {v.pk for v in others}
 
 
 def test_untimed_versions_play_one_pair_until_their_speed_is_known():
