@@ -38,5 +38,4 @@ urlpatterns = [
 handler400 = "ladder.core.error_pages.bad_request"
 handler403 = "ladder.core.error_pages.forbidden"
 handler404 = "ladder.core.error_pages.not_found"
-handler429 = "ladder.accounts.views.too_many_attempts"
 handler500 = "ladder.core.error_pages.server_error"

@@ -8,7 +8,7 @@ from django.contrib.auth.forms import UserCreationForm
 from django.core.validators import MaxLengthValidator
 from django.http import HttpRequest
 
-from ladder.accounts import access, services, tokens
+from ladder.accounts import access, attempts, services, tokens
 from ladder.accounts.models import HOUSE, USERNAME_RULE, USUAL_PLACES, Access, User
 from ladder.core.errors import Refused
 
@@ -62,6 +62,16 @@ class SignUpForm(PlainForm, allauth.SignupForm):  # type: ignore[misc]
         return user
 
 
+def _check_own_password(request: HttpRequest, password: str) -> None:
+    try:
+        tokens.sign_in(request, username=request.user.get_username(), password=password)
+    except Refused as refusal:
+        wrong = refusal.code == "forbidden"
+        raise forms.ValidationError(
+            "That is not your password." if wrong else refusal.message
+        ) from refusal
+
+
 NEW_PASSWORD = {
     "password1": ("New password", PASSWORD_HELP),
     "password2": ("New password again", ""),
@@ -77,6 +87,13 @@ class ChangePasswordForm(PlainForm, allauth.ChangePasswordForm):  # type: ignore
         help_text="Whoever knew the old password could have made one.",
     )
 
+    def __init__(self, *, request: HttpRequest, **kwargs: Any) -> None:
+        super().__init__(**kwargs)
+        self.request = request
+
+    def clean_oldpassword(self) -> None:
+        _check_own_password(self.request, self.cleaned_data["oldpassword"])
+
     def save(self) -> None:
         super().save()
         if self.cleaned_data["revoke"]:
@@ -85,6 +102,10 @@ class ChangePasswordForm(PlainForm, allauth.ChangePasswordForm):  # type: ignore
 
 class AskForResetForm(PlainForm, allauth.ResetPasswordForm):  # type: ignore[misc]
     words = {"email": ("Email", "The address on your account.")}
+
+    def save(self, request: HttpRequest) -> None:
+        attempts.count(attempts.RESETS, request, self.cleaned_data["email"])
+        super().save(request)
 
 
 class ResetPasswordForm(PlainForm, allauth.ResetPasswordKeyForm):  # type: ignore[misc]
@@ -110,14 +131,7 @@ class ConfirmedForm(forms.Form):
         self.request = request
 
     def clean_password(self) -> None:
-        username, password = self.request.user.get_username(), self.cleaned_data["password"]
-        try:
-            tokens.sign_in(self.request, username=username, password=password)
-        except Refused as refusal:
-            wrong = refusal.code == "forbidden"
-            raise forms.ValidationError(
-                "That is not your password." if wrong else refusal.message
-            ) from refusal
+        _check_own_password(self.request, self.cleaned_data["password"])
 
 
 class EmailForm(ConfirmedForm):

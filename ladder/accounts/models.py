@@ -117,3 +117,13 @@ class Invitation(models.Model):
 
     def get_absolute_url(self) -> str:
         return reverse("join", args=[self.key])
+
+
+class Attempt(models.Model):
+    """A try at something that `attempts.py` limits."""
+
+    key = models.CharField(max_length=64, db_index=True, help_text="What was tried, and by whom.")
+    made = models.DateTimeField(default=timezone.now)
+
+    def __str__(self) -> str:
+        return f"attempt {self.pk}"

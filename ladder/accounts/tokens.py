@@ -1,12 +1,12 @@
 """API tokens. Only a hash of each is stored, so its secret can be shown just once."""
 
 from allauth.account.adapter import get_adapter
-from django.conf import settings
 from django.core.exceptions import ValidationError
 from django.db.models import QuerySet
 from django.http import HttpRequest
 from knox.models import AuthToken
 
+from ladder.accounts import attempts
 from ladder.accounts.adapter import DISABLED
 from ladder.accounts.models import User
 from ladder.core.errors import Refused
@@ -18,7 +18,7 @@ def sign_in(request: HttpRequest, *, username: str, password: str) -> User:
     try:
         user: User | None = adapter.authenticate(request, username=username, password=password)
     except ValidationError as error:
-        pause = 60 * settings.SIGN_IN_PAUSE_MINUTES
+        pause = 60 * attempts.PASSWORDS.minutes
         raise Refused(error.messages[0], code="quota", retry_after=pause) from error
     if user is None:
         raise Refused(adapter.error_messages["username_password_mismatch"], code="forbidden")

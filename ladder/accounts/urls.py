@@ -12,7 +12,7 @@ urlpatterns = [
     path("signup/", views.SignUp.as_view(), name="account_signup"),
     path("join/<slug:key>/", views.SignUp.as_view(), name="join"),
     path("email/", views.email, name="account_email"),
-    path("password/change/", allauth.password_change, name="account_change_password"),
+    path("password/change/", views.ChangePassword.as_view(), name="account_change_password"),
     path("password/reset/", needs_mail(allauth.password_reset), name="account_reset_password"),
     path("password/reset/done/", allauth.password_reset_done, name="account_reset_password_done"),
     re_path(

@@ -13,11 +13,9 @@ from django.template.defaultfilters import pluralize
 from django.views.decorators.cache import never_cache
 from django.views.decorators.http import require_POST
 
-from ladder.accounts import access, services, tokens
-from ladder.accounts.adapter import check_attempts_can_be_counted
+from ladder.accounts import access, attempts, services, tokens
 from ladder.accounts.forms import ConfirmedForm, EmailForm, RevokeForm, SignInForm, SignUpForm
 from ladder.accounts.models import Access, Invitation, User
-from ladder.core.error_pages import answer
 from ladder.core.errors import Refused
 from ladder.core.queries import paginate
 
@@ -37,9 +35,9 @@ def member(request: HttpRequest) -> User:
 class SignIn(allauth.LoginView):  # type: ignore[misc]
     def form_invalid(self, form: SignInForm) -> HttpResponse:
         response: HttpResponse = super().form_invalid(form)
-        if form.has_error("__all__", "too_many_login_attempts"):
+        if form.has_error("__all__", "throttled"):
             response.status_code = 429
-            response["Retry-After"] = 60 * settings.SIGN_IN_PAUSE_MINUTES
+            response["Retry-After"] = 60 * attempts.PASSWORDS.minutes
         return response
 
     def get_context_data(self, **kwargs: Any) -> dict[str, Any]:
@@ -64,6 +62,10 @@ class SignUp(allauth.SignupView):  # type: ignore[misc]
                 raise Refused(services.SPENT, code="forbidden")
         return True
 
+    def post(self, request: HttpRequest, **kwargs: str) -> HttpResponse:
+        attempts.count(attempts.SIGN_UPS, request)
+        return cast(HttpResponse, super().post(request, **kwargs))
+
     def get_form_kwargs(self) -> dict[str, Any]:
         by_invitation = access.of(self.request).signup == Access.Signup.INVITE
         invitation = self.kwargs["key"] if by_invitation else None
@@ -75,6 +77,11 @@ class SignUp(allauth.SignupView):  # type: ignore[misc]
         except IntegrityError:
             form.add_error("username", "That name was taken a moment ago. Choose another.")
             return cast(HttpResponse, self.form_invalid(form))
+
+
+class ChangePassword(allauth.PasswordChangeView):  # type: ignore[misc]
+    def get_form_kwargs(self) -> dict[str, Any]:
+        return {**super().get_form_kwargs(), "request": self.request}
 
 
 def needs_mail(view: Callable[..., HttpResponse]) -> Callable[..., HttpResponse]:
@@ -141,9 +148,3 @@ def revoke_tokens(request: HttpRequest) -> HttpResponse:
         else:
             messages.info(request, "That was already revoked.")
     return redirect("tokens")
-
-
-def too_many_attempts(request: HttpRequest) -> HttpResponse:
-    """allauth calls this when one of its limits is reached."""
-    check_attempts_can_be_counted()
-    return answer(request, "throttled", "Too many attempts. Try again in 10 minutes.", 600)

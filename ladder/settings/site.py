@@ -87,12 +87,4 @@ ACCOUNT_EMAIL_SUBJECT_PREFIX = ""
 ACCOUNT_EMAIL_UNKNOWN_ACCOUNTS = False
 ACCOUNT_UNIQUE_EMAIL = False
 ACCOUNT_LOGIN_ON_PASSWORD_RESET = True
-
-SIGN_IN_PAUSE_MINUTES = 5
-# A whole class may share one address, so the tight limit is the one on each account.
-ACCOUNT_RATE_LIMITS = {
-    "signup": "200/10m/ip",
-    "login": None,
-    "login_failed": f"100/{SIGN_IN_PAUSE_MINUTES}m/ip,10/{SIGN_IN_PAUSE_MINUTES}m/key",
-    "reset_password": "50/10m/ip,3/10m/key",
-}
+ACCOUNT_RATE_LIMITS = False  # accounts/attempts.py has ours

@@ -11,6 +11,7 @@ from django.core.exceptions import ImproperlyConfigured
 from platformdirs import user_data_dir
 
 from ladder.settings import variables
+from ladder.settings.variables import is_this_machine
 
 DATA = Path(variables.text("ESCALERA_DATA", user_data_dir("escalera"))).expanduser().absolute()
 SECRET_KEY_FILE = DATA / "secret-key"
@@ -21,8 +22,13 @@ GAMES_FILE = DATA / "games.json"
 def _redis(url: str) -> tuple[str, dict[str, Any] | None]:
     """The address without its TLS options, and those. Celery alone would verify no certificate."""
     parts = urlsplit(url)
+    if parts.scheme == "redis" and parts.password and not is_this_machine(parts.hostname or ""):
+        raise ImproperlyConfigured(
+            "REDIS_URL must not send a password to another machine without TLS. Start it with"
+            " rediss://, or with redis+plain:// if you trust the network between them."
+        )
     if parts.scheme != "rediss":
-        return url, None
+        return url.replace("redis+plain:", "redis:", 1), None
     query = dict(parse_qsl(parts.query))
     tls: dict[str, Any] = {name: query.pop(name) for name in list(query) if name.startswith("ssl_")}
     # redis-py spells it `required`, and kombu `CERT_REQUIRED`.
@@ -37,7 +43,7 @@ def _redis(url: str) -> tuple[str, dict[str, Any] | None]:
 
 
 REDIS_URL, REDIS_TLS = _redis(
-    variables.url("REDIS_URL", "redis", "rediss", example="redis://localhost:6379/0")
+    variables.url("REDIS_URL", "redis", "rediss", "redis+plain", example="redis://localhost:6379/0")
 )
 
 
@@ -49,7 +55,7 @@ def _verified_tls(database: dict[str, Any]) -> dict[str, str]:
         return str(value or "")
 
     hosts = given("hostaddr") or database["HOST"] or given("host")
-    if given("sslmode") or all(map(variables.is_this_machine, hosts.split(","))):
+    if given("sslmode") or all(map(is_this_machine, hosts.split(","))):
         return {}
     usual_file = os.path.expanduser("~/.postgresql/root.crt")  # noqa: PTH111
     if given("sslrootcert") or os.access(usual_file, os.F_OK):
@@ -97,7 +103,7 @@ DATABASES = {
 }
 DEFAULT_AUTO_FIELD = "django.db.models.BigAutoField"
 
-# Rate limits are counted here, so every web process must share it.
+# The API's requests are counted here, so every web process must share it.
 CACHES = {
     "default": {
         "BACKEND": "django.core.cache.backends.db.DatabaseCache",

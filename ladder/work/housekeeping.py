@@ -1,4 +1,4 @@
-"""Clearing the tables that Django and allauth only add to."""
+"""Clearing the tables that Django only adds to."""
 
 from datetime import timedelta
 
@@ -6,7 +6,7 @@ from django.contrib.sessions.backends.db import SessionStore
 from django.db import connection
 from django.utils import timezone
 
-# No limit on requests or attempts is counted over a longer time.
+# No limit on requests is counted over a longer time.
 LONGEST_LIMIT = timedelta(minutes=11)
 
 

@@ -15,6 +15,7 @@ from django.db import Error as DatabaseError
 from django.db import connection
 from django.db.models import Count, Sum
 
+from ladder.accounts import attempts
 from ladder.celery import app
 from ladder.challenges import services as challenges
 from ladder.core.polling import Poll
@@ -75,6 +76,7 @@ def run() -> None:
         Chore(retention.remove_expired, every=30),
         Chore(tables.close_idle, every=30),
         Chore(tables.remove_expired, every=600),
+        Chore(attempts.forget_old, every=60),
         Chore(housekeeping.clear_counts, every=60),
         Chore(housekeeping.clear_sessions, every=3600),
     ]

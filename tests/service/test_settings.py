@@ -4,6 +4,7 @@ import runpy
 from pathlib import Path
 
 import pytest
+from django.core.exceptions import ImproperlyConfigured
 from django.core.management import call_command
 
 from ladder.settings import storage
@@ -94,6 +95,13 @@ def test_mail_crosses_a_network_under_tls_unless_told_otherwise(monkeypatch, url
     monkeypatch.setenv("ESCALERA_SITE_URL", "https://ladder.example.org")
     monkeypatch.setenv("ESCALERA_MAIL_URL", url)
     assert runpy.run_path(ROOT / "ladder/settings/core.py").get("EMAIL_USE_TLS", False) == tls
+
+
+def test_a_password_for_redis_crosses_a_network_under_tls_unless_told_otherwise():
+    with pytest.raises(ImproperlyConfigured, match=r"rediss://, or with redis\+plain://"):
+        storage._redis("redis://:hunter2@cache.example.org/0")
+    for url in ("redis://:pw@localhost/0", "redis://redis/0", "redis+plain://:pw@example.org/0"):
+        assert storage._redis(url) == (url.replace("+plain", ""), None)
 
 
 def test_a_new_public_site_is_safe_by_default(tmp_path):

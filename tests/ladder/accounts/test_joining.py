@@ -1,5 +1,6 @@
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import closing
+from dataclasses import replace
 from datetime import timedelta
 
 import pytest
@@ -7,7 +8,7 @@ from django.db import connection
 from django.test import Client
 from django.utils import timezone
 
-from ladder.accounts import services
+from ladder.accounts import attempts, services
 from ladder.accounts.models import Invitation, User
 from ladder.core.errors import Refused
 from tests.support import make
@@ -57,8 +58,8 @@ def test_a_class_behind_one_address_can_sign_up_at_once():
         assert set(threads.map(join, range(32))) == {302}
 
 
-def test_a_flood_of_sign_ups_is_told_to_wait(client, settings):
-    settings.ACCOUNT_RATE_LIMITS = {"signup": "1/m/ip"}
+def test_a_flood_of_sign_ups_is_told_to_wait(client, monkeypatch):
+    monkeypatch.setattr(attempts, "SIGN_UPS", replace(attempts.SIGN_UPS, for_an_address=1))
     sign_up(client, "house")
     answer = sign_up(client, "second")
     assert (answer.status_code, answer["Retry-After"]) == (429, "600")

@@ -1,11 +1,14 @@
 import re
+from dataclasses import replace
+from datetime import timedelta
 
 import pytest
 from allauth.account.models import EmailAddress
+from django.db.models import F
 from django.test import Client
 
-from ladder.accounts import tokens
-from ladder.accounts.models import User
+from ladder.accounts import attempts, tokens
+from ladder.accounts.models import Attempt, User
 from tests.support import make
 
 pytestmark = pytest.mark.django_db
@@ -48,16 +51,55 @@ def test_ten_wrong_passwords_pause_an_account_on_the_page_and_in_the_api(client)
 
 @pytest.mark.parametrize(("proxies", "status_of_another_client"), [(0, 429), (1, 200)])
 def test_only_a_trusted_proxy_can_name_the_client(
-    client, settings, proxies, status_of_another_client
+    client, settings, monkeypatch, proxies, status_of_another_client
 ):
-    settings.PROXIES, settings.ACCOUNT_RATE_LIMITS = proxies, {"login_failed": "1/m/ip"}
+    settings.ALLAUTH_TRUSTED_PROXY_COUNT = proxies
+    monkeypatch.setattr(attempts, "PASSWORDS", replace(attempts.PASSWORDS, for_an_address=1))
 
     def guess(forwarded):
         return sign_in(client, "nobody", HTTP_X_FORWARDED_FOR=forwarded).status_code
 
     assert guess("192.0.2.1") == 200
     assert guess("192.0.2.99, 192.0.2.1") == 429
-    assert guess("192.0.2.2") == status_of_another_client
+    assert guess("192.0.2.2") == guess("2001:db8::1") == status_of_another_client
+    assert guess("2001:db8::2") == 429
+
+
+def test_right_passwords_are_not_counted_and_wrong_ones_are_forgotten(client):
+    make.user("author")
+    assert sign_in(Client(), "author").status_code == 302
+    assert not Attempt.objects.exists()
+    for shift in (timedelta(minutes=-11), timedelta(hours=1)):
+        sign_in(client, "author", "guess")
+        attempts.forget_old()
+        assert Attempt.objects.update(made=F("made") + shift) == 2
+        attempts.forget_old()
+        assert not Attempt.objects.exists()
+
+
+def test_guesses_at_the_present_password_count_with_those_at_signing_in(client):
+    client.force_login(make.user("author"))
+    for _ in range(10):
+        answer = client.post("/accounts/password/change/", {"oldpassword": "guess", **NEW_TWICE})
+        assert "not your password" in answer.text
+    assert sign_in(Client(), "author").status_code == 429
+
+
+def test_an_address_gets_three_links_in_ten_minutes(client, mail):
+    make.user(email="a@example.org")
+    addresses = ["a@example.org", "A@example.org"] * 2
+    answers = [client.post("/accounts/password/reset/", {"email": each}) for each in addresses]
+    assert ([each.status_code for each in answers], len(mail)) == ([302, 302, 302, 429], 3)
+
+
+def test_a_session_ends_with_the_browser_unless_its_user_asks_to_stay(client):
+    def lasts(answer):
+        return bool(answer.cookies["sessionid"]["max-age"])
+
+    assert not lasts(client.post("/accounts/signup/", {"username": "author", **NEW_TWICE}))
+    assert not lasts(sign_in(Client(), "author", NEW))
+    staying = {"login": "author", "password": NEW, "remember": "on"}
+    assert lasts(Client().post("/accounts/login/", staying))
 
 
 def test_the_admin_has_no_sign_in_of_its_own(client):

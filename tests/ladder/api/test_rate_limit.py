@@ -41,7 +41,7 @@ def test_zero_lifts_the_limit(visitor, settings):
 
 @pytest.mark.parametrize(("proxies", "neighbour"), [(0, 429), (1, 200)])
 def test_only_a_trusted_proxy_names_the_address(settings, proxies, neighbour):
-    settings.PROXIES = proxies
+    settings.ALLAUTH_TRUSTED_PROXY_COUNT = proxies
 
     def through(addresses):
         return Caller(**{"X-Forwarded-For": addresses}).get("games/").status_code

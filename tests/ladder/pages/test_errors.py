@@ -1,5 +1,4 @@
 import pytest
-from allauth.core.internal import ratelimit
 from django.db import IntegrityError, OperationalError, connection
 from django.test import Client
 
@@ -74,13 +73,12 @@ def test_a_database_that_is_down_or_full_gives_a_503(url, shape):
 
 
 @pytest.mark.parametrize("url", ["/accounts/login/", "/accounts/signup/", "/api/v1/tokens/"])
-def test_a_full_disk_is_not_taken_for_too_many_attempts(url, monkeypatch):
+def test_a_full_disk_is_not_taken_for_too_many_attempts(url):
     def refuse_writes(execute, sql, *rest):
         if sql.startswith(("INSERT", "UPDATE")):
             raise OperationalError("database or disk is full")
         return execute(sql, *rest)
 
-    monkeypatch.setattr(ratelimit, "CACHE_LOCK_WAIT_TIMEOUT", 0)
     make.user("author")
     name = "login" if "login" in url else "username"
     with connection.execute_wrapper(refuse_writes):

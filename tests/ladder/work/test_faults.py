@@ -51,7 +51,7 @@ def test_a_lease_from_before_the_step_holds_no_pair_up():
     assert Pair.objects.get().status == "queued"
 
 
-def test_no_limit_on_requests_or_attempts_outlasts_the_step():
+def test_no_limit_on_requests_outlasts_the_step():
     meter = throttling.Meter()
     assert [meter.admit("user 1", minute, limit=1) for minute in (60, 60, 0)] == [True, False, True]
     cache.set("stale", 1, HOUR.total_seconds())
