@@ -12,6 +12,7 @@ import httpx
 import pytest
 import yaml
 
+from ladder.ops import web
 from tests.support import servers
 from tests.support.processes import free_port, wait_for
 from tests.support.site import ESCALERA, Site
@@ -69,6 +70,11 @@ def test_systemd_accepts_the_units(tmp_path):
     for unit in units:  # a unit that requires a failed one is never started again
         assert "Restart=" in unit.read_text()
         assert "Requires=" not in unit.read_text()
+
+
+def test_the_proxy_closes_an_idle_connection_before_the_site_does():
+    kept = re.search(r"keepalive (\d+)s", (DEPLOY / "Caddyfile").read_text())[1]
+    assert int(kept) < web.SILENCE_SECONDS
 
 
 def test_the_image_the_units_and_compose_run_the_same_commands():
