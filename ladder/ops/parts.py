@@ -104,14 +104,14 @@ def _web(listener: socket.socket, processes: int) -> dict[str, Part]:
 
 
 def _scheduler() -> dict[str, Part]:
-    workers.preload()
+    workers.load_tasks()
     return {"scheduler": scheduler.run, "upkeep worker": workers.do_upkeep}
 
 
 def _worker(slots: int, confinement: Confinement) -> dict[str, Part]:
     if not confinement.kind:
         return {"heartbeat": partial(_tell_of_no_sandbox, confinement)}
-    workers.preload()
+    workers.load_tasks()
     return {
         "match worker": partial(workers.play_matches, slots, confinement),
         "check worker": workers.play_checks,

@@ -14,7 +14,6 @@ import signal
 import tempfile
 import time
 from collections.abc import Callable, Mapping
-from contextlib import suppress
 from multiprocessing.connection import wait
 from multiprocessing.process import BaseProcess
 from pathlib import Path
@@ -23,12 +22,8 @@ from django.db import connections
 
 from bots.sandbox.locks import ScratchFolder
 
-M_ARENA_MAX = -8
 PR_SET_PDEATHSIG = 1
 STOP_SECONDS = 15
-# More than a request makes, so that its garbage is never old enough to need a full collection.
-YOUNG_OBJECTS = 20_000
-HEAP_GAPS = 40_000  # each takes 32 bytes
 STOP_SIGNALS = (signal.SIGINT, signal.SIGTERM, signal.SIGHUP)
 
 Part = Callable[[], object]
@@ -44,7 +39,7 @@ def supervise(parts: Mapping[str, Part], *, once_started: Callable[[], object]) 
         if number != signal.SIGHUP or signal.getsignal(number) != signal.SIG_IGN:
             signal.signal(number, lambda *_: os.write(tell, b"."))
     connections.close_all()
-    _spare_memory()
+    gc.freeze()  # as Python advises before a fork, or the collector would copy the shared pages
     scratch = ScratchFolder("escalera-parts-")
     running = {name: _start(name, part, scratch.path) for name, part in parts.items()}
     try:
@@ -58,17 +53,6 @@ def supervise(parts: Mapping[str, Part], *, once_started: Callable[[], object]) 
     finally:
         _stop(list(running.values()))
         scratch.close()
-
-
-def _spare_memory() -> None:
-    gc.freeze()  # or the collector would copy the shared pages into each part
-    gc.set_threshold(YOUNG_OBJECTS)
-    libc = ctypes.CDLL(None)
-    with suppress(AttributeError):  # only glibc has this, or needs it
-        libc.mallopt(M_ARENA_MAX, 1)  # or each thread keeps all that it has freed
-    # Loading leaves small gaps all over the heap. A part that used one would copy its whole page.
-    for _ in range(HEAP_GAPS):
-        libc.malloc(1)
 
 
 def _start(name: str, part: Part, scratch: Path) -> BaseProcess:

@@ -6,10 +6,10 @@ import socket
 import sys
 import warnings
 from functools import cache
-from importlib import import_module
 from typing import Any
 
 from celery import signals
+from celery.apps.worker import Worker
 from celery.exceptions import SecurityWarning
 
 from bots.sandbox.availability import Confinement
@@ -18,23 +18,12 @@ from ladder.core.tasks import ANALYSIS, CHECKS, MATCHES, UPKEEP
 from ladder.work import heartbeats
 
 UPKEEP_THREADS = 3
-_LOADED_LATE = (
-    *("celery.apps.worker", "celery.worker.consumer", "celery.worker.strategy"),
-    *("celery.worker.components", "celery.worker.autoscale", "celery.app.control"),
-    *("celery.app.log", "celery.app.events", "celery.events", "numpy.random"),
-    *("celery.concurrency.prefork", "celery.concurrency.thread", "celery.concurrency.solo"),
-    "cffi.cparser",  # with which each process of a pool asks to end with its parent
-)
 
 
-def preload() -> None:
-    """Load now what each worker would load for itself, so that forked ones share it."""
-    os.environ["CELERY_SKIP_CHECKS"] = "1"  # Django's, which would copy most pages in each of them
+def load_tasks() -> None:
+    """Before the parts fork, so that they share them. The scheduler asks each whether it is due."""
+    os.environ["CELERY_SKIP_CHECKS"] = "1"  # Django's, which would load all pages in each worker
     app.loader.import_default_modules()
-    app.finalize()
-    app.connection_for_read().get_transport_cls()  # loads the broker's client, without connecting
-    for module in _LOADED_LATE:
-        import_module(module)
 
 
 def play_matches(slots: int, confinement: Confinement) -> None:
@@ -73,7 +62,8 @@ def _run(queue: str, pool: str, concurrency: int) -> None:
     # Its warning about root points at an option that we lack, and bots drop all privileges anyway.
     warnings.simplefilter("ignore", SecurityWarning)
     os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())  # it holds only banners
-    app.Worker(
+    Worker(
+        app=app,
         hostname=f"{queue}@{socket.gethostname()}",
         queues=[queue],
         pool_cls=pool,
