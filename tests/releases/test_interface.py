@@ -6,9 +6,8 @@ import re
 from pathlib import Path
 
 import pytest
-from django.urls import resolve
 
-from tests.releases.interface import PROMISED_PAGES, interface
+from tests.releases.interface import interface
 
 PROSE = {"description", "summary", "example", "examples"}
 DOCS = Path(__file__).parents[2] / "docs"
@@ -69,27 +68,6 @@ def test_every_command_keeps_its_arguments_and_flags(then, now):
         assert {flag: new["flags"].get(flag) for flag in old["flags"]} == old["flags"], name
         added = [new["flags"][flag] for flag in new["flags"].keys() - old["flags"]]
         assert not any(each["required"] for each in added + new["arguments"][count:]), name
-
-
-def test_every_form_still_has_its_address(then):
-    """test_releases.py opens the pages, on a site that holds the release's sample."""
-    for address in then["other_addresses"]:
-        assert callable(resolve(address).func)
-
-
-def test_the_promised_pages_are_those_of_the_manual():
-    manual = (DOCS / "accounts.md").read_text()
-    promised = re.findall(r"`(/\w+/)[A-Z]+/`", manual.partition("## Addresses to link to")[2])
-    assert [re.sub(r"[^/]+/$", "", page) for page in PROMISED_PAGES.split()] == promised
-
-
-def test_no_release_after_the_first_records_an_address_that_is_not_promised(then):
-    def without_ids(addresses):
-        return {re.sub(r"\d+", "ID", address) for address in addresses}
-
-    first = json.loads(gzip.decompress(RECORDS[0].read_bytes()))
-    allowed = without_ids(first["pages"] + first["other_addresses"] + PROMISED_PAGES.split())
-    assert without_ids(then["pages"] + then["other_addresses"]) <= allowed
 
 
 def test_every_flag_is_in_the_manual(now):

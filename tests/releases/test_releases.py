@@ -1,9 +1,10 @@
 """What each release stored must open whole in this one."""
 
 import gzip
+import html
 import json
+import re
 from pathlib import Path
-from urllib.parse import urljoin
 
 import pytest
 
@@ -14,13 +15,11 @@ from tests.support.site import PASSWORD, Site
 SAMPLES = sorted(path.parent for path in Path(__file__).parent.glob("*/logs.jsonl.gz"))
 every_sample = pytest.mark.parametrize("sample", SAMPLES, ids=lambda sample: sample.name)
 
-# The only pages that send a signed-in reader elsewhere.
-REDIRECTS = {
-    "/favicon.ico": "/static/images/logo.svg",
-    "/api/v1/": "/api/v1/docs/",
-    "/accounts/login/": "/",
-    "/accounts/signup/": "/",
-}
+# The addresses that the manual promises, on a site that holds the sample. The list only grows.
+PROMISED_PAGES = """
+    /games/vanguard/ /bots/11/ /users/author/ /matches/1/ /challenges/1/ /tournaments/1/
+    /tables/{table}/ /docs/bots/
+"""
 
 # Without `up`, which adds this release's house bots and so lengthens the lists.
 READ = """
@@ -87,9 +86,16 @@ def test_its_site_starts_and_serves_its_logs_bundles_and_pages(sample, tmp_path,
             for log in logs:
                 client.get(f"{site.url}/matches/{log['id']}/replay/").raise_for_status()
             table = next((r.split("/")[1] for r in routes if r.startswith("tables/")), None)
-            for page in json.loads(unzipped(sample / "interface.json.gz"))["pages"]:
-                answer = browser.get(page.format(table=table))
-                if page in REDIRECTS:
-                    assert urljoin(page, answer.headers["Location"]) == REDIRECTS[page], page
-                    answer = browser.get(REDIRECTS[page])
-                assert answer.status_code == 200, page
+            links = {"/healthz", "/metrics"}
+            for page in PROMISED_PAGES.split():
+                if table or "{table}" not in page:  # 1.0 had no tables
+                    text = browser.get(page.format(table=table)).raise_for_status().text
+                    links.update(re.findall(r'<a [^>]*href="(/[^"#]*)', text))
+            for link in links:
+                assert browser.get(html.unescape(link), follow_redirects=True).is_success, link
+
+
+def test_the_promised_pages_are_those_of_the_manual():
+    manual = (Path(__file__).parents[2] / "docs/accounts.md").read_text()
+    promised = re.findall(r"`(/\w+/)[A-Z]+/`", manual.partition("## Addresses to link to")[2])
+    assert [re.sub(r"[^/]+/$", "", page) for page in PROMISED_PAGES.split()] == promised
