@@ -21,7 +21,7 @@ from ladder.ratings.seasons import close_season
 from ladder.ratings.services import refit
 from ladder.roster.house import house_version
 from ladder.submissions.services import upload
-from ladder.tables.visitors import Visitor
+from ladder.tables.models import Visitor
 from ladder.tournaments.services import advance_all
 from ladder.work.tasks import play
 from tests.ladder.tables import playing
