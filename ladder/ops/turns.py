@@ -3,7 +3,8 @@
 Python runs one thread at a time, so any request that is being served slows all the others. The
 processor time that each caller has lately used is therefore counted, and the least goes first.
 An address that has used much on one route is heavy there. Heavy requests are served one at a
-time, in the gaps between the others.
+time, and after each the others finish undisturbed. A long one that was in somebody's way is
+followed by a rest.
 
 A whole class may share an address. So a flood on one route leaves its other routes light, and
 on that route those who are signed in take turns with the flood.
@@ -23,8 +24,9 @@ THREADS = 10
 MOST_WRITING = 4  # these may all be waiting for the database, and pages must go on
 MOST_FOR_AN_ADDRESS, MOST_FOR_A_ROUTE = 3, 2  # at once, of its reads and again of its writes
 HEAVY_SECONDS = 0.2  # of use, which halves each second
-GAP_SECONDS = 0.05  # the longest that heavy work waits for a gap
+LONG_SECONDS, REST = 0.1, 3  # the rest is so many times what the long request used
 STUCK_SECONDS = 2  # after so long, a request holds no others back
+TICK_SECONDS = 0.05
 
 
 class Caller(NamedTuple):
@@ -35,9 +37,13 @@ class Caller(NamedTuple):
     writes: bool
 
     @property
+    def line(self) -> tuple[str, str]:
+        return self.address, self.route
+
+    @property
     def accounts(self) -> tuple[tuple[str, ...], ...]:
         """What its use is counted under, the widest first."""
-        return self[:1], self[:2], self[:3]
+        return (self.address,), self.line, (*self.line, self.credential)
 
 
 @dataclass(eq=False)
@@ -47,6 +53,7 @@ class Turn:
     started: float = 0
     is_heavy: bool = False
     is_streaming: bool = False
+    is_in_the_way: bool = False
 
 
 class Queue:
@@ -58,6 +65,12 @@ class Queue:
         self._use = defaultdict[tuple[str, ...], float](float)
         self._halved = 0.0
         self._heavy_ended = 0.0
+        self._rests_until: dict[tuple[str, ...], float] = {}
+
+    def add(self, turn: Turn) -> None:
+        self.waiting.append(turn)
+        for other in self.running:
+            other.is_in_the_way |= self._use_of(turn.caller) < self._use_of(other.caller)
 
     def start_next(self, now: float) -> Turn | None:
         self._fade(now)
@@ -77,6 +90,8 @@ class Queue:
             self._use[account] += seconds_used
         if turn.is_heavy:
             self._heavy_ended = now
+            if turn.is_in_the_way and seconds_used > LONG_SECONDS and not turn.is_streaming:
+                self._rests_until[turn.caller.line] = now + REST * min(seconds_used, STUCK_SECONDS)
 
     def busy(self, now: float) -> list[Turn]:
         """Those that others make room for."""
@@ -86,9 +101,10 @@ class Queue:
     def _may_start(self, caller: Caller, busy: list[Turn], now: float) -> bool:
         if caller.writes and sum(turn.caller.writes for turn in self.running) >= MOST_WRITING:
             return False
-        if busy and self._is_heavy(caller):
-            is_overdue = now - self._heavy_ended >= GAP_SECONDS
-            return is_overdue and not any(turn.is_heavy for turn in busy)
+        if now < self._rests_until.get(caller.line, 0):
+            return False
+        if self._is_heavy(caller):
+            return not any(turn.is_heavy or turn.started < self._heavy_ended for turn in busy)
         routes = [
             turn.caller.route
             for turn in busy
@@ -97,8 +113,7 @@ class Queue:
         return len(routes) < MOST_FOR_AN_ADDRESS and routes.count(caller.route) < MOST_FOR_A_ROUTE
 
     def _is_heavy(self, caller: Caller) -> bool:
-        _, on_this_route, _ = self._use_of(caller)
-        return on_this_route > HEAVY_SECONDS
+        return self._use.get(caller.line, 0) > HEAVY_SECONDS
 
     def _use_of(self, caller: Caller) -> list[float]:
         return [self._use.get(account, 0) for account in caller.accounts]
@@ -107,6 +122,7 @@ class Queue:
         if (seconds := now - self._halved) >= 1:
             faded = ((account, use * 0.5**seconds) for account, use in self._use.items())
             self._use = defaultdict(float, {account: use for account, use in faded if use > 0.001})
+            self._rests_until = {line: end for line, end in self._rests_until.items() if end > now}
             self._halved = now
 
 
@@ -123,7 +139,7 @@ class Threads:
 
     def add(self, caller: Caller, serve: Callable[[], object]) -> None:
         with self._may_start:
-            self._queue.waiting.append(Turn(caller, serve))
+            self._queue.add(Turn(caller, serve))
             self._may_start.notify()
 
     def in_the_gaps(self, chunks: Iterable[bytes]) -> Iterator[bytes]:
@@ -132,7 +148,9 @@ class Threads:
             yield chunk
             with self._ended:
                 self._own.turn.is_streaming = True
-                self._ended.wait_for(lambda: not self._queue.busy(time.monotonic()), GAP_SECONDS)
+                for other in self._queue.busy(time.monotonic()):
+                    while other in self._queue.busy(time.monotonic()):
+                        self._ended.wait(TICK_SECONDS)
 
     def shutdown(self) -> None:
         """Start no more, and give those that have started a few seconds to end."""
@@ -144,7 +162,7 @@ class Threads:
         while True:
             with self._may_start:
                 while not (turn := self._queue.start_next(time.monotonic())):
-                    self._may_start.wait(GAP_SECONDS if self._queue.waiting else None)
+                    self._may_start.wait(TICK_SECONDS if self._queue.waiting else None)
                 if self._queue.waiting:
                     self._may_start.notify()
             self._own.turn, before = turn, time.thread_time()

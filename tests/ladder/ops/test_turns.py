@@ -2,7 +2,7 @@
 
 import pytest
 
-from ladder.ops.turns import GAP_SECONDS, STUCK_SECONDS, Caller, Queue, Turn
+from ladder.ops.turns import REST, STUCK_SECONDS, Caller, Queue, Turn
 
 GREEDY = Caller("school", "replay", "", writes=False)
 CLASSMATE = GREEDY._replace(credential="a session")
@@ -12,7 +12,8 @@ NOW = 100
 
 
 def ask(queue, *callers):
-    queue.waiting += [Turn(caller, print) for caller in callers]
+    for caller in callers:
+        queue.add(Turn(caller, print))
 
 
 def started(queue, now=NOW):
@@ -46,11 +47,26 @@ def test_a_classmate_on_the_same_route_goes_ahead_of_the_flood(flooded):
     assert started(flooded) == [CLASSMATE]
 
 
-def test_a_heavy_request_waits_for_a_gap_but_not_for_ever(flooded):
-    flooded.end(flooded.start_next(NOW), 1, NOW)
+def test_a_light_request_meets_one_heavy_one_at_most_and_yet_they_go_on(flooded):
+    heavy = flooded.start_next(NOW)
     ask(flooded, READER)
-    assert started(flooded) == [READER]
-    assert started(flooded, NOW + 2 * GAP_SECONDS) == [GREEDY]
+    light = flooded.start_next(NOW)
+    flooded.end(heavy, 0.01, NOW + 0.1)
+    ask(flooded, STRANGER)
+    assert started(flooded, NOW + 0.2) == [STRANGER]
+    flooded.end(light, 0.01, NOW + 0.3)
+    assert started(flooded, NOW + 0.3) == [GREEDY]
+
+
+@pytest.mark.parametrize("others", [[], [READER]])
+def test_a_long_request_is_followed_by_a_rest_if_it_was_in_the_way(flooded, others):
+    flooded.start_next(NOW)
+    ask(flooded, *others)
+    started(flooded)
+    for turn in [*flooded.running]:
+        flooded.end(turn, 0.5, NOW)
+    assert started(flooded, NOW + 0.1) == ([] if others else [GREEDY])
+    assert started(flooded, NOW + REST * 0.5) == ([GREEDY] if others else [])
 
 
 def test_a_stuck_request_and_a_long_download_hold_nobody_back(flooded):
