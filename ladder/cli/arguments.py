@@ -117,16 +117,6 @@ def usable_cores() -> int:
     return len(os.sched_getaffinity(0)) if sys.platform == "linux" else os.cpu_count() or 1
 
 
-def check_can_save(file: Path, game: Game, bots: Sequence[NamedBot]) -> None:
-    """Refuse before any match is played, and never write a log over somebody's code."""
-    if file.is_dir() or not file.parent.is_dir():
-        raise Unusable(f"Nothing can be saved as {file}. Name a file in a folder that exists.")
-    if file.exists() and any(bot.path and bot.path.samefile(file) for bot in bots):
-        raise Unusable(f"The log would replace your bot {file}. Give it another name.")
-    if file.exists() and (file.suffix == ".py" or any(map(file.samefile, game.origin.files))):
-        raise Unusable(f"The log would replace your file {file}. Give it another name.")
-
-
 def _upload_limits() -> UploadLimits:
     return UploadLimits(
         upload_mb=_setting("ESCALERA_UPLOAD_MB", UploadLimits.upload_mb),

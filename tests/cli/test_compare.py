@@ -90,7 +90,7 @@ def test_the_luck_is_the_first_bots_and_narrows_the_interval(escalera):
     command = ["compare", "nine-nations", "bot.py", "twin.py", "--matches", 26, "--seed", "s"]
     result = json.loads(escalera(*command, "--logs", "a", "--json", "--jobs", 1).out)
     logs = [json.loads(line) for line in Path("a").read_text().splitlines()]
-    lucks = [luck_of(log).luck for log in logs[2:]]  # the first pair is only timed
+    lucks = [luck_of(log).luck for log in logs]
     assert result["luck"] == pytest.approx(sum(lucks[::2]) - sum(lucks[1::2]), abs=0.01)
 
     plain = Score()
@@ -100,19 +100,6 @@ def test_the_luck_is_the_first_bots_and_narrows_the_interval(escalera):
     assert result["wins"] == plain.total.wins
     margin = result["elo_high"] - result["elo"]
     assert margin < plain.lead()["elo_high"] - plain.lead()["elo"]
-
-
-@pytest.mark.parametrize(
-    ("seconds", "raw", "finds_luck"), [(1, False, True), (1, True, False), (1e-4, False, False)]
-)
-def test_luck_is_looked_for_only_where_that_saves_time(seconds, raw, finds_luck):
-    def play(fixtures):
-        for each in fixtures:
-            yield Outcome(0, "countries", luck=0.1 if each.finds_luck else None, seconds=seconds)
-
-    series = Series(load_game("nine-nations"), play, raw=raw)
-    pairs = series.play(Pairing(Side(0), Side(1), seed) for seed in "ab")
-    assert [pair.result.luck is not None for pair in pairs] == [False, finds_luck]
 
 
 def test_a_larger_gain_is_ruled_out_sooner(escalera, pig):

@@ -6,7 +6,7 @@ from pathlib import Path
 
 import pytest
 
-from ladder.cli.remote.credentials import save_login, site_address
+from ladder.cli.remote.credentials import is_on_the_internet, save_login, site_address
 from tests.support.processes import free_port
 
 
@@ -28,6 +28,10 @@ def serve():
                 self.end_headers()
                 self.wfile.write(body)
 
+            def do_POST(self):
+                self.rfile.read(int(self.headers["Content-Length"]))
+                self.do_GET()
+
         servers.append(server := HTTPServer(("127.0.0.1", 0), Handler))
         threading.Thread(target=server.serve_forever, args=[0.01]).start()
         return f"http://127.0.0.1:{server.server_port}", tokens
@@ -48,6 +52,24 @@ def serve():
 )
 def test_a_site_has_one_address_however_it_is_typed(typed, address):
     assert site_address(typed) == address
+
+
+def test_a_classrooms_addresses_are_not_on_the_internet(monkeypatch):
+    def resolve(host, port):
+        return [(None, None, None, "", (host, port))]
+
+    monkeypatch.setattr("socket.getaddrinfo", resolve)
+    hosts = ["192.168.1.20", "10.1.2.3", "[fd00::1]", "150.150.150.150"]
+    assert [is_on_the_internet(f"http://{host}") for host in hosts] == [False, False, False, True]
+
+
+def test_a_password_crosses_the_internet_unencrypted_only_if_asked(escalera, serve, monkeypatch):
+    monkeypatch.setattr("ladder.cli.remote.login.is_this_machine", lambda address: False)
+    monkeypatch.setattr("ladder.cli.remote.login.is_on_the_internet", lambda address: True)
+    address, requests = serve((201, {}, b'{"token": "t"}'))
+    assert "--unencrypted" in escalera("login", address, stdin="ana\nsecret\n").failed_with(2)
+    assert not requests
+    assert escalera("login", address, "--unencrypted", stdin="ana\nsecret\n").status == 0
 
 
 def test_a_saved_token_goes_to_its_own_site_alone(escalera, serve, monkeypatch):

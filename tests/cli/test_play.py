@@ -36,6 +36,7 @@ def test_a_match_is_told_saved_and_repeated_by_the_command_that_it_prints(escale
     verify(saved("a"))
     assert [player["name"] for player in saved("a")["players"]] == ["my bot", "random"]
 
+    Path("b").write_text('{"steps": []}')
     escalera(*shlex.split(done.out.partition("again: escalera ")[2]), "--log", "b")
     assert actions("b") == actions("a")
     assert saved("b")["clock"] == {"load": 5, "bank": 7, "increment": 1}
@@ -77,10 +78,14 @@ def test_it_says_which_file_plays_and_tells_two_of_one_name_apart(escalera):
     assert "old/bot.py plays new/bot.py at Nine Nations" in out
 
 
-def test_the_log_never_replaces_the_bot(escalera):
-    escalera("new", "vanguard")
-    done = escalera("play", "vanguard", "bot.py", "random", "--log", "bot.py")
-    assert "would replace your bot" in done.failed_with(2)
+@pytest.mark.parametrize("content", ["act = print", '{"a": 1}', '{"steps": [], "sequence": 1}'])
+@pytest.mark.parametrize("command", ["play --log", "compare --logs"])
+def test_a_log_replaces_no_file_but_that_of_an_earlier_run(escalera, command, content):
+    Path("mine").write_text(content)
+    name, option = command.split()
+    done = escalera(name, "vanguard", "random", "random", option, "mine")
+    assert "would replace" in done.failed_with(2)
+    assert Path("mine").read_text() == content
 
 
 def test_a_debugger_stops_in_the_authors_own_file_and_the_match_is_the_same(escalera):

@@ -136,7 +136,7 @@ def test_a_small_gzip_of_one_huge_log_is_refused_within_bounded_memory():
     command = [sys.executable, "-m", "ladder.cli", "verify", "bomb.gz"]
     done = subprocess.run(command, preexec_fn=cap, capture_output=True, text=True)
     assert done.returncode == 1
-    assert done.stderr == "bomb.gz, line 1: too long to be a log, whose limit is 8 MB.\n"
+    assert done.stderr.startswith("bomb.gz, line 1: the log passes the limit of 8 MB")
 
 
 def test_a_file_is_left_after_a_thousand_failures(escalera):

@@ -93,6 +93,15 @@ def test_a_folder_goes_to_standby_and_the_same_code_makes_no_new_version(escaler
     assert "same code as v1" in again.err
 
 
+def test_a_starter_from_another_folder_replaces_no_bot_unless_asked(escalera, logged_in):
+    for folder in ("one", "two"):
+        escalera("new", "nine-nations", folder)
+    submit = ["submit", "nine-nations", "--standby"]
+    assert [escalera(*submit, "one/bot.py").status for _ in range(2)] == [0, 0]
+    assert "give it a --name" in escalera(*submit, "two/bot.py").failed_with(2)
+    assert escalera(*submit, "two/bot.py", "--name", "bot").status == 0
+
+
 def test_a_version_with_other_constants_is_challenged_and_ranked(escalera, logged_in):
     Path("duo.py").write_text("PICK = 0\ndef act(turn):\n    return turn.actions[PICK]\n")
     escalera("submit", "nine-nations", "duo.py")

@@ -13,6 +13,7 @@ import typer
 from bots.named import NamedBot, short_names, told_apart
 from ladder.cli import arguments
 from ladder.cli.local.conditions import Conditions
+from ladder.cli.local.logfiles import check_can_save
 from ladder.cli.local.pool import Side, open_pool
 from ladder.cli.local.score import Forfeits, Score, verdict_in_words
 from ladder.cli.local.series import Pair, Pairing, Series
@@ -55,7 +56,7 @@ def compare(
     conditions = Conditions.read(game, clock, unconfined=unconfined)
     bots = arguments.read_bots(conditions.game, [first, second])
     if logs:
-        arguments.check_can_save(logs, conditions.game, bots)
+        check_can_save(logs)
     seed, most = arguments.read_seed(seed), matches or 2 * most_pairs(gain)
     score, forfeits, status = Score(), Forfeits(), 0
     try:

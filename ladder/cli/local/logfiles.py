@@ -1,13 +1,12 @@
-"""Reads files of logs, as Escalera writes them and as other tools save them again."""
+"""Files of logs, as Escalera writes them and as other tools save them again."""
 
 import gzip
 import io
 import json
-import re
 import sys
 import zlib
 from collections.abc import Iterator
-from contextlib import ExitStack
+from contextlib import ExitStack, suppress
 from pathlib import Path
 from typing import Annotated, Any, TextIO, cast
 
@@ -23,7 +22,7 @@ LogFiles = Annotated[
 _CHUNK = 1 << 16
 # Parsed, a character can take 25 bytes. The longest true logs, indented, are a quarter of this.
 _LONGEST_LOG_MB = 8
-_BETWEEN_LOGS = re.compile(r"[\s,\ufeff]*")
+_BETWEEN_LOGS = " \t\r\n,[]\ufeff"
 
 
 def _number(text: str) -> float:
@@ -54,80 +53,53 @@ def read_logs(path: Path) -> Iterator[dict[str, Any]]:
                 stream = cast(io.BufferedReader, gzip.GzipFile(fileobj=stream))
             encoding = json.detect_encoding(stream.peek(4)[:4])
             # Only names can be outside ASCII, so a wrong guess here changes no step.
-            yield from _Scanner(path, io.TextIOWrapper(stream, encoding, "replace")).objects()
+            yield from _objects(path, io.TextIOWrapper(stream, encoding, "replace"))
     except (EOFError, zlib.error, gzip.BadGzipFile) as error:
         raise DamagedFile(f"{path}: the gzip file is cut off or damaged.") from error
     except OSError as error:
         raise Unusable(f"{path}: {error.strerror}.") from error
 
 
-class _Scanner:
-    """Finds JSON objects one after another in a stream of text, inside arrays or not."""
+def check_can_save(file: Path) -> None:
+    """Refuse before any match is played. Logs replace nothing but those of an earlier run."""
+    if file.is_dir() or not file.parent.is_dir():
+        raise Unusable(f"Nothing can be saved as {file}. Name a file in a folder that exists.")
+    if file.is_file() and file.stat().st_size:
+        first: dict[str, Any] = {}
+        with suppress(Unusable):
+            first = next(read_logs(file))
+        if "steps" not in first or "sequence" in first:
+            what = "the logs from a site in" if "sequence" in first else "your file"
+            raise Unusable(f"The log would replace {what} {file}. Give it another name.")
 
-    def __init__(self, path: Path, stream: TextIO) -> None:
-        self._path = path
-        self._stream = stream
-        self._unread = ""
-        self._line = 1
 
-    def objects(self) -> Iterator[dict[str, Any]]:
-        found = in_array = False
-        while mark := self._next_mark():
-            if mark == "{":
-                yield self._object()
-                found = True
-            elif mark == ("]" if in_array else "["):
-                in_array = not in_array
-                self._skip(1)
-            elif found:
-                raise self._damage(0, f"a log begins with {{, not with {self._excerpt()}")
-            else:
-                raise Unusable(
-                    f"{self._path} is not a log, which is a JSON object: "
-                    f"line {self._line} has {self._excerpt()}."
-                )
-        if in_array:
-            raise self._damage(0, "the file is cut off before the end of its array")
-        if not found:
-            raise Unusable(f"{self._path} has no log in it.")
-
-    def _next_mark(self) -> str:
-        """The next character that means something, or nothing at the end."""
-        while True:
-            self._skip(cast(re.Match[str], _BETWEEN_LOGS.match(self._unread)).end())
-            if self._unread or not self._read_more():
-                return self._unread[:1]
-
-    def _object(self) -> dict[str, Any]:
-        while True:
-            try:
-                value, end = _DECODER.raw_decode(self._unread)
-            except json.JSONDecodeError as error:
-                # No JSON token spans lines, so more text can only mend a fault in the last one.
-                if "\n" in self._unread[error.pos :].rstrip() or not self._read_more():
-                    fault = f"the log is cut off or is not JSON ({error.msg}: column {error.colno})"
-                    raise self._damage(error.pos, fault) from error
-            except (ValueError, RecursionError) as error:
-                raise self._damage(0, "no log has such long numbers or deep nesting") from error
-            else:
-                self._skip(end)
-                return cast(dict[str, Any], value)
-
-    def _read_more(self) -> bool:
-        room = (_LONGEST_LOG_MB << 20) - len(self._unread)
-        if room <= 0:
-            raise self._damage(0, f"too long to be a log, whose limit is {_LONGEST_LOG_MB} MB")
-        more = self._stream.read(min(room, max(_CHUNK, len(self._unread))))
-        self._unread += more
-        return bool(more)
-
-    def _skip(self, length: int) -> None:
-        self._line += self._unread.count("\n", 0, length)
-        self._unread = self._unread[length:]
-
-    def _excerpt(self) -> str:
-        return repr(self._unread[:30].partition("\n")[0])
-
-    def _damage(self, position: int, problem: str) -> DamagedFile:
-        line = self._line + self._unread.count("\n", 0, position)
-        return DamagedFile(f"{self._path}, line {line}: {problem}.")
+def _objects(path: Path, text: TextIO) -> Iterator[dict[str, Any]]:
+    unread, line, open_arrays, found = "", 1, 0, False
+    while True:
+        start = len(unread) - len(unread.lstrip(_BETWEEN_LOGS))
+        open_arrays += unread.count("[", 0, start) - unread.count("]", 0, start)
+        line, unread = line + unread.count("\n", 0, start), unread[start:]
+        if unread[:1] not in "{":
+            fault = f"{path}, line {line}: {unread[:30].splitlines()[0]!r} is not a log."
+            raise DamagedFile(fault) if found else Unusable(fault)
+        try:
+            log, end = _DECODER.raw_decode(unread)
+        except json.JSONDecodeError as error:
+            room = (_LONGEST_LOG_MB << 20) - len(unread)
+            if more := text.read(min(room, max(_CHUNK, len(unread)))):
+                unread += more
+                continue
+            if not unread:
+                break
+            fault = "is cut off or" if room else f"passes the limit of {_LONGEST_LOG_MB} MB or"
+            where = f"{path}, line {line + error.lineno - 1}"
+            raise DamagedFile(f"{where}: the log {fault} is not JSON ({error.msg}).") from error
+        except (ValueError, RecursionError) as error:
+            fault = "no log has such long numbers or deep nesting"
+            raise DamagedFile(f"{path}, line {line}: {fault}.") from error
+        yield log
+        line, unread, found = line + unread.count("\n", 0, end), unread[end:], True
+    if open_arrays:
+        raise DamagedFile(f"{path} is cut off before the end of its array.")
+    if not found:
+        raise Unusable(f"{path} has no log in it.")

@@ -23,6 +23,7 @@ from ladder.cli.local.conditions import (
     terminated_like_ctrl_c,
 )
 from ladder.cli.local.human import play_by_hand
+from ladder.cli.local.logfiles import check_can_save
 from ladder.cli.terminal import Unusable, command_line, say, say_wrapped
 
 Print = tuple[int, str, str]  # the index of the step, who printed, and what
@@ -64,7 +65,7 @@ def play(
     if debug and len(bots) == 1:
         raise Unusable("--debug needs two bots, since you and a debugger would share one terminal.")
     if log:
-        arguments.check_can_save(log, conditions.game, list(bots.values()))
+        check_can_save(log)
     names = dict(zip(bots, short_names(list(bots.values())), strict=True))
     seats = [names.get(seat, arguments.HUMAN) for seat in (0, 1)]
     _say_what_plays(list(bots.values()))

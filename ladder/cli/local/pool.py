@@ -7,7 +7,6 @@ another, and the bots would be charged for the wait.
 import multiprocessing
 import os
 import signal
-import time
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import contextmanager, suppress
 from functools import lru_cache
@@ -57,7 +56,6 @@ class Outcome(NamedTuple):
     first_mover: int | None = None
     luck: float | None = None
     digest: int | None = None
-    seconds: float = 0
     log: Log | None = None
 
 
@@ -176,9 +174,7 @@ class _Worker:
 
     def play(self, fixture: Fixture) -> Outcome:
         bundles = [self._bundle(side) for side in fixture.seats]
-        started = time.process_time()
         played = play_match(self._arena, self._game, bundles, fixture.seed, self._briefing.limits)
-        seconds = time.process_time() - started + sum(each.seconds for each in played.reports)
         log, winner = played.log, played.log["result"]["winner"]
         return Outcome(
             winner=winner,
@@ -187,7 +183,6 @@ class _Worker:
             first_mover=first_mover(log),
             luck=_luck(log) if fixture.finds_luck else None,
             digest=digest(log),
-            seconds=seconds,
             log=log if self._briefing.keeps_logs else None,
         )
 

@@ -35,42 +35,20 @@ class Series:
     """All the pairs of one command. With `raw`, it never looks for their luck."""
 
     def __init__(self, game: Game, play_matches: PlayMatches, *, raw: bool) -> None:
-        self._game = game
         self._play_matches = play_matches
-        self._may_find_luck = not raw and game.value_model is not None
-        self._matches = 0
-        self._seconds = 0.0
+        self._finds_luck = not raw and game.has_chance and game.value_model is not None
         self._courses: set[tuple[tuple[Side, Side], int]] = set()
 
     def play(self, pairings: Iterable[Pairing]) -> Iterator[Pair]:
-        """In the order given.
-
-        Whether luck is worth finding is decided from the time of earlier pairs, since a match's
-        own length depends on its dice. So the very first pair is played alone.
-        """
-        pairings = iter(pairings)
-        if self._may_find_luck and not self._matches:
-            yield from self._play(islice(pairings, 1), finds_luck=False)
-        yield from self._play(pairings, finds_luck=self._is_luck_worth_finding())
-
-    def _is_luck_worth_finding(self) -> bool:
-        if not (self._may_find_luck and self._matches):
-            return False
-        from bots.analyst import worth_finding  # which loads numpy
-
-        return worth_finding(self._game, self._seconds / self._matches)
-
-    def _play(self, pairings: Iterable[Pairing], *, finds_luck: bool) -> Iterator[Pair]:
+        """In the order given."""
         to_play, to_gather = tee(pairings)
         outcomes = self._play_matches(
-            Fixture(pairing.seats(seat), pairing.seed, finds_luck)
+            Fixture(pairing.seats(seat), pairing.seed, self._finds_luck)
             for pairing in to_play
             for seat in range(pairing.matches)
         )
         for pairing in to_gather:
             played = tuple(islice(outcomes, pairing.matches))
-            self._matches += len(played)
-            self._seconds += sum(outcome.seconds for outcome in played)
             yield Pair(pairing, played, self._result(pairing, played))
 
     def _result(self, pairing: Pairing, outcomes: tuple[Outcome, ...]) -> PairResult:

@@ -36,8 +36,9 @@ def view(
     page = offline_page(log).encode("utf-8", "replace")
 
     if html:
-        if html.exists() and file.exists() and html.samefile(file):
-            raise Unusable(f"{html} is the log itself. Give --html another name.")
+        # A page replaces nothing but an earlier page.
+        if html.is_file() and not page.startswith(html.read_bytes()[: len("<!doctype html>")]):
+            raise Unusable(f"The page would replace your file {html}. Give --html another name.")
         html.write_bytes(page)
         say(f"Wrote {html}")
         return

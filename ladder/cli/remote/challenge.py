@@ -23,7 +23,7 @@ from ladder.ratings.maths.sequential import GAIN
 
 Answer = dict[str, Any]
 
-_FIELDS = ("id", "status", "version", "opponent", "wins", "draws", "losses", "elo", "url")
+_FIELDS = ("id", "status", "version", "opponent", "wins", "draws", "losses", "luck", "url")
 _BOT = re.compile(r"(?s)(?:(?P<owner>[^/]+)/)?(?P<name>.+?)(?:(?::v?| v)(?P<number>\d{1,9}))?")
 _HOUSE = "house"
 
@@ -149,9 +149,9 @@ def _report(state: Answer, *, as_json: bool) -> None:
     say(f"{names[0]} against {names[1]}, {record}.")
     if record.matches and state["elo"] is not None:
         say(f"Score {record.share:.1%}. {_lead(state)}.")
-    if state.get("luck") is not None:  # a site of release 1.0 has neither key
+    if state["luck"] is not None:
         say(luck_in_words(names[0], state["luck"]))
-    say_repeats(state.get("repeats", 0))
+    say_repeats(state["repeats"])
     if state["verdict"]:
         say(f"Verdict: {verdict_in_words(state['verdict'], names, GAIN)}")
     goes_on = state["status"] == "running"

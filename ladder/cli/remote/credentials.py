@@ -2,7 +2,9 @@
 
 import json
 import os
+import socket
 import tempfile
+from ipaddress import ip_address
 from pathlib import Path
 
 import httpx
@@ -29,6 +31,15 @@ def site_address(text: str) -> str:
 
 def is_this_machine(address: str) -> bool:
     return httpx.URL(address).host in _LOOPBACK
+
+
+def is_on_the_internet(address: str) -> bool:
+    """And not on a private network, such as a classroom's."""
+    try:
+        found = socket.getaddrinfo(httpx.URL(address).host, None)
+    except socket.gaierror:
+        return True  # a proxy may still find it
+    return any(ip_address(socket_address[0]).is_global for *_, socket_address in found)
 
 
 def current_login() -> tuple[str, str | None]:

@@ -7,7 +7,12 @@ from typing import Annotated
 import typer
 
 from ladder.cli.remote.client import Site
-from ladder.cli.remote.credentials import is_this_machine, save_login, site_address
+from ladder.cli.remote.credentials import (
+    is_on_the_internet,
+    is_this_machine,
+    save_login,
+    site_address,
+)
 from ladder.cli.terminal import Unusable, say, warn
 
 
@@ -16,13 +21,21 @@ def login(
     username: Annotated[
         str | None, typer.Option(metavar="NAME", help="Your account. Asked for if not given.")
     ] = None,
+    unencrypted: Annotated[
+        bool, typer.Option("--unencrypted", help="Allow http:// to an address on the internet.")
+    ] = False,
 ) -> None:
     """Get a token from a site and keep it, for `submit`, `challenge` and the like.
 
     Sign up on the site first. In a pipe, the answers are read from standard input, one a line.
     """
     address = site_address(url)
-    if address.startswith("http:") and not is_this_machine(address):
+    if address.startswith("http:") and not is_this_machine(address) and not unencrypted:
+        if is_on_the_internet(address):
+            raise Unusable(
+                f"Your password would cross the internet unencrypted. Use the site's https:// "
+                f"address, or add --unencrypted if you trust the whole way to {address}."
+            )
         warn(f"{address} is not encrypted: others on the network could read your password.")
     account = {"username": username or _ask("Username"), "password": _ask("Password", hidden=True)}
     with closing(Site(address)) as site:

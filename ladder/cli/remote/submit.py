@@ -1,10 +1,15 @@
 """`escalera submit`."""
 
+import hashlib
+import json
+import os
 import time
 from contextlib import closing
+from pathlib import Path
 from typing import Annotated, Any
 
 import typer
+from platformdirs import user_state_path
 
 from bots.named import NamedBot
 from bots.uploads import Upload, UploadLimits
@@ -13,7 +18,7 @@ from bots.uploads.limits import MB
 from ladder.cli import arguments
 from ladder.cli.remote.client import Site, pauses
 from ladder.cli.remote.credentials import required_login
-from ladder.cli.terminal import Failure, printable, progress, quoted, say, warn
+from ladder.cli.terminal import Failure, Unusable, printable, progress, quoted, say, warn
 
 _FIELDS = ("id", "owner", "name", "number", "status", "url")
 _PATIENCE_SECONDS = 15 * 60
@@ -45,11 +50,16 @@ def submit(
     game, bot = arguments.name_on_a_site(game), arguments.read_own_bot(path)
     upload = bot.bundle
     assert isinstance(upload, Upload)
-    name = bot.name if name is None else name
+    is_named, name = name is not None, bot.name if name is None else name
     form = {"game": game, "name": printable(name)} | ({"standby": "true"} if standby else {})
     with closing(Site(*required_login())) as site:
+        origin = _origin_file(site, game, name)
+        if not is_named:
+            _check_replaces_no_other(bot, origin)
         files = {"file": _as_sent(bot)}
         version = site.ask("POST", "versions/", *_FIELDS, data=form, files=files)
+        origin.parent.mkdir(parents=True, exist_ok=True)
+        origin.write_bytes(bytes(Path(bot.source).resolve()))
         if version["status"] != "checking":
             warn(f"That is the same code as v{version['number']}, so no version was added.")
         version = _wait_for_check(site, version)
@@ -64,6 +74,24 @@ def submit(
         raise Failure(f"{label} was rejected. Any earlier version plays on: {page}")
     where = "active on the ladder" if version["status"] == "active" else "on standby"
     say(f"{label} passed its check and is {where}: {page}")
+
+
+def _origin_file(site: Site, game: str, name: str) -> Path:
+    """It holds the path from which that bot was last sent."""
+    key = json.dumps([site.address, site.username(), game, name.casefold()])
+    return user_state_path("escalera") / "submitted" / hashlib.sha256(key.encode()).hexdigest()
+
+
+def _check_replaces_no_other(bot: NamedBot, origin: Path) -> None:
+    """Every starter is called bot.py, so the one in another folder may well be another bot."""
+    if bot.name != "bot" or not origin.exists():
+        return
+    earlier = Path(os.fsdecode(origin.read_bytes()))
+    if earlier.exists() and earlier.parent != Path(bot.source).resolve().parent:
+        raise Unusable(
+            f"Your bot called bot came from {earlier}. To add another bot, give it a --name. "
+            "To replace that one, add --name bot."
+        )
 
 
 def _as_sent(bot: NamedBot) -> tuple[str, bytes]:
