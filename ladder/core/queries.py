@@ -24,9 +24,9 @@ def id_in(request: HttpRequest, name: str) -> int | None:
     return int(text)
 
 
-def seat_in(request: HttpRequest) -> int | None:
+def seat_in(request: HttpRequest, seats: int = 2) -> int | None:
     """Whose point of view is asked for. None is the whole table's."""
     text = request.GET.get("seat")
-    if text not in (None, "0", "1"):
-        raise Refused("The seat is 0 or 1.")
+    if text not in (None, *map(str, range(seats))):
+        raise Refused(f"A seat here is a number from 0 to {seats - 1}.")
     return None if text is None else int(text)

@@ -1,6 +1,6 @@
 """Many rows in one plain statement, for where the ORM would take longer than the database."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Sequence
 from typing import Any
 
 from django.db import connection
@@ -38,27 +38,3 @@ def upsert(
             f" ON CONFLICT ({', '.join(unique)}) DO UPDATE SET {changes}",
             parameters,
         )
-
-
-def update(model: type[Model], rows: Mapping[int, Mapping[str, Any]]) -> None:
-    """Give the row of each id its values. All have the same columns, in the same order."""
-    if not rows:
-        return
-    listed, parameters = values([(pk, *row.values()) for pk, row in rows.items()])
-    changes = ", ".join(
-        f"{name} = new.column{place}{_cast(model, name)}"
-        for place, name in enumerate(next(iter(rows.values())), start=2)
-    )
-    with connection.cursor() as cursor:
-        cursor.execute(
-            f"UPDATE {model._meta.db_table} SET {changes} FROM ({listed}) AS new"
-            " WHERE id = new.column1",
-            parameters,
-        )
-
-
-def _cast(model: type[Model], name: str) -> str:
-    """PostgreSQL takes a column of nulls for text."""
-    field = next(field for field in model._meta.fields if field.column == name)
-    needed = field.null and connection.vendor == "postgresql"
-    return f"::{field.db_type(connection)}" if needed else ""

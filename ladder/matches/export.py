@@ -15,7 +15,7 @@ from ladder.matches.models import Match
 from ladder.matches.serializers import MatchSerializer
 
 BATCH = 100
-CSV_BATCH = 500
+CSV_BATCH = 100
 COLUMNS = (
     *("id", "game", "kind", "status", "seat0", "seat1"),
     *("winner", "ending", "steps", "finished"),

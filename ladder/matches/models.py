@@ -155,7 +155,8 @@ class Pair(Leased):
     last_fault = models.TextField(blank=True)
     created = models.DateTimeField(auto_now_add=True)
 
-    # How the first of the lineup did against the second, by place. Seats hold the whole result.
+    # How the first of the lineup did against one other, by place. Seats hold the whole result.
+    opponent = models.PositiveSmallIntegerField(default=1, help_text="A place in the lineup.")
     wins = models.PositiveSmallIntegerField(default=0)
     draws = models.PositiveSmallIntegerField(default=0)
     losses = models.PositiveSmallIntegerField(default=0)

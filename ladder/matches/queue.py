@@ -35,6 +35,14 @@ class Meeting(NamedTuple):
 
     lineup: Sequence[Version]
     series: Series | None = None
+    seed: str = ""
+    """From `new_seed`, for pairs that are to share one. By default it has its own."""
+    opponent: int = 1
+    """The place in the lineup against which the pair counts the first's wins."""
+
+
+def new_seed() -> str:
+    return secrets.token_hex(16)
 
 
 def playable() -> PairQuerySet:
@@ -121,7 +129,7 @@ def move(pairs: PairQuerySet, status: Status, **changes: Any) -> int:
 
 
 def _new_pair(kind: Kind, meeting: Meeting, flow: str) -> Pair:
-    lineup, series = meeting
+    lineup, series, seed, opponent = meeting
     first = lineup[0]
     if (game := find_game(first.bot.game)) is None:
         raise Refused(f"This site no longer has the game {first.bot.game}.", code="conflict")
@@ -131,9 +139,10 @@ def _new_pair(kind: Kind, meeting: Meeting, flow: str) -> Pair:
         version_ids=[version.pk for version in lineup],
         checked=first if kind == Kind.CHECK else None,
         series=series,
+        opponent=opponent,
         game=first.bot.game,
         rules=game.rules,
-        seed=secrets.token_hex(16),
+        seed=seed or new_seed(),
         load=limits.clock.load,
         bank=limits.clock.bank,
         increment=limits.clock.increment,

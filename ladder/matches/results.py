@@ -44,7 +44,8 @@ def finish(batch: Sequence[PlayedPair]) -> list[PlayedPair]:
     by_record = defaultdict(list)
     for pair, _, outcome, _ in batch:
         if pair.pk in ours:
-            met = [points(*leg[:2]) for leg in outcome.in_lineup_order if len(leg) > 1]
+            legs = outcome.in_lineup_order
+            met = [points(leg[0], leg[pair.opponent]) for leg in legs if len(leg) > 1]
             by_record[met.count(1), met.count(0.5), met.count(0)].append(pair.pk)
         else:
             logger.info("pair=%s is no longer ours, so its result is dropped", pair.pk)

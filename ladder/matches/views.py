@@ -1,7 +1,7 @@
 from urllib.parse import urlencode
 
 from django.db.models import OuterRef, Subquery
-from django.http import Http404, HttpRequest, HttpResponse, JsonResponse, StreamingHttpResponse
+from django.http import Http404, HttpRequest, HttpResponse, StreamingHttpResponse
 from django.shortcuts import get_object_or_404, render
 from django.views.decorators.cache import cache_control
 from django_htmx.http import HttpResponseClientRefresh
@@ -12,6 +12,7 @@ from engine.registry import find_game, offered_names
 from ladder.core.api.streaming import long_download
 from ladder.core.errors import Refused
 from ladder.core.queries import id_in, seat_in
+from ladder.core.remembering import json_made_once
 from ladder.core.spreadsheet import CSV, saved_as
 from ladder.matches.export import results_spreadsheet
 from ladder.matches.forms import ANY, MatchFilterForm
@@ -70,13 +71,13 @@ def match(request: HttpRequest, pk: int) -> HttpResponse:
 
 @cache_control(private=True, no_cache=True)
 def replay(request: HttpRequest, pk: int) -> HttpResponse:
-    seat, glimpse = seat_in(request), id_in(request, "glimpse")
     found = get_object_or_404(Match.objects.with_logs(), pk=pk)
+    seat, glimpse = seat_in(request, len(found.sides)), id_in(request, "glimpse")
     if (log := log_of(found)) is None:
         raise Http404
     reports = outputs_for(found, request.user)
     try:
-        return JsonResponse(replay_data(log, reports, seat=seat, glimpse=glimpse))
+        return json_made_once(request, replay_data, log, reports, seat=seat, glimpse=glimpse)
     except (BadLog, IllegalAction) as error:
         message = f"This site no longer has the rules that this match was played under. {error}"
         raise Refused(message, code="conflict") from error

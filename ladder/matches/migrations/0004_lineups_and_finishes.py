@@ -55,6 +55,11 @@ class Migration(migrations.Migration):
                 related_name="+",
             ),
         ),
+        migrations.AddField(
+            "pair",
+            "opponent",
+            models.PositiveSmallIntegerField(default=1, help_text="A place in the lineup."),
+        ),
         migrations.RunPython(fill_lineups),
         migrations.RemoveField("pair", "first"),
         migrations.RemoveField("pair", "second"),
