@@ -1,16 +1,21 @@
 """A replay as the JSON that the viewer draws. Needs no Django."""
 
-from collections.abc import Mapping
+from bisect import bisect_right
+from collections.abc import Mapping, Sequence
+from itertools import accumulate
 from typing import Any
 
+from engine import CHANCE
 from engine.frames import Clocks, Frame, frames, player_names, players, story_of
-from engine.log import Log, game_of
-from engine.telling import Story, percent
+from engine.log import Log, game_of, moments
+from engine.outcome import finishes
+from engine.telling import Mark, Story, percent
 
 Json = dict[str, Any]
 
 # The frames of a longer match keep a reader waiting.
 QUICK_STEPS = 600
+_STAND_IN = {"stand-in": "A stand-in takes over"}
 
 
 def is_long(steps: int) -> bool:
@@ -28,35 +33,44 @@ def replay_data(
     """The replay of a true log or of a match in progress, for the whole table or one seat.
 
     `reports` has `prints`, a list of (step index, text), and `error` for each seat that the
-    reader owns. A seat's replay leaves out the other seat's report, which may tell its secrets.
-    The frames begin at number `start`, and the first of them has the whole board.
+    reader owns. A seat's replay leaves out the others' reports, which may tell their secrets.
+    A frame is one step, or one round of moves at once. They begin at number `start`, and the
+    first of them has the whole board.
     With a `glimpse`, a long match gives only the frame of that number, and says so.
     """
-    game = game_of(log)
-    story = story_of(log)
-    ending = len(log["steps"]) + 1
+    game, story, result = game_of(log), story_of(log), log["result"]
+    short_names = player_names(log | {"players": [{"name": p.get("name")} for p in players(log)]})
+    steps_by_frame = moments(log)
+    ends = [*accumulate(map(len, steps_by_frame))]
+    stand_ins = _stand_ins(steps_by_frame) if game.has_stand_ins else {}
     if glimpse is not None and is_long(len(log["steps"])):
-        told, reports = [next(frames(log, seat, start=min(glimpse, ending - 1)))], None
+        start = min(glimpse, len(ends))
+        told, reports = [next(frames(log, seat, start=start))], None
     else:
         told, glimpse = list(frames(log, seat, start=start)), None
+    told = [_marked(frame, number, stand_ins) for number, frame in enumerate(told, start)]
     return {
         **({} if glimpse is None else {"glimpse": True}),
         "title": game.title,
         "names": player_names(log),
+        "short_names": short_names,
         "seat": seat,
-        "winner": log["result"] and log["result"]["winner"],
+        "winner": result and result["winner"],
+        "finishes": result and [finish._asdict() for finish in finishes(game, result)],
+        "ranked_by": game.ranked_by,
+        "stand_ins": [stand_ins.get(each) for each in range(game.seats)],
         "secrets": game.has_secrets,
         "banks": [None if player.get("person") else Clocks(log).bank for player in players(log)],
-        "facts": story.facts,
+        "facts": {"names": short_names, **story.facts},
         "hints": story.hints,
-        "marks": story.marks,
-        "lead": story.lead_measures,
+        "marks": {**story.marks, **(_STAND_IN if stand_ins else {})},
+        "lead": story.lead_measures if game.seats == 2 else "",
         "frames": [_packed(story, *pair) for pair in zip([None, *told], told, strict=False)],
         "reports": [
             {
                 "seat": owned,
                 # Frame 0 is the opening, and what a bot printed as it failed goes with the ending.
-                "prints": [[min(step + 1, ending), text] for step, text in report["prints"]],
+                "prints": [[bisect_right(ends, step) + 1, text] for step, text in report["prints"]],
                 "error": report["error"],
             }
             for owned, report in sorted((reports or {}).items())
@@ -65,18 +79,39 @@ def replay_data(
     }
 
 
+def _stand_ins(steps_by_frame: Sequence[Sequence[Log]]) -> dict[int, int]:
+    """For each seat that had a stand-in, the frame of its first step."""
+    first: dict[int, int] = {}
+    for number, steps in enumerate(steps_by_frame, start=1):
+        for step in steps:
+            if step.get("stand_in") is True and step["actor"] != CHANCE:
+                first.setdefault(step["actor"], number)
+    return first
+
+
+def _marked(frame: Frame, number: int, stand_ins: Mapping[int, int]) -> Frame:
+    marks = [Mark("stand-in", seat) for seat, first in stand_ins.items() if first == number]
+    if not marks:
+        return frame
+    return frame._replace(telling=frame.telling._replace(marks=[*frame.telling.marks, *marks]))
+
+
 def _packed(story: Story, before: Frame | None, frame: Frame) -> Json:
     """A frame without what is empty, and with only what has changed of its chapter and board."""
     packed = {
-        **frame.telling._asdict(),
+        "words": frame.telling.words,
+        "hint": frame.telling.hint,
+        "marks": frame.telling.marks,
+        "scene": frame.telling.scene,
         "chapter": None if before and before.chapter == frame.chapter else frame.chapter,
         "board": _changes(story.drawn(before.board) if before else {}, story.drawn(frame.board)),
         "odds": frame.odds and [frame.odds.question, *map(_rounded, frame.odds.outcomes)],
         "lead": round(frame.lead, 2),
         "actor": frame.actor,
+        "movers": frame.movers,
         "step": frame.step,
         "ms": frame.ms,
-        "clock": frame.clock,
+        "clocks": {move.actor: move.clock for move in frame.moves if move.clock is not None},
     }
     return {key: value for key, value in packed.items() if value or value == 0}
 

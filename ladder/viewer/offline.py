@@ -18,16 +18,18 @@ _SITE_CSS = _HERE.parent / "core" / "static" / "css"
 def offline_page(log: Log) -> str:
     """The HTML for a true log, with every point of view and the log itself inside it."""
     game, sources = game_of(log), {}
-    for suffix, seat in {"": None, "-0": 0, "-1": 1}.items():
+    for seat in (None, *range(game.seats if game.has_secrets else 0)):
+        suffix = "" if seat is None else f"-{seat}"
         sources[f"src{suffix}"] = replay_data(log, seat=seat)
         if game.value_model:
             sources[f"analysis{suffix}"] = analyse(log, seat)
     table, drawing = sources["src"], drawing_of(game)
+    who = " against ".join(table["names"]) if game.seats <= 2 else f"{game.seats} players"
     sheets = [_SITE_CSS / "tokens.css", _SITE_CSS / "base.css"]
     sheets += sorted(STATIC.glob("viewer/*.css"))
     sheets += [drawing.files[drawing.sheet]] if drawing.sheet else []
     return Template((_HERE / "offline.html").read_text("utf-8")).substitute(
-        title=escape(f"{' against '.join(table['names'])} · {table['title']}"),
+        title=escape(f"{who} · {table['title']}"),
         styles="\n".join(sheet.read_text("utf-8") for sheet in sheets),
         modules=json.dumps({"imports": _modules(drawing.files)}),
         drawing=escape(drawing.script),

@@ -211,7 +211,7 @@ def test_each_kind_of_step_is_drawn_and_described_on_a_phone(page, watch, name):
 @pytest.mark.parametrize("name", GAMES)
 def test_a_forfeit_before_the_first_step_is_shown(page, watch, name):
     watch(log_of(name, [], {"winner": 0, "reason": "timeout"}), "#step=1")
-    assert words(page) == "ada wins by forfeit. bob ran out of time."
+    assert words(page) == "ada wins by forfeit. bob ran out of time before the first step."
 
 
 def test_a_replay_that_cannot_be_fetched_says_so(page, watch):

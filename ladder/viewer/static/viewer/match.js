@@ -16,12 +16,13 @@ export async function loadMatch(url) {
 export function addFrames(match, packedFrames) {
   let before = match.frames.at(-1) ?? {
     board: {},
-    clocks: [0, 1].map((seat) => (knows(match, seat) ? match.banks[seat] : null)),
+    clocks: match.banks.map((bank, seat) => (knows(match, seat) ? bank : null)),
   };
   for (const packed of packedFrames) {
     const index = match.frames.length;
     before = {
       marks: [],
+      movers: [],
       scene: {},
       ...packed,
       index,
@@ -29,9 +30,7 @@ export function addFrames(match, packedFrames) {
       ends: index > 0 && packed.step === undefined,
       chapter: packed.chapter ?? before.chapter,
       board: laidOver(before.board, packed.board ?? {}),
-      clocks: before.clocks.map((clock, seat) =>
-        seat === packed.actor ? (packed.clock ?? clock) : clock,
-      ),
+      clocks: before.clocks.map((clock, seat) => packed.clocks?.[seat] ?? clock),
     };
     match.frames.push(before);
   }
@@ -50,16 +49,36 @@ function laidOver(before, changes) {
 }
 
 /** A player's name, with its seat's colour and sign. */
-export function nameOf(match, seat) {
-  return html(`bdi.rv-name.rv-seat-${seat}`, { title: match.names[seat] }, match.names[seat]);
+export function nameOf(match, seat, names = match.names) {
+  return html(`bdi.rv-name.rv-seat-${seat}`, { title: match.names[seat] }, names[seat]);
 }
 
-/** Words as nodes, with the players in place of `{0}` and `{1}`. */
+/** Words cut at each `{0}`, `{1}` and so on. Every second part is a seat. */
+export function cutAtSeats(words, seats) {
+  const parts = words.split(new RegExp(`\\{([0-${seats - 1}])\\}`));
+  return parts.map((part, index) => (index % 2 ? Number(part) : part));
+}
+
+/** Words as nodes, with the players in place of their seats. A crowd goes by short names. */
 export function named(match, words) {
-  return words.split(/\{([01])\}/).map((part, index) => (index % 2 ? nameOf(match, part) : part));
+  const names = match.names.length > 2 ? match.short_names : match.names;
+  return cutAtSeats(words, names.length).map((part, index) =>
+    index % 2 ? nameOf(match, part, names) : part,
+  );
 }
 
 /** The same as plain text. */
 export function plain(match, words) {
-  return words.replace(/\{([01])\}/g, (_, seat) => match.names[seat]);
+  return cutAtSeats(words, match.names.length)
+    .map((part, index) => (index % 2 ? match.names[part] : part))
+    .join("");
+}
+
+/** The points of view that differ: the whole table, which is null, and then each seat. */
+export function viewsOf(match) {
+  return match.secrets ? [null, ...match.names.keys()] : [null];
+}
+
+export function scoreText(score) {
+  return score.toLocaleString("en", { maximumFractionDigits: 4 });
 }

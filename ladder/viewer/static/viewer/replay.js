@@ -1,18 +1,19 @@
 // <escalera-replay drawing src analysis download long>: loads a replay and starts its viewer.
 //
-// `src` is the replay for the whole table. A seat's is at `src-0` or `src-1` where those are
+// `src` is the replay for the whole table. A seat's is at `src-0`, `src-1` and so on where
 // given, and otherwise at `src` with `?seat=`. The same goes for `analysis`, which a game may lack.
 // A `long` match first shows one frame, which `src` gives with `?glimpse=`.
 
 import { linked, urlOf } from "./address.js";
 import { html, refill } from "./dom.js";
 import { loadMatch } from "./match.js";
-import { seatPanel } from "./seats.js";
+import { sides } from "./seats.js";
 import { stage } from "./stage.js";
 
 /** The board alone, while the rest of a long match is on its way. */
 function glimpse(match, drawing) {
-  const parts = [seatPanel(match, drawing, 1), stage(match, drawing), seatPanel(match, drawing, 0)];
+  const { far, near } = sides(match, drawing);
+  const parts = [far, stage(match, drawing), near];
   for (const part of parts) part.show(match.frames[0], 0);
   const waiting = html("p.rv-words", { role: "status" }, "Loading the rest of this long match…");
   const nodes = parts.map((part) => part.node);

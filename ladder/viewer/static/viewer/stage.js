@@ -7,10 +7,11 @@
 //   tray(frame, seat, facts)            HTML nodes: what a seat has off the board
 //   describe(frame, facts)              the position as sentences, for a screen reader
 //   loadAsk()                           how a person plays on it. See asking.js.
-// At a table, `facts.near` is the seat of the person who looks at the board.
+// `facts.names` has the players' short names. At a table, `facts.near` is the seat of the person who
+// looks at the board.
 
 import { html, refill, svg } from "./dom.js";
-import { named, plain } from "./match.js";
+import { named, plain, scoreText } from "./match.js";
 import { Motion } from "./motion.js";
 
 export function stage(match, drawing) {
@@ -26,13 +27,23 @@ export function stage(match, drawing) {
     node: html("div.rv-stage", {}, board, result),
     show(frame, duration) {
       result.hidden = !frame.ends;
-      refill(result, named(match, match.winner === null ? "A draw" : `{${match.winner}} wins`));
+      refill(result, frame.ends && named(match, verdict(match)));
       const before = match.frames[frame.index - 1] ?? frame;
       refill(layer, drawing.draw(frame, before, new Motion(duration), match.facts));
       const position = drawing.describe?.(frame, match.facts).join(" ") ?? "";
       board.setAttribute("aria-label", plain(match, `The board of ${match.title}. ${position}`));
     },
   };
+}
+
+function verdict({ finishes, ranked_by, winner }) {
+  if (ranked_by === "score") {
+    if (winner === null) return "The match is over";
+    return `{${winner}} scores ${scoreText(finishes[winner].score)}`;
+  }
+  if (winner !== null) return `{${winner}} wins`;
+  if (finishes.every(({ forfeit }) => forfeit)) return "Nobody finished";
+  return finishes.every(({ place }) => place === 1) ? "A draw" : "First place is shared";
 }
 
 export function caption(match) {

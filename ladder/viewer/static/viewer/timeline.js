@@ -18,8 +18,7 @@ const MOMENTS = {
   loss: ["Costly", "M-2.2-7H2.2L1.3 2H-1.3zM-1.7 3.6H1.7V7H-1.7z"],
 };
 const REACH = 1.25; // of the graph above and below its middle, where a certain win is 1
-// Where a seat's marks go, in percent of the height, and how several at one step stack.
-const LANES = { 0: [11, 15], null: [50, 15], 1: [89, -15] };
+const [TOP_LANE, BOTTOM_LANE, STACKED] = [11, 89, 15]; // in percent of the height
 const SNAP_PIXELS = 5;
 
 export function timeline(match, playhead) {
@@ -32,8 +31,9 @@ export function timeline(match, playhead) {
   const marks = (frame) =>
     frame.marks.map(([kind, seat], index) => {
       const stacked = frame.marks.slice(0, index).filter(([, other]) => other === seat).length;
-      const [edge, inwards] = LANES[seat];
-      const place = { x: percent(frame.index), y: `${edge + inwards * stacked}%` };
+      const lane = laneOf(seat, match.names.length);
+      const y = lane + (lane > 50 ? -STACKED : STACKED) * stacked;
+      const place = { x: percent(frame.index), y: `${y}%` };
       return svg(`svg.rv-mark.rv-seat-${seat ?? "none"}`, place, shape(kind));
     });
   const moment = (frame) =>
@@ -61,8 +61,9 @@ export function timeline(match, playhead) {
     const near = marked().filter((frame) => distance(frame) <= SNAP_PIXELS);
     return near.sort((a, b) => distance(a) - distance(b))[0] ?? match.frames[Math.round(exact)];
   }
+  const isBare = !match.review && !match.lead && !Object.keys(match.marks).length;
   const track = html(
-    "div.rv-track",
+    `div.rv-track${isBare ? ".rv-bare" : ""}`,
     {
       pointerdown(event) {
         track.setPointerCapture(event.pointerId);
@@ -128,6 +129,12 @@ export function timeline(match, playhead) {
       note?.show(frame);
     },
   };
+}
+
+/** How far down a seat's marks go. Those of no seat go in the middle. */
+function laneOf(seat, seats) {
+  if (seat === null || seats === 1) return 50;
+  return TOP_LANE + ((BOTTOM_LANE - TOP_LANE) * seat) / (seats - 1);
 }
 
 /** From 1, if seat 0 is sure to win, to -1. */

@@ -1,16 +1,15 @@
 // The switch between points of view, the link to a step, the download and the help.
 
-import { VIEWS } from "./address.js";
-import { copyText } from "./clipboard.js";
 import { html } from "./dom.js";
 import { keysOf } from "./keys.js";
-import { nameOf } from "./match.js";
+import { nameOf, viewsOf } from "./match.js";
 import { CAUTION } from "./review.js";
 
 const NOTICE_MS = 5000;
 
 export function toolbar(match, { chooseView, link, download }) {
-  const views = VIEWS.map((seat) =>
+  const seats = viewsOf(match);
+  const views = seats.map((seat) =>
     html(
       "button",
       {
@@ -71,8 +70,27 @@ export function toolbar(match, { chooseView, link, download }) {
       help,
     ),
     show(seat) {
-      views.forEach((button, index) => button.setAttribute("aria-pressed", VIEWS[index] === seat));
+      views.forEach((button, index) => button.setAttribute("aria-pressed", seats[index] === seat));
     },
     say,
   };
+}
+
+/** Put text on the clipboard, and return whether that worked. */
+async function copyText(text) {
+  if (navigator.clipboard) {
+    return navigator.clipboard.writeText(text).then(
+      () => true,
+      () => false,
+    );
+  }
+  // A page served over plain HTTP, as on a classroom's network, has only the older way.
+  const fill = (event) => {
+    event.clipboardData.setData("text/plain", text);
+    event.preventDefault();
+  };
+  document.addEventListener("copy", fill);
+  const copied = document.execCommand("copy");
+  document.removeEventListener("copy", fill);
+  return copied;
 }

@@ -1,14 +1,14 @@
 // A loaded replay with its controls, timeline, steps and points of view.
 
-import { linked, urlOf, VIEWS } from "./address.js";
+import { linked, urlOf } from "./address.js";
 import { controls } from "./controls.js";
 import { html, refill } from "./dom.js";
 import { keyActions, listenForKeys } from "./keys.js";
-import { loadMatch } from "./match.js";
+import { loadMatch, viewsOf } from "./match.js";
 import { reducedMotion } from "./motion.js";
 import { Playhead } from "./playhead.js";
 import { addReview, fetchAnalysis } from "./review.js";
-import { seatPanel } from "./seats.js";
+import { sides } from "./seats.js";
 import { caption, stage } from "./stage.js";
 import { failures, stepList } from "./steps.js";
 import { timeline } from "./timeline.js";
@@ -56,9 +56,8 @@ export class Viewer {
     else if (!reducedMotion.matches) this.#playhead.toggle();
 
     const signal = this.#signal;
-    const nextView = () =>
-      this.#match.secrets &&
-      this.#chooseView(VIEWS[(VIEWS.indexOf(this.#wanted) + 1) % VIEWS.length]);
+    const views = viewsOf(match);
+    const nextView = () => this.#chooseView(views[(views.indexOf(this.#wanted) + 1) % views.length]);
     listenForKeys(keyActions(this.#playhead, nextView), this.#controls.show, signal);
     window.addEventListener("hashchange", () => this.#followLink(), { signal });
     signal.addEventListener("abort", () => {
@@ -108,9 +107,8 @@ export class Viewer {
   #build() {
     const [match, drawing, playhead] = [this.#match, this.#drawing, this.#playhead];
     const parts = {
-      far: seatPanel(match, drawing, 1),
+      ...sides(match, drawing),
       stage: stage(match, drawing),
-      near: seatPanel(match, drawing, 0),
       caption: caption(match),
       timeline: timeline(match, playhead),
       steps: stepList(match, playhead),

@@ -1,25 +1,36 @@
-// Draws a game that brings no drawing: its grid if it has one, and otherwise its text.
+// Draws a game that brings no drawing: its grid with the rest of the view below, or else its text.
 // The board comes from engine/plain_story.py.
 
 import { target } from "../asking.js";
 import { at, svg } from "../dom.js";
+import { cutAtSeats } from "../match.js";
 
-const [WIDTH, HEIGHT, MARGIN] = [720, 680, 24];
+const [WIDTH, HEIGHT, MARGIN] = [720, 680, 16];
+const TOP = 48; // clear of the result, which lies over the board
 const LARGEST_CELL = 140;
+const LABELS = 30; // the room for them, left of the grid and below it
+const [CAPTION_LINE, MOST_CAPTION] = [36, 216];
 const LARGEST_LETTER = 36;
-const [LETTER_WIDTH, LINE_HEIGHT] = [0.61, 1.25]; // of a monospaced font, against its size
+const [LETTER_WIDTH, LINE_HEIGHT] = [0.605, 1.25]; // of a monospaced font, against its size
+const [LONGEST_LINE, LONGEST_NAME] = [42, 18];
 
 export const VIEW_BOX = `0 0 ${WIDTH} ${HEIGHT}`;
 export const loadAsk = () => ask;
 
-export function draw({ board }, before, motion) {
-  return board.grid?.length ? grid(board.grid, before.board.grid, motion) : text(board.text, before.board.text);
+export function draw({ board }, { board: before }, motion, { names }) {
+  const written = (key, top) => text(board[key] ?? "", before[key] ?? "", names, top);
+  if (!board.grid?.length) return written("text", TOP);
+  const caption = board.caption && written("caption", HEIGHT - MARGIN - captionHeight(board));
+  const cells = svg("g.pl-grid", {}, grid(board, before.grid, motion, names.length));
+  return [labels(board), cells, caption];
 }
 
-export function describe({ board }) {
+export function describe({ board }, { names }) {
   if (!board.grid?.length) return [board.text];
-  const said = (cell) => (isEmpty(cell) ? "empty" : isPiece(cell) ? `{${cell}}` : cell);
-  return board.grid.map((row, index) => `Row ${index + 1}: ${[...row].map(said).join(", ")}.`);
+  const said = (cell) => (isEmpty(cell) ? "empty" : isPiece(cell, names.length) ? `{${cell}}` : cell);
+  const [rows] = labelsOf(board);
+  const lines = board.grid.map((row, index) => `Row ${rows[index]}: ${[...row].map(said).join(", ")}.`);
+  return [...lines, board.caption ?? ""];
 }
 
 /** Cells to click on, if each action fills a cell of its own. */
@@ -27,7 +38,7 @@ function ask({ frame, seat, actions, previews, play }) {
   const cells = actions.map((action) => previews?.[action]?.cell);
   if (!cells.length || !cells.every(Boolean) || new Set(cells.map(String)).size < cells.length)
     return null;
-  const spotOf = layout(frame.board.grid);
+  const spotOf = layout(frame.board);
   return {
     question: "Choose a square.",
     targets: actions.map((action, index) =>
@@ -40,56 +51,113 @@ function ask({ frame, seat, actions, previews, play }) {
 }
 
 const isEmpty = (cell) => [null, "", " ", "."].includes(cell);
-const isPiece = (cell) => cell === 0 || cell === 1;
+const isPiece = (cell, seats) => Number.isInteger(cell) && cell >= 0 && cell < seats;
 const square = (selector) => svg(selector, { x: -48, y: -48, width: 96, height: 96, rx: 10 });
+const columnsOf = (rows) => Math.max(...rows.map((row) => row.length));
+
+function captionHeight({ caption }) {
+  return caption ? Math.min(MOST_CAPTION, CAPTION_LINE * wrapped(caption).length) : 0;
+}
 
 /** The spot of each row and column, scaled so that a cell is 100 wide. */
-function layout(rows) {
-  const columns = Math.max(...rows.map((row) => row.length));
-  const size = Math.min(LARGEST_CELL, (WIDTH - 2 * MARGIN) / columns, (HEIGHT - 2 * MARGIN) / rows.length);
+function layout(board) {
+  const [rows, columns] = [board.grid.length, columnsOf(board.grid)];
+  const height = HEIGHT - TOP - MARGIN - LABELS - captionHeight(board);
+  const size = Math.min(LARGEST_CELL, (WIDTH - 2 * MARGIN - 2 * LABELS) / columns, height / rows);
   return (row, column) => ({
     x: WIDTH / 2 + (column - (columns - 1) / 2) * size,
-    y: HEIGHT / 2 + (row - (rows.length - 1) / 2) * size,
+    y: TOP + height / 2 + (row - (rows - 1) / 2) * size,
     scale: size / 100,
   });
 }
 
-/** A disc with the sign that also stands before its seat's name. */
-function piece(seat) {
-  const sign = seat ? "M-14-10h28L0 16z" : "M-14 10h28L0-16z";
-  return svg(`g.pl-piece.rv-seat-${seat}`, {}, svg("circle", { r: 38 }), svg("path", { d: sign }));
+/** Those of the rows and of the columns: the game's own, or else a bot's indexes into the grid. */
+function labelsOf({ grid, labels }) {
+  const counts = [grid.length, columnsOf(grid)];
+  return counts.map((length, side) => Array.from({ length }, (_, index) => labels?.[side]?.[index] ?? index));
 }
 
-function grid(rows, before, motion) {
-  const spotOf = layout(rows);
-  return rows.map((cells, row) =>
+function labels(board) {
+  const [rows, columns] = labelsOf(board);
+  const spotOf = layout(board);
+  const corner = spotOf(rows.length - 0.5, -0.5);
+  const size = Math.min(22, 62 * corner.scale);
+  const label = (x, y, words) => svg("text.pl-axis", { x, y, "font-size": size }, `${words}`);
+  return [
+    rows.map((words, row) => label(corner.x - LABELS / 1.6, spotOf(row, 0).y, words)),
+    columns.map((words, column) => label(spotOf(0, column).x, corner.y + LABELS / 2, words)),
+  ];
+}
+
+/** The shape that also stands before a seat's name. */
+function sign(seat, x, y, width) {
+  const height = 0.9 * width;
+  return svg(`rect.pl-sign.rv-seat-${seat}`, { x: x - width / 2, y: y - height / 2, width, height });
+}
+
+function piece(seat) {
+  return svg(`g.pl-piece.rv-seat-${seat}`, {}, svg("circle", { r: 38 }), sign(seat, 0, 0, 34));
+}
+
+function grid(board, before, motion, seats) {
+  const spotOf = layout(board);
+  return board.grid.map((cells, row) =>
     [...cells].map((cell, column) => {
       const changed = cell !== before?.[row]?.[column];
       const shade = changed ? ".pl-changed" : (row + column) % 2 ? ".pl-dark" : "";
+      const seated = isPiece(cell, seats);
       const size = Math.min(74, 130 / [...`${cell}`].length);
       const content =
-        !isEmpty(cell) && (isPiece(cell) ? piece(cell) : svg("text.pl-label", { "font-size": size }, `${cell}`));
+        !isEmpty(cell) && (seated ? piece(cell) : svg("text.pl-label", { "font-size": size }, `${cell}`));
       if (content && changed) motion.pop(content, 0, 0.6);
-      return at(spotOf(row, column), square(`rect.pl-cell${shade}`), content);
+      const owner = seated ? `.pl-taken.rv-seat-${cell}` : "";
+      return at(spotOf(row, column), square(`rect.pl-cell${shade}${owner}`), content);
     }),
   );
 }
 
-/** The text as large as fits, with each word that the step has changed picked out. */
-function text(now, before) {
-  const [lines, earlier] = [now, before].map((whole) => whole.split("\n"));
-  const longest = Math.max(1, ...lines.map((line) => [...line].length));
+/** The lines of a text. A long list is broken after its commas, or its letters would be tiny. */
+function wrapped(whole) {
+  const fitting = new RegExp(`.{1,${LONGEST_LINE}}(?:, |$)|.+?(?:, |$)`, "gu");
+  return whole.split("\n").flatMap((line) => line.match(fitting) ?? [""]);
+}
+
+/** A line as pieces to compare with the last: seats, numbers and single letters. */
+function piecesOf(line, names) {
+  return cutAtSeats(line, names.length).flatMap((part, index) =>
+    index % 2
+      ? { seat: part, words: `  ${shortened(names[part])}` } // with room for its sign
+      : (part.match(/\d+|./gu) ?? []).map((words) => ({ words })),
+  );
+}
+
+function shortened(name) {
+  const letters = [...name];
+  return letters.length > LONGEST_NAME ? `${letters.slice(0, LONGEST_NAME - 1).join("")}…` : letters.join("");
+}
+
+/** The text as large as fits below `top`, with each word that the step has changed picked out. */
+function text(now, before, names, top) {
+  const [lines, earlier] = [now, before].map((whole) => wrapped(whole).map((line) => piecesOf(line, names)));
+  const width = (pieces) => pieces.reduce((sum, { words }) => sum + [...words].length, 0);
+  const longest = Math.max(1, ...lines.map(width));
+  const height = HEIGHT - MARGIN - top;
   const size = Math.min(
     LARGEST_LETTER,
     (WIDTH - 2 * MARGIN) / (longest * LETTER_WIDTH),
-    (HEIGHT - 2 * MARGIN) / (lines.length * LINE_HEIGHT),
+    height / (lines.length * LINE_HEIGHT),
   );
-  const x = (WIDTH - longest * LETTER_WIDTH * size) / 2;
-  const pieces = (line) => line.match(/\d+|./gu) ?? [];
-  return lines.map((line, index) => {
-    const y = HEIGHT / 2 + (index - (lines.length - 1) / 2) * LINE_HEIGHT * size;
-    const was = pieces(earlier[index] ?? "");
-    const parts = pieces(line).map((part, at) => (part === was[at] ? part : svg("tspan.pl-new", {}, part)));
-    return svg("text.pl-line", { x, y, "font-size": size }, parts);
+  const xOf = (column) => WIDTH / 2 + (column - longest / 2) * LETTER_WIDTH * size;
+  return lines.map((pieces, row) => {
+    const y = top + height / 2 + (row - (lines.length - 1) / 2) * LINE_HEIGHT * size;
+    const parts = pieces.map(({ seat, words }, index) => {
+      if (seat !== undefined) return svg(`tspan.pl-name.rv-seat-${seat}`, {}, words);
+      return words === earlier[row]?.[index]?.words ? words : svg("tspan.pl-new", {}, words);
+    });
+    const signs = pieces.map(
+      ({ seat }, index) =>
+        seat !== undefined && sign(seat, xOf(width(pieces.slice(0, index)) + 0.9), y, 0.62 * size),
+    );
+    return [svg("text.pl-line", { x: xOf(0), y, "font-size": size }, parts), signs];
   });
 }
