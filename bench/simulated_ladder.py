@@ -1,6 +1,7 @@
 """Bots of known strength under the real fit, matchmaker and sequential test."""
 
 from collections.abc import Iterable, Iterator, Sequence
+from itertools import compress
 
 import numpy as np
 from numpy.typing import ArrayLike
@@ -60,6 +61,9 @@ class SimulatedLadder:
             for bot in range(size)
         ]
         self.rest_margin = rest_margin
+        # The Elo that a bot gains against one rival alone.
+        self.edges = np.zeros((size, size))
+        self.is_active = np.ones(size, dtype=np.bool_)
         self.rng = np.random.default_rng(seed)
         self.erratic = erratic
         self.wins = np.zeros((size, size))
@@ -78,6 +82,7 @@ class SimulatedLadder:
     def play(self, first: int, second: int, *, pairs: int = 1) -> None:
         first, second = sorted((first, second))
         lead = self.strengths[first] - self.strengths[second]
+        lead += self.edges[first, second] - self.edges[second, first]
         if self.erratic is None:
             won = float(self.rng.binomial(2 * pairs, expected_score(lead)))
         else:
@@ -99,11 +104,17 @@ class SimulatedLadder:
             matches, points = met[first, second], self.wins[first, second]
             measured = Measured(*self._measured[:, first, second])
             results = Results(first, second, matches, points, measured=measured)
-            self._fit = fit(results, is_active=np.ones(len(met), dtype=np.bool_), pin=0)
+            sides = np.array([competitor.side for competitor in self.competitors])
+            self._fit = fit(results, is_active=self.is_active, pin=0, owners=sides)
         return self._fit
 
+    def set_active(self, bots: ArrayLike, *, active: bool) -> None:
+        self.is_active[np.asarray(bots)] = active
+        self._fit = None
+
     def prospects(self) -> Prospects:
-        return prospects(self.fit(), self.competitors, rest_margin=self.rest_margin)
+        active = list(compress(self.competitors, self.is_active))
+        return prospects(self.fit(), active, rest_margin=self.rest_margin)
 
     def choose(self, room: int, open_pairs: Sequence[OpenPair] = ()) -> list[Pairing]:
         return choose_pairs([self.prospects()], open_pairs, room=room, rng=self.rng)
@@ -114,6 +125,11 @@ class SimulatedLadder:
         for first, second in chosen:
             self.play(first.id, second.id)
         return chosen
+
+    def play_to_rest(self, room: int = 100, *, most_rounds: int = 200) -> Fit:
+        if all(self.play_round(room) for _ in range(most_rounds)):
+            raise RuntimeError("The ladder never came to rest.")
+        return self.fit()
 
     def play_random_round(self, room: int) -> None:
         size = len(self.competitors)

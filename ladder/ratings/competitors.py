@@ -7,6 +7,7 @@ from dataclasses import fields
 from typing import Any
 
 import numpy as np
+from django.db.models import QuerySet
 from numpy.typing import NDArray
 
 from ladder.accounts.models import HOUSE
@@ -22,10 +23,14 @@ _last_read: dict[str, tuple[object, dict[str, Any]]] = {}
 
 def active_competitors() -> defaultdict[str, list[Competitor]]:
     """Each game's active versions, by id."""
+    return competitors(Version.objects.active())
+
+
+def competitors(versions: QuerySet[Version]) -> defaultdict[str, list[Competitor]]:
+    """Those of each game, by id. Only this tells matchmaker and fit whose a version is."""
     found = defaultdict(list)
     columns = "bot__game", "id", "bot__owner_id", "seconds", "bot__owner__username"
-    active = Version.objects.active().values_list(*columns)
-    for game, version_id, owner_id, seconds, owner in sorted(active):
+    for game, version_id, owner_id, seconds, owner in sorted(versions.values_list(*columns)):
         found[game].append(Competitor(version_id, owner_id, seconds, house=owner == HOUSE))
     return found
 

@@ -13,14 +13,14 @@ from django.db import connection
 from bots.house import pinned_bot
 from engine import Game
 from ladder.accounts.models import HOUSE
-from ladder.ratings.competitors import active_competitors, store_prospects
+from ladder.ratings.competitors import competitors, store_prospects
 from ladder.ratings.maths.arrays import Ints
 from ladder.ratings.maths.elo import MANY_MATCHES
 from ladder.ratings.maths.fit import fit
 from ladder.ratings.maths.prospects import prospects
 from ladder.ratings.maths.results import Measured, Results
 from ladder.ratings.models import Tally
-from ladder.ratings.storing import store_ratings
+from ladder.ratings.storing import store_discounts, store_ratings
 from ladder.ratings.tallies import Counts
 from ladder.roster.models import Version
 
@@ -37,14 +37,18 @@ class Summary(NamedTuple):
 
 def fit_ladder(game: Game, now: datetime, *, exactly: bool) -> Summary:
     """With `exactly`, every rating is written, however little it moved."""
-    if not (competitors := active_competitors()[game.name]):
+    versions = Version.objects.filter(bot__game=game.name)
+    if not (field := competitors(versions.active())[game.name]):
         return Summary()
-    active = [competitor.id for competitor in competitors]
+    active = [competitor.id for competitor in field]
     ids, results = _read_tallies(game, active)
     pin = _pin(game, ids, results)
-    fitted = fit(results, is_active=np.isin(ids, active), pin=pin)
+    sides = {each.id: each.side for each in competitors(versions)[game.name]}
+    owners = np.array([sides[each] for each in ids.tolist()])
+    fitted = fit(results, is_active=np.isin(ids, active), pin=pin, owners=owners)
+    store_discounts(game, ids[results.first], ids[results.second], fitted.weights)
     store_ratings(game, ids, fitted, now, exactly=exactly)
-    ahead = prospects(fitted, competitors, rest_margin=settings.LADDER_REST_INTERVAL)
+    ahead = prospects(fitted, field, rest_margin=settings.LADDER_REST_INTERVAL)
     if ahead.needs_matches.any():
         store_prospects(game.name, ahead)
     return Summary(

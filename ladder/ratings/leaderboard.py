@@ -3,10 +3,11 @@
 from dataclasses import dataclass
 from typing import Any
 
-from django.db.models import F, Q, QuerySet
+from django.db.models import F, OuterRef, Q, QuerySet, Subquery
 
+from engine import Game
 from ladder.ratings.maths.elo import PIN_ELO, PRIOR_ELO, RANKED_MATCHES, Z95
-from ladder.ratings.models import Tally, rated_rules
+from ladder.ratings.models import Discount, Tally, rated_rules
 from ladder.roster.models import Version
 
 # A version that became active since the last fit.
@@ -107,3 +108,15 @@ def rivals(version_id: int, *, most: int | None = None) -> list[Rival]:
         seated("second", "first", "losses", "draws", "wins"), all=True
     )
     return [Rival(*each[1:]) for each in found.order_by(F("played").desc(), F("rival"))[:most]]
+
+
+def discounted(game: Game) -> QuerySet[Tally]:
+    """The tallies that do not count in full, each with its `percent`. The least come first."""
+    discount = Discount.objects.filter(first=OuterRef("first"), second=OuterRef("second"))
+    return (
+        Tally.objects.filter(game=game.name, rules=game.rules)
+        .annotate(percent=Subquery(discount.values("percent")))
+        .filter(percent__isnull=False)
+        .select_related("first__bot__owner", "second__bot__owner")
+        .order_by("percent", "first", "second")
+    )

@@ -96,6 +96,18 @@ class Tally(models.Model):
         return f"versions {self.first_id} and {self.second_id}"
 
 
+class Discount(models.Model):
+    """A tally that the last fit did not count in full."""
+
+    game = models.CharField(max_length=40, db_index=True)
+    first = models.ForeignKey(Version, models.CASCADE, related_name="+")
+    second = models.ForeignKey(Version, models.CASCADE, related_name="+")
+    percent = models.PositiveSmallIntegerField(help_text="How much of it counts.")
+
+    def __str__(self) -> str:
+        return f"discount of versions {self.first_id} and {self.second_id}"
+
+
 class Figures(models.Model):
     """An Elo rating with its 95% interval, and the rated matches behind it."""
 

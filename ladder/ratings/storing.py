@@ -4,13 +4,16 @@ from collections.abc import Iterator
 from datetime import datetime
 from typing import NamedTuple
 
+import numpy as np
+from django.db import transaction
+
 from engine import Game
 from ladder.core import sql
 from ladder.ratings import history
-from ladder.ratings.maths.arrays import Ints
+from ladder.ratings.maths.arrays import Floats, Ints
 from ladder.ratings.maths.covariance import EXACT_VERSIONS
 from ladder.ratings.maths.fit import Fit
-from ladder.ratings.models import Rating, RatingPoint
+from ladder.ratings.models import Discount, Rating, RatingPoint
 
 # Every result moves every rating a little. Moves below these, in Elo, are not worth a write.
 ACTIVE_TOLERANCE = 0.05
@@ -54,6 +57,20 @@ def store_ratings(game: Game, ids: Ints, fitted: Fit, now: datetime, *, exactly:
         some = changed[start : start + WRITTEN_AT_ONCE]
         sql.upsert(Rating, Row._fields, some, unique=["version_id"])
     RatingPoint.objects.bulk_create(points)
+
+
+def store_discounts(game: Game, first: Ints, second: Ints, weights: Floats) -> None:
+    """Keep, for staff to see, the tallies between those versions that counted for less."""
+    percents = np.ceil(100 * weights).astype(int)  # 0 only for what does not count at all
+    found = set(map(tuple, np.c_[first, second, percents][percents < 100].tolist()))
+    stored = Discount.objects.filter(game=game.name)
+    if found != set(stored.values_list("first", "second", "percent")):
+        with transaction.atomic():
+            stored.delete()
+            Discount.objects.bulk_create(
+                Discount(game=game.name, first_id=one, second_id=other, percent=percent)
+                for one, other, percent in found
+            )
 
 
 def _rows(ids: Ints, fitted: Fit) -> Iterator[Row]:

@@ -7,6 +7,7 @@ from django.shortcuts import get_object_or_404, render
 
 from bots.house import pinned_bot
 from engine import load_game
+from ladder.accounts.staff_views import staff_only
 from ladder.core import spreadsheet
 from ladder.core.queries import paginate
 from ladder.ratings import leaderboard as ratings
@@ -51,6 +52,12 @@ def season_csv(request: HttpRequest, game: str, pk: int) -> HttpResponse:
 def balance(request: HttpRequest, game: str) -> HttpResponse:
     found = balance_of(load_game(game))
     return _render(request, game, "balance", balance=found, most_of_a_series=MOST_OF_A_SERIES)
+
+
+@staff_only
+def discounted(request: HttpRequest, game: str) -> HttpResponse:
+    page = paginate(request, ratings.discounted(load_game(game)))
+    return _render(request, game, "discounted", page=page)
 
 
 def _table(request: HttpRequest, rows: Iterable[ratings.Row | Standing]) -> dict[str, object]:

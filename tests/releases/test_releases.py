@@ -27,11 +27,13 @@ from django.test import Client
 from ladder.ops import schema
 from ladder.ratings.services import refit
 schema.migrate()
-refit()
 client = Client(HTTP_HOST="localhost")
 client.force_login(User.objects.get(username="author"))
-answers = {{route: client.get("/api/v1/" + route).json() for route in {routes}}}
-print(json.dumps(answers).replace("http://localhost", ""))
+def answers():
+    return {{route: client.get("/api/v1/" + route).json() for route in {routes}}}
+opened = answers()
+refit()
+print(json.dumps([opened, answers()]).replace("http://localhost", ""))
 """
 
 
@@ -64,8 +66,12 @@ def test_its_database_and_logs_open_whole(sample, tmp_path):
     with servers.like_the_suite(tmp_path) as urls:
         site = site_with(sample, tmp_path, urls)
         site.run("verify", sample / "logs.jsonl.gz")
-        for route, now in site.python(READ.format(routes=list(answers))).items():
-            assert as_much_as(answers[route], now) == answers[route], route
+        opened, refitted = site.python(READ.format(routes=list(answers)))
+    for route, now in opened.items():
+        assert as_much_as(answers[route], now) == answers[route], route
+    # Today's method rates the open season afresh, and leaves alone what has ended.
+    changed = {route.split("/")[0] for route in answers if refitted[route] != opened[route]}
+    assert {"games"} <= changed <= {"games", "bots", "versions"}
 
 
 @pytest.mark.servers

@@ -42,13 +42,18 @@ class Covariance:
         return np.stack(columns, axis=1)
 
 
-def covariance(links: Sparse, is_active: Flags, pin: int | None) -> tuple[Ints, Covariance]:
+def covariance(
+    links: Sparse, anchors: Floats, is_active: Flags, pin: int | None
+) -> tuple[Ints, Covariance]:
     """Some versions, of which the active ones come first, and their covariance.
 
     `links` holds how much the matches between each two versions say about the gap between them.
+    `anchors` is what is assumed of each version by itself.
     """
     core = _core(links, is_active, pin)
-    return core, _sampled(links, core) if is_active.sum() > EXACT_VERSIONS else _exact(links, core)
+    if is_active.sum() > EXACT_VERSIONS:
+        return core, _sampled(links, core)
+    return core, _exact(links, anchors, core)
 
 
 def _core(links: Sparse, is_active: Flags, pin: int | None) -> Ints:
@@ -61,13 +66,14 @@ def _core(links: Sparse, is_active: Flags, pin: int | None) -> Ints:
     return np.concatenate([active, closest[: max(EXACT_VERSIONS - len(active), 1)]])
 
 
-def _exact(links: Sparse, core: Ints) -> Covariance:
+def _exact(links: Sparse, anchors: Floats, core: Ints) -> Covariance:
     """By inverting a matrix, with the other versions as bridges between those of the core."""
     rows = links[core]
-    precision = np.diag(rows.sum(axis=1) + PRIOR_PRECISION) - rows[:, core].toarray()
+    precision = np.diag(rows.sum(axis=1) + anchors[core]) - rows[:, core].toarray()
     if len(core) < links.shape[0]:
-        bridges = rows[:, np.setdiff1d(np.arange(links.shape[0]), core)]
-        firmness = bridges.sum(axis=0) + PRIOR_PRECISION
+        rest = np.setdiff1d(np.arange(links.shape[0]), core)
+        bridges = rows[:, rest]
+        firmness = bridges.sum(axis=0) + anchors[rest]
         precision -= ((bridges / firmness) @ bridges.T).toarray()
     root_of_inverse, _ = lapack.dtrtri(cholesky(precision))
     return Covariance(np.zeros(len(core)), root_of_inverse)
@@ -77,6 +83,7 @@ def _sampled(links: Sparse, core: Ints) -> Covariance:
     """A version's error is its own, which is known exactly, plus the mean of its rivals' errors.
 
     Only that second, smaller part is estimated, from simulated errors of the whole field.
+    Every version is anchored as firmly as a new one, which a field this large hardly feels.
     """
     information = links.sum(axis=1) + PRIOR_PRECISION
     errors = _solve(links, information, _noise(links))

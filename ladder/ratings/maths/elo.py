@@ -9,8 +9,8 @@ ELO_PER_LOGIT = 400 / math.log(10)
 Z95 = 1.959964
 # The rating of the house bot that pins the scale.
 PIN_ELO = 1500.0
-# Before its first match, a version is taken to be average, with this standard deviation.
-PRIOR_ELO = 600.0
+# Before its first match, a version is taken to be like its rivals, with this standard deviation.
+PRIOR_ELO = 500.0
 PRIOR_PRECISION = (ELO_PER_LOGIT / PRIOR_ELO) ** 2
 # A rank needs a few matches and a fair interval. A perfect score never gets such an interval,
 # so many matches will do instead.

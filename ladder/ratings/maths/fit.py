@@ -4,6 +4,7 @@ Versions are numbered from 0 here, and strengths are in log-odds until they are 
 """
 
 from dataclasses import dataclass
+from typing import NamedTuple, Self
 
 import numpy as np
 from scipy import sparse
@@ -23,11 +24,14 @@ from ladder.ratings.maths.elo import (
     Z95,
 )
 from ladder.ratings.maths.results import Results
+from ladder.ratings.maths.trust import Groups, Trust
 
 # A version counts in full towards the mean of the field once it is known to within this.
 WELL_KNOWN_ELO = 50
-# How much a pair weighs without its luck depends on the strengths, so the two are found in turns.
-LUCK_ROUNDS = 2
+# What a result weighs depends on the strengths, so the two are found in turns, until none moves
+# by this many Elo.
+SETTLED_ELO = 0.5
+MOST_ROUNDS = 20
 
 
 @dataclass(frozen=True)
@@ -38,73 +42,176 @@ class Fit:
     margin: Floats  # half of the 95% interval, against the mean of the field
     matches: Floats
     provisional: Flags
+    caution: Floats  # how many times narrower than usual its interval must get
+    weights: Floats  # for each row of the results, how much of it counts
     uses_luck: bool  # whether luck was taken out of any result
     active: Ints  # the field; the rest is about these versions alone, in this order
     covariance: Covariance  # against the mean of the field
     met: Sparse  # the matches between each two
-    repeats: Sparse  # how many of those were repeats
+    wasted: Sparse  # how many of those were repeats, or were discounted
+    owners: Ints  # numbered from 0
+    met_owners: Sparse  # each version's matches against each owner
 
 
-def fit(results: Results, *, is_active: Flags, pin: int | None) -> Fit:
+def fit(results: Results, *, is_active: Flags, pin: int | None, owners: Ints | None = None) -> Fit:
     """Rate the versions, so that `pin` (or else the mean of the field) stands at 1500.
 
-    At least one version must be active.
+    At least one version must be active. Results between versions with the same number in `owners`
+    do not count. Without it, each has an owner of its own.
     """
     size, active = len(is_active), np.flatnonzero(is_active)
-    counted, points = results.plain()
-    strength, uses_luck = _most_likely(results, counted, points, start=np.zeros(size)), False
-    for _ in range(LUCK_ROUNDS):
-        if adjusted := results.without_luck(strength):
-            (counted, points), uses_luck = adjusted, True
-            strength = _most_likely(results, counted, points, start=strength)
+    owners = np.arange(size) if owners is None else np.unique(owners, return_inverse=True)[1]
+    between_owners = owners[results.first] != owners[results.second]
+    results = results.only(between_owners)
+    met = results.table(results.matches, size)
+    group = connected_components(met, directed=False)[1]
 
-    links = _links(results, counted, strength)
-    variance = 1 / (links.sum(axis=1) + PRIOR_PRECISION)
-    core, errors = covariance(links, is_active, pin)
+    prior = _prior(results, size)
+    strength, counted, trust, uses_luck = _settle(results, prior, owners)
+    least = trust.own.reshape(2, -1).min(axis=0)
+    strength -= (np.bincount(group, strength) / np.bincount(group))[group]
+
+    links = results.table(_information(results, least * counted, strength) + prior, size)
+    # Groups that have never met are each taken to be average, as one new version is.
+    anchors = PRIOR_PRECISION / np.bincount(group)[group]
+    variance = 1 / (links.sum(axis=1) + anchors)
+    core, errors = covariance(links, anchors, is_active, pin)
     weights = _weights(errors.of_first(len(active)), own_variance=variance[active])
     errors = errors.against_mean(weights)
     if len(active) > 1:  # a lone version is its own field, which says nothing of its strength
         variance[core] = errors.variance()
-    margin = Z95 * ELO_PER_LOGIT * np.sqrt(variance)
-
-    met = results.table(results.matches, size)
     matches = met.sum(axis=1)
-    group = connected_components(met, directed=False)[1]
-    apart = group != np.bincount(group[active], weights).argmax()
-    vague = (margin > RANKED_MARGIN) & (matches < MANY_MATCHES)
+    margin = Z95 * ELO_PER_LOGIT * np.sqrt(np.where(matches, variance, 1 / PRIOR_PRECISION))
+
     origin = weights @ strength[active] if pin is None else strength[pin]
+    elo = PIN_ELO + ELO_PER_LOGIT * (strength - origin)
+    caution = caution_for_tries(elo, margin, owners, has_played=matches > 0)
+    apart = group != np.bincount(group[active], weights).argmax()
+    counts_for = np.zeros(len(between_owners))
+    counts_for[between_owners] = least
+    wasted = results.table(results.matches * (1 - results.fresh * least), size)
     return Fit(
-        elo=PIN_ELO + ELO_PER_LOGIT * (strength - origin),
+        elo=elo,
         margin=margin,
         matches=matches,
-        provisional=apart | vague | (matches < RANKED_MATCHES),
+        provisional=apart | is_vague(margin, matches, caution),
+        caution=caution,
+        weights=counts_for,
         uses_luck=uses_luck,
         active=active,
         covariance=errors.of_first(len(active)),
         met=met[active][:, active],
-        repeats=results.table(results.matches * (1 - results.fresh), size)[active][:, active],
+        wasted=wasted[active][:, active],
+        owners=owners[active],
+        met_owners=met[active] @ sparse.csr_array((np.ones(size), (np.arange(size), owners))),
     )
 
 
-def _most_likely(results: Results, matches: Floats, points: Floats, *, start: Floats) -> Floats:
+def caution_for_tries(figure: Floats, margin: Floats, owners: Ints, *, has_played: Flags) -> Floats:
+    """How many times narrower an interval must get, for an owner who could pick a lucky version.
+
+    The tries are the owner's versions whose intervals overlap its own. The luckiest of n is lucky
+    by about the root of log n, so that much takes away the gain from trying more often.
+    """
+    # Each owner gets a stretch of the line to themselves, so that one search serves all.
+    stretch = np.ptp(figure) + 2 * margin.max() + 1
+    middle = figure + stretch * owners
+    low, high = middle - margin, middle + margin
+    begun = np.sort(low[has_played]).searchsorted(high, side="right")
+    ended = np.sort(high[has_played]).searchsorted(low)
+    return np.asarray(np.sqrt(np.log(np.maximum(begun - ended, np.e))))
+
+
+def is_vague(margin: Floats, matches: Floats, caution: Floats) -> Flags:
+    """Whether there is too little evidence for a rank. `margin` is in Elo."""
+    wide = (margin * caution > RANKED_MARGIN) & (matches < MANY_MATCHES * caution**2)
+    return wide | (matches < RANKED_MATCHES)
+
+
+def _prior(results: Results, size: int) -> Floats:
+    """For each row, how firmly its two versions are taken to be equal before they play.
+
+    A version is held to the mean of its rivals. Holding all to one mean would be the same where
+    all have met, but would shrink a long chain of versions that met only their neighbours.
+    """
+    rivals = results.per_version(np.ones(len(results.first)), size)
+    return PRIOR_PRECISION / (np.minimum(rivals[results.first], rivals[results.second]) + 1)
+
+
+def _settle(results: Results, prior: Floats, owners: Ints) -> tuple[Floats, Floats, Trust, bool]:
+    """The strengths, each row's worth in matches, its weights, and whether luck was taken out."""
+    groups = Groups(results.first, results.second, owners)
+    trust = Trust(np.ones(len(prior)), np.ones(2 * len(prior)))
+    plain = results.plain()
+    strength = together = _most_likely(results, *plain, prior, start=np.zeros(len(owners)))
+    for _ in range(MOST_ROUNDS):
+        adjusted = results.without_luck(together, trust.shared)
+        counted, points = adjusted or plain
+        rows = _Seen.of(results, counted, points, prior)
+        trust = groups.trust(*rows.surplus_and_information(strength, together), trust.own)
+        weighed = trust.shared * counted, trust.shared * points
+        together = _most_likely(results, *weighed, prior, start=together)
+        strength, before = rows.fit_alone(together, trust.own), strength
+        if ELO_PER_LOGIT * np.abs(strength - before).max() < SETTLED_ELO:
+            break
+    return strength, counted, trust, adjusted is not None
+
+
+class _Seen(NamedTuple):
+    """The rows of the results as their first versions see them, and then as their second do."""
+
+    version: Ints
+    rival: Ints
+    matches: Floats
+    points: Floats
+    prior: Floats
+
+    @classmethod
+    def of(cls, results: Results, matches: Floats, points: Floats, prior: Floats) -> Self:
+        who = np.r_[results.first, results.second], np.r_[results.second, results.first]
+        return cls(*who, np.tile(matches, 2), np.r_[points, matches - points], np.tile(prior, 2))
+
+    def surplus_and_information(self, own: Floats, rivals: Floats) -> tuple[Floats, Floats]:
+        chance = expit(own[self.version] - rivals[self.rival])
+        return self.points - self.matches * chance, self.matches * chance * (1 - chance)
+
+    def fit_alone(self, together: Floats, weights: Floats) -> Floats:
+        """Each version's strength by its own weights, with its rivals held where they are."""
+        strength, size = together.copy(), len(together)
+        for _ in range(MOST_ROUNDS):
+            surplus, information = self.surplus_and_information(strength, together)
+            pull = weights * surplus - self.prior * (strength[self.version] - together[self.rival])
+            firmness = np.bincount(self.version, weights * information + self.prior, size)
+            step = np.clip(np.bincount(self.version, pull, size) / (firmness + 1e-6), -1, 1)
+            strength += step
+            if np.abs(step).max() < 0.01:
+                break
+        return strength
+
+
+def _most_likely(
+    results: Results, matches: Floats, points: Floats, prior: Floats, *, start: Floats
+) -> Floats:
     """Newton's method, with a step halved while it would make the fit worse."""
-    first, second, size = results.first, results.second, len(start)
+    size = len(start)
 
     def misfit(strength: Floats) -> float:
-        lead = strength[first] - strength[second]
-        surprise = matches @ np.logaddexp(0, lead) - points @ lead
-        return float(surprise + PRIOR_PRECISION / 2 * strength @ strength)
+        lead = results.leads(strength)
+        return float(matches @ np.logaddexp(0, lead) - points @ lead + prior @ lead**2 / 2)
 
     strength, before = start.copy(), misfit(start)
     while True:
-        surplus = points - matches * expit(strength[first] - strength[second])
-        slope = np.bincount(first, surplus, size) - np.bincount(second, surplus, size)
-        links = _links(results, matches, strength)
-        information = links.sum(axis=1) + PRIOR_PRECISION
+        lead = results.leads(strength)
+        pull = points - matches * expit(lead) - prior * lead
+        slope = np.bincount(results.first, pull, size) - np.bincount(results.second, pull, size)
+        links = results.table(_information(results, matches, strength) + prior, size)
+        # Only gaps are fitted, so without the small addition there would be no one solution.
+        information = links.sum(axis=1) + 1e-6
         step, _ = cg(
             sparse.diags_array(information) - links,
-            slope - PRIOR_PRECISION * strength,
+            slope,
             rtol=1e-4,
+            atol=1e-8,
             M=sparse.diags_array(1 / information),
         )
         while (longest := np.abs(step).max()) > 1e-4 and (now := misfit(strength + step)) >= before:
@@ -115,10 +222,10 @@ def _most_likely(results: Results, matches: Floats, points: Floats, *, start: Fl
         before = now
 
 
-def _links(results: Results, matches: Floats, strength: Floats) -> Sparse:
-    """How much the matches between each two versions say about the gap between them."""
-    chance = expit(strength[results.first] - strength[results.second])
-    return results.table(matches * chance * (1 - chance), len(strength))
+def _information(results: Results, matches: Floats, strength: Floats) -> Floats:
+    """How much each row's matches say about the gap between its two versions."""
+    chance = expit(results.leads(strength))
+    return np.asarray(matches * chance * (1 - chance))
 
 
 def _weights(errors: Covariance, *, own_variance: Floats) -> Floats:

@@ -32,20 +32,25 @@ SLOW_MATCH = 0.5
 # A rival that teaches twice as much in a second is drawn four times as often. Until a version has
 # this many matches its choice is looser: pairing closely on rough ratings stretches the scale.
 CHOOSY_MATCHES = 60
-# A rival is avoided as it nears this share of the matches of either version.
-RIVAL_SHARE = 0.5
 # A version may have this many pairs open, and as many again as it has played.
 FIRST_PAIRS = 8
 
 
 @dataclass(frozen=True)
 class Competitor:
-    """An active version."""
+    """A version, with what the ladder needs to know of it."""
 
     id: int
     owner: int
     seconds: float | None  # its share of one match's time, once that is known
     house: bool = False
+
+    @property
+    def side(self) -> int:
+        """Versions with the same one are one owner's: they never meet, and no result of theirs
+        against each other counts. Each of the house's is on a side of its own.
+        """
+        return -1 - self.id if self.house else self.owner
 
     @property
     def is_slow(self) -> bool:
@@ -64,7 +69,7 @@ class Prospects:
     needs_matches: Flags
     top_chance: Floats  # of belonging in the top places; 0 once its rating is sure
     rivals: Ints  # the rows of those that it may meet; the next two tables have the same columns
-    met: Floats
+    variety: Floats  # up to 1, and less for a rival whose owner it meets much
     information_gain: Floats  # the share of its variance that a pair with that rival would remove
 
 
@@ -142,10 +147,7 @@ def _seekers(ladder: Prospects) -> list[_Seeker]:
     cost = pair_seconds(seconds[rows, None] + seconds[rivals])
     choosiness = np.clip(matches / CHOOSY_MATCHES, 0.25, 1)
     worth = ladder.information_gain[rows] ** choosiness / cost
-    # The 4 keeps a version's first pair from counting as all of its matches.
-    share = ladder.met[rows] / (np.minimum(matches, ladder.matches[rivals]) + 4)
-    variety = np.maximum(1 - share / RIVAL_SHARE, 0.02)
-    odds = worth**2 * variety
+    odds = worth**2 * ladder.variety[rows]
     odds /= odds.sum(axis=1, keepdims=True)
     slow = np.array([competitor.is_slow for competitor in ladder.competitors])[rivals]
     columns = rows.tolist(), slow, odds, (odds * cost).sum(axis=1).tolist()

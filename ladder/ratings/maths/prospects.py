@@ -5,18 +5,18 @@ from collections.abc import Sequence
 import numpy as np
 from scipy.special import expit, ndtr
 
-from ladder.ratings.maths.arrays import Floats, Ints
+from ladder.ratings.maths.arrays import Floats, Ints, Sparse
 from ladder.ratings.maths.elo import ELO_PER_LOGIT, Z95
 from ladder.ratings.maths.fit import Fit
 from ladder.ratings.maths.matchmaker import TOP_PLACES, Competitor, Prospects
 
-# From this many owners on, one owner's bots do not meet.
-OWNERS_TO_SEPARATE = 5
 # A version that cannot reach the resting width (it wins or loses nearly every match) rests
 # once a pair would narrow it this many times less than the last pair of an even version does.
 PATIENCE = 2
 # A version that may be in the top places gets more time until it is known to within this, in Elo.
 TOP_MARGIN = 25
+# A rival is avoided as its owner nears this share of a version's matches, or the other way round.
+RIVAL_SHARE = 0.5
 # At most this many possible pairs are weighed, unless that leaves a version too few rivals.
 PAIRS_WEIGHED = 40_000
 FEWEST_RIVALS = 24
@@ -31,20 +31,25 @@ def prospects(fit: Fit, competitors: Sequence[Competitor], *, rest_margin: float
     elo, margin, matches = fit.elo[fit.active], fit.margin[fit.active], fit.matches[fit.active]
     rivals = _shortlists(elo, seed=int(matches.sum()))
     rows = np.broadcast_to(np.arange(len(elo))[:, None], rivals.shape)
-    met, repeats = (
-        table[rows.ravel(), rivals.ravel()].reshape(rivals.shape)
-        for table in (fit.met, fit.repeats)
+    met, wasted = _cells(fit.met, rows, rivals), _cells(fit.wasted, rows, rivals)
+    # Two bots that have mostly repeated themselves, or been discounted, will mostly be so again.
+    gain = _information_gain(fit, rivals) * (1 - wasted / np.maximum(met, 1)) ** 2
+    gain[fit.owners[rows] == fit.owners[rivals]] = 0
+    # On a small site the house plays one owner most of the time, and rightly so.
+    is_house = np.array([competitor.house for competitor in competitors])
+    theirs = np.where(is_house[rivals], met, _cells(fit.met_owners, rivals, fit.owners[rows]))
+    ours = _cells(fit.met_owners, rows, fit.owners[rivals])
+    # The 4 keeps a version's first pair from counting as all of its matches.
+    share = np.maximum(ours / (matches[rows] + 4), theirs / (matches[rivals] + 4))
+    # An owner with five bots is drawn no more often than an owner with one.
+    variety = (
+        np.maximum(1 - share / RIVAL_SHARE, 0.02) / np.bincount(fit.owners)[fit.owners[rivals]]
     )
-    # Two bots that have mostly repeated themselves will mostly do so again.
-    gain = _information_gain(fit, rivals) * (1 - repeats / np.maximum(met, 1)) ** 2
 
-    owners = np.array([competitor.owner for competitor in competitors])
-    sides = owners if len(set(owners)) >= OWNERS_TO_SEPARATE else np.arange(len(owners))
-    gain[sides[:, None] == sides[rivals]] = 0
-
-    last_even_gain = (rest_margin / Z95 / ELO_PER_LOGIT) ** 2 / 2
+    narrow_enough = rest_margin / fit.caution[fit.active]
+    last_even_gain = (narrow_enough / Z95 / ELO_PER_LOGIT) ** 2 / 2
     best = gain.max(axis=1)
-    wide = (margin > rest_margin) & (best > last_even_gain / PATIENCE)
+    wide = (margin > narrow_enough) & (best > last_even_gain / PATIENCE)
     if rest_margin:
         # Nobody awaits the house's rank, and narrowing a slow bot's would take a laptop an hour.
         wide &= [not (competitor.house and competitor.is_slow) for competitor in competitors]
@@ -54,9 +59,13 @@ def prospects(fit: Fit, competitors: Sequence[Competitor], *, rest_margin: float
         needs_matches=wide | (fit.provisional[fit.active] & (best > 0)),
         top_chance=_top_chance(elo, margin) * (margin > TOP_MARGIN),
         rivals=rivals,
-        met=met,
+        variety=variety,
         information_gain=gain,
     )
+
+
+def _cells(table: Sparse, rows: Ints, columns: Ints) -> Floats:
+    return np.asarray(table[rows.ravel(), columns.ravel()].reshape(rows.shape))
 
 
 def _shortlists(elo: Floats, *, seed: int) -> Ints:

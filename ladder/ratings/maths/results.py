@@ -1,15 +1,15 @@
 """A table of head-to-head results, and how much evidence each of its rows is."""
 
 from collections.abc import Iterable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
-from typing import Self
+from typing import NamedTuple, Self
 
 import numpy as np
 from scipy import sparse
 from scipy.special import expit
 
-from ladder.ratings.maths.arrays import Floats, Ints, Sparse
+from ladder.ratings.maths.arrays import Flags, Floats, Ints, Sparse
 from ladder.ratings.maths.elo import ELO_PER_LOGIT
 from ladder.ratings.maths.pairs import PairResult
 
@@ -20,8 +20,7 @@ IMAGINED_PAIRS = 2
 _COIN_TOSS_VARIANCE = 0.5  # of the points in a pair
 
 
-@dataclass(frozen=True)
-class Measured:
+class Measured(NamedTuple):
     """For each row of the results, sums over those of its pairs whose luck was measured."""
 
     pairs: Floats
@@ -57,6 +56,21 @@ class Results:
         matches, scored, repeated, *rest = np.array(list(sums.values())).reshape(-1, 7).T
         return cls(firsts, seconds, matches, scored, repeated, Measured(*rest))
 
+    def only(self, rows: Flags) -> Self:
+        return replace(
+            self,
+            first=self.first[rows],
+            second=self.second[rows],
+            matches=self.matches[rows],
+            points=self.points[rows],
+            repeats=np.broadcast_to(self.repeats, rows.shape)[rows],
+            measured=self.measured and Measured(*(sums[rows] for sums in self.measured)),
+        )
+
+    def leads(self, strength: Floats) -> Floats:
+        """For each row, how far its first version is ahead of its second."""
+        return strength[self.first] - strength[self.second]
+
     def table(self, values: Floats, size: int) -> Sparse:
         """The symmetric matrix that holds each row's value at its two versions."""
         own, other, rows = self._entries
@@ -77,7 +91,7 @@ class Results:
         """The matches and points to fit. Repeats shape a row's share, but add no weight to it."""
         return self.fresh * self.matches, self.fresh * self.points
 
-    def without_luck(self, strength: Floats) -> tuple[Floats, Floats] | None:
+    def without_luck(self, strength: Floats, trust: Floats) -> tuple[Floats, Floats] | None:
         """The same with luck taken out, or None if that helps in no row.
 
         A pair whose points less luck vary a third as much as plain points do counts three times.
@@ -85,10 +99,10 @@ class Results:
         if self.measured is None:
             return None
         measured = self.measured
-        lead = strength[self.first] - strength[self.second]
+        lead = self.leads(strength)
         chance = expit(lead)
         close = np.abs(lead) < ONE_SIDED / ELO_PER_LOGIT
-        noise = self._noise(measured, 2 * chance, close * self.fresh, len(strength))
+        noise = self._noise(measured, 2 * chance, close * self.fresh * trust, len(strength))
         worth = 2 * chance * (1 - chance) / np.maximum(noise[self.first], noise[self.second])
         helps = close & (worth > 1) & (measured.pairs > 0)
         if not helps.any():

@@ -5,7 +5,7 @@ from hypothesis import strategies as st
 
 from bench.simulated_ladder import SimulatedLadder, long_history, lucky_series, normal_field
 from ladder.ratings.maths import covariance
-from ladder.ratings.maths.elo import ELO_PER_LOGIT, PRIOR_PRECISION
+from ladder.ratings.maths.elo import ELO_PER_LOGIT, PRIOR_ELO, PRIOR_PRECISION, Z95
 from ladder.ratings.maths.fit import fit
 from ladder.ratings.maths.pairs import PairResult
 from ladder.ratings.maths.results import Results
@@ -47,6 +47,15 @@ def test_a_retired_version_still_links_those_that_it_met():
     assert not fitted.provisional.any()
 
 
+def test_intervals_hold_along_a_long_chain_of_versions_that_met_only_their_neighbours():
+    rng, true, held = np.random.default_rng(1), 100 * np.arange(60), []
+    for _ in range(60):
+        fitted = rate(*((n, n + 1, 200, rng.binomial(200, 0.36)) for n in range(59)))
+        error = fitted.elo - true
+        held.append(np.abs(error - error.mean()) <= fitted.margin)
+    assert 0.92 <= np.mean(held) <= 0.98
+
+
 def test_a_perfect_score_is_finite_and_is_ranked_after_many_matches():
     few, many = rate((0, 1, 40, 0)), rate((0, 1, 400, 0))
     assert 2000 < few.elo[1] < many.elo[1] < 3000
@@ -76,7 +85,7 @@ def test_a_group_that_has_not_met_the_field_stays_provisional_however_much_it_pl
 def test_a_lone_bot_is_not_certain_of_itself():
     fitted = rate(size=1)
     assert (fitted.elo[0], fitted.provisional[0]) == (1500, True)
-    assert fitted.margin[0] > 1000
+    assert fitted.margin[0] == pytest.approx(Z95 * PRIOR_ELO)
 
 
 @settings(derandomize=True, database=None, deadline=None, max_examples=60)

@@ -36,11 +36,6 @@ def seconds(pairing):
     return 2 * sum(competitor.seconds for competitor in pairing)
 
 
-def play_to_rest(ladder, rounds=200):
-    assert any(not ladder.play_round(100) for _ in range(rounds)), "it never came to rest"
-    return ladder.fit()
-
-
 def test_a_newcomer_comes_first_and_meets_rivals_above_and_below():
     ladder = established([*range(-200, 201, 20), 10], pairs=9, newcomers=1)
     chosen = [pairing for _ in range(10) for pairing in ladder.play_round(8)]
@@ -67,15 +62,15 @@ def test_rivals_of_like_strength_meet_most():
 
 def test_no_bot_is_ranked_on_one_rival_even_if_only_that_one_is_close():
     ladder = SimulatedLadder([0, 50, 100, 150, 450, 460], seed=1)
-    fitted = play_to_rest(ladder)
+    fitted = ladder.play_to_rest()
     assert (ladder.met.max(axis=1) / fitted.matches).max() < 0.5
 
 
-@pytest.mark.parametrize(("owners", "siblings_meet"), [(4, True), (5, False)])
-def test_an_owners_bots_stop_meeting_once_there_are_five_owners(owners, siblings_meet):
-    ladder = established([0] * 10, owners=[bot % owners for bot in range(10)], rest_margin=0)
-    chosen = draw_often(ladder, 20)
-    assert any(first.owner == second.owner for first, second in chosen) == siblings_meet
+def test_one_owners_bots_never_meet_unless_they_are_the_houses():
+    ladder = established([0] * 6, owners=[0] * 3 + [1] * 3, rest_margin=0)
+    ladder.competitors[:3] = [replace(each, house=True) for each in ladder.competitors[:3]]
+    assert {(a.owner, b.owner) for a, b in draw_often(ladder, 5)} == {(0, 0), (0, 1), (1, 0)}
+    assert SimulatedLadder([0, 0], seed=1, owners=[1, 1]).choose(10) == []
 
 
 def test_an_owner_with_five_bots_gets_no_more_pairs_than_an_owner_with_one():
@@ -119,12 +114,13 @@ def test_a_slow_bot_is_new_for_fewer_matches():
 @pytest.mark.parametrize("speed", [3, None])
 def test_an_owner_has_one_slow_or_untimed_pair_open_at_most(speed):
     ladder = SimulatedLadder([0] * 4, seed=1, owners=[0] * 4, seconds=[speed] * 4)
+    ladder.competitors = [replace(each, house=True) for each in ladder.competitors]
     (pairing,) = ladder.choose(100)
     assert ladder.choose(100, [OpenPair(pairing, running=True)]) == []
 
 
 def test_quick_bots_play_on_beside_a_slow_pair():
-    ladder = established([0] * 4, owners=[0] * 4, seconds=[0.01, 0.01, 0.01, 3], rest_margin=0)
+    ladder = established([0] * 4, owners=[0, 1, 2, 0], seconds=[0.01, 0.01, 0.01, 3], rest_margin=0)
     chosen = ladder.choose(39, [OpenPair(ladder.competitors[2:], running=True)])
     assert len(chosen) == 39
     assert not any(3 in ids(pairing) for pairing in chosen)
@@ -145,7 +141,7 @@ def test_middling_pairs_take_more_of_the_room():
 
 
 def test_a_ladder_rests_once_every_interval_is_narrow_and_no_later():
-    fitted = play_to_rest(SimulatedLadder(normal_field(10, spread=100, seed=1), seed=1))
+    fitted = SimulatedLadder(normal_field(10, spread=100, seed=1), seed=1).play_to_rest()
     assert 20 < fitted.margin.min() < fitted.margin.max() <= 25
 
 
@@ -155,7 +151,7 @@ def test_a_ladder_rests_once_every_interval_is_narrow_and_no_later():
     ids=["a perfect score", "a hopeless bot", "two classes"],
 )
 def test_a_ladder_rests_with_everyone_ranked_though_some_intervals_cannot_narrow(strengths):
-    fitted = play_to_rest(SimulatedLadder(strengths, seed=1))
+    fitted = SimulatedLadder(strengths, seed=1).play_to_rest()
     assert fitted.margin.max() > 100
     assert fitted.matches.max() < 3000
     assert not fitted.provisional.any()
@@ -169,14 +165,14 @@ def test_groups_that_have_not_met_are_brought_together_before_they_rest():
     ladder = SimulatedLadder([0, 0, 0, 200, 200], seed=1)
     for first, second in ((0, 1), (1, 2), (3, 4)):
         ladder.play(first, second, pairs=5000)
-    fitted = play_to_rest(ladder)
+    fitted = ladder.play_to_rest()
     assert fitted.margin.max() <= 25
     assert fitted.elo[3] == pytest.approx(1700, abs=60)
 
 
 def test_a_wide_resting_interval_still_ranks_everyone():
     ladder = SimulatedLadder([0, 100, 200], seed=1, rest_margin=1000)
-    assert not play_to_rest(ladder).provisional.any()
+    assert not ladder.play_to_rest().provisional.any()
 
 
 def test_a_resting_interval_of_zero_never_rests():
@@ -185,7 +181,7 @@ def test_a_resting_interval_of_zero_never_rests():
 
 def test_it_orders_a_wide_field_better_than_random_pairing_does():
     disorder = Counter()
-    for seed in range(6):
+    for seed in range(12):
         for play in (SimulatedLadder.play_round, SimulatedLadder.play_random_round):
             ladder = SimulatedLadder(normal_field(50, spread=400, seed=seed), seed=seed)
             while ladder.matches < 6000:
@@ -223,7 +219,7 @@ def test_an_owner_with_five_bots_in_the_top_ten_gets_what_an_owner_with_one_does
 
 def test_a_field_too_large_to_weigh_every_pair_still_meets_near_rivals_of_other_owners():
     results, is_active = long_history(versions=1500, active=1500, seed=1)
-    fitted = fit(results, is_active=is_active, pin=0)
+    fitted = fit(results, is_active=is_active, pin=0, owners=np.arange(1500) // 5)
     competitors = [Competitor(bot, bot // 5, 0.01) for bot in range(1500)]
     large = prospects(fitted, competitors, rest_margin=25)
     assert large.rivals.shape == (1500, 26)
