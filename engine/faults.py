@@ -20,20 +20,20 @@ def raised_by(game: Game, state: State, error: Exception) -> GameFault:
 
 def why_stuck(game: Game, state: State) -> str | None:
     """Why a match that is not over cannot go on from here, or None if it can."""
-    actor = state.actor
+    actor, in_play = state.actor, _line(state, "play", "apply")
     if actor is None:
-        return f"{_line(state, 'play', 'apply')}actor is None, but the match has no result."
-    if type(actor) is not int or not CHANCE <= actor < game.seats:
-        more = type(actor) is int and actor > 0
-        cure = f"For more than {game.seats}, give the game seats={actor + 1} or more." * more
+        return f"{in_play}actor is None, but the match has no result. Call self.end()."
+    if type(actor) is int and actor >= game.seats:
         return (
-            f"{_line(state, 'play', 'apply')}actor is {actor!r}, which is no seat. {cure}".strip()
+            f"{in_play}actor is {actor}, but the seats go from 0 to {game.seats - 1}. "
+            f"If there are more, give the game seats={actor + 1} or more."
         )
+    if type(actor) is not int or actor < CHANCE:
+        return f"{in_play}actor is {actor!r}. It must be a seat's number, from 0, or CHANCE."
     if actor == CHANCE:
-        nothing = (
-            f"{_line(state, 'outcomes', 'chances')}actor is CHANCE, but there are no outcomes."
-        )
-        return None if state.chances() else nothing
+        if state.chances():
+            return None
+        return f"{_line(state, 'outcomes', 'chances')}actor is CHANCE, but there are no outcomes."
     if state.actions():
         return None
     who = "No seat has a" if isinstance(state, AtOnce) else f"Seat {actor} has no"

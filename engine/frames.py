@@ -4,7 +4,6 @@ A seat's frames are made from that seat's views and from the steps as it saw the
 nothing that it did not know: not even another seat's clock.
 """
 
-import re
 from collections.abc import Iterator, Sequence
 from itertools import groupby
 from typing import NamedTuple
@@ -15,6 +14,7 @@ from engine.outcome import FAILINGS, RESIGNED, forfeits
 from engine.plain_story import plain_story
 from engine.state import AtOnce, State
 from engine.telling import NAMES, Board, Odds, Story, Telling, listed
+from engine.telling import with_names as with_names
 
 _LEAVINGS = FAILINGS | {RESIGNED: "resigned"}
 _CUT_SHORT = Telling("The round is cut short.", "")
@@ -160,11 +160,6 @@ def lines_and_steps(log: Log) -> Iterator[tuple[str, int]]:
         told = list(group)
         words = " ".join(frame.telling.words for frame in told)
         yield with_names(f"{chapter}: {words}", names), told[-1].played
-
-
-def with_names(words: str, names: Sequence[str]) -> str:
-    """A story's words with the players in place of `{0}`, `{1}` and so on."""
-    return re.sub(rf"\{{([0-{len(names) - 1}])\}}", lambda found: names[int(found[1])], words)
 
 
 class Clocks:

@@ -4,29 +4,38 @@ import json
 import re
 from collections.abc import Iterator, Mapping, Sequence
 from functools import cached_property
-from itertools import accumulate
+from itertools import accumulate, islice, pairwise
 from random import Random
 from typing import Any, NamedTuple
 
 from engine.game import Game
+from engine.grid import grid_lines
 from engine.log import Log, moments
 from engine.outcome import finishes
 from engine.state import CHANCE, LIMIT, USUAL_REASONS, Result, State
-from engine.telling import NAMES, Story, Telling, listed
+from engine.telling import NAMES, Story, Telling, listed, with_names
+
+_LABELS = ("row_labels", "column_labels")
+_NOT_SHOWN = ("grid", *_LABELS, "seat", "actor", "result", "steps_played")
+_LONGEST_CAPTION = 70  # letters in a line
 
 
 class Board(NamedTuple):
-    """`number` counts the steps or rounds so far. `views` has one seat's view, or every seat's."""
+    """`number` counts the steps or rounds so far. `views` has one seat's view, or every seat's.
+
+    The viewer draws the grid above its caption, or else the text. Both may have `{0}` for a player.
+    """
 
     number: int
     grid: list[list[Any]] | None
+    caption: str
     text: str
     views: list[Mapping[str, Any]]
 
     def drawn(self, *, with_views: bool) -> dict[str, Any]:
-        return {"grid": self.grid, "text": self.text} | (
-            {"views": self.views} if with_views else {}
-        )
+        labels = [_labels(self.views[0].get(key)) for key in _LABELS]
+        drawn = {"grid": self.grid, "labels": labels, "caption": self.caption, "text": self.text}
+        return drawn | {"views": self.views} if with_views else drawn
 
 
 def plain_story(game: Game, log: Log, first_frame: int = 0) -> Story:
@@ -49,15 +58,49 @@ def plain_story(game: Game, log: Log, first_frame: int = 0) -> Story:
 
 
 def as_text(game: Game, view: Mapping[str, Any]) -> str:
-    """A position in words: the state as it prints itself, unless that could tell a secret."""
+    """A position for a terminal."""
+    return with_names(_text(game, [view]), [f"Seat {seat}" for seat in range(game.seats)])
+
+
+def _text(game: Game, views: Sequence[Mapping[str, Any]]) -> str:
+    """The game's own text, or the state as it prints itself unless that could tell a secret."""
     if game.text:
-        return game.text(view)
+        # A paragraph that all the seats see alike is shown once.
+        paragraphs = [game.text(view).split("\n\n") for view in views]
+        shared = [part for part in paragraphs[0] if all(part in each for each in paragraphs)]
+        own = [part for each in paragraphs for part in each if part not in shared]
+        return "\n\n".join([*shared, *own] if len(views) > 1 else paragraphs[0])
     if game.can_sample and not game.has_secrets:
-        state = game.state_from_view(view, Random(0))
+        state = game.state_from_view(views[0], Random(0))
         if type(state).__str__ is not State.__str__:
             return str(state)
-    shown = [(key, value) for key, value in view.items() if key != "grid"]
-    return "\n".join(f"{key}: {json.dumps(value, ensure_ascii=False)}" for key, value in shown)
+    return "\n".join([*grid_lines(views[0].get("grid"), game.seats), *_lines(views)])
+
+
+def _lines(views: Sequence[Mapping[str, Any]]) -> Iterator[str]:
+    """A line for each part of the views, or one for each seat where they differ."""
+    for key in dict.fromkeys(key for view in views for key in view if key not in _NOT_SHOWN):
+        name = key.replace("_", " ")
+        values = [json.dumps(view.get(key), ensure_ascii=False) for view in views]
+        if len(set(values)) == 1:
+            yield f"{name}: {values[0]}"
+        else:
+            yield from (f"{NAMES[seat]} sees {name}: {value}" for seat, value in enumerate(values))
+
+
+def _labels(given: object) -> list[str]:
+    return [*map(str, given)] if isinstance(given, list | str) else []
+
+
+def _shortened(line: str) -> str:
+    """Without its middle, since a list that grows has its news at the end."""
+    half = _LONGEST_CAPTION // 2
+    return line if len(line) <= _LONGEST_CAPTION else f"{line[: half - 1]}…{line[-half:]}"
+
+
+class _Turn(NamedTuple):
+    number: int
+    seat: int | None
 
 
 class _Teller:
@@ -70,14 +113,12 @@ class _Teller:
     def board(self, views: Iterator[Mapping[str, Any]], before: Board | None) -> Board:
         seen = [*views] if self._game.has_secrets else [next(views)]
         number = before.number + 1 if before else self._first_frame
-        # A paragraph that all the seats see alike is shown once.
-        paragraphs = [as_text(self._game, view).split("\n\n") for view in seen]
-        shared = [part for part in paragraphs[0] if all(part in each for each in paragraphs)]
-        own = [part for each in paragraphs for part in each if part not in shared]
-        return Board(number, seen[0].get("grid"), "\n\n".join([*shared, *own]), seen)
+        grid = seen[0].get("grid")
+        caption = "\n".join(map(_shortened, _lines(seen))) if grid and not self._game.text else ""
+        return Board(number, grid, caption, _text(self._game, seen), seen)
 
     def chapter(self, before: Board) -> str:
-        turn = self._turns[before.number] if before.number < len(self._turns) else 1
+        turn = self._turns[before.number].number if before.number < len(self._turns) else 1
         return f"{'Round' if self._at_once else 'Turn'} {turn}" if turn else "Opening"
 
     def tell(self, before: Board, step: str | Mapping[int, str], after: Board) -> Telling:
@@ -85,7 +126,11 @@ class _Teller:
         sentence = words(before.views[0], step, after.views[0]) if words else None
         moves = {actor: step} if isinstance(step, str) else step
         sentence = sentence or " ".join(_spelled(*move) for move in moves.items())
-        return Telling(sentence, "" if self._turns[before.number] else "opening")
+        turn = self._turns[before.number]
+        # A secret deal may be for any seat, and a round's dice are everybody's.
+        is_own_roll = actor == CHANCE and not (self._game.has_secrets or self._at_once)
+        hint = "" if turn.number else "opening"
+        return Telling(sentence, hint, seat=turn.seat if is_own_roll else None)
 
     def ending(self, _board: Board, result: Result) -> str:
         game, finished = self._game, finishes(self._game, self._log["result"])
@@ -112,13 +157,13 @@ class _Teller:
         return moments(self._log)
 
     @cached_property
-    def _turns(self) -> list[int]:
+    def _turns(self) -> list[_Turn]:
         """For each step or round, its turn. That of the opening is 0."""
         ends = accumulate(map(len, self._moments))
         opening = sum(end <= self.opening for end in ends)
         actors = [steps[0]["actor"] for steps in self._moments[opening:]]
         each_anew = self._at_once or self._game.seats == 1
-        return [0] * opening + _turn_numbers(actors, each_anew=each_anew)
+        return [*[_Turn(0, None)] * opening, *_turns(actors, each_anew=each_anew)]
 
 
 def _spelled(actor: int, step: str) -> str:
@@ -131,12 +176,23 @@ def _figure(score: float | None) -> str:
     return f"{round(score or 0, 4):,}".removesuffix(".0")
 
 
-def _turn_numbers(actors: Sequence[int], *, each_anew: bool) -> list[int]:
-    """For each step, its turn. A new one begins when another seat acts, or with `each_anew` any."""
-    turns, turn, mover = [], 1, CHANCE
-    for actor in actors:
-        if actor != CHANCE and (each_anew or actor != mover):
-            turn += mover != CHANCE
-            mover = actor
-        turns.append(turn)
-    return turns
+def _turns(actors: Sequence[int], *, each_anew: bool) -> Iterator[_Turn]:
+    """For each step, its turn. A new one begins when another seat acts, or with `each_anew` any.
+
+    Where chance begins the match and comes between any two seats, a turn begins with its roll.
+    """
+    begin_with_rolls = (
+        not each_anew
+        and CHANCE in actors[:1]
+        and all(one == other or CHANCE in (one, other) for one, other in pairwise(actors))
+    )
+    number, mover = 1, None
+    for index, actor in enumerate(actors):
+        owner: int | None = actor
+        if actor == CHANCE and begin_with_rolls:
+            # Past the last step, the turn is that of a seat which has yet to act.
+            owner = next((seat for seat in islice(actors, index, None) if seat != CHANCE), None)
+        if owner != CHANCE and (each_anew or owner != mover):
+            number += mover is not None
+            mover = owner
+        yield _Turn(number, mover)

@@ -5,6 +5,7 @@ A game's attributes and methods may have any names, so these classes must never 
 
 import inspect
 import marshal
+import reprlib
 from abc import abstractmethod
 from collections.abc import Callable, Iterable, Mapping
 from contextlib import suppress
@@ -140,7 +141,7 @@ class PlainState(State):
 
     def __str__(self) -> str:
         """The grid if there is one, and a line for each other attribute."""
-        hidden = ("grid", "steps_played")
+        hidden = ("grid", "row_labels", "column_labels", "steps_played")
         shown = [(name, value) for name, value in vars(self).items() if name not in hidden]
         lines = (f"{name.replace('_', ' ')}: {value}" for name, value in shown)
         return "\n".join([*grid_lines(vars(self).get("grid"), self.__shape__.seats), *lines])
@@ -152,7 +153,7 @@ class PlainState(State):
         if isinstance(outcomes, Mapping):
             return {step: weight for step, weight in outcomes.items() if weight > 0}
         weights: dict[str, float] = {}
-        for step in _in_order(outcomes):
+        for step in _in_order(outcomes, "outcomes"):
             weights[step] = weights.get(step, 0) + 1
         return weights
 
@@ -276,6 +277,11 @@ class SimultaneousState(PlainState, AtOnce):
 
 def simple_game(state: type[PlainState], *, name: str, **parts: Any) -> Game:
     """The game that a SimpleState or a SimultaneousState plays. `parts` are any of a `Game`."""
+    if not (isinstance(state, type) and issubclass(state, PlainState)):
+        raise TypeError(
+            "simple_game() takes a class, without brackets after it, that is made from SimpleState "
+            "or SimultaneousState."
+        )
     about = inspect.cleandoc(state.__doc__ or inspect.getdoc(inspect.getmodule(state)) or "")
     seats = parts.get("seats", 2)
     by_score = ranking_of(seats, parts.get("ranked_by"), parts.get("worst_score")) == "score"
@@ -348,11 +354,15 @@ def _copying(view: Callable[..., Any]) -> Any:
     return copying_view
 
 
-def _in_order(steps: Iterable[str]) -> list[str]:
+def _in_order(steps: Iterable[str], method: str = "legal_actions") -> list[str]:
     """A set's order differs from one process to the next, and seeded choices go by order."""
     if steps is None or isinstance(steps, str):
-        raise TypeError(f"legal_actions() and outcomes() must return a list, not {steps!r}.")
-    return sorted(steps) if isinstance(steps, set | frozenset) else list(steps)
+        raise TypeError(f"{method}() must return a list, not {reprlib.repr(steps)}.")
+    ordered = sorted(steps) if isinstance(steps, set | frozenset) else list(steps)
+    if ordered and not isinstance(ordered[0], str):
+        shown = reprlib.repr(ordered[0])
+        raise TypeError(f"{method}() must return each step as text, such as 'take 2', not {shown}.")
+    return ordered
 
 
 def _copied(attributes: dict[str, Any]) -> dict[str, Any]:

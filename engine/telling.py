@@ -4,6 +4,7 @@ In a story's words, `{0}`, `{1}` and so on stand for the players, so that a name
 our own text before it reaches whoever shows it.
 """
 
+import re
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 from functools import lru_cache
@@ -73,6 +74,11 @@ class Story:
     """The rules in small pieces. "goal" opens a replay, and "end" closes it."""
     marks: Mapping[str, str] = field(default_factory=dict)
     """The name of each kind of mark."""
+
+
+def with_names(words: str, names: Sequence[str]) -> str:
+    """A story's words with the players in place of `{0}`, `{1}` and so on."""
+    return re.sub(rf"\{{([0-{len(names) - 1}])\}}", lambda found: names[int(found[1])], words)
 
 
 @lru_cache(maxsize=4096)

@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Iterator
 
-from engine.checks import parts, rules, sight
+from engine.checks import parts, rules, secrets, sight
 from engine.checks.trial import Flaw, Trial
 from engine.sources import fault
 
@@ -13,28 +13,36 @@ Check = Callable[[Trial], None]
 # Each says in its docstring what holds, and raises Flaw with what to mend.
 CHECKS: tuple[Check, ...] = (
     rules.matches_end,
+    sight.views_are_plain,
     rules.steps_decide_everything,
+    rules.every_seat_acts,
     rules.actions_are_listed,
     rules.chance_is_fair,
     rules.copies_are_independent,
+    rules.accepted_actions_play,
     rules.illegal_steps_are_refused,
     rules.states_can_be_pickled,
-    sight.views_are_plain,
     sight.nothing_is_shared,
+    secrets.secrets_are_kept,
+    secrets.steps_tell_no_secrets,
+    secrets.no_secret_is_in_the_open,
     sight.views_rebuild_states,
-    sight.secrets_are_kept,
     parts.matches_vary,
     parts.logs_verify_and_are_told,
     parts.features_keep_their_shape,
+    parts.the_grid_is_drawn_as_meant,
 )
 
 
 def run(trial: Trial) -> Iterator[tuple[str, str | None]]:
-    """What each check claims, and what is wrong or None. The rest need the first to pass."""
+    """What each check claims, and what is wrong or None.
+
+    It stops at a flaw, since later checks would meet it again and blame something else.
+    """
     for check in CHECKS:
         flaw = flaw_of(check, trial)
         yield (check.__doc__ or "").partition("\n")[0], flaw
-        if flaw and check is rules.matches_end:
+        if flaw:
             return
 
 

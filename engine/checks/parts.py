@@ -4,7 +4,7 @@ import json
 from math import isfinite
 from random import Random
 
-from engine.checks.trial import Trial, require
+from engine.checks.trial import Flaw, Trial, require
 from engine.frames import frames, story_of
 from engine.log import verify
 from engine.referee import Referee
@@ -25,14 +25,34 @@ def logs_verify_and_are_told(trial: Trial) -> None:
     """A match's log verifies, and becomes a replay for each seat."""
     rng = Random(6)
     for seed in "ab":
-        log = Referee(trial.game, seed).play([lambda turn: rng.choice(turn.actions)] * 2)
+        log = Referee(trial.game, seed).play(
+            [lambda turn: rng.choice(turn.actions)] * trial.game.seats
+        )
         verify(json.loads(json.dumps(log)))
     story = story_of(log)
-    for seat in (None, 0, 1):
+    if text := trial.game.text:
+        lines = text(trial.game.new_state().view(0))
+        require(isinstance(lines, str), f"text() must return text, not {type(lines).__name__}.")
+    for seat in (None, *trial.seats):
         for frame in frames(log, seat):
             words = frame.telling.words
             require(isinstance(words, str), f"words() must return a sentence, not {words!r}.")
             json.dumps(story.drawn(frame.board))
+
+
+def the_grid_is_drawn_as_meant(trial: Trial) -> None:
+    """In a grid that we draw, a seat's number is a piece of that seat."""
+    if trial.game.drawing:
+        return
+    grids = [state.view(0).get("grid") or [] for state, *_ in trial.moments]
+    numbers = {cell for grid in grids for row in grid for cell in row if type(cell) is int}
+    pieces, others = numbers & {*trial.seats}, numbers - {*trial.seats}
+    starts_full = all(cell == 0 for row in grids[0] for cell in row) and 0 in pieces
+    if starts_full or (pieces and others):
+        raise Flaw(
+            f"In the grid, {min(pieces)} is drawn as a piece of seat {min(pieces)}. Use None for "
+            "an empty cell, a seat's number for its piece, and text such as '1' for a count."
+        )
 
 
 def features_keep_their_shape(trial: Trial) -> None:
@@ -40,7 +60,7 @@ def features_keep_their_shape(trial: Trial) -> None:
     if features := trial.game.features:
         require(trial.game.all_actions, "A learner needs all_actions as well as features.")
         size = len(features(trial.game.new_state().view(0)))
-        for state, _, _ in trial.some_moments(10):
-            numbers = features(state.view(1))
+        for state, *_ in trial.some_moments(10):
+            numbers = features(state.view(trial.seats[-1]))
             require(len(numbers) == size, f"features gave {size} numbers, then {len(numbers)}.")
             require(all(map(isfinite, numbers)), "features gave a number that is not finite.")

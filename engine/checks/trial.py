@@ -1,16 +1,26 @@
 """Seeded random matches of a game, whose moments the checks look at."""
 
-from collections.abc import Iterator, Mapping
+import reprlib
+from collections.abc import Callable, Iterator, Mapping
 from functools import cached_property
+from operator import itemgetter
 from random import Random
 from typing import NamedTuple
 
+from engine.faults import why_stuck, why_unranked
 from engine.game import Game
-from engine.state import CHANCE, State
+from engine.simple import PlainState
+from engine.state import CHANCE, LONGEST_STEP, AtOnce, State, is_step
 
 _LONGEST_MATCH = 20_000
-_LONGEST_STEP = 200
 _KEPT_STEPS = 2000  # of one match. A state may hold its history, so keeping more takes much memory.
+_COPIES_TRIED = 60  # at the start of the first match
+
+ONLY_ATTRIBUTES = (
+    "Keep the whole position in attributes that __init__ makes anew, and none in the class or in "
+    "a global."
+)
+NO_RANDOM = "Use no `random` and no clock in the rules: set actor to CHANCE instead."
 
 
 class Flaw(Exception):
@@ -28,10 +38,18 @@ class Moment(NamedTuple):
     state: State
     number: int
     match: list[str]
+    in_mid_round: bool = False
 
     @property
     def next_step(self) -> str | None:
         return self.match[self.number] if self.number < len(self.match) else None
+
+    def after_round(self, step: str) -> State:
+        """The state after that step in place of the next, once the rest of its round is in."""
+        state = after(self.state, step)
+        for other in self.match[self.number + 1 : self.number + _yet_to_move(self.state)]:
+            state.apply(other)
+        return state
 
 
 class Trial:
@@ -39,6 +57,7 @@ class Trial:
 
     def __init__(self, game: Game, matches: int) -> None:
         self.game = game
+        self.seats = range(game.seats)
         self.matches = matches
         self.steps: list[str] | None = None
 
@@ -46,20 +65,42 @@ class Trial:
     def moments(self) -> list[Moment]:
         rng, moments = Random(self.game.name), list[Moment]()
         for _ in range(self.matches):
-            steps = self.steps = []
-            state = self.game.new_state()
-            while _is_running(state):
-                require(
-                    len(steps) < _LONGEST_MATCH,
-                    f"A match went on for {_LONGEST_MATCH:,} steps. End it at a limit of turns.",
-                )
-                if len(steps) < _KEPT_STEPS:
-                    moments.append(Moment(state.copy(), len(steps), steps))
-                steps.append(random_step(state, rng))
-                state.apply(steps[-1])
-            moments.append(Moment(state, len(steps), steps))
+            in_mid_round = False
+            for state, steps in self._played(rng, rng.choice):
+                if len(steps) < _KEPT_STEPS or state.result:
+                    moments.append(Moment(state.copy(), len(steps), steps, in_mid_round))
+                in_mid_round = _yet_to_move(state) > 1
         self.steps = None
         return moments
+
+    def try_copies(self) -> None:
+        """The moments are copies, so a wrong `copy` would get every other part the blame."""
+        rng, earlier, looked = Random(self.game.name), None, ""
+        for state, steps in self._played(rng, rng.choice):
+            if earlier and self.everything(earlier) != looked:
+                cure = "copy() must copy each list and dict too, as copy.deepcopy(self) does."
+                cure = ONLY_ATTRIBUTES if isinstance(state, PlainState) else cure
+                raise Flaw(f"Playing on changed a copy that was made before. {cure}")
+            earlier = state.copy()
+            require(
+                all(getattr(earlier, key, ...) == getattr(state, key) for key in State.__slots__),
+                "copy() must also copy actor and result, which are not in __dict__.",
+            )
+            looked = self.everything(earlier)
+            if len(steps) == _COPIES_TRIED:
+                return
+
+    def stubborn_ends(self) -> Iterator[State]:
+        """Of matches in which all take their first action, or their last, as simple bots do."""
+        for place in (0, -1):
+            *_, (state, _) = self._played(Random(place), itemgetter(place))
+            yield state
+
+    def everything(self, state: State) -> str:
+        """All that can be learnt of a state without changing it, in a form that cannot change."""
+        text = str(state) if type(state).__str__ is not object.__str__ else ""
+        views = [state.view(seat) for seat in self.seats]
+        return repr((state.actor, state.result, state.actions(), views, text))
 
     def every_moment(self) -> Iterator[Moment]:
         return self._visit(self.moments)
@@ -78,8 +119,8 @@ class Trial:
             return ""
         if not self.steps:
             return " This is at the start."
-        shown = ", ".join(["…"] * (len(self.steps) > 8) + [repr(step) for step in self.steps[-8:]])
-        return f" This is at step {len(self.steps)} of a random match: {shown}."
+        shown = ", ".join(["…"] * (len(self.steps) > 8) + [*map(reprlib.repr, self.steps[-8:])])
+        return f" This is at step {len(self.steps)} of a trial match: {shown}."
 
     @cached_property
     def _kinds(self) -> list[list[Moment]]:
@@ -96,31 +137,55 @@ class Trial:
             yield moment
         self.steps = None
 
+    def _played(
+        self, rng: Random, choose: Callable[[list[str]], str]
+    ) -> Iterator[tuple[State, list[str]]]:
+        """One state, at each step of a match and at its end, with the steps so far."""
+        steps = self.steps = []
+        state = self.game.new_state()
+        while True:
+            _check_what_comes_next(self.game, state)
+            yield state, steps
+            if state.result:
+                return
+            require(
+                len(steps) < _LONGEST_MATCH,
+                f"A match went on for {_LONGEST_MATCH:,} steps. End it at a limit of turns.",
+            )
+            steps.append(state.sample(rng) if state.actor == CHANCE else choose(state.actions()))
+            state.apply(steps[-1])
 
-def _is_running(state: State) -> bool:
-    """Whether the match goes on, once it is sure that exactly one of the three may come next."""
+
+def _check_what_comes_next(game: Game, state: State) -> None:
+    """It must be exactly one of an action, a chance step and the end."""
+    require(
+        hasattr(state, "actor") and hasattr(state, "result"),
+        "Set self.actor and self.result in __init__.",
+    )
+    if flaw := why_unranked(game, state) if state.result else why_stuck(game, state):
+        raise Flaw(flaw)
     actor, actions, chances = state.actor, state.actions(), state.chances()
-    require(
-        actor is None or (type(actor) is int and actor in (0, 1, CHANCE)),
-        f"actor is {actor!r}. It must be 0, 1, or CHANCE.",
-    )
-    require(
-        (state.result is None) == (actor is not None),
-        "A match is over when it has a result, and only then is actor None. Call self.end().",
-    )
-    require(
-        actions or actor not in (0, 1),
-        f"Seat {actor} has no action, but the match is not over. End it, or offer 'pass'.",
-    )
-    require(chances or actor != CHANCE, "actor is CHANCE, but there are no outcomes.")
-    require(not actions or actor in (0, 1), "actions() must be empty when no seat is to act.")
+    require(actor is None or not state.result, "Once a match has its result, set actor to None.")
+    require(not actions or actor not in (CHANCE, None), "actions() must be empty if no seat acts.")
     require(not chances or actor == CHANCE, "chances() must be empty unless actor is CHANCE.")
     for step in (*actions, *chances):
-        if not (type(step) is str and step.isprintable() and 0 < len(step) <= _LONGEST_STEP):
-            raise Flaw(f"A step is one short line of text, such as 'drop 3', not {step!r}.")
+        if isinstance(step, str) and len(step) > LONGEST_STEP:
+            raise Flaw(
+                f"The step {reprlib.repr(step)} has {len(step):,} characters, and the most is "
+                f"{LONGEST_STEP:,}. Name the move, and keep the rest in the state."
+            )
+        if not is_step(step):
+            raise Flaw(f"A step is one line of text, such as 'drop 3', not {reprlib.repr(step)}.")
     if len(set(actions)) < len(actions):
         raise Flaw(f"The action {max(actions, key=actions.count)!r} is listed twice.")
-    return actor is not None
+    require(
+        (actions, chances) == (state.actions(), state.chances()),
+        f"Listing the legal steps again gave others. Listing must change nothing. {NO_RANDOM}",
+    )
+
+
+def _yet_to_move(state: State) -> int:
+    return len(state.still_to_move()) if isinstance(state, AtOnce) else 1
 
 
 def random_step(state: State, rng: Random) -> str:
@@ -145,9 +210,3 @@ def after(state: State, step: str) -> State:
 
 def legal_steps(state: State) -> list[str]:
     return state.actions() or [*state.chances()]
-
-
-def everything(state: State) -> str:
-    """All that can be learnt of a state without changing it, in a form that nothing can change."""
-    text = str(state) if type(state).__str__ is not object.__str__ else ""
-    return repr((state.actor, state.result, state.actions(), state.view(0), state.view(1), text))

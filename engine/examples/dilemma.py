@@ -56,7 +56,7 @@ def text(view: dict[str, Any]) -> str:
     lines = [f"Round {len(view['rounds'])} of {ROUNDS}"]
     for seat, points in enumerate(view["points"]):
         letters = "".join(actions[seat][0].upper() for actions in view["rounds"][-20:])
-        lines += ["", f"Seat {seat}: {points} points", letters.ljust(20, ".")]
+        lines += ["", f"{{{seat}}} has {points} points", letters.ljust(20, ".")]
     return "\n".join(lines)
 
 

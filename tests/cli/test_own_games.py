@@ -2,6 +2,10 @@
 
 from pathlib import Path
 
+import pytest
+
+from engine.checks import patience
+from tests.support.examples import KINDS, example_path
 from tests.support.games import CONNECT_FOUR, PIG, write
 
 
@@ -19,6 +23,25 @@ def test_a_new_game_passes_its_check_and_is_listed(escalera, sandbox, monkeypatc
     listed = escalera("games")
     assert listed.out.startswith("tug-of-war  rules 1  Roll a die")
     assert "gone.py" in listed.failed_with(1)
+
+
+@pytest.mark.parametrize("kind", KINDS)
+def test_a_new_game_may_be_like_any_example(escalera, kind):
+    assert escalera("new-game", "mine", "--like", kind).status == 0
+    *rules, last = Path("mine.py").read_text().split("GAME = ")
+    assert Path(example_path(kind)).read_text().startswith(*rules)
+    assert 'name="mine"' in last
+
+
+def test_bots_play_in_the_check_of_a_game_of_four(escalera, sandbox):
+    checked = escalera("check-game", example_path("tron"), "--matches", 1)
+    assert checked.out.endswith("in the sandbox.\nTron passed every check.\n"), checked
+
+
+def test_a_rule_that_loops_is_stopped_at_its_line(escalera, monkeypatch):
+    monkeypatch.setattr(patience, "SECONDS", 0.5)
+    write(Path("pig.py"), PIG.replace("self.at_stake += int(step.split()[1])", "while True: pass"))
+    assert "pig.py, line 48: the rules were" in escalera("check-game", "pig.py").failed_with(1)
 
 
 def test_a_failed_check_names_the_line_and_the_steps_that_led_there(escalera):

@@ -9,7 +9,7 @@ import pytest
 import engine
 from engine import UnknownGame, checks, load_game, open_game
 from engine.fingerprint import fingerprint
-from engine.frames import frames, narrate
+from engine.frames import frames, narrate, story_of
 from engine.log import BadLog, course, verify
 from engine.referee import Referee, chosen_action
 from engine.registry import find_game, game_problems, title_of
@@ -41,27 +41,6 @@ def test_the_guides_connect_four_passes_every_check_and_knows_a_line(game_of):
     assert game.preview(game.new_state().view(0), "drop 3") == {"cell": [5, 2]}
 
 
-@pytest.mark.parametrize(
-    ("right", "wrong", "advice"),
-    [
-        ("self.end(winner=self.actor)", "self.end(winner='x')", "game.py, line 24: ValueError"),
-        ("elif not self.legal_actions():", "elif False:", None),
-        ("self.actor = 1 - self.actor", "self.actor = 2", "actor is 2"),
-        ('f"drop {column + 1}" for', "column for", "A step is one short line"),
-        ("[[None] * COLUMNS for _ in range(ROWS)]", "[[None] * COLUMNS] * ROWS", "each row"),
-        ("self.actor = 1 - self.actor", "self.last = (row, column)", "self.last is of type tuple"),
-        ("1 - self.actor", "__import__('random').randrange(2)", "Use no `random`"),
-        ("    def __init__(self):\n        self.grid", "    grid", "Make each list anew|no action"),
-    ],
-)
-def test_a_mistake_in_the_rules_is_named(game_of, right, wrong, advice):
-    source = CONNECT_FOUR.replace(right, wrong).replace('four")', 'four", opening=0)')
-    if advice is None:  # only a full board shows it, so make the board small
-        source, advice = source.replace("6, 7", "2, 3"), "has no action, but the match is not over"
-    found = " ".join(flaws(game_of(source)))
-    assert any(words in found for words in advice.split("|")), found
-
-
 def test_a_game_that_never_calls_end_is_drawn_at_its_limit_and_fails_the_check(game_of):
     game = game_of(PIG.replace("GOAL = 50", "GOAL = 10**9"))
     assert played(game)["result"]["reason"] == "limit"
@@ -74,8 +53,10 @@ def test_a_leaked_secret_is_found():
             return {**super().view(seat), "peek": str(self.board.lanes)}
 
     game = engine.Game(**vars(load_game("vanguard")) | {"new_state": Leaky})
-    flaw = checks.flaw_of(checks.sight.secrets_are_kept, checks.Trial(game, matches=1))
-    assert flaw == "Seat 1 can tell which secret step comes next. This is at the start."
+    flaw = checks.flaw_of(checks.secrets.secrets_are_kept, checks.Trial(game, matches=1))
+    assert flaw.startswith("Seat 1 is told ")
+    assert "from view['peek']. Hide that" in flaw
+    assert flaw.endswith("This is at the start.")
 
 
 def test_weighted_chance_follows_the_recipe_in_the_manual(game_of):
@@ -108,6 +89,30 @@ def test_without_chance_the_seed_chooses_an_opening_which_verify_checks(game_of)
 def test_frames_from_part_way_are_those_of_the_whole_replay(game_of, source):
     log = played(game_of(source))
     assert [*frames(log, 1, start=7)] == [*frames(log, 1)][7:]
+
+
+def test_a_roll_is_told_in_the_turn_of_the_seat_that_plays_it(game_of):
+    def turns(source):
+        told = [*frames(played(game_of(source)))][1:5]
+        return [(frame.chapter, frame.movers, frame.step.split()[0]) for frame in told]
+
+    assert turns(PIG)[:2] == [("Turn 1", [0], "roll"), ("Turn 1", [0], "die")]
+    rolls_first = PIG.replace("self.actor = 0 ", "self.actor = CHANCE ")
+    rolls_first = rolls_first.replace('step == "die 1"', "False")
+    rolls_first = rolls_first.replace(
+        "self.actor = self.roller =", "self.actor = CHANCE; self.roller ="
+    )
+    assert turns(rolls_first) == [
+        *(("Turn 1", [0], "die"), ("Turn 1", [0], "hold")),
+        *(("Turn 2", [1], "die"), ("Turn 2", [1], "hold")),
+    ]
+
+
+def test_a_grid_is_shown_with_its_labels_and_the_rest_of_the_view(game_of):
+    more = "self.column_labels, self.best_run = '1234567', [0, 0]\n        self.grid ="
+    log = played(game_of(CONNECT_FOUR.replace("self.grid =", more)))
+    drawn = story_of(log).drawn(next(frames(log)).board)
+    assert (drawn["labels"], drawn["caption"]) == ([[], [*"1234567"]], "best run: [0, 0]")
 
 
 def test_capitals_pass_unless_they_tell_two_actions_apart():

@@ -12,7 +12,7 @@ def _example(page, language, number=0):
     return re.findall(rf"```{language}\n(.*?)```", text, re.DOTALL)[number]
 
 
-PIG = (ROOT / "ladder/cli/local/example_game.py").read_text().replace('"example"', '"pig"')
+PIG = (ROOT / "engine/examples/pig.py").read_text()
 CONNECT_FOUR = _example("adding-a-game.md", "python")
 DRAWING = _example("adding-a-game.md", "js")
 ENTRY_POINT = _example("adding-a-game.md", "toml")

@@ -3,8 +3,8 @@
 import os
 import subprocess
 import sys
-from collections.abc import Iterator
-from itertools import chain
+from collections.abc import Iterable, Iterator
+from pathlib import Path
 from typing import Annotated
 
 import typer
@@ -13,9 +13,11 @@ from bots.arena import Arena
 from bots.bundle import Bundle
 from bots.house import house_bundle, starter_source
 from engine import Game, checks, open_game
+from engine.checks.patience import Endless, loops_stopped
+from engine.faults import GameFault
 from engine.fingerprint import fingerprint
 from engine.game import BrokenGame, UnknownGame
-from engine.log import FORFEITS
+from engine.outcome import FAILINGS, forfeits
 from ladder.cli.arguments import (
     DEFAULT_CLOCK,
     ClockText,
@@ -24,7 +26,7 @@ from ladder.cli.arguments import (
     read_limits,
 )
 from ladder.cli.local.conditions import play_match, should_confine, terminated_like_ctrl_c
-from ladder.cli.terminal import Failure, Unusable, counted, say
+from ladder.cli.terminal import Failure, Unusable, say
 
 _FINGERPRINT_ELSEWHERE = """\
 import sys
@@ -46,28 +48,31 @@ def check_game(
 ) -> None:
     """Test a game's rules, and say what to mend."""
     try:
-        rules = open_game(game)
+        rules = _opened(game)
+        with loops_stopped(*rules.origin.files):
+            _report(checks.run(checks.Trial(rules, matches)))
+            _report(_in_other_processes(rules))
+            _report(_with_bots(rules, clock, unconfined=unconfined))
+    except (Endless, GameFault) as fault:
+        raise Failure(str(fault)) from fault
+    say(f"{rules.title} passed every check.")
+
+
+def _opened(source: str) -> Game:
+    try:
+        with loops_stopped(str(Path(source).resolve())):
+            return open_game(source)
     except BrokenGame as error:
         raise Failure(str(error)) from error
     except UnknownGame as error:
         raise Unusable(str(error)) from error
-    # Real matches would only meet the same flaws again, and say less about them.
-    failed = _report(checks.run(checks.Trial(rules, matches))) or _report(
-        chain(_in_other_processes(rules), _with_bots(rules, clock, unconfined=unconfined))
-    )
-    if failed:
-        raise Failure(f"{rules.title} failed {counted(len(failed), 'check')}. First: {failed[0]}")
-    say(f"{rules.title} passed every check.")
 
 
-def _report(findings: Iterator[Finding]) -> list[str]:
-    flaws = []
+def _report(findings: Iterable[Finding]) -> None:
     for claim, flaw in findings:
         say(f"{'WRONG' if flaw else 'ok':6}{claim}")
         if flaw:
-            say(f"{'':6}{flaw}")
-            flaws.append(flaw)
-    return flaws
+            raise Failure(flaw)
 
 
 def _in_other_processes(game: Game) -> Iterator[Finding]:
@@ -85,19 +90,19 @@ def _in_other_processes(game: Game) -> Iterator[Finding]:
     yield "It plays the same in every process.", flaw if len(prints) > 1 else None
 
 
-def _with_bots(game: Game, clock: str, *, unconfined: bool) -> Iterator[Finding]:
+def _with_bots(game: Game, clock: str, *, unconfined: bool) -> list[Finding]:
     bundles = {"The starter": Bundle({"bot.py": starter_source(game.name).encode()}, "bot.py")}
     bundles |= {f"The house bot {name}": house_bundle(game.name, name) for name in game.house_bots}
-    rival = house_bundle(game.name, "random")
+    rivals = [house_bundle(game.name, "random")] * (game.seats - 1)
     confined, limits = should_confine(unconfined=unconfined), read_limits(clock)
+    findings: list[Finding] = []
     with terminated_like_ctrl_c(), Arena(confined=confined) as arena:
         for name, bundle in bundles.items():
+            played = play_match(arena, game, [bundle, *rivals], "0", limits)
+            failures = (
+                f"The bot in seat {seat} {FAILINGS[reason]}. {played.reports[seat].error}".strip()
+                for seat, reason in forfeits(game, played.log["result"]).items()
+            )
             claim = f"{name} plays a match{' in the sandbox' if confined else ''}."
-            try:
-                played = play_match(arena, game, [bundle, rival], "0", limits)
-            except Failure as failure:
-                yield claim, str(failure)
-                return
-            result = played.log["result"]
-            errors = "".join(report.error for report in played.reports).strip()
-            yield claim, f"{result['detail']} {errors}" if result["reason"] in FORFEITS else None
+            findings.append((claim, next(failures, None)))
+    return findings

@@ -1,7 +1,9 @@
 """`escalera new-game`."""
 
+import re
+from importlib.resources import files
 from pathlib import Path
-from typing import Annotated
+from typing import Annotated, Literal
 
 import typer
 
@@ -9,7 +11,7 @@ from engine.game import check_name
 from engine.games import BUILT_IN_NAMES
 from ladder.cli.terminal import Unusable, command_line, say
 
-_EXAMPLE = Path(__file__).with_name("example_game.py")
+Kind = Literal["pig", "tron", "dilemma", "liars-dice", "2048"]
 
 
 def new_game(
@@ -17,6 +19,14 @@ def new_game(
     path: Annotated[
         Path, typer.Argument(metavar="[PATH]", help="A .py file, or a folder to put NAME.py in.")
     ] = Path(),
+    like: Annotated[
+        Kind,
+        typer.Option(
+            metavar="KIND",
+            help="pig (two seats and dice), tron (four that move at once), dilemma (ranked by "
+            "score), liars-dice (secrets) or 2048 (one seat).",
+        ),
+    ] = "pig",
 ) -> None:
     """Write a small commented game that already plays."""
     try:
@@ -28,10 +38,12 @@ def new_game(
     target = path if path.suffix == ".py" or path.is_file() else path / f"{name}.py"
     if target.exists():
         raise Unusable(f"{target} is there already. Give another name or folder.")
+    example = files("engine").joinpath(f"examples/{like}.py").read_text("utf-8")
     target.parent.mkdir(parents=True, exist_ok=True)
     with target.open("x", encoding="utf-8") as file:
-        file.write(_EXAMPLE.read_text("utf-8").replace('name="example"', f'name="{name}"'))
-    say(f"Wrote {target}, a game of dice to change into your own. Watch it, and check it:")
-    say(f"    {command_line('play', str(target), 'search', 'random')}")
+        file.write(re.sub(r'name="[\w-]+"', f'name="{name}"', example))
+    say(f"Wrote {target}, a game to change into your own. Watch it, and check it:")
+    bots = ["search", "random"] if like == "pig" else ["random"]
+    say(f"    {command_line('play', str(target), *bots)}")
     say(f"    {command_line('check-game', str(target))}")
     say(f"For a ladder, set ESCALERA_GAMES={target} and run: {command_line('up')}")

@@ -54,4 +54,4 @@ class Rules(SimpleState):
 
 
 # Once a site has played this game, raise `rules` by one whenever you change how it plays.
-GAME = simple_game(Rules, name="example", rules=1)
+GAME = simple_game(Rules, name="pig", rules=1)
