@@ -1,25 +1,26 @@
 """Many matches at once: logs as JSON Lines, and results as CSV."""
 
-from collections.abc import Iterator, Mapping
+from collections import defaultdict
+from collections.abc import Iterable, Iterator, Mapping
 from typing import Any
 
 import msgspec
 from rest_framework.request import Request
 
 from engine.log import Log
+from engine.outcome import Finish
 from ladder.core.spreadsheet import csv_chunks, readable_chunks
 from ladder.matches.endings import reason_words
-from ladder.matches.listing import MatchFilter
+from ladder.matches.listing import MatchFilter, MatchPage
 from ladder.matches.logs import logs_of
 from ladder.matches.models import Match
-from ladder.matches.serializers import MatchSerializer
+from ladder.matches.serializers import MatchSerializer, SeatSerializer
 
 BATCH = 100
 CSV_BATCH = 100
-COLUMNS = (
-    *("id", "game", "kind", "status", "seat0", "seat1"),
-    *("winner", "ending", "steps", "finished"),
-)
+
+# A match leaves the cells of seats that it lacks empty.
+Row = defaultdict[str, object]
 
 
 def log_lines(wanted: MatchFilter, ids: list[int], after: int, limit: int) -> Iterator[bytes]:
@@ -40,46 +41,61 @@ def log_line(log: Log) -> bytes:
 
 def results_csv(request: Request, wanted: MatchFilter, before: int | None) -> Iterator[bytes]:
     """For programs: the API's fields."""
-    batches = (
-        map(_flat, MatchSerializer(matches, many=True, context={"request": request}).data)
-        for matches in _batches(wanted, before)
-    )
-    return csv_chunks(list(_flat(MatchSerializer.example)), batches)
+    batches, seats = _batches(wanted, before), range(wanted.most_seats())
+    columns = [
+        *(name for name in MatchSerializer.example if name not in ("players", "finishes")),
+        *(f"seat{seat}_{name}" for seat in seats for name in SeatSerializer.example),
+        *(f"seat{seat}_{name}" for seat in seats for name in Finish._fields),
+    ]
+    shown = (MatchSerializer(each, many=True, context={"request": request}) for each in batches)
+    yield from csv_chunks(columns, (map(_flat, each.data) for each in shown))
 
 
 def results_spreadsheet(wanted: MatchFilter) -> Iterator[bytes]:
     """For people: names, words and times as the pages give them."""
-    return readable_chunks(COLUMNS, (map(_in_words, matches) for matches in _batches(wanted, None)))
+    batches, seats = _batches(wanted, None), range(wanted.most_seats())
+    columns = [
+        *("id", "game", "kind", "status"),
+        *(f"seat{seat}" for seat in seats),
+        *("winner", "ending", "steps", "finished"),
+        *(f"seat{seat}_{name}" for seat in seats for name in ("place", "score", "forfeit")),
+    ]
+    yield from readable_chunks(columns, (map(_in_words, matches) for matches in batches))
 
 
 def _batches(wanted: MatchFilter, before: int | None) -> Iterator[list[Match]]:
-    while True:
-        page = wanted.page(size=CSV_BATCH, before=before)
+    """The first is read at once, so that no match with more seats can join them later."""
+    first = wanted.page(size=CSV_BATCH, before=before)
+    return _from_page(wanted, first)
+
+
+def _from_page(wanted: MatchFilter, page: MatchPage) -> Iterator[list[Match]]:
+    yield page.matches
+    while page.next_before is not None:
+        page = wanted.page(size=CSV_BATCH, before=page.next_before)
         yield page.matches
-        if (before := page.next_before) is None:
-            return
 
 
-def _in_words(match: Match) -> dict[str, object]:
-    players = [str(player) for player in match.players]
-    return {
+def _in_words(match: Match) -> Row:
+    row: Row = defaultdict(str, _by_seat(finish._asdict() for finish in match.finishes))
+    row |= {f"seat{seat}": str(player) for seat, player in enumerate(match.players)}
+    return row | {
         "id": match.pk,
         "game": match.game,
         "kind": match.kind,
         "status": match.status,
-        "seat0": players[0],
-        "seat1": players[1],
-        "winner": "" if match.winner is None else players[match.winner],
+        "winner": "" if match.winner is None else row[f"seat{match.winner}"],
         "ending": reason_words(match.game, match.reason),
         "steps": match.steps,
         "finished": match.finished,
     }
 
 
-def _flat(match: Mapping[str, Any]) -> dict[str, object]:
-    seats = {
-        f"seat{seat}_{name}": value
-        for seat, player in enumerate(match["players"])
-        for name, value in player.items()
+def _flat(match: Mapping[str, Any]) -> Row:
+    return defaultdict(str, {**match, **_by_seat(match["players"]), **_by_seat(match["finishes"])})
+
+
+def _by_seat(seats: Iterable[Mapping[str, object]]) -> dict[str, object]:
+    return {
+        f"seat{n}_{name}": value for n, seat in enumerate(seats) for name, value in seat.items()
     }
-    return {name: value for name, value in match.items() if name != "players"} | seats

@@ -4,7 +4,9 @@ from django import forms
 from django.http import QueryDict
 
 from engine.registry import offered_names, title_of
+from engine.state import MOST_SEATS
 from ladder.core.errors import Refused
+from ladder.matches.endings import FORFEIT_WORDS
 from ladder.matches.listing import Result
 from ladder.matches.models import Kind, Match, Status
 
@@ -29,6 +31,12 @@ class MatchFilterForm(forms.Form):
     )
     status = forms.ChoiceField(choices=[*Status.choices, (ANY, "Any status")])
     reason = forms.CharField(max_length=20, required=False, widget=forms.HiddenInput)
+    place = forms.IntegerField(
+        min_value=1, max_value=MOST_SEATS, required=False, widget=forms.HiddenInput
+    )
+    forfeit = forms.ChoiceField(
+        choices=list(FORFEIT_WORDS.items()), required=False, widget=forms.HiddenInput
+    )
     bot = IdField()
     version = IdField()
     rival = IdField()

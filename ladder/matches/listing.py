@@ -5,7 +5,7 @@ Each page starts from an index and stops when it is full, so its cost does not g
 
 from dataclasses import dataclass
 
-from django.db.models import Exists, F, OuterRef, Q, QuerySet, TextChoices
+from django.db.models import Exists, F, Max, OuterRef, Q, QuerySet, TextChoices
 
 from ladder.core.errors import Refused
 from ladder.matches.models import Match, MatchQuerySet, Pair, Seat, Status, contest_model
@@ -19,11 +19,19 @@ class Result(TextChoices):
     LOSS = "loss"
 
 
+# Against all the others: a win is first alone, and a draw is a shared first place.
 _SEATS_WITH = {
     Result.WIN: Q(match__winner=F("number")),
-    Result.DRAW: Q(match__winner=None, place=1),
-    Result.LOSS: Q(place__gt=1),
+    Result.DRAW: Q(match__winner=None, place=1, forfeit=""),
+    Result.LOSS: Q(place__gt=1) | ~Q(forfeit=""),
 }
+# Against one rival, whose seat this filters.
+_RIVALS_WITH = {
+    Result.WIN: Q(place__gt=OuterRef("place")),
+    Result.DRAW: Q(place=OuterRef("place")),
+    Result.LOSS: Q(place__lt=OuterRef("place")),
+}
+_OF_A_PLAYER = ("rival", "rival_version", "result", "place", "forfeit")
 
 
 @dataclass(frozen=True)
@@ -42,17 +50,19 @@ class MatchFilter:
     reason: str | None = None
     bot: int | None = None
     version: int | None = None
-    rival: int | None = None  # a bot; this and the next two are as `bot` or `version` sees them
+    rival: int | None = None  # a bot; this and the next four are as `bot` or `version` sees them
     rival_version: int | None = None
     result: str | None = None
+    place: int | None = None
+    forfeit: str | None = None
     series: int | None = None
     challenge: int | None = None
     tournament: int | None = None
 
     def __post_init__(self) -> None:
-        relative = _given(rival=self.rival, rival_version=self.rival_version, result=self.result)
+        relative = [name for name in _OF_A_PLAYER if getattr(self, name) is not None]
         if relative and not self._has_player():
-            name = next(iter(relative))
+            name = relative[0]
             raise Refused(f"Give `{name}` together with `bot` or `version`.", field=name)
 
     def page(self, *, size: int, before: int | None = None) -> MatchPage:
@@ -67,6 +77,12 @@ class MatchFilter:
         # Said this way round, SQLite walks the sequence, and does not sort all of a game's matches.
         logged = logged.exclude(~Q(**self._columns())) if self._columns() else logged
         return list(logged.order_by("sequence").values_list("id", flat=True)[:limit])
+
+    def most_seats(self) -> int:
+        """In any of the matches, and at least two. It may read them all, as a download does."""
+        matches = self._matches().filter(**self._columns()).filter(pk=OuterRef("match"))
+        further = Seat.objects.filter(number__gt=1).filter(Exists(matches))
+        return int(further.aggregate(last=Max("number", default=1))["last"]) + 1
 
     def _newest_ids(self, count: int, before: int | None) -> list[int]:
         if self._has_player() and not self._is_narrow():
@@ -105,11 +121,14 @@ class MatchFilter:
 
     def _seats(self) -> QuerySet[Seat]:
         """Those of the bot or version, against that rival and with that result."""
-        seats = Seat.objects.filter(**_given(bot=self.bot, version=self.version))
-        if rival := _given(bot=self.rival, version=self.rival_version):
-            others = Seat.objects.filter(match=OuterRef("match")).exclude(pk=OuterRef("pk"))
-            seats = seats.filter(Exists(others.filter(**rival)))
-        return seats.filter(_SEATS_WITH[Result(self.result)]) if self.result else seats
+        own = _given(bot=self.bot, version=self.version, place=self.place, forfeit=self.forfeit)
+        seats = Seat.objects.filter(**own)
+        if not (rival := _given(bot=self.rival, version=self.rival_version)):
+            return seats.filter(_SEATS_WITH[Result(self.result)]) if self.result else seats
+        rivals = Seat.objects.filter(match=OuterRef("match"), **rival).exclude(pk=OuterRef("pk"))
+        if self.result:
+            rivals = rivals.filter(_RIVALS_WITH[Result(self.result)])
+        return seats.filter(Exists(rivals))
 
     def _pair(self) -> dict[str, object]:
         unfinished = None if self.status == Status.FINISHED else self.status

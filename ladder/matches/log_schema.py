@@ -3,6 +3,7 @@
 from rest_framework import serializers
 
 from engine.log import FORMAT
+from engine.outcome import FORFEITS
 from ladder.core.api.inputs import GameName, OneOf
 from ladder.core.api.outputs import EXAMPLE_GAME, OutputSerializer
 from ladder.matches.serializers import KINDS
@@ -26,12 +27,21 @@ class StepSerializer(OutputSerializer):
     actor = serializers.IntegerField(help_text="A seat, or -1 for chance.")
     action = serializers.CharField()
     ms = serializers.FloatField(required=False, help_text="The time that the bot took.")
+    stand_in = serializers.BooleanField(required=False, help_text="The seat had forfeited.")
 
 
 class ResultSerializer(OutputSerializer):
-    winner = serializers.IntegerField(allow_null=True, help_text="A seat, or null for a draw.")
+    winner = serializers.IntegerField(allow_null=True, help_text="The one seat on top, or null.")
     reason = serializers.CharField()
     detail = serializers.CharField(required=False)
+    scores = serializers.ListField(
+        child=serializers.FloatField(), required=False, help_text="As the rules gave them."
+    )
+    forfeits = serializers.DictField(
+        child=OneOf(list(FORFEITS)),
+        required=False,
+        help_text="By seat, if the match went on without any.",
+    )
 
 
 class LogSerializer(OutputSerializer):
@@ -39,6 +49,7 @@ class LogSerializer(OutputSerializer):
     game = GameName()
     rules = serializers.IntegerField()
     seed = serializers.CharField()
+    opening = serializers.IntegerField(required=False, help_text="Steps that the seed chose.")
     clock = ClockSerializer(help_text="In seconds.")
     players = LogPlayerSerializer(many=True)
     steps = StepSerializer(many=True)

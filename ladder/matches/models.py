@@ -269,6 +269,11 @@ class Match(models.Model):
     def players(self) -> list[Player]:
         return [side.player for side in self.sides]
 
+    @property
+    def finishes(self) -> list[Finish]:
+        """Empty until it has ended."""
+        return [side.finish for side in self.sides if side.finish]
+
 
 class Seat(models.Model):
     """Who sat where, and its `Finish`. The indexes give a bot's or a version's matches by id."""

@@ -4,6 +4,8 @@ from typing import Any
 
 from rest_framework import serializers
 
+from engine.outcome import FORFEITS
+from engine.state import MOST_SEATS
 from ladder.core.api.inputs import FormatQuery, GameName, Id, InputSerializer, OneOf, Whole
 from ladder.core.api.outputs import EXAMPLE_GAME, OutputSerializer, PageURL, WordOrNull
 from ladder.core.api.paging import PageQuery
@@ -22,20 +24,30 @@ class SeatSerializer(PlayerSerializer):
         return {name: getattr(instance, name) for name in self._declared_fields}
 
 
+class FinishSerializer(OutputSerializer):
+    place = serializers.IntegerField(help_text="From 1. Ties share one, and forfeits come last.")
+    score = serializers.FloatField(allow_null=True, help_text="Null if the rules give none.")
+    forfeit = WordOrNull(help_text="Why it forfeited, if it did.")
+    counts = serializers.BooleanField(
+        help_text="False if the game is ranked by score and a rival forfeited."
+    )
+
+
 class MatchSerializer(OutputSerializer):
     id = serializers.IntegerField()
     game = GameName()
     kind = OneOf(KINDS)
     status = OneOf(Status.values)
-    pair = serializers.IntegerField(source="pair_id", help_text="Its twin has the same number.")
-    players = SeatSerializer(many=True, help_text="Seat 0, then seat 1.")
-    winner = serializers.IntegerField(allow_null=True, help_text="A seat; null if there is none.")
+    pair = serializers.IntegerField(source="pair_id", help_text="Shared by one seed's matches.")
+    players = SeatSerializer(many=True, help_text="One for each seat, from seat 0.")
+    winner = serializers.IntegerField(allow_null=True, help_text="The one seat on top, or null.")
     reason = WordOrNull(help_text="Why it ended; null until it has.")
     detail = WordOrNull(help_text="A sentence on a forfeit or a turn limit.")
     steps = serializers.IntegerField()
     sequence = serializers.IntegerField(allow_null=True, help_text="Its place among all results.")
     finished = serializers.DateTimeField(allow_null=True)
     url = PageURL()
+    finishes = FinishSerializer(many=True, help_text="One for each seat; empty until it has ended.")
 
     example = {
         "id": 501,
@@ -51,6 +63,10 @@ class MatchSerializer(OutputSerializer):
         "sequence": 497,
         "finished": "2026-12-01T09:30:12.500000Z",
         "url": "https://ladder.example.org/matches/501/",
+        "finishes": [
+            {"place": 1, "score": None, "forfeit": None, "counts": True},
+            {"place": 2, "score": None, "forfeit": "timeout", "counts": True},
+        ],
     }
 
 
@@ -70,17 +86,21 @@ class MatchFilterQuery(InputSerializer):
     rival = Id(
         Bot.objects.all(),
         required=False,
-        help_text="With `bot` or `version`: the bot in the other seat.",
+        help_text="With `bot` or `version`: a bot in another seat.",
     )
     rival_version = Id(
         Version.objects.all(),
         required=False,
-        help_text="With `bot` or `version`: the version in the other seat.",
+        help_text="With `bot` or `version`: a version in another seat.",
     )
     result = OneOf(
         Result.values,
         required=False,
-        help_text="With `bot` or `version`: how it went for that one.",
+        help_text="With `bot` or `version`: how it went for that one, against the rival if given.",
+    )
+    place = Whole(1, MOST_SEATS, required=False, help_text="With `bot` or `version`: its place.")
+    forfeit = OneOf(
+        list(FORFEITS), required=False, help_text="With `bot` or `version`: why it forfeited."
     )
     reason = serializers.CharField(max_length=20, required=False, help_text="Why it ended.")
     tournament = Id(contest_model(Kind.TOURNAMENT)._default_manager.all(), required=False)

@@ -1,6 +1,6 @@
 from urllib.parse import urlencode
 
-from django.db.models import OuterRef, Subquery
+from django.db.models import Count, OuterRef, Subquery
 from django.http import Http404, HttpRequest, HttpResponse, StreamingHttpResponse
 from django.shortcuts import get_object_or_404, render
 from django.views.decorators.cache import cache_control
@@ -14,6 +14,7 @@ from ladder.core.errors import Refused
 from ladder.core.queries import id_in, seat_in
 from ladder.core.remembering import json_made_once
 from ladder.core.spreadsheet import CSV, saved_as
+from ladder.matches.endings import FORFEIT_WORDS
 from ladder.matches.export import results_spreadsheet
 from ladder.matches.forms import ANY, MatchFilterForm
 from ladder.matches.listing import MatchFilter
@@ -64,7 +65,8 @@ def match(request: HttpRequest, pk: int) -> HttpResponse:
         "has_log": StoredLog.objects.filter(pk=pk).exists(),
         "is_long": is_long(found.steps),
         "contest_link": series and contest_model(found.kind).link_to(series),
-        "twin": found.pair.matches.filter(leg=1 - found.leg).only("pair").first(),
+        "spoiled": not all(finish.counts for finish in found.finishes),
+        "legs": list(found.pair.matches.only("pair").order_by("leg")),
     }
     return render(request, "matches/detail.html", context)
 
@@ -88,7 +90,7 @@ def _now() -> dict[str, object]:
     running = Pair.objects.running().annotate(match_id=Subquery(first_leg)).order_by("id")
     return {
         "running": running[:RUNNING_SHOWN].with_lineups(),
-        "queued": Pair.objects.queued().count(),
+        "queued": Pair.objects.queued().aggregate(count=Count("matches"))["count"],
     }
 
 
@@ -97,6 +99,8 @@ def _in_words(wanted: MatchFilter) -> str:
     contests = {name: getattr(wanted, name) for name in ("challenge", "tournament", "series")}
     parts = [
         *(f"of {name}" for name in _names(wanted.bot, wanted.version)),
+        *([f"in place {wanted.place}"] if wanted.place else []),
+        *([f"with its {FORFEIT_WORDS[wanted.forfeit]}"] if wanted.forfeit else []),
         *(f"against {name}" for name in _names(wanted.rival, wanted.rival_version)),
         *(f"in {name} {pk}" for name, pk in contests.items() if pk),
         *([f"that ended by “{wanted.reason}”"] if wanted.reason else []),

@@ -28,8 +28,13 @@ class GameSerializer(OutputSerializer):
     title = serializers.CharField()
     summary = serializers.CharField()
     rules = serializers.IntegerField(help_text="The version of the rules that new matches use.")
+    seats = serializers.IntegerField()
+    at_once = serializers.BooleanField(help_text="Whether the seats move at once.")
+    ranked_by = OneOf(["place", "score"])
+    worst_score = serializers.FloatField(allow_null=True, help_text="What a forfeit scores.")
 
     example = {"name": EXAMPLE_GAME, "title": "Its title", "summary": "One sentence.", "rules": 1}
+    example |= {"seats": 2, "at_once": False, "ranked_by": "place", "worst_score": None}
 
 
 class GameViewSet(ViewSet):

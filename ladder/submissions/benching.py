@@ -15,11 +15,13 @@ LOOK_BACK = 500
 def bench_if_broken(version: Version) -> None:
     """Send a version that keeps forfeiting on the ladder to standby, and tell its owner."""
     latest = Seat.objects.filter(version=version).order_by("-match_id").select_related("match")
-    rated = [
-        seat
+    # One for each match: a house bot may fill several seats.
+    by_match = {
+        seat.match_id: seat
         for seat in latest[:LOOK_BACK]
         if seat.match.kind == Kind.LADDER and seat.match.status == Status.FINISHED
-    ][:FORFEITS_IN_A_ROW]
+    }
+    rated = list(by_match.values())[:FORFEITS_IN_A_ROW]
     if sum(bool(seat.forfeit) for seat in rated) < FORFEITS_IN_A_ROW:
         return
     message = (

@@ -1,4 +1,4 @@
-"""The check: a sandboxed pair against `random`, which an upload must play without a forfeit."""
+"""The check: an upload must play once in each seat, against `random`, without a forfeit."""
 
 import shlex
 
@@ -7,6 +7,8 @@ from django.db.models import Exists, OuterRef
 
 from bots.arena import Played
 from bots.places import in_own_name
+from engine import load_game
+from engine.log import Log
 from ladder.accounts.models import User
 from ladder.matches import queue
 from ladder.matches.models import Kind, Pair, PairQuerySet, Status
@@ -23,7 +25,8 @@ def begin(version: Version, *, activate_on_pass: bool) -> None:
     version.status, version.message = Version.Status.CHECKING, ""
     version.activate_on_pass = activate_on_pass
     version.save()
-    meeting = queue.Meeting([version, house_version(version.bot.game, "random")])
+    game = load_game(version.bot.game)
+    meeting = queue.Meeting([version] + [house_version(game.name, "random")] * (game.seats - 1))
     queue.enqueue(Kind.CHECK, [meeting], flow=f"user {version.bot.owner_id}")
 
 
@@ -31,7 +34,9 @@ def progress(version: Version) -> str:
     """Where a version's check has got to, in words for its owner."""
     pair = Pair.objects.open().filter(checked=version).first()
     if pair is None or pair.status == Status.RUNNING:
-        return "Playing two matches against random in the sandbox."
+        if pair and len(pair.version_ids) == 1:
+            return "Playing a match in the sandbox."
+        return "Playing a match in each seat, against random, in the sandbox."
     ahead = (
         Pair.objects.queued().filter(lane=pair.lane, queue_position__lt=pair.queue_position).count()
     )
@@ -75,10 +80,19 @@ def _explain(pair: Pair, played: Played, *, seat: int, entry: str) -> str:
     options = ["--seed", pair.seed, "--clock", str(pair.limits.clock)]
     command = shlex.join(["escalera", "play", pair.game, *bots, *options])
     printed = "".join(text for _, text in report.prints).rstrip()[-PRINTS_SHOWN:]
+    where = f"a match against random, in seat {seat}" if len(bots) > 1 else "a match"
     parts = [
         in_own_name(report.error.rstrip(), entry),
         f"The last that it printed:\n{printed}" if printed else "",
-        f"This happened at step {len(played.log['steps']) + 1} of a match against random,"
-        f" in seat {seat}. To repeat it, with the path of your bot:\n    {command}",
+        f"This happened at step {_step_of_forfeit(played.log, seat)} of {where}."
+        f" To repeat it, with the path of your bot:\n    {command}",
     ]
     return "\n\n".join(filter(None, parts))
+
+
+def _step_of_forfeit(log: Log, seat: int) -> int:
+    """From 1: where its stand-in took over, or else just after the log's end."""
+    for number, step in enumerate(log["steps"], start=1):
+        if step["actor"] == seat and step.get("stand_in"):
+            return number
+    return len(log["steps"]) + 1

@@ -4,6 +4,7 @@ from bots.arena import Arena
 from engine import registry
 from tests.bots.sandbox.playing import require
 from tests.support import servers
+from tests.support.examples import KINDS, example_path
 from tests.support.site import Site
 
 
@@ -17,6 +18,12 @@ def _forget_games():
 
 forget_a_modules_games = pytest.fixture(_forget_games, scope="module", autouse=True)
 forget_a_tests_games = pytest.fixture(_forget_games, autouse=True)
+
+
+@pytest.fixture
+def example_games(monkeypatch):
+    """The site offers one game of each shape, and no other."""
+    monkeypatch.setenv("ESCALERA_GAMES", ",".join(map(example_path, KINDS)))
 
 
 @pytest.fixture(scope="session")

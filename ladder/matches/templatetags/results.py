@@ -1,12 +1,13 @@
-"""Filters for results. Tables repeat them in every row, so they build their own markup."""
+"""Filters for results."""
 
-from typing import Protocol
+from typing import NamedTuple, Protocol
 
 from django import template
 from django.utils.html import format_html, format_html_join
 
+from engine.registry import find_game
 from ladder.matches.endings import reason_words
-from ladder.matches.models import Match
+from ladder.matches.models import Match, Side
 
 register = template.Library()
 
@@ -22,11 +23,34 @@ def ending(match: Match) -> str:
     return reason_words(match.game, match.reason)
 
 
+class Headline(NamedTuple):
+    """A result that reads from left to right: "ana beat bo", "ana 150 : 140 bo" or "ana 2,048"."""
+
+    first: Side
+    words: str
+    others: list[Side]
+    by_score: bool = False
+
+
 @register.filter
-def score(match: Match) -> str:
-    if match.sequence is None:
-        return "vs"
-    return {0: "1–0", 1: "0–1", None: "½–½"}[match.winner]
+def headline(match: Match) -> Headline:
+    """The best come first."""
+    if not match.finishes:
+        return Headline(match.sides[0], "vs" if match.sides[1:] else "alone", match.sides[1:])
+    first, *others = sorted(match.sides, key=lambda side: side.finish.place if side.finish else 0)
+    best = sorted(match.finishes, key=lambda finish: finish.place)
+    game = find_game(match.game)
+    scored = all(finish.score is not None for finish in best)
+    if scored and (game is None or game.ranked_by == "score"):
+        shown = best if len(best) == 2 else best[:1]
+        return Headline(first, " : ".join(points(each.score) for each in shown), others, True)
+    return Headline(first, "drew with" if match.winner is None else "beat", others)
+
+
+@register.filter
+def points(score: float | None) -> str:
+    """A score, with as many decimals as it needs, up to two."""
+    return "" if score is None else f"{score:z,.2f}".rstrip("0").rstrip(".").replace("-", "−")
 
 
 @register.filter

@@ -5,7 +5,7 @@ from django.db.models import Count, Min
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import render
 
-from engine.log import FORFEITS
+from engine.outcome import FORFEITS
 from engine.registry import offered_games
 from ladder.core.highlighting import highlight
 from ladder.matches import counters

@@ -142,9 +142,10 @@ def test_a_bots_page_tells_how_it_wins_and_loses_from_either_seat(client, work):
     sound, broken = make.version(), make.version(source=make.FORFEITS)
     make.pairs(sound, broken)
     work()
-    for version, word, result in ((sound, "won", "win"), (broken, "lost", "loss")):
+    for version, word, result in ((sound, "Won", "win"), (broken, "Lost", "loss")):
         record = client.get(version.bot.get_absolute_url()).context["record"]
-        assert record.results == [(word, [("forfeit: an illegal action", 2, "illegal")], result)]
+        share = "forfeit: an illegal action", 2, f"result={result}&reason=illegal"
+        assert record.groups == [(word, [share], f"result={result}")]
 
 
 def links(page):

@@ -75,7 +75,7 @@ def test_the_list_says_what_is_running_and_waiting(client):
     text = client.get("/matches/").text
     assert f'href="{running.matches.get(leg=0).get_absolute_url()}">Watch' in text
     assert ">busy<" in text
-    assert "2 pairs waiting" in text
+    assert "4 matches waiting" in text
 
 
 @pytest.mark.parametrize(
@@ -84,7 +84,7 @@ def test_the_list_says_what_is_running_and_waiting(client):
         (Status.QUEUED, "Waiting for a worker"),
         (Status.RUNNING, "Being played"),
         (Status.CANCELLED, "was cancelled"),
-        (Status.FAILED, "against neither bot"),
+        (Status.FAILED, "against no bot"),
     ],
 )
 def test_an_unfinished_match_says_why_and_keeps_its_seed(client, status, words):
