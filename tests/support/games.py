@@ -14,8 +14,8 @@ def _example(page, language, number=0):
 
 PIG = (ROOT / "engine/examples/pig.py").read_text()
 CONNECT_FOUR = _example("adding-a-game.md", "python")
-DRAWING = _example("adding-a-game.md", "js")
-ENTRY_POINT = _example("adding-a-game.md", "toml")
+DRAWING = _example("game-reference.md", "js")
+ENTRY_POINT = _example("game-reference.md", "toml")
 ISLANDS = _example("../engine/games/nine_nations/nine-nations.md", "json", -1)
 
 # Pig with a drawing, a style sheet and words of its own.
