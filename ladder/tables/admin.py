@@ -22,7 +22,7 @@ class TableAdmin(ActionsOnlyAdmin):
         return Table.objects.with_seats().defer("record")
 
     def players(self, table: Table) -> str:
-        return " against ".join(map(str, table.seats.all()))
+        return ", ".join(map(str, table.seats.all()))
 
     @admin.action(description="Close the selected open tables", permissions=["change"])
     def close(self, request: HttpRequest, tables: QuerySet[Table]) -> None:

@@ -11,14 +11,13 @@ from ladder.core.api.views import ViewSet, routes
 from ladder.core.errors import Refused
 from ladder.core.spreadsheet import saved_as
 from ladder.tables import services
-from ladder.tables.models import Status, Table
+from ladder.tables.models import Status, Table, Visitor
 from ladder.tables.serializers import (
     NewTableSerializer,
     TableActionSerializer,
     TableLogSerializer,
     TableSerializer,
 )
-from ladder.tables.visitors import Visitor
 
 CHANGED = {200: TableSerializer, **errors(403, 409)}
 
@@ -39,13 +38,15 @@ class TableViewSet(RetrieveModelMixin, ViewSet):
 
         You sit in seat 0. The match changes no rating.
         """
-        table = services.open_table(Visitor(self.user), **self.body(NewTableSerializer))
-        return self.show(self.queryset.get(pk=table.pk), 201)
+        body = self.body(NewTableSerializer)
+        opponents = body.get("opponents", [body.get("opponent")])
+        table = services.open_table(Visitor(self.user), game=body["game"], opponents=opponents)
+        return self.show(table.afresh(), 201)
 
     @extend_schema("join_table", responses=CHANGED)
     @action(["post"], detail=True)
     def join(self, request: Request, pk: str) -> Response:
-        """Take the free seat at a friend's table"""
+        """Take a free seat at a friend's table"""
         services.join(self.get_object(), Visitor(self.user))
         return self.show(self.get_object())
 
@@ -55,6 +56,7 @@ class TableViewSet(RetrieveModelMixin, ViewSet):
         """Play an action
 
         If `step` is no longer the next one, the answer is 409. So it is safe to send again.
+        Where seats move at once, each sends the same `step`, in any order.
         """
         table, body = self.get_object(), self.body(TableActionSerializer)
         services.act(table, Visitor(self.user), step=body["step"], actions=[body["action"]])
@@ -65,7 +67,8 @@ class TableViewSet(RetrieveModelMixin, ViewSet):
     def resign(self, request: Request, pk: str) -> Response:
         """Resign
 
-        Before your first move this only closes the table.
+        Between two rivals for a win, that ends the match. In any other game a stand-in plays on.
+        Before your first move it only closes the table, unless other people can play on.
         """
         services.resign(self.get_object(), Visitor(self.user))
         return self.show(self.get_object())

@@ -5,4 +5,4 @@ class TablesConfig(AppConfig):
     name = "ladder.tables"
 
     def ready(self) -> None:
-        from ladder.tables import receivers  # noqa: F401
+        from ladder.tables import upkeep  # noqa: F401

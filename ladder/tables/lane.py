@@ -1,7 +1,7 @@
 """The lane: a process of its own that plays the bots' seats, apart from the ladder's workers.
 
 It looks at the database itself, since a broker's delay would be felt at a table. A lease says
-which lane keeps a bot's process. It only saves work: `services.record` is what keeps two lanes
+which lane keeps a table's bots. It only saves work: `services.record` is what keeps two lanes
 from playing one step.
 """
 
@@ -12,34 +12,41 @@ import time
 from concurrent.futures import Future, ThreadPoolExecutor
 from contextlib import suppress
 from datetime import timedelta
-from uuid import UUID, uuid4
 
 from django.conf import settings
 from django.db import Error as DatabaseError
 from django.db import connection
-from django.db.models import F, Q
+from django.db.models import Exists, F, OuterRef, Q
 from django.db.models.functions import Now
 
 from bots.arena import Arena, SandboxFault
+from engine.faults import GameFault
 from engine.registry import find_game
 from ladder.core.errors import Refused
+from ladder.core.leases import RENEW_SECONDS
 from ladder.core.polling import Poll
 from ladder.tables import services
-from ladder.tables.models import Seat, SeatQuerySet, Status, Table
+from ladder.tables.models import Seat, Status, Table, TableQuerySet
 from ladder.tables.sitting import Sitting
 
 BUSY_TICK_SECONDS = 0.025
 IDLE_TICK_SECONDS = 0.5
-LEASE = timedelta(seconds=9)
-RENEW_SECONDS = 3
 AWAKE = timedelta(minutes=10)  # how long a bot's process waits for a person's move
 THINKERS = 6
 SLOW_THINKERS = 3  # so that slow bots keep no quick one waiting
-SHARED_MB = 40  # of a bot's memory, this much is Python and numpy, which all bots share
+MOST_ASLEEP = 100  # processes, each of which holds some of the lane's open files
 ATTEMPTS = 5
 RETRY_SECONDS = 0.5
 
-_PLAYING = Poll.for_any(Table.objects.filter(status=Status.PLAYING))
+# The tables whose bots are to act or should be awake, the longest waiting first.
+_AWAKE = Poll(
+    Table.objects.filter(status=Status.PLAYING)
+    .filter(Exists(Seat.objects.filter(table=OuterRef("pk"), version__isnull=False)))
+    .filter(Q(waits_for_bot=True) | Q(changed__gt=Now() - AWAKE))
+    .annotate(is_free=Exists(Table.objects.free().filter(pk=OuterRef("pk"))))
+    .order_by("changed")
+    .values_list("pk", "waits_for_bot", "is_free", "game", "rules")
+)
 
 logger = logging.getLogger(__name__)
 
@@ -53,12 +60,10 @@ def run() -> None:
 
 class Lane:
     def __init__(self) -> None:
-        self._lease = uuid4()
-        self._seats = _open_to(self._lease)
         self._arena = Arena(kind=settings.SANDBOX, thrifty=True)
         self._threads = ThreadPoolExecutor(THINKERS, thread_name_prefix="table")
-        self._sittings: dict[int, Sitting] = {}
-        self._thinking: dict[int, Future[None]] = {}
+        self._sittings: dict[str, Sitting] = {}
+        self._thinking: dict[Sitting, Future[None]] = {}
         self._served: dict[object, float] = {}  # when each party's bots last began to think
         self._wake = threading.Event()
         self._stopping = False
@@ -82,95 +87,93 @@ class Lane:
         self._stopping = True
 
     def _tick(self) -> None:
-        self._thinking = {seat: job for seat, job in self._thinking.items() if not job.done()}
-        wanted = self._wanted() if _PLAYING.rows() else {}
-        for seat in self._sittings.keys() - wanted.keys():
-            self._sittings[seat].dismissed.set()
-        for seat, sitting in list(self._sittings.items()):
-            if sitting.dismissed.is_set() and seat not in self._thinking:
-                self._sittings.pop(seat).close()
-                self._held().filter(pk=seat).update(lease=None)
-        ready = [
-            seat
-            for seat, to_act in wanted.items()
-            # A bot is loaded as soon as it has a table, while the person looks at the board.
-            if seat not in self._thinking
-            and (to_act if seat in self._sittings else self._claim(seat))
-        ]
+        self._thinking = {each: job for each, job in self._thinking.items() if not job.done()}
+        if self._sittings and time.monotonic() - self._renewed > RENEW_SECONDS:
+            self._renew_leases()
+            self._free_memory()
+        awake, ready = _AWAKE.rows(), []
+        self._let_go(keeping={table for table, *_ in awake})
+        for table, waits_for_bot, is_free, game, rules in awake:
+            if sitting := self._sittings.get(table):
+                if waits_for_bot and sitting not in self._thinking:
+                    ready.append(sitting)
+            # Bots are loaded as soon as they have a table, while the person looks at the board.
+            elif is_free and find_game(game, rules) and (sitting := self._claim(table)):
+                ready.append(sitting)
         self._take_turns(ready)
-        if self._sittings:
-            self._renew_leases_and_free_memory()
 
-    def _wanted(self) -> dict[int, bool]:
-        """The seats to keep, longest waiting first, and whether each is to act."""
-        return {
-            seat: number == actor
-            for seat, number, is_ours, actor, game, rules in self._seats.rows()
-            # A sitting whose lease was lost is out of date, and is dropped before a new claim.
-            if (is_ours or seat not in self._sittings) and find_game(game, rules)
-        }
+    def _claim(self, table_id: str) -> Sitting | None:
+        row = Table.objects.with_seats().filter(pk=table_id)
+        if (lease := row.take()) and (table := row.filter(lease=lease).first()):
+            self._sittings[table_id] = Sitting(self._arena, table)
+        return self._sittings.get(table_id)
 
-    def _claim(self, seat: int) -> bool:
-        free = Seat.objects.filter(Q(lease=self._lease) | _unleased(), pk=seat)
-        if not free.update(lease=self._lease, lease_expires=Now() + LEASE):
-            return False
-        claimed = Seat.objects.select_related("version__bot", "table").filter(pk=seat).first()
-        if claimed and claimed.version:
-            self._sittings[seat] = Sitting(self._arena, claimed, claimed.version)
-        return seat in self._sittings
+    def _let_go(self, *, keeping: set[str]) -> None:
+        for table, sitting in list(self._sittings.items()):
+            if table not in keeping:
+                sitting.dismissed.set()
+            if sitting.dismissed.is_set() and sitting not in self._thinking:
+                self._sittings.pop(table).close()
+                _held(sitting).release()
 
-    def _take_turns(self, ready: list[int]) -> None:
+    def _take_turns(self, ready: list[Sitting]) -> None:
         """The party that was served longest ago goes first, however many tables each has."""
-        sittings = self._sittings
-        self._served = {each.party: self._served.get(each.party, 0) for each in sittings.values()}
-        for seat in sorted(ready, key=lambda seat: self._served[sittings[seat].party]):
-            if self._has_room_for(sittings[seat]):
-                self._served[sittings[seat].party] = time.monotonic()
-                self._thinking[seat] = self._threads.submit(self._think, sittings[seat])
-                self._thinking[seat].add_done_callback(lambda _: self._wake.set())
+        parties = {each.party for each in self._sittings.values()}
+        self._served = {party: self._served.get(party, 0) for party in parties}
+        for sitting in sorted(ready, key=lambda each: self._served[each.party]):
+            if self._has_room_for(sitting):
+                self._served[sitting.party] = time.monotonic()
+                self._thinking[sitting] = self._threads.submit(self._think, sitting)
+                self._thinking[sitting].add_done_callback(lambda _: self._wake.set())
 
     def _has_room_for(self, sitting: Sitting) -> bool:
         """A party has one slow and one quick bot thinking at most, since either may hang."""
-        thinking = [self._sittings[seat] for seat in self._thinking]
-        alike = [each.party for each in thinking if each.slow == sitting.slow]
-        most_alike = SLOW_THINKERS if sitting.slow else THINKERS
-        return len(thinking) < THINKERS and len(alike) < most_alike and sitting.party not in alike
+        alike = [each.party for each in self._thinking if each.slow == sitting.slow]
+        if sitting.party in alike or (sitting.slow and len(alike) >= SLOW_THINKERS):
+            return False
+        return len(self._thinking) < THINKERS
 
     def _think(self, sitting: Sitting) -> None:
-        table = sitting.seat.table_id
+        table = Table.objects.filter(pk=sitting.table_id)
         try:
             sitting.play()
             return
         except Refused as refusal:
-            services.close(Table.objects.filter(pk=table), because=refusal.message)
+            services.close(table, because=refusal.message)
+        except GameFault as fault:
+            services.close_for_fault(sitting.table_id, fault)
         except DatabaseError as error:
-            logger.warning("table=%s waits, as the database failed: %s", table, error)
+            logger.warning("table=%s waits, as the database failed: %s", sitting.table_id, error)
             connection.close()
         except SandboxFault as fault:
             if self._stopping or sitting.dismissed.is_set():
                 return
-            logger.warning("table=%s could not be played: %s", table, fault)
-            _count_fault(sitting.seat)
+            logger.warning("table=%s could not be played: %s", sitting.table_id, fault)
+            _count_fault(table)
         except Exception:
-            logger.exception("table=%s could not be played", table)
-            _count_fault(sitting.seat)
+            logger.exception("table=%s could not be played", sitting.table_id)
+            _count_fault(table)
         time.sleep(RETRY_SECONDS)
 
-    def _renew_leases_and_free_memory(self) -> None:
-        """The largest sleeping bots are ended while those hold too much memory between them."""
-        if time.monotonic() - self._renewed < RENEW_SECONDS:
-            return
+    def _renew_leases(self) -> None:
+        """Bots whose lease has gone to another lane have missed turns, and must go."""
+        held = _held(*self._sittings.values())
+        held.renew()
+        for table in self._sittings.keys() - held.values_list("pk", flat=True):
+            self._sittings[table].dismissed.set()
         self._renewed = time.monotonic()
-        self._held().filter(pk__in=self._sittings).update(lease_expires=Now() + LEASE)
-        asleep = (each for seat, each in self._sittings.items() if seat not in self._thinking)
-        sizes = {each: max(0, each.bot.resident_mb - SHARED_MB) for each in asleep if each.bot}
-        while sum(sizes.values()) > 2 * settings.MATCH_LIMITS.memory_mb:
-            largest = max(sizes, key=lambda each: sizes[each])
+
+    def _free_memory(self) -> None:
+        """The largest tables' sleeping bots are ended while there are too many, or too large."""
+        asleep = (each for each in self._sittings.values() if each not in self._thinking)
+        sizes = {each: each.memory_mb for each in asleep}
+        while (
+            sum(sizes.values()) > 2 * settings.MATCH_LIMITS.memory_mb
+            or sum(each.processes for each in sizes) > MOST_ASLEEP
+        ):
+            largest = max(sizes, key=lambda each: (sizes[each], each.processes))
             largest.close()
             del sizes[largest]
-
-    def _held(self) -> SeatQuerySet:
-        return Seat.objects.filter(lease=self._lease)
 
     def _leave(self) -> None:
         self._stopping = True
@@ -180,27 +183,15 @@ class Lane:
             sitting.close()
         self._arena.close()
         with suppress(DatabaseError):  # then the leases run out by themselves
-            self._held().filter(pk__in=self._sittings).update(lease=None)
+            _held(*self._sittings.values()).release()
 
 
-def _open_to(lease: UUID) -> Poll:
-    """The seats of bots that are to act or should be awake, and that no other lane holds."""
-    return Poll(
-        Seat.objects.filter(version__isnull=False, table__status=Status.PLAYING)
-        .filter(Q(table__actor=F("number")) | Q(table__changed__gt=Now() - AWAKE))
-        .filter(Q(lease=lease) | _unleased())
-        .order_by("table__changed")
-        .annotate(is_ours=Q(lease=lease))
-        .values_list("pk", "number", "is_ours", "table__actor", "table__game", "table__rules")
-    )
+def _held(*sittings: Sitting) -> TableQuerySet:
+    tables = Table.objects.filter(pk__in=[each.table_id for each in sittings])
+    return tables.filter(lease__in=[each.lease for each in sittings])
 
 
-def _unleased() -> Q:
-    # An expiry that is too far ahead was written before the clock stepped back.
-    return Q(lease=None) | Q(lease_expires__lt=Now()) | Q(lease_expires__gt=Now() + 2 * LEASE)
-
-
-def _count_fault(seat: Seat) -> None:
-    Seat.objects.filter(pk=seat.pk).update(faults=F("faults") + 1)
-    spoiled = Table.objects.filter(seats=seat, seats__faults__gte=ATTEMPTS)
+def _count_fault(table: TableQuerySet) -> None:
+    table.update(faults=F("faults") + 1)
+    spoiled = table.filter(faults__gte=ATTEMPTS)
     services.close(spoiled, because="The table closed, as the site could not run its bot.")

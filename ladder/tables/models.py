@@ -1,4 +1,5 @@
 from contextlib import suppress
+from dataclasses import dataclass
 from typing import Any
 
 from django.conf import settings
@@ -8,15 +9,18 @@ from django.utils import timezone
 from django.utils.crypto import get_random_string
 
 from bots.limits import Clock, Limits
-from engine import IllegalAction
+from engine import Game, IllegalAction
+from engine.faults import GameFault
 from engine.log import Log
 from engine.referee import Referee
 from engine.registry import find_game, offered_names
+from ladder.accounts import may
+from ladder.accounts.models import User
 from ladder.core.errors import Refused
+from ladder.core.leases import Leased, LeasedQuerySet
 from ladder.matches.packing import unpack_log
 from ladder.roster.models import Version
 from ladder.roster.players import Player
-from ladder.tables.visitors import Visitor
 
 ID_LENGTH = 14
 ID_PATTERN = f"[A-Za-z0-9]{{{ID_LENGTH}}}"
@@ -25,6 +29,15 @@ ID_PATTERN = f"[A-Za-z0-9]{{{ID_LENGTH}}}"
 def new_id() -> str:
     """Nobody can guess it, so a table's address serves as the invitation to it."""
     return get_random_string(ID_LENGTH)
+
+
+@dataclass(frozen=True)
+class Visitor:
+    """A user, or a guest who is known by a key in their session."""
+
+    user: User | None = None
+    guest: str = ""
+    address: str = ""
 
 
 class Status(models.TextChoices):
@@ -37,20 +50,27 @@ class Status(models.TextChoices):
 OPEN = (Status.WAITING, Status.PLAYING)
 
 
-class TableQuerySet(models.QuerySet["Table"]):
+class TableQuerySet(LeasedQuerySet["Table"]):
     def open(self) -> "TableQuerySet":
         return self.filter(status__in=OPEN)
 
     def of(self, visitor: Visitor) -> "TableQuerySet":
         return self.filter(pk__in=Seat.objects.of(visitor).values("table"))
 
+    def without(self, visitor: Visitor) -> "TableQuerySet":
+        return self.exclude(pk__in=Seat.objects.of(visitor).values("table"))
+
     def with_seats(self) -> "TableQuerySet":
         seats = Seat.objects.select_related("user", "version__bot__owner").defer("output")
         return self.prefetch_related(models.Prefetch("seats", seats))
 
 
-class Table(models.Model):
-    """A match with a person in it. Any process can rebuild it from its `record`."""
+class Table(Leased):
+    """A match with a person in it. Any process can rebuild it from its `record`.
+
+    Until a round ends, its answers are `held` there, apart from the steps.
+    The lane that runs its bots has the lease.
+    """
 
     id = models.CharField(primary_key=True, max_length=ID_LENGTH, default=new_id, editable=False)
     game = models.CharField(max_length=40)
@@ -58,14 +78,19 @@ class Table(models.Model):
     status = models.CharField(max_length=10, choices=Status, db_index=True)
     record = models.BinaryField(help_text="The log so far, with the seed and every secret.")
     step = models.PositiveIntegerField(help_text="How many steps have been played.")
-    actor = models.PositiveSmallIntegerField(null=True, help_text="The seat that is to act.")
+    waiting_for = models.JSONField(default=list, help_text="The seats that are to act.")
+    waits_for_bot = models.BooleanField(default=False)
     winner = models.PositiveSmallIntegerField(null=True)
+    places = models.JSONField(null=True, help_text="Each seat's, once it is finished.")
+    scores = models.JSONField(null=True, help_text="Likewise, if the game gave any.")
     closed_because = models.CharField(max_length=200, blank=True)
     bot_limits = models.JSONField()
+    faults = models.PositiveSmallIntegerField(default=0, help_text="Tries at running its bots.")
     previous = models.OneToOneField("self", models.SET_NULL, null=True, related_name="rematch")
     revision = models.PositiveIntegerField(default=0, help_text="Counts what a page must hear of.")
     created = models.DateTimeField(default=timezone.now, db_index=True)
     changed = models.DateTimeField(default=timezone.now, db_index=True)
+    idle_seconds = models.PositiveIntegerField(default=0, help_text="Since then, with the site up.")
 
     objects = TableQuerySet.as_manager()
 
@@ -84,23 +109,47 @@ class Table(models.Model):
         return Limits(**self.bot_limits | {"clock": Clock(**self.bot_limits["clock"])})
 
     @property
-    def bot_seat(self) -> "Seat | None":
-        return next((seat for seat in self.seats.all() if seat.version_id), None)
+    def bots(self) -> dict[int, Version]:
+        """By their seats."""
+        return {seat.number: seat.version for seat in self.seats.all() if seat.version}
+
+    @property
+    def people(self) -> list["Seat"]:
+        """In the order in which they sat down, so the host is first."""
+        seats = (seat for seat in self.seats.all() if not seat.version_id)
+        return sorted(seats, key=lambda seat: seat.pk)
+
+    @property
+    def staying(self) -> list["Seat"]:
+        """The people who have not left their seat to a stand-in."""
+        return [seat for seat in self.people if not seat.left]
+
+    def afresh(self) -> "Table":
+        return Table.objects.with_seats().get(pk=self.pk)
 
     def seat_of(self, visitor: Visitor) -> "Seat | None":
         return next((seat for seat in self.seats.all() if seat.is_taken_by(visitor)), None)
 
+    def free_seats(self) -> list[int]:
+        taken = set(self.seats.values_list("number", flat=True))
+        return [number for number in range(self.load_game().seats) if number not in taken]
+
+    def load_game(self) -> Game:
+        if game := find_game(self.game, self.rules):
+            return game
+        raise Refused("This site no longer has the rules of this table.", code="conflict")
+
     def referee(self) -> Referee:
-        """The match as the rules see it, which leaves out a resignation or a forfeit.
+        """The match as the rules see it, which leaves out a resignation or forfeit that ended it.
 
         Refuses if its game has gone, or has changed so that the stored steps no longer fit.
         """
-        game, record = find_game(self.game, self.rules), unpack_log(self.record)
-        if game is None:
-            raise Refused("This site no longer has the rules of this table.", code="conflict")
-        with suppress(IllegalAction):
-            referee = Referee.resume(game, record["seed"], record["steps"], opening=False)
-            goes_on_alike = (len(referee.steps), referee.actor) == (self.step, self.actor)
+        game, record = self.load_game(), unpack_log(self.record)
+        steps = [*record["steps"], *record.get("held", ())]
+        forfeits = (record["result"] or record).get("forfeits")
+        with suppress(IllegalAction, GameFault):
+            referee = Referee.resume(game, record["seed"], steps, forfeits, opening=False)
+            goes_on_alike = (len(referee.steps), referee.waiting) == (self.step, self.waiting_for)
             if goes_on_alike or self.status not in OPEN:
                 return referee
         message = f"The rules of {game.title} have changed since this table was opened."
@@ -108,10 +157,12 @@ class Table(models.Model):
 
     def log(self) -> Log:
         """Secret until the table is finished. Names are joined in, so that they can be erased."""
+        log = unpack_log(self.record)
+        log.pop("held", None)
         players = {seat.number: seat.player() for seat in self.seats.all()}
-        named = [players.get(number, {"name": "Your friend", "person": True}) for number in (0, 1)]
-        clock = {"clock": self.bot_limits["clock"]} if self.bot_seat else {}
-        return unpack_log(self.record) | {"players": named} | clock
+        seats = range(len(self.places) if self.places else self.load_game().seats)
+        named = [players.get(number, {"name": "Free seat", "person": True}) for number in seats]
+        return log | {"players": named} | ({"clock": self.bot_limits["clock"]} if self.bots else {})
 
 
 class SeatQuerySet(models.QuerySet["Seat"]):
@@ -122,7 +173,7 @@ class SeatQuerySet(models.QuerySet["Seat"]):
 
 
 class Seat(models.Model):
-    """A user, a guest or a bot at a table. A bot's seat is leased by the lane that plays it."""
+    """A user, a guest or a bot at a table."""
 
     table = models.ForeignKey(Table, models.CASCADE, related_name="seats")
     number = models.PositiveSmallIntegerField()
@@ -131,12 +182,10 @@ class Seat(models.Model):
     guest = models.CharField(max_length=32, blank=True, db_index=True)
     address = models.CharField(max_length=32, blank=True, db_index=True, help_text="A keyed hash.")
     holding = models.BooleanField(default=False, help_text="The site plays out a stand-off.")
+    left = models.BooleanField(default=False, help_text="A stand-in plays on for this person.")
 
     version = models.ForeignKey(Version, models.PROTECT, null=True, related_name="+")
     output = models.BinaryField(null=True, help_text="Prints, if the bot plays its owner.")
-    lease = models.UUIDField(null=True)
-    lease_expires = models.DateTimeField(null=True)
-    faults = models.PositiveSmallIntegerField(default=0)
 
     objects = SeatQuerySet.as_manager()
 
@@ -149,14 +198,17 @@ class Seat(models.Model):
     def __str__(self) -> str:
         return str(self.version or self.user or "Guest")
 
+    @property
+    def visitor(self) -> Visitor:
+        return Visitor(self.user, self.guest)
+
     def is_taken_by(self, visitor: Visitor) -> bool:
         if visitor.user:
             return self.user_id == visitor.user.pk
         return bool(visitor.guest) and self.guest == visitor.guest
 
-    def owns(self, other: "Seat") -> bool:
-        """Whether the bot in the other seat is this user's own."""
-        return other.version is not None and other.version.bot.owner_id == self.user_id
+    def owns(self, version: Version) -> bool:
+        return self.user is not None and may.act_for(self.user, version.bot.owner_id)
 
     def player(self) -> dict[str, Any]:
         """As a log names it."""

@@ -1,7 +1,8 @@
 """Opening a table, sitting down at it, playing and leaving."""
 
+import logging
 import secrets
-from collections.abc import Sequence
+from collections.abc import Callable, Collection, Mapping, Sequence
 from contextlib import suppress
 from dataclasses import asdict
 from typing import Any
@@ -11,61 +12,46 @@ from django.db import transaction
 from django.db.models import F
 from django.utils import timezone
 
-from engine import IllegalAction
+from engine import Game, IllegalAction
+from engine.faults import GameFault
+from engine.outcome import finishes
 from engine.referee import Referee
 from engine.registry import load_game
+from engine.telling import counted
+from ladder.accounts.models import User
 from ladder.core.errors import Refused
 from ladder.core.validation import check_offered
 from ladder.matches.packing import pack_log
 from ladder.roster.models import Version
-from ladder.tables import opponents, quotas
-from ladder.tables.models import Seat, Status, Table, TableQuerySet
-from ladder.tables.visitors import Visitor
+from ladder.tables import admission
+from ladder.tables.models import Seat, Status, Table, TableQuerySet, Visitor
+
+# For each seat but the host's, a bot or else None for a friend. One alone stands for all of them.
+Opponents = Sequence[Version | None]
+
+logger = logging.getLogger(__name__)
+
+
+def open_table(visitor: Visitor, *, game: str, opponents: Opponents = (None,)) -> Table:
+    """With the visitor in seat 0. It waits until each seat is taken."""
+    offered = _offered(game)
+    bots = _bots_by_seat(offered, opponents)
+    for version in set(bots.values()):
+        admission.check_opponent([visitor], offered, version)
+    return _open(visitor, 0, offered, bots)
 
 
 @transaction.atomic
-def open_table(
-    visitor: Visitor, *, game: str, opponent: Version | None = None, previous: Table | None = None
-) -> Table:
-    """Without an opponent it waits for a friend. A rematch of `previous` swaps the seats."""
-    check_offered(game)
-    offered = load_game(game)
-    if opponent and not opponents.open_to(visitor, game).filter(pk=opponent.pk).exists():
-        raise Refused(opponents.who_may_be_played(visitor, offered), field="opponent")
-    quotas.lock_seating()
-    _close_unplayable(visitor)
-    quotas.check_site()
-    quotas.check_visitor(visitor)
-
-    referee = Referee.resume(offered, new_seed(), opening=False)
-    progress = _progress(referee)
-    if not opponent:
-        progress["status"] = Status.WAITING
-    table = Table.objects.create(
-        game=game,
-        rules=offered.rules,
-        bot_limits=asdict(settings.MATCH_LIMITS),
-        previous=previous,
-        **progress,
-    )
-    number = 1 - _seat(previous, visitor).number if previous else 0
-    _sit(table, number, visitor)
-    if opponent:
-        table.seats.create(number=1 - number, version=opponent)
-    return table
-
-
-def find_or_open_table(visitor: Visitor, *, game: str, opponent: Version | None) -> Table:
+def find_or_open_table(visitor: Visitor, *, game: str, opponents: Opponents) -> Table:
     """Pressing Play again leads back to a like table at which the visitor has not moved yet."""
+    bots = _bots_by_seat(_offered(game), opponents)
+    admission.lock_seating()
     for table in Table.objects.of(visitor).open().filter(game=game, previous=None).with_seats():
-        bot = table.bot_seat
-        is_alike = (
-            bot.version == opponent if bot else not opponent and table.status == Status.WAITING
-        )
+        is_alike = table.bots == bots and len(table.people) == 1
         with suppress(Refused):
-            if is_alike and not moves_of(_seat(table, visitor), table.referee()):
+            if is_alike and not moves_of(seat_of(table, visitor), table.referee()):
                 return table
-    return open_table(visitor, game=game, opponent=opponent)
+    return open_table(visitor, game=game, opponents=opponents)
 
 
 def new_seed() -> str:
@@ -74,105 +60,242 @@ def new_seed() -> str:
 
 @transaction.atomic
 def join(table: Table, visitor: Visitor) -> None:
-    """Take the free seat. Someone who has a seat already keeps it."""
-    quotas.lock_seating()
+    """Take a free seat. Someone who has a seat already keeps it."""
+    admission.lock_seating()
     if table.seats.of(visitor).exists():
         return
-    if table.previous and not table.previous.seat_of(visitor):
-        raise Refused("This table is a rematch, and is kept for its two players.", code="forbidden")
-    waiting = Table.objects.filter(pk=table.pk, status=Status.WAITING)
-    if not _change(waiting, status=Status.PLAYING):
+    free = table.free_seats()
+    if table.previous:
+        if not (before := table.previous.seat_of(visitor)):
+            raise Refused("This table is a rematch, and is kept for its players.", code="forbidden")
+        own = [number for number in free if number == _next_seat(table.previous, before.number)]
+    else:
+        own = free
+    status = Status.WAITING if free[1:] else Status.PLAYING
+    if not (own and _change(_if_waiting(table), status=status)):
         raise Refused("This table has no free seat.", code="conflict")
-    quotas.check_visitor(visitor)
-    _sit(table, 1 - table.seats.get().number, visitor)
+    admission.check_visitor(visitor)
+    _sit(table, own[0], visitor)
+
+
+@transaction.atomic
+def fill(table: Table, visitor: Visitor) -> None:
+    """The host stops waiting, and a house bot takes each free seat."""
+    if seat_of(table, visitor) != table.people[0]:
+        raise Refused("Only the person who opened the table can start it.", code="forbidden")
+    if not (version := admission.usual_opponent(table.game)):
+        raise Refused("This game has no house bot to take the free seats.", code="conflict")
+    admission.lock_seating()
+    if _if_waiting(table).exists():
+        for number in table.free_seats():
+            table.seats.create(number=number, version=version)
+        table = table.afresh()
+        _change(_if_waiting(table), **_progress(table.referee(), table.bots))
 
 
 @transaction.atomic
 def rematch(table: Table, visitor: Visitor) -> Table:
-    """The first to ask opens the next table, and the other player joins it by asking too."""
-    _seat(table, visitor)
+    """The first to ask opens the next table, and the others join it by asking too."""
+    seat_of(table, visitor)
     if table.status != Status.FINISHED:
         raise Refused("A rematch follows a finished match.", code="conflict")
-    quotas.lock_seating()
+    admission.lock_seating()
+    table = last_rematch(table)
     asked = Table.objects.filter(previous=table)
     asked.filter(status=Status.ABANDONED).update(previous=None)
     if following := asked.first():
         join(following, visitor)
         return following
-    opponent = table.bot_seat.version if table.bot_seat else None
-    _change(Table.objects.filter(pk=table.pk))
-    return open_table(visitor, game=table.game, opponent=opponent, previous=table)
+
+    game = _offered(table.game)
+    if game.seats != len(table.places):
+        raise Refused(f"{game.title} now has {counted(game.seats, 'seat')}.", code="conflict")
+    for version in set(table.bots.values()):
+        admission.check_opponent([seat.visitor for seat in table.people], game, version)
+    bots = {_next_seat(table, number): version for number, version in table.bots.items()}
+    _announce(Table.objects.filter(pk=table.pk))
+    return _open(visitor, _next_seat(table, seat_of(table, visitor).number), game, bots, table)
+
+
+def last_rematch(table: Table) -> Table:
+    """The last finished one of the rematches that followed a table, or else that table."""
+    while later := Table.objects.filter(previous=table, status=Status.FINISHED).first():
+        table = later
+    return table
+
+
+def keep_table(table: Table, guest: Visitor, user: User) -> None:
+    """Move a guest's seat to an account, unless that has a seat there too and would see both.
+
+    It still counts against the guest's address, or this would be a way round every limit.
+    """
+    seat = table.seats.of(guest).filter(table__in=Table.objects.without(Visitor(user)))
+    seat.update(user=user, guest="")
 
 
 def act(table: Table, visitor: Visitor, *, step: int, actions: Sequence[str]) -> None:
-    """Play one action, or several in a row, from the step of that number (the first is 0)."""
-    seat = _seat(table, visitor)
-    _check_playing(table)
-    if step != table.step:
-        raise Refused(f"The next step is {table.step}, not {step}.", code="conflict", field="step")
-    referee = table.referee()
-    try:
-        for action in actions:
-            if referee.actor != seat.number:
-                raise Refused("It is not your turn.", code="conflict")
-            referee.act(action)
-    except IllegalAction as error:
-        raise Refused(str(error), field="action") from None
-    finally:
-        # The actions before a refused one stand, or a refusal would be a free look at the dice.
-        if len(referee.steps) > step and not record(table, referee):
-            raise Refused(f"Step {step} has just been played.", code="conflict", field="step")
+    """Play one action, or several in a row, from the step of that number (the first is 0).
+
+    Where seats move at once, each gives the same number.
+    """
+    seat, refusals = seat_of(table, visitor), []
+
+    def take_all(referee: Referee) -> None:
+        if step != len(referee.steps):
+            message = f"The next step is {len(referee.steps)}, not {step}."
+            raise Refused(message, code="conflict", field="step")
+        _take(referee, seat, actions[0])
+        try:
+            for action in actions[1:]:
+                _take(referee, seat, action)
+        except Refused as refusal:  # those before it stand, or this were a free look at the dice
+            refusals.append(refusal)
+
+    _play(table, take_all)
+    if refusals:
+        raise refusals[0]
 
 
-@transaction.atomic
 def hold_back(table: Table, visitor: Visitor) -> None:
     """From now on the site takes this seat's steps in a stand-off."""
-    seat = _seat(table, visitor)
-    _check_playing(table)
-    referee = table.referee()
-    if referee.actor != seat.number or not stalling_action(referee):
-        raise Refused("You have no stand-off to hold back in.", code="conflict")
-    seat.holding = True
-    seat.save(update_fields=["holding"])
-    if not record(table, referee):
-        raise Refused("The table has moved on.", code="conflict")
+    seat = seat_of(table, visitor)
+
+    def hold(referee: Referee) -> None:
+        if not stalling_action(referee, seat):
+            raise Refused("You have no stand-off to hold back in.", code="conflict")
+        seat.holding = True
+        seat.save(update_fields=["holding"])
+
+    _play(table, hold)
 
 
 def resign(table: Table, visitor: Visitor) -> None:
-    """A table at which the visitor has not moved yet just closes. Asking twice does no harm."""
-    seat = _seat(table, visitor)
-    while table.status == Status.PLAYING and moves_of(seat, referee := table.referee()):
-        referee.resign(seat.number)
-        if record(table, referee):
+    """Before the visitor's first move it closes, unless others can play on. Twice does no harm."""
+    if table.status == Status.WAITING and _give_up_seat(table, seat_of(table, visitor)):
+        return
+    table = table.afresh()
+    if (seat := seat_of(table, visitor)).left:
+        return
+    if table.status == Status.PLAYING and (
+        moves_of(seat, table.referee()) or _goes_on_without(table, [seat.number])
+    ):
+        with suppress(Refused):  # it has just ended
+            _play(table, lambda referee: referee.resign(seat.number))
+    else:
+        close(Table.objects.filter(pk=table.pk), because="A player left before their first move.")
+
+
+def time_out(table: Table, *, because: str) -> None:
+    """Stand-ins take over from those who keep other people waiting. Otherwise the table closes."""
+    with suppress(Refused, GameFault):
+        is_playing = table.status == Status.PLAYING and not table.waits_for_bot
+        if is_playing and _goes_on_without(table, table.waiting_for):
+            referee = table.referee()
+            for number in table.waiting_for:
+                referee.forfeit(number, "timeout")
+            record(table, referee)
             return
-        table.refresh_from_db()
-    close(Table.objects.filter(pk=table.pk), because="A player left before their first move.")
+    close(Table.objects.filter(pk=table.pk, revision=table.revision), because=because)
 
 
-def moves_of(seat: Seat, referee: Referee) -> int:
-    return sum(step["actor"] == seat.number for step in referee.steps)
-
-
-def stalling_action(referee: Referee) -> str | None:
-    """What holds back for the seat that is to act, if this is a stand-off."""
-    if referee.actor is None or referee.game.stall is None:
-        return None
-    return referee.game.stall(referee.view(referee.actor), referee.actions())
-
-
+@transaction.atomic
 def record(table: Table, referee: Referee) -> bool:
     """Store what was played since the table was read, unless something else was stored first."""
-    holding = {seat.number for seat in table.seats.all() if seat.holding}
-    while referee.actor in holding and (action := stalling_action(referee)):
-        referee.act(action)
+    holding = [seat for seat in table.people if seat.holding]
+    while seat := next((each for each in holding if stalling_action(referee, each)), None):
+        referee.act(stalling_action(referee, seat), seat.number)
     # One conditional update: of two tabs, or two lanes, only one can play a step.
-    unchanged = Table.objects.filter(pk=table.pk, status=Status.PLAYING, step=table.step)
-    return bool(_change(unchanged, **_progress(referee)))
+    unchanged = Table.objects.filter(pk=table.pk, status=Status.PLAYING, revision=table.revision)
+    if not _change(unchanged, **_progress(referee, table.bots)):
+        return False
+    if leaving := [seat.pk for seat in table.staying if seat.number in referee.forfeits]:
+        table.seats.filter(pk__in=leaving).update(left=True)
+    return True
 
 
 def close(tables: TableQuerySet, *, because: str) -> None:
     """Those that are open end with no result, and their seeds stay secret."""
-    _change(tables.open(), status=Status.ABANDONED, actor=None, closed_because=because)
+    if ids := list(tables.open().values_list("pk", flat=True)):
+        closing = Table.objects.open().filter(pk__in=ids)
+        ended = {"status": Status.ABANDONED, "waiting_for": [], "waits_for_bot": False}
+        _change(closing, closed_because=because, **ended)
+        _announce(Table.objects.filter(rematch__in=ids))
+
+
+def close_for_fault(table_id: str, fault: GameFault) -> None:
+    """Its words may tell a secret of the match, so they are only for the operator."""
+    logger.error("table=%s closed: %s", table_id, fault, exc_info=fault)
+    because = "The table closed, as the game's own code failed. No player is to blame."
+    close(Table.objects.filter(pk=table_id), because=because)
+
+
+def seat_of(table: Table, visitor: Visitor) -> Seat:
+    seat = table.seat_of(visitor)
+    if seat is None:
+        raise Refused("You have no seat at this table.", code="forbidden")
+    return seat
+
+
+def moves_of(seat: Seat, referee: Referee) -> int:
+    return sum(step["actor"] == seat.number for step in [*referee.steps, *referee.held])
+
+
+def stalling_action(referee: Referee, seat: Seat) -> str | None:
+    """What holds back for a seat, if it is to act in a stand-off."""
+    if seat.number not in referee.waiting or referee.game.stall is None:
+        return None
+    return referee.game.stall(referee.view(seat.number), referee.actions(seat.number))
+
+
+def _offered(game: str) -> Game:
+    check_offered(game)
+    return load_game(game)
+
+
+def _bots_by_seat(game: Game, opponents: Opponents) -> dict[int, Version]:
+    others = game.seats - 1
+    if len(opponents) == 1 and (others or not opponents[0]):
+        opponents = [*opponents] * others
+    if len(opponents) != others:
+        takes = f"{game.title} has {counted(game.seats, 'seat')}, so it takes"
+        message = f"{takes} {counted(others, 'opponent')}, not {len(opponents)}."
+        raise Refused(message, field="opponents")
+    return {number: version for number, version in enumerate(opponents, 1) if version}
+
+
+@transaction.atomic
+def _open(
+    visitor: Visitor,
+    number: int,
+    game: Game,
+    bots: Mapping[int, Version],
+    previous: Table | None = None,
+) -> Table:
+    admission.lock_seating()
+    _close_unplayable(visitor)
+    admission.check_site()
+    admission.check_visitor(visitor)
+    status = Status.WAITING if len(bots) + 1 < game.seats else Status.PLAYING
+    table = Table.objects.create(
+        game=game.name,
+        rules=game.rules,
+        bot_limits=asdict(settings.MATCH_LIMITS),
+        previous=previous,
+        **_new_match(game, bots, status),
+    )
+    _sit(table, number, visitor)
+    for place, version in bots.items():
+        table.seats.create(number=place, version=version)
+    return table
+
+
+def _new_match(game: Game, bots: Collection[int], status: Status) -> dict[str, Any]:
+    try:
+        return _progress(Referee.resume(game, new_seed(), opening=False), bots, status)
+    except GameFault as fault:
+        logger.error("No table could be opened: %s", fault, exc_info=fault)
+        message = f"{game.title} cannot be played, as the game's own code failed."
+        raise Refused(message, code="conflict") from None
 
 
 def _close_unplayable(visitor: Visitor) -> None:
@@ -184,11 +307,9 @@ def _close_unplayable(visitor: Visitor) -> None:
             close(Table.objects.filter(pk=table.pk), because=refusal.message)
 
 
-def _seat(table: Table, visitor: Visitor) -> Seat:
-    seat = table.seat_of(visitor)
-    if seat is None:
-        raise Refused("You have no seat at this table.", code="forbidden")
-    return seat
+def _next_seat(table: Table, number: int) -> int:
+    """In the rematch of a finished table, where everyone moves up by one."""
+    return (number - 1) % len(table.places)
 
 
 def _sit(table: Table, number: int, visitor: Visitor) -> None:
@@ -197,20 +318,79 @@ def _sit(table: Table, number: int, visitor: Visitor) -> None:
     )
 
 
-def _check_playing(table: Table) -> None:
-    if table.status != Status.PLAYING:
-        raise Refused(f"This table is {table.status}, so nobody can move.", code="conflict")
+@transaction.atomic
+def _give_up_seat(table: Table, seat: Seat) -> bool:
+    """If others are waiting there too. It is dealt anew, since the seat has seen its secrets."""
+    admission.lock_seating()
+    if not table.seats.filter(version=None).exclude(pk=seat.pk).exists():
+        return False
+    if not _change(_if_waiting(table), **_new_match(table.load_game(), table.bots, Status.WAITING)):
+        return False
+    table.seats.filter(pk=seat.pk).delete()
+    _announce(Table.objects.filter(rematch=table))
+    return True
 
 
-def _progress(referee: Referee) -> dict[str, Any]:
-    return {
-        "record": pack_log(referee.log()),
+def _goes_on_without(table: Table, numbers: Collection[int]) -> bool:
+    stays = any(seat.number not in numbers for seat in table.staying)
+    return stays and table.load_game().has_stand_ins
+
+
+def _play(table: Table, change: Callable[[Referee], object]) -> None:
+    """Make a change to the match and store it. If another is stored first, make it again."""
+    while table.status == Status.PLAYING:
+        referee = table.referee()
+        try:
+            change(referee)
+            if record(table, referee):
+                return
+        except GameFault as fault:
+            close_for_fault(table.pk, fault)
+            return
+        table = table.afresh()
+    raise Refused(f"This table is {table.status}, so nobody can move.", code="conflict")
+
+
+def _take(referee: Referee, seat: Seat, action: str) -> None:
+    if seat.number not in referee.waiting:
+        raise Refused("It is not your turn.", code="conflict")
+    try:
+        referee.act(action, seat.number)
+    except IllegalAction as error:
+        raise Refused(str(error), field="action") from None
+
+
+def _progress(
+    referee: Referee, bots: Collection[int], status: Status = Status.PLAYING
+) -> dict[str, Any]:
+    """The table's fields for a match as it stands. It has that `status` unless it is over."""
+    log = referee.log()
+    fields = {
+        "record": pack_log(log | {"held": referee.held}),
         "step": len(referee.steps),
-        "actor": referee.actor,
-        "status": Status.FINISHED if referee.result else Status.PLAYING,
-        "winner": referee.result and referee.result.winner,
+        "waiting_for": referee.waiting,
+        "waits_for_bot": any(number in bots for number in referee.waiting),
+        "status": status,
+    }
+    if not (result := log["result"]):
+        return fields
+    seats = finishes(referee.game, result)
+    return fields | {
+        "status": Status.FINISHED,
+        "winner": result["winner"],
+        "places": [seat.place for seat in seats],
+        "scores": [seat.score for seat in seats] if "scores" in result else None,
     }
 
 
+def _if_waiting(table: Table) -> TableQuerySet:
+    return Table.objects.filter(pk=table.pk, status=Status.WAITING)
+
+
 def _change(tables: TableQuerySet, **fields: Any) -> int:
-    return tables.update(revision=F("revision") + 1, changed=timezone.now(), **fields)
+    return _announce(tables, changed=timezone.now(), idle_seconds=0, **fields)
+
+
+def _announce(tables: TableQuerySet, **fields: Any) -> int:
+    """Their pages hear of it at their next look."""
+    return tables.update(revision=F("revision") + 1, **fields)

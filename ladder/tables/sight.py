@@ -1,14 +1,24 @@
 """What one seat may know of a table. Nothing else about a match in play leaves the site."""
 
-from typing import Any
+from typing import Any, NamedTuple
 
+from django.contrib.humanize.templatetags.humanize import ordinal
+
+from engine.registry import find_game
+from ladder.accounts import may
 from ladder.matches.logs import read_output
 from ladder.tables import services
-from ladder.tables.models import Seat, Status, Table
-from ladder.tables.visitors import Visitor
+from ladder.tables.models import Seat, Status, Table, Visitor
 from ladder.viewer.data import replay_data
 
 Json = dict[str, Any]
+
+
+class Outcome(NamedTuple):
+    """How a seat finished, for a badge and as it is said to that seat."""
+
+    badge: str
+    verdict: str
 
 
 def decision(table: Table, seat: Seat) -> Json:
@@ -17,30 +27,38 @@ def decision(table: Table, seat: Seat) -> Json:
     return {
         "seat": seat.number,
         "view": referee.view(seat.number),
-        "actions": referee.actions() if _is_asked(table, seat) else [],
+        "actions": referee.actions(seat.number) if _is_asked(table, seat) else [],
     }
 
 
 def page_state(table: Table, seat: Seat, *, start: int) -> Json:
     """What the page draws, with the seat's frames from number `start` on."""
     referee, asked = table.referee(), _is_asked(table, seat)
-    actions = referee.actions() if asked else []
+    actions = referee.actions(seat.number) if asked else []
     preview, view = referee.game.preview, referee.view(seat.number)
+    held = (step["action"] for step in referee.held if step["actor"] == seat.number)
+    waiting_for = table.waiting_for if table.status == Status.PLAYING else []
+    finished = table.seats.all() if table.status == Status.FINISHED else []
     start = min(start, table.step + 1)
     return {
         "revision": table.revision,
         "status": table.status,
         "closed_because": table.closed_because,
-        "against_bot": table.bot_seat is not None,
-        "rematch_offered": _rematch_offered(table, seat),
+        "people": [each.number for each in table.people],
+        "rematch_from": [each.number for each in rematch_from(table, seat)],
         "seat": seat.number,
-        "actor": table.actor,
+        # Who else is in a round may be a secret, which a bot would not know as it chooses.
+        "waiting_for": [seat.number] if asked else waiting_for,
         "step": table.step,
         "moves": services.moves_of(seat, referee),
         "actions": actions,
         "previews": {action: preview(view, action) for action in actions} if preview else {},
-        "stand_off": asked and services.stalling_action(referee) is not None,
+        "accepts": referee.game.accepts is not None,
+        "chosen": next(held, None),
+        "stand_off": asked and services.stalling_action(referee, seat) is not None,
         "holding": seat.holding,
+        "left": seat.left,
+        "outcomes": [outcome_of(table, each)._asdict() for each in finished],
         "start": start,
         "match": replay_data(table.log(), seat=seat.number, start=start),
     }
@@ -48,23 +66,52 @@ def page_state(table: Table, seat: Seat, *, start: int) -> Json:
 
 def summary(table: Table, visitor: Visitor) -> Json:
     """A row in the list of the visitor's own tables."""
-    own = table.seat_of(visitor)
-    number = own.number if own else None
-    if table.status == Status.FINISHED:
-        standing = "draw" if table.winner is None else "won" if table.winner == number else "lost"
-    elif table.status == Status.WAITING:
-        standing = "waiting"
-    else:
-        standing = "your move" if table.actor == number else "their move"
-    rival = next((seat for seat in table.seats.all() if seat != own), "a friend")
-    return {"table": table, "rival": rival, "standing": standing}
+    own = services.seat_of(table, visitor)
+    rivals = [str(seat) for seat in table.seats.all() if seat != own]
+    return {
+        "table": table,
+        "rivals": ", ".join(dict.fromkeys(rivals)),
+        "standing": _standing(table, own),
+    }
+
+
+def offers(visitor: Visitor) -> list[Table]:
+    """The visitor's finished tables whose rematch is waiting for them."""
+    asked = Table.objects.of(visitor).filter(rematch__status=Status.WAITING)
+    return [*asked.exclude(rematch__in=Table.objects.of(visitor)).with_seats().defer("record")]
+
+
+def rematch_from(table: Table, seat: Seat) -> list[Seat]:
+    """The other people of a finished table who are waiting at its rematch."""
+    if table.status != Status.FINISHED:
+        return []
+    offered = Table.objects.filter(previous=table, status=Status.WAITING).with_seats().first()
+    if offered is None or offered.seat_of(seat.visitor):
+        return []
+    return [each for each in table.people if offered.seat_of(each.visitor)]
+
+
+def outcome_of(table: Table, seat: Seat) -> Outcome:
+    places, game = table.places, find_game(table.game, table.rules)
+    if game and game.ranked_by == "score" and table.scores:
+        scored = f"scored {round(table.scores[seat.number], 4):,}".removesuffix(".0")
+        return Outcome(scored, f"You {scored}.")
+    if table.winner == seat.number:
+        return Outcome("won", "You won!")
+    if len(places) == 2:
+        return Outcome("draw", "A draw.") if table.winner is None else Outcome("lost", "You lost.")
+    place = places[seat.number]
+    came = f"{'joint ' if places.count(place) > 1 else ''}{ordinal(place)}"
+    return Outcome(came, f"You came {came} of {len(places)}.")
 
 
 def reports(table: Table, visitor: Visitor) -> dict[int, Json]:
     """What a bot printed at a finished table, if the visitor owns it."""
     if table.status != Status.FINISHED or not visitor.user:
         return {}
-    own = table.seats.filter(version__bot__owner=visitor.user, output__isnull=False)
+    own = table.seats.filter(version__bot__owner__in=may.owners_for(visitor.user)).exclude(
+        output=None
+    )
     return {
         seat.number: read_output(seat.output, seat.version.entry)
         for seat in own.select_related("version")
@@ -73,10 +120,12 @@ def reports(table: Table, visitor: Visitor) -> dict[int, Json]:
 
 
 def _is_asked(table: Table, seat: Seat) -> bool:
-    return table.status == Status.PLAYING and table.actor == seat.number
+    return table.status == Status.PLAYING and seat.number in table.waiting_for
 
 
-def _rematch_offered(table: Table, seat: Seat) -> bool:
-    """Seats are swapped in a rematch, so the other player waits there in this seat's number."""
-    waiting = {"table__previous": table, "table__status": Status.WAITING, "number": seat.number}
-    return table.status == Status.FINISHED and Seat.objects.filter(**waiting).exists()
+def _standing(table: Table, seat: Seat) -> str:
+    if table.status == Status.FINISHED:
+        return outcome_of(table, seat).badge
+    if table.status == Status.PLAYING:
+        return "left" if seat.left else "your move" if _is_asked(table, seat) else "their move"
+    return "waiting" if table.status == Status.WAITING else "closed"

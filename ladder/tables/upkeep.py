@@ -1,22 +1,44 @@
-"""Closing the tables that nobody plays at, and removing old ones."""
+"""What happens to tables by itself: as time passes, and as their players sign in or leave."""
 
 from datetime import datetime, timedelta
 
 from django.conf import settings
+from django.contrib.auth.signals import user_logged_in
+from django.db.models import F
+from django.dispatch import receiver
+from django.http import HttpRequest
 from django.utils import timezone
 
-from ladder.tables import services
-from ladder.tables.models import OPEN, Seat, Status, Table
+from ladder.accounts.models import User
+from ladder.accounts.signals import user_deleted, user_disabled
+from ladder.matches.models import Heartbeat
+from ladder.roster.models import Bot
+from ladder.roster.signals import bot_disabled
+from ladder.tables.admission import guest_of
+from ladder.tables.models import OPEN, Seat, Status, Table, Visitor
+from ladder.tables.services import close, time_out
 
+IDLE_CHECK_SECONDS = 30
 UNCLAIMED_DAYS = 7
 BATCH = 500
 
 
 def close_idle() -> None:
-    minutes = settings.TABLE_IDLE_MINUTES
-    idle = Table.objects.open().filter(changed__lt=timezone.now() - timedelta(minutes=minutes))
-    if idle.exists():  # which spares a site at rest the database's write lock
-        services.close(idle, because=f"The table closed, as nobody moved for {minutes} minutes.")
+    """Each call counts as IDLE_CHECK_SECONDS, so the time that the site was down does not count."""
+    now, minutes = timezone.now(), settings.TABLE_IDLE_MINUTES
+    quiet = Table.objects.open().filter(changed__lt=now - timedelta(seconds=IDLE_CHECK_SECONDS))
+    if not quiet.exists():  # which spares a site at rest the database's write lock
+        return
+    if not Heartbeat.objects.workers().exists():
+        quiet = quiet.filter(waits_for_bot=False)
+    # Two schedulers count twice as fast, so the clock must agree.
+    idle = quiet.filter(
+        idle_seconds__gte=60 * minutes - IDLE_CHECK_SECONDS,
+        changed__lt=now - timedelta(minutes=minutes),
+    )
+    for table in idle.with_seats():
+        time_out(table, because=f"The table closed, as nobody moved for {minutes} minutes.")
+    quiet.update(idle_seconds=F("idle_seconds") + IDLE_CHECK_SECONDS)
 
 
 def remove_expired() -> None:
@@ -39,3 +61,31 @@ def remove_expired() -> None:
 
 def _days_ago(days: int) -> datetime:
     return timezone.now() - timedelta(days=days)
+
+
+@receiver(user_logged_in)
+def close_tables_of_both(request: HttpRequest, user: User, **_: object) -> None:
+    """This browser now plays as the user, so nobody could move for its guest."""
+    if (guest := guest_of(request)).guest:
+        because = "The table closed, as a player signed in where a guest had another of its seats."
+        close(Table.objects.of(guest).of(Visitor(user)), because=because)
+
+
+@receiver(bot_disabled)
+def close_tables_of_bot(bot: Bot, **_: object) -> None:
+    its_tables = Table.objects.filter(seats__version__bot=bot)
+    close(its_tables, because="The table closed, as its bot has left the site.")
+
+
+@receiver(user_disabled)
+def close_tables_of_user(user: User, **_: object) -> None:
+    because = "The table closed, as a player has left the site."
+    close(Table.objects.of(Visitor(user)), because=because)
+
+
+@receiver(user_deleted)
+def erase_tables(user: User, **_: object) -> None:
+    """A match against a friend stays for the friend, without the name."""
+    close_tables_of_user(user)
+    friends = Seat.objects.filter(version=None).exclude(user=user)
+    Table.objects.of(Visitor(user)).exclude(pk__in=friends.values("table")).delete()

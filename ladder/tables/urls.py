@@ -1,19 +1,21 @@
 from django.urls import include, path, re_path
 
-from ladder.tables import page_api, views
+from ladder.tables import views
 from ladder.tables.models import ID_PATTERN
 
 at_a_table = [
     path("", views.table, name="table"),
     path("join/", views.join, name="join"),
+    path("fill/", views.fill, name="fill"),
+    path("keep/", views.keep, name="keep"),
     path("rematch/", views.rematch, name="rematch"),
     path("replay/", views.replay, name="replay"),
     path("frames/", views.frames, name="frames"),
     path("analysis/", views.analysis, name="analysis"),
-    path("state/", page_api.state, name="state"),
-    path("act/", page_api.act, name="act"),
-    path("hold/", page_api.hold, name="hold"),
-    path("resign/", page_api.resign, name="resign"),
+    path("state/", views.state, name="state"),
+    path("act/", views.act, name="act"),
+    path("hold/", views.hold, name="hold"),
+    path("resign/", views.resign, name="resign"),
 ]
 
 app_name = "tables"

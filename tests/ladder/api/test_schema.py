@@ -12,8 +12,8 @@ from jsonschema import Draft4Validator
 from schemathesis.checks import not_a_server_error
 from schemathesis.specs.openapi import checks
 
+from ladder.tables.models import Visitor
 from ladder.tables.services import open_table
-from ladder.tables.visitors import Visitor
 from tests.ladder.api.calling import Caller
 from tests.ladder.api.world import ROUTES, World
 from tests.ladder.tournaments import cups
@@ -93,7 +93,7 @@ def test_schemathesis_finds_no_server_error_and_no_mismatch(application, staff, 
     mine = make.version(staff.user)
     real = World(staff, mine, rival).ids
     running, unstarted = cups.started("swiss", [mine, rival]), cups.opened("swiss", [mine, rival])
-    real["table"] = open_table(Visitor(staff.user), game="vanguard", opponent=rival).pk
+    real["table"] = open_table(Visitor(staff.user), game="vanguard", opponents=[rival]).pk
     api = schemathesis.openapi.from_wsgi("/api/v1/schema/", application)
     headers = {"Authorization": f"Bearer {staff.token}", "Host": "testserver"}
     operations = [each.ok() for each in api.get_all_operations()]

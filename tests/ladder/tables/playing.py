@@ -3,16 +3,19 @@
 import gc
 import threading
 from contextlib import contextmanager
+from datetime import timedelta
 from itertools import count
 
+import pytest
 from django.db import connection
+from django.utils import timezone
 
 from engine import load_game
 from engine.referee import Referee
+from ladder.core.errors import Refused
 from ladder.tables import services
 from ladder.tables.lane import Lane
-from ladder.tables.models import Table
-from ladder.tables.visitors import Visitor
+from ladder.tables.models import Table, Visitor
 from tests.support import make
 from tests.support.processes import wait_for
 
@@ -52,13 +55,19 @@ def fresh(table):
 
 
 def against(visitor, version):
-    return fresh(services.open_table(visitor, game=version.bot.game, opponent=version))
+    return fresh(services.open_table(visitor, game=version.bot.game, opponents=[version]))
 
 
 def between(first, second, game="vanguard"):
-    table = services.open_table(first, game=game, opponent=None)
+    table = services.open_table(first, game=game)
     services.join(table, second)
     return fresh(table)
+
+
+def refusal(call, *arguments, **keywords):
+    with pytest.raises(Refused) as raised:
+        call(*arguments, **keywords)
+    return raised.value
 
 
 def placing(army=ARMY):
@@ -68,7 +77,7 @@ def placing(army=ARMY):
 def act(table, visitor, *actions):
     """By default the last legal action, which in Vanguard never rolls twice."""
     table = fresh(table)
-    actions = actions or table.referee().actions()[-1:]
+    actions = actions or table.referee().actions(table.seat_of(visitor).number)[-1:] or ["nothing"]
     services.act(table, visitor, step=table.step, actions=actions)
     return fresh(table)
 
@@ -82,9 +91,15 @@ def finished(first, second, game="vanguard"):
 
 def after_the_bot(table):
     """The table once it no longer waits for its bot."""
-    bot = fresh(table).bot_seat.number
-    wait_for(Table.objects.filter(pk=table.pk).exclude(actor=bot).exists, "the bot's move")
+    wait_for(Table.objects.filter(pk=table.pk, waits_for_bot=False).exists, "the bot's move")
     return fresh(table)
+
+
+def stay_idle(*tables, minutes):
+    """As if nobody had moved for so long, with the site up."""
+    Table.objects.filter(pk__in=[table.pk for table in tables]).update(
+        changed=timezone.now() - timedelta(minutes=minutes), idle_seconds=60 * minutes
+    )
 
 
 def stand_off():

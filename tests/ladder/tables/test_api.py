@@ -27,7 +27,8 @@ def test_a_friend_joins_each_seat_sees_its_own_view_and_the_log_follows_the_end(
     assert (played["step"], played["actions"][0]) == (1, "place 3 captain")
     assert played["view"]["mine"][0]["rank"] == "general"
     assert (bob.read(table)["view"]["enemy"][0]["rank"], bob.read(table)["actions"]) == (None, [])
-    assert stranger.read(table).keys() == {"id", "game", "status", "step", "winner", "url"}
+    public = {"id", "game", "status", "step", "winner", "places", "scores", "url"}
+    assert stranger.read(table).keys() == public
     assert error(ada.get(f"{table}log/")) == (404, "unfinished", None)
 
     assert ada.post(f"{table}resign/").json()["winner"] == 1

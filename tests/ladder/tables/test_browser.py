@@ -55,7 +55,7 @@ def visit(browser, live_server):
 
     def visit(path="/", device=DESKTOP, pace="Instant"):
         contexts.append(context := new_context(browser, reduced_motion="reduce", **device))
-        context.add_init_script(f"localStorage.pace = '\"{pace}\"'")
+        context.add_init_script(f"localStorage['pace guest'] = '\"{pace}\"'")
         context.add_init_script(SEEDED_SHUFFLE)
         page = context.new_page()
         page.on("pageerror", lambda error: errors.append(str(error)))

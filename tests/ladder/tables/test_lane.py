@@ -8,8 +8,8 @@ from engine.log import verify
 from ladder.matches.packing import pack_log
 from ladder.roster.models import Code, Version
 from ladder.tables import lane as lanes
-from ladder.tables import services, sight
-from ladder.tables.models import Seat, Table
+from ladder.tables import services, sight, sitting
+from ladder.tables.models import Table
 from tests.ladder.tables.playing import (
     act,
     after_the_bot,
@@ -47,7 +47,7 @@ def test_a_bot_keeps_its_memory_clock_and_prints_through_a_restart_and_a_second_
     table = against(ada, make.version(ada.user, source=COUNTS))
     with running_lane():
         table = play_turns(act(table, ada, *placing()), ada, 4)
-    assert not Seat.objects.exclude(lease=None).exists()
+    assert not Table.objects.exclude(lease=None).exists()
     assert sight.reports(table, ada) == {}
     restarted_at = table.step
     with running_lane(), running_lane():
@@ -71,15 +71,14 @@ def test_a_bot_keeps_its_memory_clock_and_prints_through_a_restart_and_a_second_
 def test_a_seat_is_taken_over_once_a_dead_lanes_lease_runs_out(lane):
     ada = person()
     table = against(ada, make.version())
-    seat = Seat.objects.filter(version__isnull=False)
-    seat.update(lease="1" * 32, lease_expires=Now())
+    Table.objects.update(lease="1" * 32, lease_expires=Now())
     assert after_the_bot(act(table, ada, *placing())).step > 22
 
 
 def test_a_bot_is_let_go_while_the_person_is_away_and_comes_back_with_their_move(lane):
     ada = person()
     table = after_the_bot(act(against(ada, make.version()), ada, *placing()))
-    held = Seat.objects.exclude(lease=None)
+    held = Table.objects.exclude(lease=None)
     assert held.exists()
     Table.objects.update(changed=Now() - lanes.AWAKE)
     wait_for(lambda: not held.exists(), "the bot's seat to be let go")
@@ -118,27 +117,27 @@ def test_one_users_hanging_bots_keep_nobody_else_waiting(seconds, sleeper, setti
     Version.objects.update(seconds=seconds)
     for _ in range(lanes.THINKERS):
         act(against(greedy, sleeper), greedy, *placing())
-    held = Seat.objects.exclude(lease=None)
+    held = Table.objects.exclude(lease=None)
     wait_for(lambda: held.count() == lanes.THINKERS, "the hanging bots' leases")
-    assert after_the_bot(act(against(ada, other), ada, *placing())).actor == 0
+    assert after_the_bot(act(against(ada, other), ada, *placing())).waiting_for == [0]
 
 
 def test_resigning_ends_a_bot_that_is_thinking(sleeper, lane):
     ada = person()
     table = act(against(ada, sleeper), ada, *placing())
-    held = Seat.objects.exclude(lease=None)
+    held = Table.objects.exclude(lease=None)
     wait_for(held.exists, "the bot to start")
     services.resign(table, ada)
     wait_for(lambda: not held.exists(), "the bot to end")
-    assert fresh(table).bot_seat.faults == 0
+    assert fresh(table).faults == 0
 
 
 def test_slow_bots_keep_no_quick_one_waiting(sleeper, lane):
     Version.objects.update(seconds=5)
     slow = [act(against(each := person(), sleeper), each, *placing()) for _ in range(5)]
-    wait_for(lambda: Seat.objects.exclude(lease=None).count() == 5, "the slow bots' leases")
+    wait_for(lambda: Table.objects.exclude(lease=None).count() == 5, "the slow bots' leases")
     ada = person()
-    assert after_the_bot(act(against(ada, make.version()), ada, *placing())).actor == 0
+    assert after_the_bot(act(against(ada, make.version()), ada, *placing())).waiting_for == [0]
     assert {fresh(table).step for table in slow} == {11}
 
 
@@ -162,14 +161,11 @@ def test_a_table_whose_steps_no_longer_fit_the_rules_closes_and_says_why(caplog)
     assert "Traceback" not in caplog.text
 
 
-def test_a_sleeper_that_holds_too_much_memory_is_ended_and_still_plays_on(lane, monkeypatch):
+def test_a_sleeper_that_holds_too_much_memory_is_ended_and_still_plays_on(
+    lane, monkeypatch, started
+):
     monkeypatch.setattr(lanes, "RENEW_SECONDS", 0)
-    monkeypatch.setattr(lanes, "SHARED_MB", -2000)
-    started = []
-    start = lanes.Arena.seat
-    monkeypatch.setattr(
-        lanes.Arena, "seat", lambda *given, **named: started.append(1) or start(*given, **named)
-    )
+    monkeypatch.setattr(sitting, "SHARED_MB", -2000)
     ada = person()
     table = act(against(ada, make.version()), ada, *placing())
     wait_for(lambda: play_turns(table, ada, 1) and len(started) > 1, "a second process")

@@ -43,16 +43,55 @@ def state(client, table, **known):
     return client.get(f"/tables/{table.pk}/state/", {"start": 0, **known})
 
 
-def test_a_guest_opens_one_table_however_often_they_press_and_keeps_it_on_signing_in(client):
+def sign_in(client, name):
+    client.post("/accounts/login/", {"login": name, "password": PASSWORD})
+
+
+def test_a_guest_opens_one_table_however_often_they_press(client):
     greedy = house_version("vanguard", "greedy")
     assert re.search(rf'value="{greedy.pk}"[^>]*>Medium', client.get("/play/").text)
     for _ in range(2):
         assert "<escalera-table" in press_play(client, opponent=greedy.pk).text
-    table = Table.objects.get()
+    assert Table.objects.count() == 1
 
-    ada = person("ada")
-    client.post("/accounts/login/", {"login": "ada", "password": PASSWORD})
-    assert table.get_absolute_url() in signed_in(ada).get("/play/").text
+
+def test_a_guests_table_passes_to_an_account_only_when_that_account_says_it_is_theirs(client):
+    press_play(client)
+    table, ada = Table.objects.get(), person("ada")
+    sign_in(client, "ada")
+    url = table.get_absolute_url()
+    assert (Table.objects.of(ada).count(), state(client, table).status_code) == (0, 404)
+    assert f"{url}keep/" in client.get("/play/").text
+    assert "It was me" in client.post(f"{url}join/", follow=True).text
+    signed_in(person()).post(f"{url}keep/")
+    assert [seat.user for seat in table.seats.all()] == [None]
+
+    assert "<escalera-table" in client.post(f"{url}keep/", follow=True).text
+    assert url in signed_in(ada).get("/play/").text
+    client.post("/accounts/logout/")
+    assert table.pk not in client.get("/play/").text
+
+
+def test_signing_in_to_the_account_that_has_the_other_seat_closes_the_table_and_lists_it(client):
+    table = services.open_table(person("ada"), game="vanguard")
+    client.post(f"/tables/{table.pk}/join/")
+    sign_in(client, "ada")
+    client.post(f"/tables/{table.pk}/keep/")
+    assert "a player signed in" in state(client, table).json()["closed_because"]
+    assert [str(seat) for seat in table.seats.all()] == ["ada", "Guest"]
+    assert re.search(rf"{table.pk}/.*?>closed<", client.get("/play/").text, re.S)
+
+
+def test_a_pages_moves_need_its_csrf_token_and_its_session_writes_nothing_to_the_api():
+    ada, client = person(), Client(enforce_csrf_checks=True)
+    table, move = between(ada, person()), {"step": 0, "action": "place 2 general"}
+    client.force_login(ada.user)
+    client.get(table.get_absolute_url())
+    token = {"X-CSRFToken": client.cookies["csrftoken"].value}
+    page, api = f"/tables/{table.pk}/act/?start=0", f"/api/v1/tables/{table.pk}/actions/"
+    assert client.post(page, move).status_code == 403
+    assert client.post(api, move, headers=token).status_code == 401
+    assert client.post(page, move, headers=token).json()["step"] == 1
 
 
 def test_a_refusal_is_shown_beside_the_tables_that_could_be_left(client, settings):
@@ -66,14 +105,14 @@ def test_a_refusal_is_shown_beside_the_tables_that_could_be_left(client, setting
 
 
 def test_fetching_an_invitation_takes_no_seat_and_a_third_visitor_sees_nothing(client):
-    table = services.open_table(person("ada"), game="vanguard", opponent=None)
+    table = services.open_table(person("ada"), game="vanguard")
     assert "ada invites you" in client.get(table.get_absolute_url()).text
     assert fresh(table).status == "waiting"
     client.post(f"/tables/{table.pk}/join/")
     assert state(client, table).json()["seat"] == 1
 
     third = Client()
-    assert "Both seats are taken" in third.get(table.get_absolute_url()).text
+    assert "Every seat is taken" in third.get(table.get_absolute_url()).text
     assert state(third, table).status_code == 404
     for verb in ("act", "hold", "resign"):
         assert third.post(f"/tables/{table.pk}/{verb}/?start=0", {"step": 0}).status_code == 404
@@ -97,7 +136,7 @@ def test_a_seat_is_sent_the_same_bytes_whatever_army_is_hidden_from_it():
     def sent(army):
         table = act(act(between(ada, bob), ada, *placing()), bob, *placing(army))
         for _ in range(6):
-            table = act(table, [ada, bob][table.actor])
+            table = act(table, [ada, bob][table.waiting_for[0]])
         seat = table.seat_of(ada)
         return json.dumps([sight.page_state(table, seat, start=0), sight.decision(table, seat)])
 
@@ -108,7 +147,7 @@ def test_a_seat_is_not_sent_the_other_hand():
     players = [person(), person()]
     table = between(*players, "nine-nations")
     for _ in range(8):
-        table = act(table, players[table.actor])
+        table = act(table, players[table.waiting_for[0]])
     sent = json.dumps(state(signed_in(players[0]), table).json()["match"]["frames"])
     own, other = (set(table.referee().view(seat)["hand"]) for seat in (0, 1))
     assert other - own

@@ -9,9 +9,8 @@ from ladder.core.errors import Refused
 from ladder.matches.models import Match
 from ladder.roster import services as roster
 from ladder.roster.house import house_version
-from ladder.tables import quotas, services, upkeep
-from ladder.tables.models import Seat, Table
-from ladder.tables.visitors import Visitor
+from ladder.tables import admission, services, sight, upkeep
+from ladder.tables.models import Seat, Table, Visitor
 from tests.ladder.tables.playing import (
     act,
     against,
@@ -21,21 +20,17 @@ from tests.ladder.tables.playing import (
     guest,
     person,
     placing,
+    refusal,
     stand_off,
+    stay_idle,
 )
 from tests.support import make
 
 pytestmark = pytest.mark.django_db
 
 
-def refusal(call, *arguments, **keywords):
-    with pytest.raises(Refused) as raised:
-        call(*arguments, **keywords)
-    return raised.value
-
-
 def invite(visitor):
-    return services.open_table(visitor, game="vanguard", opponent=None)
+    return services.open_table(visitor, game="vanguard")
 
 
 def age(table, **span):
@@ -50,7 +45,7 @@ def test_two_people_play_a_match_whose_log_verifies_and_is_no_ladder_match(game)
     while referee.actor is not None:
         referee.act(referee.actions()[-1])
         if len(referee.steps) < 40:
-            table = act(table, players[table.actor])
+            table = act(table, players[table.waiting_for[0]])
     assert services.record(table, referee)
 
     log = fresh(table).log()
@@ -91,7 +86,7 @@ def test_a_refused_action_does_not_undo_the_roll_before_it():
     table = between(*players)
     for each in players:
         table = act(table, each, *placing())
-    mover = players[table.actor]
+    mover = players[table.waiting_for[0]]
     table = act(table, mover)
     refusal(act, table, mover, "roll", "tell me the dice")
     assert fresh(table).log()["steps"][table.step]["action"] == "roll"
@@ -138,6 +133,22 @@ def test_a_rematch_swaps_the_seats_and_is_kept_for_the_same_two():
     assert refusal(services.rematch, fresh(offered), bob).code == "conflict"
 
 
+def test_a_withdrawn_rematch_is_no_longer_offered_and_an_old_match_leads_to_a_new_one():
+    ada, bob = person(), person()
+    table = finished(ada, bob)
+    offered = services.rematch(table, ada)
+    assert (sight.offers(ada), sight.offers(bob)) == ([], [table])
+    revision = fresh(table).revision
+    services.resign(fresh(offered), ada)
+    assert (sight.offers(bob), fresh(table).revision) == ([], revision + 1)
+
+    services.rematch(table, bob)
+    second = act(services.rematch(table, ada), bob)
+    services.resign(second, bob)
+    third = services.rematch(table, ada)
+    assert (third.status, third.previous) == ("waiting", second)
+
+
 def test_a_stand_off_plays_itself_out_once_both_hold_back():
     players = [person(), person()]
     table = between(*players)
@@ -145,7 +156,7 @@ def test_a_stand_off_plays_itself_out_once_both_hold_back():
     services.record(table, stand_off())
     for _ in players:
         table = fresh(table)
-        services.hold_back(table, players[table.actor])
+        services.hold_back(table, players[table.waiting_for[0]])
     log = fresh(table).log()
     verify(log)
     assert "100 busts" in log["result"]["detail"]
@@ -164,7 +175,7 @@ def test_guests_play_the_house_and_users_also_active_bots_and_their_own():
         allowed = []
         for version in (house, active, standby, own, rejected, other_game):
             try:
-                services.open_table(visitor, game="vanguard", opponent=version).delete()
+                services.open_table(visitor, game="vanguard", opponents=[version]).delete()
             except Refused:
                 continue
             allowed.append(version)
@@ -192,21 +203,24 @@ def test_tables_are_limited_for_a_person_for_the_guests_at_an_address_and_in_all
 
 
 def test_opening_and_leaving_tables_without_end_is_refused(monkeypatch):
-    monkeypatch.setattr(quotas, "TABLES_AN_HOUR", 2)
+    monkeypatch.setattr(admission, "TABLES_AN_HOUR", 2)
     ada = person()
     for _ in range(2):
         services.resign(fresh(invite(ada)), ada)
     assert "an hour" in refusal(invite, ada).message
 
 
-def test_an_idle_table_closes():
+def test_an_idle_table_closes_and_the_time_that_the_site_was_down_does_not_count():
     idle, recent, done = invite(guest()), invite(guest()), finished(person(), person())
-    age(idle, minutes=61)
-    age(recent, minutes=59)
-    age(done, minutes=61)
+    stay_idle(idle, done, minutes=61)
+    stay_idle(recent, minutes=59)
+    age(interrupted := invite(guest()), days=2)
     upkeep.close_idle()
-    statuses = [fresh(each).status for each in (idle, recent, done)]
-    assert statuses == ["abandoned", "waiting", "finished"]
+    statuses = [fresh(each).status for each in (idle, recent, done, interrupted)]
+    assert statuses == ["abandoned", "waiting", "finished", "waiting"]
+    for _ in range(3600 // upkeep.IDLE_CHECK_SECONDS):
+        upkeep.close_idle()
+    assert fresh(interrupted).status == "abandoned"
 
 
 def test_retention_removes_guests_and_abandoned_tables_then_prints_then_the_rest(settings):

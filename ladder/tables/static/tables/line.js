@@ -1,5 +1,5 @@
 // The line to the site: it sends what the person does, and listens for what happens.
-// The server's side is ladder/tables/page_api.py, and `state` is made in ladder/tables/sight.py.
+// The server's side is ladder/tables/views.py, and `state` is made in ladder/tables/sight.py.
 
 const PATIENCE = 8000; // for one answer, in milliseconds like the rest
 const QUICKEST = 40;
@@ -16,6 +16,7 @@ export class Line {
   #frames = 0;
   #changedAt = 0;
   #timer;
+  #lastSent = Promise.resolve();
 
   /** The listener is told of each `changed(state)`, `refused(message)` and `connected(yes)`. */
   constructor(url, token, listener) {
@@ -28,8 +29,13 @@ export class Line {
     this.#listenLater();
   }
 
-  /** Sends until it is answered. That is safe, as the site takes a step's number only once. */
-  async send(verb, fields = []) {
+  /** Sends after whatever was sent before it. */
+  send(verb, fields = []) {
+    return (this.#lastSent = this.#lastSent.then(() => this.#sendUntilAnswered(verb, fields)));
+  }
+
+  /** That is safe, as the site takes a step's number only once from a seat. */
+  async #sendUntilAnswered(verb, fields) {
     const body = new URLSearchParams(fields);
     const options = { method: "POST", headers: { "X-CSRFToken": this.#token }, body };
     while (!(await this.#request(`${verb}/?start=${this.#frames}`, options))) await pause(RETRY);
@@ -60,6 +66,8 @@ export class Line {
   #take({ refusal, ...state }) {
     if (refusal) this.#listener.refused(refusal);
     if (state.revision <= this.#state.revision) return; // overtaken by a later answer
+    // While it waited, its players changed, and perhaps its deal.
+    if (this.#state.status === "waiting") return location.reload();
     state.match.frames = state.match.frames.slice(this.#frames - state.start);
     this.#frames += state.match.frames.length;
     [this.#state, this.#changedAt] = [state, performance.now()];
@@ -75,12 +83,13 @@ export class Line {
 
   /** The longer nothing has happened, the less often it asks. */
   #delay() {
-    const { status, actions, against_bot: againstBot } = this.#state;
+    const { status, actions, people, waiting_for: waitingFor } = this.#state;
     const quiet = performance.now() - this.#changedAt;
     if (!status) return RETRY;
     if (status === "waiting") return 1000;
     if (status === "playing" && actions.length) return 3000; // for a second tab, or a resignation
-    if (status === "playing") return Math.min(Math.max(againstBot ? QUICKEST : 250, quiet / 8), 1000);
-    return status === "finished" && !againstBot && quiet < 600_000 ? 2000 : null; // for a rematch
+    const soonest = waitingFor.some((seat) => people.includes(seat)) ? 250 : QUICKEST;
+    if (status === "playing") return Math.min(Math.max(soonest, quiet / 8), 1000);
+    return status === "finished" && people.length > 1 && quiet < 600_000 ? 2000 : null; // for a rematch
   }
 }

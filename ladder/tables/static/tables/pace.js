@@ -52,11 +52,18 @@ export class Pace {
     return 300 + 9 * words.length + (marks.length ? 900 : 0);
   }
 
-  #hurry({ words, marks, actor, chapter }) {
+  /** Whether the frame on show only tells the person what they have just done. */
+  get isOwn() {
+    const { movers, marks } = this.frame;
+    const { seat, names } = this.#match;
+    return !marks.length && (names.length === 1 || (movers.length === 1 && movers[0] === seat));
+  }
+
+  #hurry({ marks, actor, chapter }) {
     const { seat, frames } = this.#match;
     if (marks.length) return Infinity;
     if (actor === seat && frames[this.index + 1]?.actor === seat) return 0;
-    if (actor === seat || words.startsWith(`{${seat}}`)) return OWN_STEP;
+    if (this.isOwn) return OWN_STEP;
     return chapter === "Set-up" ? SET_UP : Infinity;
   }
 

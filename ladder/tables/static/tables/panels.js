@@ -6,17 +6,20 @@ import { named, nameOf } from "../viewer/match.js";
 export function playerPanel(match, drawing, seat) {
   const own = seat === match.seat;
   // A plain board speaks of seats by number, as in "scores: [9, 0]".
-  const you = drawing.tray ? "you" : `you, seat ${seat}`;
+  const you = drawing.tray || match.names.length === 1 ? "you" : `you, seat ${seat}`;
+  const names = match.names.length > 2 ? match.short_names : match.names;
   const tray = html("div.rv-tray");
+  const finish = html("b.tb-outcome");
   const node = html(
-    `div.tb-player.${own ? "tb-near" : "tb-far"}.rv-seat-${seat}`,
+    `div.tb-player${own ? ".tb-near" : ""}.rv-seat-${seat}`,
     {},
-    html("p", {}, nameOf(match, seat), own && html("span.badge", {}, you)),
+    html("p", {}, nameOf(match, seat, names), own && html("span.badge", {}, you), finish),
     tray,
   );
   return {
     node,
-    show(frame, acting) {
+    show(frame, acting, outcome) {
+      finish.textContent = outcome?.badge ?? "";
       node.classList.toggle("tb-acting", acting);
       // A tray seldom changes, and takes long to lay out.
       const next = html("div.rv-tray", {}, drawing.tray?.(frame, seat, match.facts));

@@ -3,11 +3,15 @@
 import { choice } from "../viewer/asking.js";
 import { html, refill, svg } from "../viewer/dom.js";
 
+const LONGEST_ACTION = 1000;
+
 export function prompt(viewBox) {
   const question = html("p.tb-question", { role: "status" });
   const controls = html("div.tb-controls");
   const node = html("div.tb-prompt", { tabindex: -1 }, question, controls);
   const targets = svg("svg.rv-targets", { viewBox, role: "group", "aria-label": "Choices on the board" });
+
+  let name; // of the last choice that had the focus, which gets it back when it comes again
 
   const find = (selector) =>
     [controls, targets].flatMap((part) => [...part.querySelectorAll(`${selector}:not(:disabled)`)]);
@@ -28,7 +32,8 @@ export function prompt(viewBox) {
     targets,
     /** `passing` controls, such as Skip, never take the focus: a move may replace them. */
     show(asked) {
-      const [focused, name] = [hasFocus(), document.activeElement?.dataset?.name];
+      const focused = hasFocus();
+      if (focused) name = document.activeElement.dataset.name ?? name;
       refill(question, asked.question);
       refill(controls, asked.controls);
       refill(targets, asked.targets);
@@ -41,7 +46,31 @@ export function prompt(viewBox) {
 }
 
 /** How any game is played whose drawing does not ask for itself. */
-export function plainButtons({ actions, play }) {
-  const buttons = actions.map((action) => choice({ name: action, click: () => play(action) }, action));
+export function plainButtons({ actions, previews, play }) {
+  // Actions that share a label are one play, spelled in several ways.
+  const plays = new Map(actions.map((action) => [previews[action]?.label ?? action, action]));
+  const buttons = [...plays].map(([label, action]) => choice({ name: action, click: () => play(action) }, label));
   return { question: "Your move.", controls: html("div.rv-choices.tb-plain", {}, buttons) };
+}
+
+/** For a game that accepts more actions than it lists. `keep(text)` hears of each change. */
+export function typedAction({ actions, draft, play }, keep) {
+  const field = html("input", {
+    type: "text",
+    value: draft.typed ?? "",
+    placeholder: `Or type one, like ${actions[0]}`,
+    required: "",
+    maxlength: LONGEST_ACTION,
+    autocapitalize: "off",
+    autocomplete: "off",
+    spellcheck: "false",
+    "aria-label": "Type an action",
+    "data-name": "typed action",
+    input: () => keep(field.value),
+  });
+  const submit = (event) => {
+    event.preventDefault();
+    play(field.value.trim());
+  };
+  return html("form.tb-typed", { submit }, field, html("button.button.primary", {}, "Play"));
 }

@@ -1,4 +1,5 @@
-// <escalera-table game drawing src token>: a match that a person plays. `src` is the table's page.
+// <escalera-table game drawing src token player new>: a match that a person plays. `src` is the
+// table's page, `player` their account's number, and `new` says that they are new to the game.
 
 import { choice } from "../viewer/asking.js";
 import { html, refill } from "../viewer/dom.js";
@@ -9,7 +10,7 @@ import { Line } from "./line.js";
 import { remembered } from "./memory.js";
 import { Pace, PACES } from "./pace.js";
 import { playerPanel, stepList } from "./panels.js";
-import { plainButtons, prompt } from "./prompt.js";
+import { plainButtons, prompt, typedAction } from "./prompt.js";
 
 const DOUBLE_CLICK = 500;
 const TITLE = document.title;
@@ -27,9 +28,9 @@ class Table extends HTMLElement {
   #pace;
   #parts;
   #templates;
-  #draft;
-  #chosenPace = remembered("localStorage", "pace", "Normal");
-  #sending = false;
+  #draft = remembered("sessionStorage", "draft", {});
+  #chosenPace;
+  #sending = 0;
   #sentAt = -Infinity;
 
   async connectedCallback() {
@@ -37,7 +38,7 @@ class Table extends HTMLElement {
     this.#templates = Object.fromEntries(
       [...this.querySelectorAll("template")].map((each) => [each.dataset.name, each.content]),
     );
-    this.#draft = remembered("sessionStorage", `draft ${src}`, {});
+    this.#chosenPace = remembered("localStorage", `pace ${this.getAttribute("player")}`, "Normal");
     this.#drawing = await import(this.getAttribute("drawing"));
     this.#askOnBoard = await this.#drawing.loadAsk?.();
     this.#line = new Line(src, this.getAttribute("token"), {
@@ -57,12 +58,14 @@ class Table extends HTMLElement {
 
   #changed(state) {
     const { frames, facts, ...about } = state.match;
-    const joined = this.#state?.status === "waiting" && state.status !== "waiting";
+    // Others have moved in the same round. New buttons now would lose a press, or what is typed.
+    const isStillAsked = state.actions.length > 0 && state.step === this.#state?.step;
     this.#state = state;
     Object.assign(this.#match, about, { facts: { ...facts, near: state.seat } });
     addFrames(this.#match, frames);
     this.dataset.step = state.step;
-    if (!this.#parts || joined) this.#build();
+    if (!this.#parts) this.#build();
+    else if (isStillAsked) return;
     else if (state.holding) this.#pace.skip();
     else if (this.#pace.caughtUp) this.#ask();
     else this.#pace.resume();
@@ -71,11 +74,15 @@ class Table extends HTMLElement {
   #build() {
     const [match, drawing] = [this.#match, this.#drawing];
     const parts = {
-      players: [0, 1].map((seat) => playerPanel(match, drawing, seat)),
+      players: match.names.map((_, seat) => playerPanel(match, drawing, seat)),
       stage: stage(match, drawing),
       words: html("p.tb-words", { "aria-live": "polite" }),
-      prompt: this.#parts?.prompt ?? prompt(drawing.VIEW_BOX),
-      hints: hints(match, this.getAttribute("game")),
+      prompt: prompt(drawing.VIEW_BOX),
+      hints: hints(match, {
+        game: this.getAttribute("game"),
+        player: this.getAttribute("player"),
+        isNew: this.hasAttribute("new"),
+      }),
       steps: stepList(match),
       resign: html("button.button.small.danger", { type: "button", click: () => this.#resign() }),
     };
@@ -88,7 +95,7 @@ class Table extends HTMLElement {
       html(
         "div.tb-layout",
         {},
-        parts.players[1 - match.seat].node,
+        html("div.tb-far", {}, parts.players.map(({ node }, seat) => seat !== match.seat && node)),
         parts.stage.node,
         html("div.tb-desk", {}, this.#offline, this.#refusal, parts.words, parts.prompt.node, parts.hints.node),
         parts.players[match.seat].node,
@@ -98,7 +105,7 @@ class Table extends HTMLElement {
     );
     this.#pace.skip();
     if (this.#state.moves) {
-      parts.hints.read();
+      parts.hints.read({ all: true });
       this.#ask();
     }
     // On a phone the board and its buttons need the room that the site's header takes.
@@ -126,28 +133,26 @@ class Table extends HTMLElement {
   }
 
   #ask() {
-    const { status, actions, actor, moves } = this.#state;
+    const { status, actions, waiting_for: waitingFor, moves, left, outcomes } = this.#state;
     const { frame, caughtUp } = this.#pace;
     const { players, prompt, hints, resign } = this.#parts;
     const asked = this.#asked();
     const mine = caughtUp && actions.length > 0 && !this.#sending;
     prompt.show(asked);
     hints.show(asked.hint);
-    players.forEach((panel, seat) =>
-      panel.show(frame, caughtUp ? seat === actor : frame.words.startsWith(`{${seat}}`)),
-    );
-    resign.hidden = !["waiting", "playing"].includes(status);
+    const acting = caughtUp ? waitingFor : frame.movers;
+    players.forEach((panel, seat) => panel.show(frame, acting.includes(seat), frame.ends && outcomes[seat]));
+    resign.hidden = left || !["waiting", "playing"].includes(status);
     resign.textContent = moves ? "Resign" : "Leave";
     this.dataset.showing = mine ? "turn" : caughtUp && !this.#sending ? status : "steps";
     document.title = mine ? `Your move · ${TITLE}` : TITLE;
   }
 
   #asked() {
-    const { status, actions, seat, stand_off: standOff, holding } = this.#state;
+    const { status, actions, accepts, stand_off: standOff } = this.#state;
     if (!this.#pace.caughtUp) {
       const skip = choice({ name: "skip", key: "Escape", click: () => this.#pace.skip() }, "Skip");
-      const own = this.#pace.frame.words.startsWith(`{${seat}}`) && !this.#pace.frame.marks.length;
-      return { controls: !own && html("div.rv-choices", {}, skip), passing: true };
+      return { controls: !this.#pace.isOwn && html("div.rv-choices", {}, skip), passing: true };
     }
     if (this.#sending) return { passing: true };
     if (status === "waiting") return { controls: this.#copy("invite") };
@@ -156,16 +161,27 @@ class Table extends HTMLElement {
     const turn = this.#turn();
     const asked = this.#askOnBoard?.(turn) ?? (actions.length ? plainButtons(turn) : {});
     this.#draft.set(turn.draft);
-    if (!actions.length) {
-      const waiting = html("span.live", {}, named(this.#match, `Waiting for {${1 - seat}}…`));
-      return { ...asked, question: [holding && "You are holding back. ", waiting], passing: true };
-    }
-    return standOff ? { ...asked, controls: [asked.controls, this.#standOff()] } : asked;
+    if (!actions.length) return { ...asked, question: this.#waiting(), passing: true };
+    const keep = (typed) => this.#draft.set({ ...turn.draft, typed });
+    const more = [accepts && typedAction(turn, keep), standOff && this.#standOff()];
+    return { ...asked, controls: [asked.controls, more] };
+  }
+
+  #waiting() {
+    const { waiting_for: waitingFor, chosen, holding, left } = this.#state;
+    const whom = waitingFor.length > 2 ? `${waitingFor.length} players` : waitingFor.map((seat) => `{${seat}}`).join(" and ");
+    return [
+      left ? "A stand-in plays on for you. " : chosen && `You chose ${chosen}. `,
+      holding && "You are holding back. ",
+      html("span.live", {}, named(this.#match, `Waiting for ${whom}…`)),
+    ];
   }
 
   #turn() {
     const { seat, actions, previews, step, moves } = this.#state;
-    const draft = this.#draft.get().moves === moves ? this.#draft.get() : { moves };
+    // A draft may hold a secret, and the next person at this computer may be the rival.
+    const of = [this.getAttribute("src"), this.getAttribute("player"), seat, moves].join(" ");
+    const draft = this.#draft.get().of === of ? this.#draft.get() : { of };
     return {
       frame: this.#pace.frame,
       facts: this.#match.facts,
@@ -191,30 +207,30 @@ class Table extends HTMLElement {
   }
 
   #ending() {
-    const { status, seat, closed_because: because, rematch_offered: offered } = this.#state;
+    const { status, seat, outcomes, closed_because: because, rematch_from: [asker] } = this.#state;
     if (status === "abandoned") return { question: because, controls: this.#copy("closed") };
-    const { winner } = this.#match;
-    const verdict = winner === null ? "A draw." : winner === seat ? "You won!" : "You lost.";
-    const offer = offered && named(this.#match, ` {${1 - seat}} asks for a rematch.`);
+    const offer = asker !== undefined && named(this.#match, ` {${asker}} asks for a rematch.`);
     const controls = this.#copy("finished");
     if (offer) controls.querySelector("button").textContent = "Accept the rematch";
-    return { question: [verdict, offer], controls, hint: this.#pace.frame.hint };
+    return { question: [outcomes[seat].verdict, offer], controls, hint: this.#pace.frame.hint };
   }
 
   #resign() {
-    if (!this.#state.moves || confirm("Resign this match?")) this.#send("resign");
+    const isUnderWay = this.#state.moves || this.#sending;
+    if (!isUnderWay || confirm("Resign this match?")) this.#send("resign");
   }
 
   async #send(verb, fields) {
-    if (this.#sending) return;
-    [this.#sending, this.#sentAt] = [true, performance.now()];
+    if (this.#sending && verb !== "resign") return;
+    this.#sending += 1;
+    this.#sentAt = performance.now();
     this.#refusal.hidden = true;
     this.#pace.interrupt();
     this.#parts.hints.read();
     if (!this.#pace.caughtUp) this.#pace.skip();
     this.#ask();
     await this.#line.send(verb, fields);
-    this.#sending = false;
+    this.#sending -= 1;
     this.#ask();
   }
 
