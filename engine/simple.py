@@ -1,4 +1,4 @@
-"""A game from its rules alone. docs/adding-a-game.md is the guide.
+"""A game from its rules alone. docs/game-reference.md describes it.
 
 A game's attributes and methods may have any names, so these classes must never take a new one.
 """
@@ -9,6 +9,7 @@ import reprlib
 from abc import abstractmethod
 from collections.abc import Callable, Iterable, Mapping
 from contextlib import suppress
+from dataclasses import fields
 from functools import partial, wraps
 from random import Random
 from typing import Any, ClassVar, NamedTuple, Self
@@ -24,6 +25,7 @@ from engine.state import (
     USUAL_REASONS,
     Accepts,
     AtOnce,
+    IllegalAction,
     Result,
     State,
     check_seat,
@@ -36,6 +38,12 @@ from engine.state import (
 _NOT_ATTRIBUTES = ("seat", "actor", "result")  # the keys that a view adds
 _FOR_SO_MANY = ("one", "two", "three", "four", "five", "six", "seven", "eight")
 _NOT_GIVEN: Any = object()
+
+ONLY_ATTRIBUTES = (
+    "Keep the whole position in attributes that __init__ makes anew, and none in the class or in "
+    "a global."
+)
+NO_RANDOM = "Use no `random` and no clock in the rules: set actor to CHANCE instead."
 
 
 class Shape(NamedTuple):
@@ -277,11 +285,7 @@ class SimultaneousState(PlainState, AtOnce):
 
 def simple_game(state: type[PlainState], *, name: str, **parts: Any) -> Game:
     """The game that a SimpleState or a SimultaneousState plays. `parts` are any of a `Game`."""
-    if not (isinstance(state, type) and issubclass(state, PlainState)):
-        raise TypeError(
-            "simple_game() takes a class, without brackets after it, that is made from SimpleState "
-            "or SimultaneousState."
-        )
+    _check_declaration(state, parts)
     about = inspect.cleandoc(state.__doc__ or inspect.getdoc(inspect.getmodule(state)) or "")
     seats = parts.get("seats", 2)
     by_score = ranking_of(seats, parts.get("ranked_by"), parts.get("worst_score")) == "score"
@@ -297,7 +301,11 @@ def simple_game(state: type[PlainState], *, name: str, **parts: Any) -> Game:
     can_sample = overrides("from_view") or not hides
     can_preview = not hides and base is SimpleState
     if not (overrides("outcomes") or by_score or base is SimultaneousState or "opening" in parts):
-        parts["opening"] = fair_opening(state)
+        try:
+            parts["opening"] = fair_opening(state)
+        except IllegalAction:
+            flaw = "An action was legal, and then in the same position it was not."
+            raise ValueError(f"{flaw} {ONLY_ATTRIBUTES} {NO_RANDOM}") from None
     usual: dict[str, Any] = {
         "rules": 1,
         "title": title_from(name),
@@ -312,6 +320,30 @@ def simple_game(state: type[PlainState], *, name: str, **parts: Any) -> Game:
         "rules_page": about,
     }
     return Game(name, new_state=state, **usual | parts)
+
+
+def check_takes(function: Callable[..., object], name: str, *arguments: str) -> None:
+    try:
+        inspect.signature(function).bind(*arguments)
+    except TypeError:
+        raise TypeError(
+            f"{name} must take these arguments: {name}({', '.join(arguments)})."
+        ) from None
+
+
+def _check_declaration(state: object, parts: Mapping[str, Any]) -> None:
+    if not (isinstance(state, type) and issubclass(state, SimpleState | SimultaneousState)):
+        raise TypeError(
+            "simple_game() takes a class, without brackets after it, that is made from SimpleState "
+            "or SimultaneousState."
+        )
+    if unknown := sorted(parts.keys() - {part.name for part in fields(Game)}):
+        raise TypeError(f"A game has no part called {unknown[0]}. The game reference lists them.")
+    if inspect.isfunction(method := inspect.getattr_static(state, "legal_actions")):
+        arguments = ("self", "seat") if issubclass(state, SimultaneousState) else ("self",)
+        check_takes(method, "legal_actions", *arguments)
+    if callable(accepts := parts.get("accepts")):
+        check_takes(accepts, "accepts", "state", "seat", "action")
 
 
 def _shaped(state: type[PlainState], shape: Shape) -> type[PlainState]:

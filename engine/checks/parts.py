@@ -8,7 +8,10 @@ from engine.checks.trial import Flaw, Trial, require
 from engine.frames import frames, story_of
 from engine.log import verify
 from engine.referee import Referee
+from engine.simple import PlainState, check_takes
 from engine.state import CHANCE
+
+_MANY = 10
 
 
 def matches_vary(trial: Trial) -> None:
@@ -19,6 +22,13 @@ def matches_vary(trial: Trial) -> None:
         rolls or trial.game.opening or not trial.game.has_chance,
         "No match had a chance step. Remove outcomes(), or set has_chance=False and opening=4.",
     )
+    ends = [moment for moment in trial.moments if moment.state.result]
+    if isinstance(ends[0].state, PlainState) and len({repr(end.match) for end in ends}) >= _MANY:
+        hint = " In play(), actions is {seat: action}." if trial.game.at_once else ""
+        require(
+            len({trial.everything(end.state) for end in ends}) > 1,
+            f"Every match ended in the same position, whatever was played.{hint}",
+        )
 
 
 def logs_verify_and_are_told(trial: Trial) -> None:
@@ -30,6 +40,8 @@ def logs_verify_and_are_told(trial: Trial) -> None:
         )
         verify(json.loads(json.dumps(log)))
     story = story_of(log)
+    if trial.game.words:
+        check_takes(trial.game.words, "words", "before", "step", "after")
     if text := trial.game.text:
         lines = text(trial.game.new_state().view(0))
         require(isinstance(lines, str), f"text() must return text, not {type(lines).__name__}.")

@@ -9,8 +9,6 @@ from math import isclose
 from random import Random
 
 from engine.checks.trial import (
-    NO_RANDOM,
-    ONLY_ATTRIBUTES,
     Flaw,
     Trial,
     after,
@@ -19,7 +17,7 @@ from engine.checks.trial import (
     require,
 )
 from engine.outcome import FORFEITS, RESIGNED
-from engine.simple import PlainState
+from engine.simple import NO_RANDOM, ONLY_ATTRIBUTES, PlainState
 from engine.state import CHANCE, LIMIT, IllegalAction, State, is_accepted
 
 _LONGEST_REASON = 20

@@ -9,18 +9,12 @@ from typing import NamedTuple
 
 from engine.faults import why_stuck, why_unranked
 from engine.game import Game
-from engine.simple import PlainState
+from engine.simple import NO_RANDOM, ONLY_ATTRIBUTES, PlainState
 from engine.state import CHANCE, LONGEST_STEP, AtOnce, State, is_step
 
 _LONGEST_MATCH = 20_000
 _KEPT_STEPS = 2000  # of one match. A state may hold its history, so keeping more takes much memory.
 _COPIES_TRIED = 60  # at the start of the first match
-
-ONLY_ATTRIBUTES = (
-    "Keep the whole position in attributes that __init__ makes anew, and none in the class or in "
-    "a global."
-)
-NO_RANDOM = "Use no `random` and no clock in the rules: set actor to CHANCE instead."
 
 
 class Flaw(Exception):

@@ -5,7 +5,7 @@ from pathlib import Path
 
 import pytest
 
-from engine import UnknownGame, checks, open_game
+from engine import UnknownGame, checks, load_game, open_game
 from tests.support.examples import KINDS, example_path
 from tests.support.games import CONNECT_FOUR, write
 
@@ -81,7 +81,7 @@ SOURCES = {kind: Path(example_path(kind)).read_text() for kind in (*KINDS, "auct
 
 @pytest.fixture
 def flaw_of(tmp_path):
-    def check(kind, *changes):
+    def check(kind, *changes, matches=2):
         source = SOURCES[kind]
         for right, wrong in zip(changes[::2], changes[1::2], strict=True):
             assert right in source
@@ -90,7 +90,7 @@ def flaw_of(tmp_path):
             game = open_game(write(tmp_path / "game.py", source))
         except UnknownGame as error:
             return str(error)
-        *_, (_, flaw) = checks.run(checks.Trial(game, matches=2))
+        *_, (_, flaw) = checks.run(checks.Trial(game, matches))
         return flaw
 
     return check
@@ -99,6 +99,22 @@ def flaw_of(tmp_path):
 @pytest.mark.parametrize("kind", [*KINDS, "auction", "high-card"])
 def test_a_sound_game_passes(flaw_of, kind):
     assert flaw_of(kind) is None
+
+
+def test_rules_that_ignore_every_move_fail(flaw_of):
+    changes = ("self.rounds.append(", "actions = 2 * ['defect']; self.rounds.append(")
+    assert "whatever was played" in flaw_of("dilemma", *changes, "= 50", "= 5", matches=12)
+
+
+def test_a_game_that_guesses_its_secrets_can_be_sampled(flaw_of):
+    guess = """    @classmethod
+    def from_view(cls, view, rng):
+        cups = [cup.replace("?", rng.choice("123456")) for cup in view["cups"]]
+        return super().from_view(view | {"cups": cups}, rng)
+
+    def outcomes"""
+    assert flaw_of("liars-dice", "    def outcomes", guess, matches=1) is None
+    assert (load_game("liars-dice").can_sample, load_game("liars-dice").has_secrets) == (True, True)
 
 
 def test_a_move_that_is_meant_to_be_seen_passes(flaw_of):
@@ -142,6 +158,11 @@ def test_a_leak_is_found(flaw_of, kind, changes, cause):
         ("four", ("    def __init__(self):\n        self.grid", "    grid"), "none in the class"),
         ("four", ("[[None]", "[[0]", "is None", "== 0", "= self.actor\n", "= 5\n"), "Use None"),
         ("four", ("(ConnectFour,", "(ConnectFour(),"), "takes a class"),
+        ("four", ("opening=0", "players=3"), "no part called players"),
+        ("four", ("opening=0", "opening=0, words=len"), r"words\(before, step, after"),
+        ("four", (", opening=0", "", "def __init__(self):\n        self.", ""), "in the class"),
+        ("dilemma", ("self, seat: int", "self"), r"legal_actions\(self, seat\)"),
+        ("auction", ("accepts(state, seat,", "accepts(state,"), r"accepts\(state, seat, action\)"),
         ("high-card", ("twin.actor, twin.result = self.actor, self.result", ""), "copy actor"),
         ("high-card", (", calls=self.calls[:]", ""), r"copy\(\) must copy each list"),
         ("dilemma", ("worst_score=0", "worst_score=100"), "do better to crash"),
