@@ -11,17 +11,30 @@ from engine import Game
 from engine.referee import Player
 
 if TYPE_CHECKING:
+    from bots.envs.all_seats import AtOnceEnv, InTurnEnv
     from bots.envs.one_seat import OneSeatEnv
-    from bots.envs.two_seats import TwoSeatsEnv
 
-__all__ = ["Decisions", "arrays_from_logs", "gymnasium_env", "pettingzoo_env"]
+__all__ = [
+    "Decisions",
+    "arrays_from_logs",
+    "gymnasium_env",
+    "pettingzoo_env",
+    "pettingzoo_parallel_env",
+]
 
 
-def pettingzoo_env(game: str | Game, *, render_mode: str | None = None) -> "TwoSeatsEnv":
-    """Both seats of a game, as a PettingZoo AEC environment."""
+def pettingzoo_env(game: str | Game, *, render_mode: str | None = None) -> "InTurnEnv":
+    """Every seat of a game, as a PettingZoo AEC environment."""
     with _needing_the_extra():
-        from bots.envs.two_seats import TwoSeatsEnv
-    return TwoSeatsEnv(Encoding(game), render_mode)
+        from bots.envs.all_seats import InTurnEnv
+    return InTurnEnv(Encoding(game), render_mode)
+
+
+def pettingzoo_parallel_env(game: str | Game, *, render_mode: str | None = None) -> "AtOnceEnv":
+    """Every seat of a game, as a PettingZoo parallel environment, which steps a whole round."""
+    with _needing_the_extra():
+        from bots.envs.all_seats import AtOnceEnv
+    return AtOnceEnv(Encoding(game), render_mode)
 
 
 def gymnasium_env(
@@ -34,8 +47,9 @@ def gymnasium_env(
 ) -> "OneSeatEnv":
     """One seat of a game, as a Gymnasium environment. With no `seat`, each match draws one.
 
-    The opponent is a bot as a command takes it, which plays in the sandbox, or a function
-    `act(turn)`, which runs in this process. The default is `greedy`, or `random` if there is none.
+    The opponent takes every other seat. It is a bot as a command takes it, which plays in the
+    sandbox, or a function `act(turn)`, which runs in this process. The default is `greedy`, or
+    `random` if there is none.
     """
     with _needing_the_extra():
         from bots.envs.one_seat import OneSeatEnv

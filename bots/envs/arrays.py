@@ -3,6 +3,7 @@
 import gzip
 import json
 from collections.abc import Iterable, Iterator
+from functools import partial
 from os import PathLike
 from pathlib import Path
 from typing import NamedTuple
@@ -10,9 +11,10 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from bots.envs.encoding import Encoding, reward
+from bots.envs.encoding import Encoding
 from engine import CHANCE
 from engine.log import BadLog, Log, game_of, verify
+from engine.state import is_accepted
 
 
 class Decisions(NamedTuple):
@@ -63,20 +65,22 @@ def _each(logs: str | PathLike[str] | Iterable[Log]) -> Iterator[Log]:
 
 
 def _decisions(log: Log, index: int, encoding: Encoding) -> Decisions:
-    state = encoding.game.new_state()
+    game = encoding.game
+    state, accepts = game.new_state(), game.accepts or (lambda *_: False)
     features, masks, actions, seats = [], [], [], []
     for number, step in enumerate(log["steps"]):
-        if step["actor"] != CHANCE and number >= log.get("opening", 0):
-            features.append(encoding.features(state.view(step["actor"])))
-            masks.append(encoding.mask(state.actions()))
+        seat, is_own = step["actor"], number >= log.get("opening", 0) and not step.get("stand_in")
+        if seat != CHANCE and is_own and step["action"] in encoding.indexes:
+            features.append(encoding.features(state.view(seat)))
+            masks.append(encoding.mask(state.actions(), partial(is_accepted, accepts, state, seat)))
             actions.append(encoding.indexes[step["action"]])
-            seats.append(step["actor"])
+            seats.append(seat)
         state.apply(step["action"])
     return Decisions(
         np.array(features, np.float32).reshape(-1, encoding.size),
         np.array(masks, np.bool_).reshape(-1, len(encoding.indexes)),
         np.array(actions, np.int64),
-        np.array([reward(seat, log["result"]["winner"]) for seat in seats], np.float32),
+        np.array(encoding.rewards(log["result"]), np.float32)[seats],
         np.array(seats, np.int64),
         np.full(len(seats), index, np.int64),
     )

@@ -1,6 +1,5 @@
-"""What the two environments share: one match after another, taken a decision at a time."""
+"""What the environments share: one match after another, taken a decision at a time."""
 
-from collections.abc import Sequence
 from typing import Any, SupportsIndex
 
 import numpy as np
@@ -15,6 +14,15 @@ from engine.referee import Referee
 RENDER_MODES = ["ansi"]
 
 
+class Actions(Discrete):
+    """Its `sample` also takes the booleans of `action_masks()`, where Gymnasium wants int8."""
+
+    def sample(self, mask: NDArray[Any] | None = None, *args: Any, **options: Any) -> Any:
+        if isinstance(mask, np.ndarray) and mask.dtype == np.bool_:
+            mask = mask.astype(np.int8)
+        return super().sample(mask, *args, **options)
+
+
 class Episodes:
     def __init__(self, encoding: Encoding, render_mode: str | None) -> None:
         if render_mode not in (None, *RENDER_MODES):
@@ -22,6 +30,22 @@ class Episodes:
         self.encoding = encoding
         self._renders = render_mode is not None
         self._referee: Referee | None = None
+
+    def __getstate__(self) -> dict[str, Any]:
+        """A referee holds the rules, which are code, so a copy gets the match's steps instead."""
+        referee = self._referee
+        if referee is None:
+            return vars(self)
+        match = referee.seed, referee.steps + referee.held, referee.forfeits, referee.result
+        return vars(self) | {"_referee": match}
+
+    def __setstate__(self, state: dict[str, Any]) -> None:
+        vars(self).update(state)
+        if state["_referee"]:
+            *match, result = state["_referee"]
+            self._referee = referee = Referee.resume(self.encoding.game, *match)
+            if result and not referee.result:
+                referee.forfeit(1 - result.winner, result.reason)
 
     @property
     def referee(self) -> Referee:
@@ -33,34 +57,44 @@ class Episodes:
         largest = float(np.finfo(np.float32).max) / 4  # so that the range itself is a float32
         return Box(-largest, largest, (self.encoding.size,), np.float32)
 
-    def action_space(self) -> "Discrete[np.int64]":
-        return Discrete(len(self.encoding.indexes))
+    def action_space(self) -> Actions:
+        return Actions(len(self.encoding.indexes))
 
     def begin(self, rng: np.random.Generator) -> Referee:
         self._referee = Referee.resume(self.encoding.game, rng.bytes(8).hex())
         return self._referee
 
-    def take(self, index: SupportsIndex) -> None:
-        """Play for the seat that is to act. An illegal action loses, as it does on a ladder."""
+    def take(self, seat: int, index: SupportsIndex) -> None:
+        """Play for a seat that is to act. An illegal action forfeits, as it does on a ladder."""
         referee, action = self.referee, self.encoding.action(index)
-        if referee.actor is None:
-            raise RuntimeError("The match is over. Call reset() for another.")
-        if action in referee.actions():
-            referee.act(action)
+        self.check_is_on()
+        if referee.legal(action, seat) == action:
+            referee.act(action, seat)
         else:
-            referee.forfeit(referee.actor, "illegal")
+            referee.forfeit(seat, "illegal")
+
+    def check_is_on(self) -> None:
+        if self.referee.result:
+            raise RuntimeError("The match is over. Call reset() for another.")
 
     def features(self, seat: int) -> NDArray[np.float32]:
         return self.encoding.features(self.referee.view(seat))
 
     def mask(self, seat: int) -> NDArray[np.int8]:
-        """Empty unless the seat is to act, since the other's actions would tell its secrets."""
-        actions: Sequence[str] = self.referee.actions() if self.referee.actor == seat else ()
-        return self.encoding.mask(actions)
+        """Empty unless the seat is to act, since another's actions would tell its secrets."""
+        referee = self.referee
+        return self.encoding.mask(
+            referee.actions(seat), lambda action: referee.legal(action, seat) == action
+        )
 
-    def info(self) -> dict[str, Any]:
+    def rewards(self) -> list[float]:
+        if not self.referee.result:
+            return [0.0] * self.encoding.game.seats
+        return self.encoding.rewards(self.log()["result"])
+
+    def info(self, seat: int) -> dict[str, Any]:
         result = self.referee.result
-        return {"reason": result.reason} if result else {}
+        return {"reason": self.referee.forfeits.get(seat, result.reason)} if result else {}
 
     def render(self, seat: int) -> str | None:
         return as_text(self.encoding.game, self.referee.view(seat)) if self._renders else None
