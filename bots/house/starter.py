@@ -1,7 +1,7 @@
-"""A first bot for any game. It takes a win when it sees one, and otherwise plays at random.
+"""A first bot. It takes a win when it sees one, and otherwise plays at random.
 
 act(turn) is called at each of your decisions, and returns one of turn.actions.
-turn.view is what you know of the match, and turn.seat is your seat: 0 or 1.
+turn.view is what you know of the match, and turn.seat is your seat, counted from 0.
 Whatever you print shows in the replay, to you alone.
 """
 

@@ -1,12 +1,14 @@
 """A game of an operator's own, whose model gives nothing but values."""
 
 import random
+from dataclasses import replace
 
 import pytest
 
 from bots.analyst import NoModel, analyse, edition_of, luck_of, worth_finding
 from engine import open_game
 from engine.referee import Referee
+from tests.support.examples import KINDS, example
 from tests.support.games import PIG, write
 
 MODEL = """
@@ -61,3 +63,9 @@ def test_a_game_without_a_model_has_plain_scores(tmp_path):
     assert (luck_of(log), edition_of(game), worth_finding(game, 100)) == (None, None, False)
     with pytest.raises(NoModel, match="Pig has no value model"):
         analyse(log)
+
+
+@pytest.mark.parametrize("kind", KINDS)
+def test_a_game_that_the_analyst_cannot_follow_can_have_no_model(kind):
+    with pytest.raises(ValueError, match="two seats that take turns"):
+        replace(example(kind), value_model="any:MODEL")
