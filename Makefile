@@ -5,7 +5,7 @@ INSTALL = $(BIN)/python -m pip install --quiet --disable-pip-version-check -c co
 # The tests start hundreds of interpreters, and each would compile the project again.
 unexport PYTHONDONTWRITEBYTECODE
 
-.PHONY: run install test test-servers lint bench
+.PHONY: run install test test-servers test-openspiel lint bench
 
 run: .venv/installed  ## the whole service; pass options as ARGS="--port 8001"
 	@exec $(BIN)/escalera up $(ARGS)
@@ -17,6 +17,9 @@ test: .venv/installed-dev  ## on PostgreSQL and Redis when DATABASE_URL is set
 
 test-servers: .venv/installed-dev  ## the slow tests that each start a site or servers of their own
 	$(BIN)/pytest -n 2 --dist loadfile -m servers $(ARGS)
+
+test-openspiel: .venv/installed-dev  ## every game of OpenSpiel, held against OpenSpiel itself
+	$(BIN)/pytest -n 2 tests/engine/openspiel_sweep.py $(ARGS)
 
 lint: .venv/installed-dev
 	$(BIN)/ruff check .

@@ -15,6 +15,7 @@ from engine.plain_story import plain_story
 from engine.state import AtOnce, State
 from engine.telling import NAMES, Board, Odds, Story, Telling, listed
 from engine.telling import with_names as with_names
+from engine.turn import UNSEEN
 
 _LEAVINGS = FAILINGS | {RESIGNED: "resigned"}
 _CUT_SHORT = Telling("The round is cut short.", "")
@@ -74,10 +75,10 @@ def frames(log: Log, seat: int | None = None, *, start: int = 0) -> Iterator[Fra
 
     The log must pass `engine.log.verify`, or be that of a match in progress, which has no ending.
     Names and times are unchecked, so those are left out wherever they are missing or malformed.
-    The frames before number `start` are skipped, at little cost.
+    The frames before number `start` are skipped, at little cost. An UNSEEN step has no frame.
     """
-    game, skipped, all_moments = game_of(log), max(0, start - 1), moments(log)
-    story, state = story_of(log, skipped), game.new_state()
+    game, all_moments = game_of(log), moments(log)
+    state = game.new_state()
     at_once = isinstance(state, AtOnce)
     seats = range(game.seats) if seat is None else (seat,)
     clocks, played, stood_in = Clocks(log), 0, set[int]()
@@ -102,10 +103,13 @@ def frames(log: Log, seat: int | None = None, *, start: int = 0) -> Iterator[Fra
         stood_in.update(absent)
         return absent
 
-    for steps in all_moments[:skipped]:
-        played += len([*take(steps)])
-        newly_absent(steps)
+    skipped, to_skip = 0, max(0, start - 1)
+    while to_skip and skipped < len(all_moments):
+        moves = [*take(all_moments[skipped])]
+        newly_absent(all_moments[skipped])
+        played, skipped, to_skip = played + len(moves), skipped + 1, to_skip - _is_seen(moves)
 
+    story = story_of(log, skipped)
     board = story.board(map(state.view, seats), None)
     if start == 0:
         opening = Telling(_introduction(game), "goal")
@@ -115,6 +119,8 @@ def frames(log: Log, seat: int | None = None, *, start: int = 0) -> Iterator[Fra
         cut_short, moves = is_cut_short(steps), [*take(steps)]
         played += len(moves)
         before, board = board, story.board(map(state.view, seats), board)
+        if not _is_seen(moves):
+            continue
         step = {move.actor: move.step for move in moves} if at_once else moves[0].step
         telling = _CUT_SHORT if cut_short else story.tell(before, step, board)
         for absent in reversed(newly_absent(steps) if gone else ()):
@@ -123,7 +129,7 @@ def frames(log: Log, seat: int | None = None, *, start: int = 0) -> Iterator[Fra
         odds, lead = story.odds(board), story.lead(board)
         yield Frame(story.chapter(before), telling, board, odds, lead, played, moves)
 
-    if log["result"] and skipped <= len(all_moments):
+    if log["result"] and not to_skip:
         lead = {0: 1, 1: -1}.get(log["result"]["winner"], 0)
         yield Frame("The end", _ending(game, story, board, log), board, None, lead, played)
 
@@ -181,6 +187,10 @@ class Clocks:
 
 def _seen(state: State, seat: int | None, step: str) -> str:
     return step if seat is None else state.seen_by(seat, step)
+
+
+def _is_seen(moves: Sequence[Move]) -> bool:
+    return any(move.step != UNSEEN for move in moves)
 
 
 def _object(value: object) -> Log:

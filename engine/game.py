@@ -11,7 +11,7 @@ from typing import Any, Literal, NamedTuple, NoReturn
 from engine.state import MOST_SEATS, Accepts, AtOnce, State, plain_scores
 from engine.telling import Story, counted
 
-NAME_PATTERN = "[a-z][a-z0-9_-]{0,31}"
+NAME_PATTERN = "[a-z0-9][a-z0-9_-]{0,31}"
 
 Ranking = Literal["place", "score"]
 
@@ -28,7 +28,7 @@ def check_name(name: str) -> None:
     """Refuse a name that would not do in an address and on a command line."""
     if not re.fullmatch(NAME_PATTERN, name):
         raise ValueError(
-            "A name is up to 32 small letters, digits and dashes, and begins with a letter, "
+            "A name is up to 32 small letters, digits and dashes, and begins with no dash, "
             f"such as 'connect-four'. {name!r} is not."
         )
 
@@ -144,6 +144,13 @@ class Game:
         object.__setattr__(self, "declared_at", self.declared_at or _calling_line())
         if not (self.accepts is None or callable(self.accepts)):
             raise ValueError("accepts is a function of the state, the seat and an action.")
+        if self.value_model and (self.has_stand_ins or self.at_once):
+            raise ValueError(
+                "The analyst follows two seats that take turns and are ranked by place, "
+                "so this game can have no value_model."
+            )
+        if not self.can_sample:  # the analyst judges a decision in states sampled from its view
+            object.__setattr__(self, "value_model", None)
         if not self.origin.source:
             object.__setattr__(self, "origin", Origin(self.name))
         for name in (self.name, *self.house_bots):

@@ -1,6 +1,7 @@
 """The record of a match, and its check against the rules, the seed and its result."""
 
 import hashlib
+import re
 import reprlib
 from collections.abc import Iterator, Mapping
 from typing import Any
@@ -163,7 +164,8 @@ def _openspiel_game(name: str, rules: int, note: Log) -> Game:
     """Parameters can name a file or ask for any amount of memory, so a log may not bring them."""
     spelled = _field(note, "game", 'The "openspiel" note', str)
     source = f"{openspiel.PREFIX}{spelled}{f'@{rules}' if rules != 1 else ''}"
-    game = openspiel.load(source) if spelled.isidentifier() else find_game(name, rules)
+    is_plain = re.fullmatch(r"\w+", spelled) and name == spelled.replace("_", "-")
+    game = openspiel.load(source) if is_plain else find_game(name, rules)
     if game and game.name == name and game.log_notes.get("openspiel", {}).get("game") == spelled:
         return game
     shown = repr(source[:200])

@@ -15,7 +15,7 @@ from engine.game import Game
 from engine.log import FORMAT, Log, logged_result
 from engine.outcome import FAILINGS, RESIGNED
 from engine.state import CHANCE, IllegalAction, Result, is_accepted, not_legal, round_of
-from engine.turn import Event, Turn, View
+from engine.turn import UNSEEN, Event, Turn, View
 
 Player = Callable[[Turn], object]
 Step = dict[str, Any]
@@ -284,7 +284,8 @@ class Referee:
     def _take(self, step: Step) -> None:
         state, actor, action = self._state, step["actor"], step["action"]
         for seat, events in enumerate(self._unseen):
-            events.append((actor, state.seen_by(seat, action)))
+            if (seen := state.seen_by(seat, action)) != UNSEEN:
+                events.append((actor, seen))
         state.apply(action)
         self.steps.append(step)
 

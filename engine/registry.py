@@ -112,7 +112,8 @@ def reopen_game(origin: Sequence[object]) -> Game:
     """
     source, files, target, digest = Origin(*origin)  # type: ignore[arg-type]
     if target or source.startswith(openspiel.PREFIX):
-        sources.import_from(Path(files[0]))
+        for file in files:
+            sources.import_from(Path(file))
     versions = sources.from_installed(source, target) if target else _read(source)
     if versions[0].origin.digest != digest:
         raise BrokenGame(
@@ -192,7 +193,8 @@ def _offer(setting: str) -> _Offer:
             continue
         name = versions[0].name
         if name in games:
-            problems.append(f"The game {source} needs a name of its own: {name} is taken.")
+            cure = f" {openspiel.how_to_name(source)}" * source.startswith(openspiel.PREFIX)
+            problems.append(f"The game {source} needs a name of its own: {name} is taken.{cure}")
         else:
             games[name] = _keep(versions)
     return _Offer(tuple(games.values()), tuple(problems))

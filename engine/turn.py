@@ -11,6 +11,9 @@ from engine.state import State
 Event = tuple[int, str]
 View = Mapping[str, Any]
 
+UNSEEN = ""
+"""From `seen_by`: that seat does not even learn that there was a step."""
+
 
 class Turn:
     """One decision of one seat. It stays as it was however far the match has moved on.

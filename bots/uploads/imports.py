@@ -10,6 +10,7 @@ from bots.uploads.draft import Draft
 from bots.uploads.names import folder_of, folders_in, last_part
 from bots.uploads.refusal import BadUpload, advice_on, shown
 from bots.uploads.source import canonical_source, check_is_readable
+from engine import openspiel
 
 PROVIDED = sys.stdlib_module_names | {"__main__", "engine", "numpy"}
 # What Notepad, a hidden extension or a second download adds to a module's name.
@@ -77,7 +78,8 @@ def check_loads(draft: Draft, entry: str) -> None:
     for name in sorted(used_modules(draft, entry)):
         check_is_readable(draft.called(name), draft.files[name])
     parts = {part for name in draft.files for part in name.split("/")}
-    known = PROVIDED | {draft.top} | {part.split(".")[0] for part in parts}
+    # A bot has OpenSpiel only in its games. In any other, the check says that it is missing.
+    known = PROVIDED | {*openspiel.LIBRARIES, draft.top} | {part.split(".")[0] for part in parts}
     can_tell = not any(outline.changes_imports for outline in draft.outlines.values())
     reached = [entry]
     unreached = set(draft.outlines) - {entry}

@@ -2,7 +2,6 @@
 
 from bisect import bisect_right
 from collections.abc import Mapping, Sequence
-from itertools import accumulate
 from typing import Any
 
 from engine import CHANCE
@@ -41,13 +40,14 @@ def replay_data(
     game, story, result = game_of(log), story_of(log), log["result"]
     short_names = player_names(log | {"players": [{"name": p.get("name")} for p in players(log)]})
     steps_by_frame = moments(log)
-    ends = [*accumulate(map(len, steps_by_frame))]
     stand_ins = _stand_ins(steps_by_frame) if game.has_stand_ins else {}
     if glimpse is not None and is_long(len(log["steps"])):
-        start = min(glimpse, len(ends))
-        told, reports = [next(frames(log, seat, start=start))], None
+        start, reports = min(glimpse, len(steps_by_frame)), None
+        # A seat that was not told of every step has fewer frames.
+        told = [next(frames(log, seat, start=start), None) or next(frames(log, seat))]
     else:
         told, glimpse = list(frames(log, seat, start=start)), None
+    ends = [frame.played for frame in told if frame.moves]
     told = [_marked(frame, number, stand_ins) for number, frame in enumerate(told, start)]
     return {
         **({} if glimpse is None else {"glimpse": True}),
