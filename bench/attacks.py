@@ -23,7 +23,7 @@ def field_with(
 
 
 def gain(ladder: SimulatedLadder, bot: int, honest: int) -> float:
-    error = ladder.play_to_rest(room=20 * len(ladder.strengths)).elo - ladder.strengths
+    error = ladder.play_to_rest(room=20 * len(ladder.strengths)).figure - ladder.strengths
     return float(error[bot] - error[:honest].mean())
 
 
@@ -51,6 +51,6 @@ def uploading_until_lucky(honest: int, seed: int, *, uploads: int = 20) -> float
         ladder.set_active([copy], active=True)
         ladder.play_to_rest(room=400)
         ladder.set_active([copy], active=False)
-    luckiest = int(copies[ladder.fit().elo[copies].argmax()])
+    luckiest = int(copies[ladder.fit().figure[copies].argmax()])
     ladder.set_active([luckiest], active=True)
     return gain(ladder, luckiest, honest)

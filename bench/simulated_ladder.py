@@ -13,8 +13,8 @@ from ladder.ratings.maths.elo import expected_score
 from ladder.ratings.maths.fit import Fit, fit
 from ladder.ratings.maths.matchmaker import (
     Competitor,
+    Lineup,
     OpenPair,
-    Pairing,
     Prospects,
     choose_pairs,
 )
@@ -116,10 +116,10 @@ class SimulatedLadder:
         active = list(compress(self.competitors, self.is_active))
         return prospects(self.fit(), active, rest_margin=self.rest_margin)
 
-    def choose(self, room: int, open_pairs: Sequence[OpenPair] = ()) -> list[Pairing]:
+    def choose(self, room: int, open_pairs: Sequence[OpenPair] = ()) -> list[Lineup]:
         return choose_pairs([self.prospects()], open_pairs, room=room, rng=self.rng)
 
-    def play_round(self, room: int) -> list[Pairing]:
+    def play_round(self, room: int) -> list[Lineup]:
         """Refit, then play what the matchmaker chooses, as the scheduler does on each tick."""
         chosen = self.choose(room)
         for first, second in chosen:
@@ -139,13 +139,13 @@ class SimulatedLadder:
     def covered(self) -> Flags:
         """Whose interval holds their true strength against the plain mean of the field."""
         fitted = self.fit()
-        error = fitted.elo - self.strengths
+        error = fitted.figure - self.strengths
         return np.asarray(np.abs(error - error.mean()) <= fitted.margin)
 
     def ordered(self, top: int | None = None) -> float:
         """Of the ways to pick two of the `top` strongest bots, the share in the right order."""
         best = np.argsort(-self.strengths)[:top]
-        elo, size = self.fit().elo[best], len(best)
+        elo, size = self.fit().figure[best], len(best)
         return float(np.triu(elo[:, None] > elo).sum() / (size * (size - 1) / 2))
 
 

@@ -37,7 +37,7 @@ def competitors(versions: QuerySet[Version]) -> defaultdict[str, list[Competitor
 
 def store_prospects(game: str, prospects: Prospects) -> None:
     packed = io.BytesIO()
-    tables = {name: _halved(getattr(prospects, name)) for name in _TABLES}
+    tables = {name: _halved(np.asarray(getattr(prospects, name))) for name in _TABLES}
     np.savez(packed, ids=[competitor.id for competitor in prospects.competitors], **tables)
     row = StoredProspects(ladder_id=game, data=packed.getvalue())
     StoredProspects.objects.bulk_create(
@@ -63,5 +63,6 @@ def read_prospects(ladder: Ladder, active: Sequence[Competitor]) -> Prospects | 
     gain = tables["information_gain"] * stays[:, None] * stays[tables["rivals"]]
     return Prospects(
         [by_id.get(each) or Competitor(each, owner=0, seconds=0) for each in ids],
-        **{name: tables[name] for name in _TABLES} | {"information_gain": gain},
+        **{name: tables[name] for name in _TABLES}
+        | {"information_gain": gain, "seats": int(tables["seats"])},
     )

@@ -74,7 +74,7 @@ def store_discounts(game: Game, first: Ints, second: Ints, weights: Floats) -> N
 
 
 def _rows(ids: Ints, fitted: Fit) -> Iterator[Row]:
-    columns = ids, fitted.elo, fitted.margin, fitted.matches, fitted.provisional
+    columns = ids, fitted.figure, fitted.margin, fitted.matches, fitted.provisional
     for version_id, elo, margin, matches, provisional in zip(
         *(column.tolist() for column in columns), strict=True
     ):

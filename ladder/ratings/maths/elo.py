@@ -20,7 +20,7 @@ MANY_MATCHES = 200
 
 
 class Estimate(NamedTuple):
-    """An Elo figure and its 95% interval."""
+    """A lead and its 95% interval. In a game ranked by score, `elo` holds the lead in score."""
 
     elo: float
     low: float

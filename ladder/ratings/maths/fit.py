@@ -35,17 +35,24 @@ MOST_ROUNDS = 20
 
 
 @dataclass(frozen=True)
-class Fit:
-    """What the results say of every version, and of the active ones together."""
+class Ratings:
+    """What the results say of every version, in a game of any shape."""
 
-    elo: Floats
-    margin: Floats  # half of the 95% interval, against the mean of the field
+    figure: Floats  # its Elo, or its mean score
+    margin: Floats  # half of the 95% interval
     matches: Floats
     provisional: Flags
     caution: Floats  # how many times narrower than usual its interval must get
-    weights: Floats  # for each row of the results, how much of it counts
+    active: Ints  # the field
     uses_luck: bool  # whether luck was taken out of any result
-    active: Ints  # the field; the rest is about these versions alone, in this order
+
+
+@dataclass(frozen=True)
+class Fit(Ratings):
+    """Ratings by place. An interval is that of the gap to the mean of the field."""
+
+    weights: Floats  # for each row of the results, how much of it counts
+    # The rest is about the active versions alone.
     covariance: Covariance  # against the mean of the field
     met: Sparse  # the matches between each two
     wasted: Sparse  # how many of those were repeats, or were discounted
@@ -80,7 +87,7 @@ def fit(results: Results, *, is_active: Flags, pin: int | None, owners: Ints | N
     errors = errors.against_mean(weights)
     if len(active) > 1:  # a lone version is its own field, which says nothing of its strength
         variance[core] = errors.variance()
-    matches = met.sum(axis=1)
+    matches = results.played(size)
     margin = Z95 * ELO_PER_LOGIT * np.sqrt(np.where(matches, variance, 1 / PRIOR_PRECISION))
 
     origin = weights @ strength[active] if pin is None else strength[pin]
@@ -91,7 +98,7 @@ def fit(results: Results, *, is_active: Flags, pin: int | None, owners: Ints | N
     counts_for[between_owners] = least
     wasted = results.table(results.matches * (1 - results.fresh * least), size)
     return Fit(
-        elo=elo,
+        figure=elo,
         margin=margin,
         matches=matches,
         provisional=apart | is_vague(margin, matches, caution),
@@ -142,11 +149,11 @@ def _settle(results: Results, prior: Floats, owners: Ints) -> tuple[Floats, Floa
     """The strengths, each row's worth in matches, its weights, and whether luck was taken out."""
     groups = Groups(results.first, results.second, owners)
     trust = Trust(np.ones(len(prior)), np.ones(2 * len(prior)))
-    plain = results.plain()
-    strength = together = _most_likely(results, *plain, prior, start=np.zeros(len(owners)))
+    start = np.zeros(len(owners))
+    strength = together = _most_likely(results, *results.plain(), prior, start=start)
     for _ in range(MOST_ROUNDS):
         adjusted = results.without_luck(together, trust.shared)
-        counted, points = adjusted or plain
+        counted, points = adjusted or results.by_seed(together, trust.shared)
         rows = _Seen.of(results, counted, points, prior)
         trust = groups.trust(*rows.surplus_and_information(strength, together), trust.own)
         weighed = trust.shared * counted, trust.shared * points

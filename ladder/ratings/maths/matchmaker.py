@@ -2,7 +2,7 @@
 
 It is a lottery, so it needs no memory and two schedulers may hold it at once. Each version that
 needs matches is due a share of the workers' time, and holds that share divided by the length of
-its pairs in tickets. The winner then draws a rival. The scheduler runs it, so it loads no scipy.
+its pairs in tickets. The winner then draws its rivals. The scheduler runs it, so it loads no scipy.
 """
 
 from collections import Counter
@@ -34,6 +34,9 @@ SLOW_MATCH = 0.5
 CHOOSY_MATCHES = 60
 # A version may have this many pairs open, and as many again as it has played.
 FIRST_PAIRS = 8
+# The rivals that are free must hold this much of the odds for the first seat, and for a later one.
+LEAST_ODDS = 0.01
+LEAST_ODDS_LATER = 0.001
 
 
 @dataclass(frozen=True)
@@ -47,8 +50,9 @@ class Competitor:
 
     @property
     def side(self) -> int:
-        """Versions with the same one are one owner's: they never meet, and no result of theirs
-        against each other counts. Each of the house's is on a side of its own.
+        """Versions of one side never meet, and no result between them counts.
+
+        An owner's bots are one side, but each of the house's is a side of its own.
         """
         return -1 - self.id if self.house else self.owner
 
@@ -57,7 +61,8 @@ class Competitor:
         return self.seconds is None or self.seconds > SLOW_MATCH
 
 
-Pairing = tuple[Competitor, Competitor]
+# One for each seat, the version that asked for the pair first.
+Lineup = tuple[Competitor, ...]
 
 
 @dataclass(frozen=True)
@@ -65,6 +70,7 @@ class Prospects:
     """What a fit tells the matchmaker. Each array has a row for each competitor."""
 
     competitors: Sequence[Competitor]
+    seats: int
     matches: Floats
     needs_matches: Flags
     top_chance: Floats  # of belonging in the top places; 0 once its rating is sure
@@ -77,7 +83,7 @@ class Prospects:
 class OpenPair:
     """A ladder pair that is queued or running."""
 
-    competitors: Pairing
+    competitors: Lineup
     running: bool
 
 
@@ -87,7 +93,7 @@ def choose_pairs(
     *,
     room: int,
     rng: np.random.Generator,
-) -> list[Pairing]:
+) -> list[Lineup]:
     """At most `room` pairs to queue, in order. A pair longer than QUICK_PAIR counts as several."""
     backlog = _Backlog(open_pairs, room)
     seekers = [seeker for ladder in ladders for seeker in _seekers(ladder)]
@@ -103,11 +109,9 @@ def choose_pairs(
     while backlog.room > 0 and tickets.any():
         winner = debuts.pop() if debuts else _draw(tickets, rng)
         seeker = seekers[winner]
-        # Rivals that are busy are waited for, rather than replaced with far worse ones.
-        if backlog.admits(seeker) and (odds := seeker.odds * backlog.free(seeker)).sum() > 0.01:
-            pairing = seeker.competitor, seeker.rival(_draw(odds, rng))
-            backlog.add(pairing, running=False)
-            chosen.append(pairing)
+        if backlog.admits(seeker) and (lineup := _lineup(seeker, backlog, rng)):
+            backlog.add(lineup, running=False)
+            chosen.append(lineup)
         else:
             tickets[winner] = 0
     return chosen
@@ -119,6 +123,7 @@ class _Seeker(NamedTuple):
     ladder: Prospects
     row: int
     slow_rivals: Flags
+    sides: Ints
     odds: Floats
     pair_seconds: float
 
@@ -140,17 +145,39 @@ class _Seeker(NamedTuple):
         return self.ladder.competitors[int(self.ladder.rivals[self.row, column])]
 
 
+def _lineup(seeker: _Seeker, backlog: "_Backlog", rng: np.random.Generator) -> Lineup | None:
+    """No two of one owner. When no rival is left, the house fills the seats."""
+    rivals: list[Competitor] = []
+    odds, wanted = seeker.odds * backlog.free(seeker), seeker.ladder.seats - 1
+    # Rivals that are busy are waited for, rather than replaced with far worse ones.
+    while len(rivals) < wanted and odds.sum() > (LEAST_ODDS_LATER if rivals else LEAST_ODDS):
+        column = _draw(odds, rng)
+        rivals.append(seeker.rival(column))
+        odds[seeker.sides == seeker.sides[column]] = 0
+    if len(rivals) < wanted:
+        house = [each for each in seeker.ladder.competitors if each.house]
+        if not (rivals and house):
+            return None
+        house = [each for each in house if each != seeker.competitor] or house
+        house = [each for each in house if not each.is_slow] or house
+        rivals += [house[at] for at in rng.integers(len(house), size=wanted - len(rivals))]
+    # Rotation alone never changes who sits next to whom.
+    order = rng.permutation(wanted) if wanted > 1 else range(wanted)
+    return seeker.competitor, *(rivals[at] for at in order)
+
+
 def _seekers(ladder: Prospects) -> list[_Seeker]:
     rows = np.flatnonzero(ladder.needs_matches & ladder.information_gain.any(axis=1))
     rivals, matches = ladder.rivals[rows], ladder.matches[rows, None]
     seconds = np.array([_seconds(competitor) for competitor in ladder.competitors])
-    cost = pair_seconds(seconds[rows, None] + seconds[rivals])
+    cost = pair_seconds(seconds[rows, None] + (ladder.seats - 1) * seconds[rivals], ladder.seats)
     choosiness = np.clip(matches / CHOOSY_MATCHES, 0.25, 1)
     worth = ladder.information_gain[rows] ** choosiness / cost
     odds = worth**2 * ladder.variety[rows]
     odds /= odds.sum(axis=1, keepdims=True)
     slow = np.array([competitor.is_slow for competitor in ladder.competitors])[rivals]
-    columns = rows.tolist(), slow, odds, (odds * cost).sum(axis=1).tolist()
+    sides = np.array([competitor.side for competitor in ladder.competitors])[rivals]
+    columns = rows.tolist(), slow, sides, odds, (odds * cost).sum(axis=1).tolist()
     return [_Seeker(ladder, *each) for each in zip(*columns, strict=True)]
 
 
@@ -192,12 +219,12 @@ class _Backlog:
         for pair in open_pairs:
             self.add(pair.competitors, running=pair.running)
 
-    def add(self, pairing: Pairing, *, running: bool) -> None:
-        self._pairs.update(competitor.id for competitor in pairing)
-        if slow := [competitor.owner for competitor in pairing if competitor.is_slow]:
+    def add(self, lineup: Lineup, *, running: bool) -> None:
+        self._pairs.update({competitor.id for competitor in lineup})
+        if slow := [competitor.owner for competitor in lineup if competitor.is_slow]:
             self._slow_owners.update(slow)
             self._slow_places -= not running
-        seconds = pair_seconds(sum(map(_seconds, pairing)))
+        seconds = pair_seconds(sum(map(_seconds, lineup)), len(lineup))
         self.room -= 1 if slow or running else max(1, seconds / QUICK_PAIR)
 
     def is_debut(self, seeker: _Seeker) -> bool:
@@ -206,7 +233,9 @@ class _Backlog:
     def admits(self, seeker: _Seeker) -> bool:
         if seeker.competitor.is_slow and not self._may_be_slow(seeker.competitor):
             return False
-        return self._pairs[seeker.competitor.id] < FIRST_PAIRS + seeker.matches / 2
+        return (
+            self._pairs[seeker.competitor.id] < FIRST_PAIRS + seeker.matches / seeker.ladder.seats
+        )
 
     def free(self, seeker: _Seeker) -> Flags:
         """Which of its rivals may be booked."""

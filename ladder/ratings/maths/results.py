@@ -3,21 +3,28 @@
 from collections.abc import Iterable
 from dataclasses import dataclass, replace
 from functools import cached_property
+from itertools import chain
 from typing import NamedTuple, Self
 
 import numpy as np
+from numpy.typing import ArrayLike
 from scipy import sparse
 from scipy.special import expit
 
 from ladder.ratings.maths.arrays import Flags, Floats, Ints, Sparse
+from ladder.ratings.maths.counts import Counts, add_up, by_place
 from ladder.ratings.maths.elo import ELO_PER_LOGIT
-from ladder.ratings.maths.pairs import PairResult
+from ladder.ratings.maths.pairs import Seed
 
 # Luck is judged by a model of good play on both sides, so it says little past this lead, in Elo.
 ONE_SIDED = 400
 # A version's noise is measured as if it had also played this many pairs of coin tosses.
 IMAGINED_PAIRS = 2
 _COIN_TOSS_VARIANCE = 0.5  # of the points in a pair
+# A version's seeds are taken to vary as the whole ladder's do, until it has this much evidence (a
+# quarter for each even result), and never to vary less than this share of what coin tosses would.
+IMAGINED_SPREAD = 20
+LEAST_SPREAD = 0.25
 
 
 class Measured(NamedTuple):
@@ -31,7 +38,10 @@ class Measured(NamedTuple):
 
 @dataclass(frozen=True)
 class Results:
-    """A row for each two versions that have met: their matches, and the first one's points."""
+    """A row for each two versions that have met: their matches, and the first one's points.
+
+    The other columns are those of `Counts`.
+    """
 
     first: Ints
     second: Ints
@@ -39,22 +49,25 @@ class Results:
     points: Floats
     repeats: Floats | float = 0
     measured: Measured | None = None
+    seats: int = 2
+    shared: Floats | float = 0
+    points_squared: Floats | float = 0
 
     @classmethod
-    def of(cls, pairs: Iterable[tuple[int, int, PairResult]]) -> Self:
-        """From single pairs, each with the numbers of its first and its second version."""
-        sums: dict[tuple[int, int], Floats] = {}
-        for first, second, (points, luck, repeats) in pairs:
-            if first > second:
-                first, second, points, luck = second, first, 2 - points, luck and -luck
-            measured = (
-                (0,) * 4 if luck is None else (1, points, points - luck, (points - luck) ** 2)
-            )
-            row = sums.setdefault((first, second), np.zeros(7))
-            row += (2, points, repeats, *measured)
-        firsts, seconds = np.array(list(sums), dtype=np.intp).reshape(-1, 2).T
-        matches, scored, repeated, *rest = np.array(list(sums.values())).reshape(-1, 7).T
-        return cls(firsts, seconds, matches, scored, repeated, Measured(*rest))
+    def of(cls, seeds: Iterable[Seed], seats: int = 2) -> Self:
+        sums = add_up({}, chain.from_iterable(map(by_place, seeds)))
+        return cls.from_counts([(*two, *counts) for two, counts in sums.items()], seats)
+
+    @classmethod
+    def from_counts(cls, rows: ArrayLike, seats: int) -> Self:
+        """Each row has two versions, the lower number first, and then their `Counts`."""
+        table = np.asarray(rows, np.float64).reshape(-1, 2 + len(Counts._fields))
+        # In a fixed order, so that the same counts give the same ratings to the last digit.
+        columns = table[np.lexsort(table.T[:2])].T.copy()
+        first, second, wins, draws, losses, repeats, *measured, shared, squared = columns
+        who = first.astype(np.intp), second.astype(np.intp)
+        played = wins + draws + losses, wins + draws / 2
+        return cls(*who, *played, repeats, Measured(*measured), seats, shared, squared)
 
     def only(self, rows: Flags) -> Self:
         return replace(
@@ -64,6 +77,8 @@ class Results:
             matches=self.matches[rows],
             points=self.points[rows],
             repeats=np.broadcast_to(self.repeats, rows.shape)[rows],
+            shared=np.broadcast_to(self.shared, rows.shape)[rows],
+            points_squared=np.broadcast_to(self.points_squared, rows.shape)[rows],
             measured=self.measured and Measured(*(sums[rows] for sums in self.measured)),
         )
 
@@ -87,9 +102,42 @@ class Results:
         """The part of each row's matches that are no repeats."""
         return 1 - self.repeats / self.matches
 
+    def played(self, size: int) -> Floats:
+        """Each version's matches. With more seats, one match is in several of its rows."""
+        return np.rint(self.per_version(self.matches - self.shared, size))
+
     def plain(self) -> tuple[Floats, Floats]:
-        """The matches and points to fit. Repeats shape a row's share, but add no weight to it."""
-        return self.fresh * self.matches, self.fresh * self.points
+        """The matches and points to fit. Repeats shape a row's share, but add no weight to it.
+
+        A bot that does well in a match beats all its rivals at once, so that is less evidence than
+        as many wins apart: 3 / (n + 1) as much, among n versions.
+        """
+        versions = 1 + self.matches / (self.matches - self.shared)
+        weight = self.fresh * 3 / (versions + 1)
+        return weight * self.matches, weight * self.points
+
+    def by_seed(self, strength: Floats, trust: Floats) -> tuple[Floats, Floats]:
+        """The same, weighed by how much whole seeds vary, where they are more than two matches.
+
+        The rotations of a seed may all end alike, and then they are worth one match. Ties, or seats
+        that decide the order, make seeds vary less than coin tosses would, and so worth more.
+        """
+        matches, points = self.plain()
+        if self.seats == 2:
+            return matches, points
+        chance, size = expit(self.leads(strength)), len(strength)
+        due = self.seats * chance
+        seen = self.points_squared - 2 * due * self.points + due * chance * self.matches
+        seen, tossed = trust * seen, trust * self.matches * chance * (1 - chance)
+        # One seed's worth went into fitting each version's strength.
+        seeds = np.maximum(self.played(size) / self.seats, 2)
+        tossed *= 1 - (1 / seeds[self.first] + 1 / seeds[self.second]) / 2
+        usual = (seen.sum() + self.seats) / (tossed.sum() + 1)
+        spread = (self.per_version(seen, size) + IMAGINED_SPREAD * usual) / (
+            self.per_version(tossed, size) + IMAGINED_SPREAD
+        )
+        spread = np.clip((spread[self.first] + spread[self.second]) / 2, LEAST_SPREAD, self.seats)
+        return matches / spread, points / spread
 
     def without_luck(self, strength: Floats, trust: Floats) -> tuple[Floats, Floats] | None:
         """The same with luck taken out, or None if that helps in no row.

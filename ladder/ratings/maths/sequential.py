@@ -27,6 +27,9 @@ UNSEEN_UPSETS = 2
 _IMAGINED_POINTS = 1.0
 _IMAGINED_SQUARE = 1.5
 _BOUND = math.log(1 / ERROR_RATE)
+_PAIR_DEVIATION = math.sqrt(1 / 8)  # of the share of the points in two tosses of a coin
+
+Verdict = Literal["stronger", "not-stronger"]
 
 
 def most_pairs(gain: float = GAIN) -> int:
@@ -78,7 +81,7 @@ class Evidence:
         self.luck_squared += weight * luck**2
         self.points_by_luck += weight * points * luck
 
-    def verdict(self, gain: float = GAIN) -> Literal["stronger", "not-stronger"] | None:
+    def verdict(self, gain: float = GAIN) -> Verdict | None:
         """Whether the first bot is `gain` Elo ahead or only equal. None while that is not clear.
 
         Ask after each pair. If it is still None at `most_pairs(gain)`, the test ends undecided.
@@ -87,12 +90,7 @@ class Evidence:
         equal, ahead = 0.5, expected_score(gain)
         midway = (equal + ahead) / 2
         surplus = share.pairs * (share.mean - midway) - (_IMAGINED_POINTS / 2 - midway)
-        log_ratio = (ahead - equal) * surplus / (share.variance + (share.mean - midway) ** 2)
-        if log_ratio >= _BOUND:
-            return "stronger"
-        if log_ratio <= -_BOUND:
-            return "not-stronger"
-        return None
+        return _verdict((ahead - equal) * surplus / (share.variance + (share.mean - midway) ** 2))
 
     def estimate(self) -> Estimate:
         """The first bot's lead and its 95% interval: finite for a perfect score or no pairs too."""
@@ -137,3 +135,51 @@ class Evidence:
         share = _Share(plain.mean - multiple * luck, rest, plain.pairs)
         helps = rest <= MOST_VARIANCE_LEFT * plain.variance and 0 < share.mean < 1
         return share if helps and share.error < plain.error else None
+
+
+@dataclass
+class Difference:
+    """The same for a game ranked by score: sums over each seed's difference of two mean scores."""
+
+    pairs: int = 0
+    total: float = 0
+    squares: float = 0
+
+    @classmethod
+    def of(cls, differences: Iterable[float]) -> Self:
+        evidence = cls()
+        for difference in differences:
+            evidence.add(difference)
+        return evidence
+
+    def add(self, difference: float) -> None:
+        self.pairs += 1
+        self.total += difference
+        self.squares += difference * difference
+
+    def verdict(self, gain: float = GAIN) -> Verdict | None:
+        """Scores have no common unit, so the lead sought is as many standard deviations of a seed
+        as `gain` Elo is of a pair between equals. 40 Elo is about a sixth of one.
+        """
+        sought = (expected_score(gain) - 0.5) / _PAIR_DEVIATION
+        deviation = math.sqrt(self.squares / self.pairs) if self.squares else 1
+        return _verdict(sought * (self.total / deviation - self.pairs * sought / 2))
+
+    def estimate(self) -> Estimate:
+        """The first bot's lead in score, and its 95% interval."""
+        lead = self.total / max(self.pairs, 1)
+        if self.pairs < 2:
+            return Estimate(lead, lead - Z95 * abs(lead), lead + Z95 * abs(lead))
+        freedom = self.pairs - 1
+        error = math.sqrt(max(self.squares - lead * self.total, 0) / freedom / self.pairs)
+        # Student's t, by the first terms of its series.
+        margin = (Z95 + 2.37 / freedom + 2.82 / freedom**2 + 2.56 / freedom**3) * error
+        return Estimate(lead, lead - margin, lead + margin)
+
+
+def _verdict(log_ratio: float) -> Verdict | None:
+    if log_ratio >= _BOUND:
+        return "stronger"
+    if log_ratio <= -_BOUND:
+        return "not-stronger"
+    return None

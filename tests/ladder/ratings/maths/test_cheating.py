@@ -25,7 +25,7 @@ def test_results_between_one_owners_bots_lift_nobody():
         return ladder.fit()
 
     honest, farmed = fitted(thrown=0), fitted(thrown=5000)
-    assert farmed.elo == pytest.approx(honest.elo)
+    assert farmed.figure == pytest.approx(honest.figure)
     assert farmed.matches.tolist() == honest.matches.tolist()
     assert farmed.weights.tolist() == [1, 1, 1, 1, 1, 0]
 
@@ -64,11 +64,11 @@ def test_an_owner_who_has_tried_often_needs_a_narrower_interval_for_a_rank():
 
 def test_honest_ratings_are_hardly_touched(monkeypatch):
     ladders = [SimulatedLadder(normal_field(14, spread=200, seed=s), seed=s) for s in range(4)]
-    guarded = np.array([ladder.play_to_rest(400).elo for ladder in ladders])
+    guarded = np.array([ladder.play_to_rest(400).figure for ladder in ladders])
     monkeypatch.setattr(trust, "DOUBTED_FROM", 1e9)
     for ladder in ladders:
         ladder.set_active([0], active=True)
-    assert guarded == pytest.approx(np.array([ladder.fit().elo for ladder in ladders]), abs=5)
+    assert guarded == pytest.approx(np.array([ladder.fit().figure for ladder in ladders]), abs=5)
 
 
 def test_honest_intervals_hold_beside_a_cheat():
@@ -87,7 +87,7 @@ def test_three_equal_bots_that_beat_each_other_in_a_circle_stay_level(others):
     ladder = SimulatedLadder([0, 0, 0, *others], seed=0)
     ladder.edges[[0, 1, 2], [1, 2, 0]] = 240
     fitted = ladder.play_to_rest(200)
-    assert np.ptp(fitted.elo[:3]) < 50
+    assert np.ptp(fitted.figure[:3]) < 50
     assert not fitted.provisional.any()
 
 
@@ -97,4 +97,4 @@ def test_a_teacher_who_owns_every_bot_gets_their_ratings_from_the_house():
     fitted = ladder.play_to_rest(200)
     assert not ladder.met[3:, 3:].any()
     assert not fitted.provisional.any()
-    assert fitted.elo[3:] - 1500 == pytest.approx(ladder.strengths[3:], abs=45)
+    assert fitted.figure[3:] - 1500 == pytest.approx(ladder.strengths[3:], abs=45)

@@ -4,10 +4,11 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from bench.simulated_ladder import SimulatedLadder, long_history, lucky_series, normal_field
+from engine.outcome import Finish
 from ladder.ratings.maths import covariance
 from ladder.ratings.maths.elo import ELO_PER_LOGIT, PRIOR_ELO, PRIOR_PRECISION, Z95
 from ladder.ratings.maths.fit import fit
-from ladder.ratings.maths.pairs import PairResult
+from ladder.ratings.maths.pairs import PairResult, Seed
 from ladder.ratings.maths.results import Results
 
 
@@ -25,7 +26,7 @@ def test_the_ratings_agree_with_choix():
     ladder = SimulatedLadder(normal_field(12, spread=200, seed=1), seed=1)
     ladder.play_random_round(1000)
     outcomes = [duel for duel, count in np.ndenumerate(ladder.wins) for _ in range(int(count))]
-    ours = ladder.fit().elo - 1500
+    ours = ladder.fit().figure - 1500
 
     same_prior = choix.opt_pairwise(12, outcomes, alpha=PRIOR_PRECISION / 2, tol=1e-8)
     assert ours == pytest.approx(ELO_PER_LOGIT * (same_prior - same_prior[0]), abs=0.05)
@@ -34,16 +35,16 @@ def test_the_ratings_agree_with_choix():
 
 
 def test_ten_wins_to_one_are_400_elo_and_the_pin_stands_at_1500():
-    assert rate((0, 1, 110_000, 10_000)).elo == pytest.approx([1500, 1900], abs=0.1)
+    assert rate((0, 1, 110_000, 10_000)).figure == pytest.approx([1500, 1900], abs=0.1)
 
 
 def test_without_a_pin_the_field_is_centred_on_1500():
-    assert rate((0, 1, 110_000, 10_000), pin=None).elo == pytest.approx([1300, 1700], abs=0.1)
+    assert rate((0, 1, 110_000, 10_000), pin=None).figure == pytest.approx([1300, 1700], abs=0.1)
 
 
 def test_a_retired_version_still_links_those_that_it_met():
     fitted = rate((0, 1, 11_000, 1000), (1, 2, 11_000, 1000), retired=[1])
-    assert fitted.elo[2] == pytest.approx(2300, abs=1)
+    assert fitted.figure[2] == pytest.approx(2300, abs=1)
     assert not fitted.provisional.any()
 
 
@@ -51,14 +52,14 @@ def test_intervals_hold_along_a_long_chain_of_versions_that_met_only_their_neigh
     rng, true, held = np.random.default_rng(1), 100 * np.arange(60), []
     for _ in range(60):
         fitted = rate(*((n, n + 1, 200, rng.binomial(200, 0.36)) for n in range(59)))
-        error = fitted.elo - true
+        error = fitted.figure - true
         held.append(np.abs(error - error.mean()) <= fitted.margin)
     assert 0.92 <= np.mean(held) <= 0.98
 
 
 def test_a_perfect_score_is_finite_and_is_ranked_after_many_matches():
     few, many = rate((0, 1, 40, 0)), rate((0, 1, 400, 0))
-    assert 2000 < few.elo[1] < many.elo[1] < 3000
+    assert 2000 < few.figure[1] < many.figure[1] < 3000
     assert few.provisional.all()
     assert not many.provisional.any()
 
@@ -84,7 +85,7 @@ def test_a_group_that_has_not_met_the_field_stays_provisional_however_much_it_pl
 
 def test_a_lone_bot_is_not_certain_of_itself():
     fitted = rate(size=1)
-    assert (fitted.elo[0], fitted.provisional[0]) == (1500, True)
+    assert (fitted.figure[0], fitted.provisional[0]) == (1500, True)
     assert fitted.margin[0] == pytest.approx(Z95 * PRIOR_ELO)
 
 
@@ -99,7 +100,7 @@ def test_any_results_give_finite_ratings_whatever_their_order(table):
     rows = [(*who, matches, matches * share) for who, (matches, share) in table.items()]
     fitted = rate(*rows, size=8)
     assert np.isfinite(fitted.margin).all()
-    assert fitted.elo == pytest.approx(rate(*rows[::-1], size=8).elo, abs=0.1)
+    assert fitted.figure == pytest.approx(rate(*rows[::-1], size=8).figure, abs=0.1)
 
 
 def test_the_shortcut_for_a_long_history_errs_a_little_on_the_wide_side(monkeypatch):
@@ -132,8 +133,14 @@ def test_the_sampled_intervals_of_a_large_field_are_close_to_the_exact_ones(monk
     assert sampled == pytest.approx(exact, rel=0.02)
 
 
+def seed_of(pair, lineup=(0, 1)):
+    shares = min(pair.points, 1), max(pair.points - 1, 0)
+    legs = [[Finish(1 + (share == 0)), Finish(1 + (share == 1))] for share in shares]
+    return Seed(lineup, legs, pair.luck)
+
+
 def duel(pairs):
-    results = Results.of((0, 1, pair) for pair in pairs)
+    results = Results.of(map(seed_of, pairs))
     return fit(results, is_active=np.ones(2, bool), pin=1)
 
 
@@ -147,13 +154,18 @@ def test_pairs_whose_luck_was_not_measured_count_as_plain_wins_and_losses():
         rate((1, 0, 100, 30), pin=1),
     )
     assert not fitted.uses_luck
-    assert (fitted.elo, fitted.margin) == (pytest.approx(plain.elo), pytest.approx(plain.margin))
+    assert (fitted.figure, fitted.margin) == (
+        pytest.approx(plain.figure),
+        pytest.approx(plain.margin),
+    )
 
 
 def test_a_pair_counts_the_same_whichever_bot_is_named_first():
     pairs = list(lucky_series(50, np.random.default_rng(1), 50))
-    turned = Results.of((1, 0, PairResult(2 - each.points, -each.luck)) for each in pairs)
-    assert fit(turned, is_active=np.ones(2, bool), pin=1).elo == pytest.approx(duel(pairs).elo)
+    turned = Results.of(seed_of(PairResult(2 - each.points, -each.luck), (1, 0)) for each in pairs)
+    assert fit(turned, is_active=np.ones(2, bool), pin=1).figure == pytest.approx(
+        duel(pairs).figure
+    )
 
 
 def test_without_luck_a_third_of_the_matches_give_as_narrow_an_interval():

@@ -6,9 +6,10 @@ import numpy as np
 import pytest
 
 from bench.simulated_ladder import SimulatedLadder, long_history, normal_field
+from engine.outcome import Finish
 from ladder.ratings.maths.fit import fit
 from ladder.ratings.maths.matchmaker import Competitor, OpenPair, choose_pairs
-from ladder.ratings.maths.pairs import PairResult
+from ladder.ratings.maths.pairs import Seed
 from ladder.ratings.maths.prospects import prospects
 from ladder.ratings.maths.results import Results
 
@@ -167,7 +168,7 @@ def test_groups_that_have_not_met_are_brought_together_before_they_rest():
         ladder.play(first, second, pairs=5000)
     fitted = ladder.play_to_rest()
     assert fitted.margin.max() <= 25
-    assert fitted.elo[3] == pytest.approx(1700, abs=60)
+    assert fitted.figure[3] == pytest.approx(1700, abs=60)
 
 
 def test_a_wide_resting_interval_still_ranks_everyone():
@@ -226,13 +227,14 @@ def test_a_field_too_large_to_weigh_every_pair_still_meets_near_rivals_of_other_
     chosen = choose_pairs([large], [], room=500, rng=np.random.default_rng(1))
     assert len(chosen) == 500
     assert not any(first.owner == second.owner for first, second in chosen)
-    gaps = [abs(fitted.elo[first.id] - fitted.elo[second.id]) for first, second in chosen]
+    gaps = [abs(fitted.figure[first.id] - fitted.figure[second.id]) for first, second in chosen]
     assert np.median(gaps) < 100
 
 
 def test_bots_that_only_repeat_themselves_come_to_rest_with_a_wide_interval():
     def after(pairs):
-        played = [(0, 1, PairResult(1)), *[(0, 1, PairResult(1, repeats=2))] * (pairs - 1)]
+        first = Seed((0, 1), [[Finish(1), Finish(2)], [Finish(2), Finish(1)]])
+        played = [first, *[first._replace(repeats=2)] * (pairs - 1)]
         fitted = fit(Results.of(played), is_active=np.ones(2, bool), pin=0)
         rivals = [Competitor(0, 0, 0.01), Competitor(1, 1, 0.01)]
         return fitted.margin[0], prospects(fitted, rivals, rest_margin=25).needs_matches.any()

@@ -7,10 +7,11 @@ import numpy as np
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
+from scipy import stats
 
 from bench.simulated_ladder import lucky_series, pair_chances, plain_series, sequential_test
 from ladder.ratings.maths.pairs import PairResult
-from ladder.ratings.maths.sequential import GAIN, Evidence, most_pairs
+from ladder.ratings.maths.sequential import GAIN, Difference, Evidence, most_pairs
 
 any_counts = st.lists(st.integers(0, 10**6), min_size=5, max_size=5)
 
@@ -133,3 +134,33 @@ def test_it_loads_neither_numpy_nor_django():
         "import sys, ladder.ratings.maths.sequential; print({'numpy', 'django'} & set(sys.modules))"
     )
     assert subprocess.check_output([sys.executable, "-c", code], text=True).strip() == "set()"
+
+
+def verdict_by_score(differences):
+    evidence = Difference()
+    for difference in differences:
+        evidence.add(difference)
+        if verdict := evidence.verdict():
+            return verdict
+    return None
+
+
+@pytest.mark.parametrize(("lead", "wrong"), [(0, "stronger"), (162, "not-stronger")])
+def test_by_score_the_error_rate_holds_in_any_unit(lead, wrong):
+    tests = np.random.default_rng(1).normal(lead, 1000, (500, 500)).tolist()
+    assert 0.01 < np.mean([verdict_by_score(each) == wrong for each in tests]) <= 0.06
+
+
+@pytest.mark.parametrize(
+    ("lead", "verdict"), [(0.01, "stronger"), (0, "not-stronger"), (-5, "not-stronger")]
+)
+def test_by_score_a_lead_that_never_varies_is_judged_but_not_at_once(lead, verdict):
+    assert verdict_by_score([lead] * 10) is None
+    assert verdict_by_score([lead] * 500) == verdict
+
+
+@pytest.mark.parametrize("seeds", [4, 10, 200])
+def test_by_score_the_interval_is_students(seeds):
+    differences = np.random.default_rng(1).normal(3, 10, seeds)
+    expected = stats.ttest_1samp(differences, 0).confidence_interval()
+    assert Difference.of(differences).estimate()[1:] == pytest.approx(expected, rel=0.02)

@@ -1,11 +1,8 @@
-from collections import Counter
 from random import Random
 
 import pytest
 
 from ladder.ratings.maths.elo import expected_score
-from ladder.ratings.maths.league import League
-from ladder.ratings.maths.pairs import PairResult
 from ladder.ratings.maths.tuning import Tuner
 
 
@@ -38,17 +35,3 @@ def test_the_two_points_of_a_probe_are_always_different_whole_numbers():
         batch = tuner.next_round(8)
         assert all(abs(probe.plus[0] - probe.minus[0]) >= 0.5 for probe in batch)
         tuner.learn(batch, [0] * len(batch))
-
-
-def test_a_league_spends_its_matches_where_the_order_is_in_doubt():
-    rng, elos, league = Random(1), [0, 300, 600, 605], League(4, pin=0)
-    while len(league.results) < 300:
-        for first, second in league.next_round(300 - len(league.results)):
-            chance = expected_score(elos[first] - elos[second])
-            points = sum(rng.random() < chance for _ in range(2))
-            league.results.append((first, second, PairResult(points)))
-    met = Counter((first, second) for first, second, _ in league.results)
-    assert len(met) == 6
-    assert met[2, 3] > 300 / 2
-    assert league.standings().elo[0] == 1500
-    assert list(league.standings().elo.argsort()[:2]) == [0, 1]
