@@ -1,10 +1,11 @@
 """Loads a game from wherever it lies. Its code is the operator's own, and is trusted."""
 
 import hashlib
+import os
 import sys
 import traceback
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from dataclasses import replace
 from importlib.machinery import SourceFileLoader
 from importlib.util import module_from_spec, spec_from_file_location
@@ -12,11 +13,12 @@ from pathlib import Path
 from pkgutil import resolve_name
 from types import ModuleType
 
-from engine.digest import source_digest
 from engine.game import BrokenGame, Game, Origin, UnknownGame
 from engine.games import PACKAGES, VARIANT_READER
 
 ENTRY_POINTS = "escalera.games"
+# A game's folder may also hold its drawing, its words, logs, or a site's own data.
+_SUFFIXES = (".py", ".json")
 
 
 def installed() -> dict[str, str]:
@@ -70,6 +72,25 @@ def import_from(path: Path) -> ModuleType:
     if module or name in sys.stdlib_module_names:
         raise BrokenGame(f"Python already has a module called {name}. Rename the folder.")
     return _run(name, file)
+
+
+def source_digest(path: Path) -> str:
+    """Of a game's one file, or of the Python and JSON files in its folder."""
+    digest = hashlib.sha256()
+    for file in sorted(_sources_in(path)) if path.is_dir() else [path]:
+        with suppress(OSError):  # what cannot be read was not loaded either
+            digest.update(bytes(file) + hashlib.sha256(file.read_bytes()).digest())
+    return digest.hexdigest()
+
+
+def _sources_in(folder: Path) -> Iterator[Path]:
+    """Without hidden files, or links, which may lead nowhere inside the sandbox."""
+    for parent, folders, names in os.walk(folder):
+        folders[:] = [name for name in folders if not name.startswith(".")]
+        for name in names:
+            file = Path(parent, name)
+            if name.endswith(_SUFFIXES) and not (name.startswith(".") or file.is_symlink()):
+                yield file
 
 
 def _run(name: str, file: Path) -> ModuleType:

@@ -5,7 +5,8 @@ from typing import NamedTuple
 
 from bots.analyst.model import model_of
 from bots.analyst.review import Analysis
-from engine.log import FORFEITS, Log, game_of
+from engine.log import Log, game_of
+from engine.outcome import FORFEITS
 
 WORST_KEPT = 3
 SLIGHT = 0.01  # a smaller loss is within the judge's own error, so it is no example

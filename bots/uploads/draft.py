@@ -6,7 +6,7 @@ from dataclasses import dataclass, field
 from bots import places
 from bots.uploads.names import worth_telling
 from bots.uploads.outline import Outline, Outliner
-from bots.uploads.refusal import listed, shown
+from bots.uploads.refusal import shown, some_of
 
 _MOST_NOTICES = 20
 _HEAD = 1 << 19
@@ -32,7 +32,7 @@ class Draft:
 
     def notice_litter(self, litter: Iterable[str]) -> None:
         if names := worth_telling(litter):
-            self.notice(f"Left out, as hidden or made by a tool: {listed(names)}.")
+            self.notice(f"Left out, as hidden or made by a tool: {some_of(names)}.")
 
     def notices(self) -> tuple[str, ...]:
         lines = list(dict.fromkeys(self._notices))

@@ -7,7 +7,7 @@ from bots.explanations import Clues
 from bots.uploads.draft import Draft
 from bots.uploads.imports import used_modules
 from bots.uploads.names import depth, last_part
-from bots.uploads.refusal import BadUpload, advice_on, listed
+from bots.uploads.refusal import BadUpload, advice_on, some_of
 
 _WRITE_IT = "A bot needs a function act(turn) at the top level of its file."
 _NAMES = ("bot.py", "bot.wasm", "main.py")
@@ -21,16 +21,16 @@ def find_entry(draft: Draft) -> str:
     found = _highest(draft, players)
     found = _better_named(draft, found, players) or found or list(draft.outlines)
     if len(found) > 1 and not players:
-        raise BadUpload(f"None of {listed(found)} defines act(). {_WRITE_IT}")
+        raise BadUpload(f"None of {some_of(found)} defines act(). {_WRITE_IT}")
     if len(found) > 1:
         raise BadUpload(
-            f"More than one file could be the bot: {listed(found)}. "
+            f"More than one file could be the bot: {some_of(found)}. "
             "Name the one that plays bot.py (or bot.wasm), and put it in the top folder."
         )
     [entry] = found
     if others := set(players) - used_modules(draft, entry):
         draft.notice(
-            f"{draft.called(entry)} plays, and not {listed(others)}. "
+            f"{draft.called(entry)} plays, and not {some_of(others)}. "
             "To choose another, name it bot.py and put it in the top folder."
         )
     return entry
@@ -84,7 +84,7 @@ def check_has_act(draft: Draft, entry: str) -> None:
         )
     if others := [name for name, other in draft.outlines.items() if other.defines_act]:
         raise BadUpload(
-            f"{draft.called(entry)} is the entry file, but act() is in {listed(others)}. "
+            f"{draft.called(entry)} is the entry file, but act() is in {some_of(others)}. "
             "Import act in the entry file, or name the file that plays bot.py."
         )
     advice = advice_on(Clues("NoAct", source=draft.text(entry)))

@@ -9,7 +9,7 @@ from bots.uploads.draft import Draft
 from bots.uploads.imports import PROVIDED, used_modules
 from bots.uploads.names import common_folder, depth, folder_above, folder_of, folders_in, last_part
 from bots.uploads.paths import Mentions, parts_of
-from bots.uploads.refusal import BadUpload, listed, shown
+from bots.uploads.refusal import BadUpload, shown, some_of
 
 
 def inside_its_folder(draft: Draft, entry: str) -> str:
@@ -34,7 +34,7 @@ def leave_out_the_rest(draft: Draft, entry: str) -> str:
     if outside := [name for name in draft.files if not name.startswith(root)]:
         draft.notice(
             f"Left out, as the bot's folder is {shown(root)} and its code names nothing "
-            f"outside it: {listed(outside)}."
+            f"outside it: {some_of(outside)}."
         )
     for name in outside:
         draft.drop(name)

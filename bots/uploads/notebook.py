@@ -10,7 +10,7 @@ from bots.uploads.draft import Draft
 from bots.uploads.limits import MB, UploadLimits
 from bots.uploads.names import clean_name, folder_of, last_part
 from bots.uploads.outline import DEFINES_ACT
-from bots.uploads.refusal import BadUpload, listed, shown
+from bots.uploads.refusal import BadUpload, shown, some_of
 from bots.uploads.source import canonical_source, is_source
 
 _BEGINNING = re.compile(rb'(\xef\xbb\xbf)?\s*\{\s*"(cells|nbformat|nbformat_minor|metadata)"\s*:')
@@ -47,7 +47,7 @@ def open_notebook(draft: Draft, name: str, limits: UploadLimits) -> None:
     sources = {file: canonical_source(data) for file, data in files.items() if is_source(file)}
     if any(map(DEFINES_ACT.search, sources.values())):
         draft.notice(
-            f"{called} plays as what it writes with %%writefile: {listed(written)}. "
+            f"{called} plays as what it writes with %%writefile: {some_of(written)}. "
             "Its other cells are left out."
         )
     else:

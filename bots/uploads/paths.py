@@ -18,7 +18,7 @@ from bots.uploads.imports import used_modules
 from bots.uploads.limits import UploadLimits
 from bots.uploads.names import depth, folder_of, folders_in, last_part
 from bots.uploads.outline import Text
-from bots.uploads.refusal import listed, shown
+from bots.uploads.refusal import shown, some_of
 
 _DATA = re.compile(
     r"[^*]*[^*.\s]\.(json|npy|npz|pkl|pickle|csv|txt|dat|bin|db|sqlite3?|pth?|h5|gz|toml|ya?ml)",
@@ -78,7 +78,7 @@ def _turn_backslashes(draft: Draft, modules: Collection[str]) -> None:
             changed[module] = b"\n".join(lines)
             draft.notice(
                 f"{draft.place(module, paths[0].line)}: only Windows has backslashes in paths, "
-                f"so they were turned into / in {listed({text.value for text in paths})}."
+                f"so they were turned into / in {some_of({text.value for text in paths})}."
             )
     draft.write(changed)
 
@@ -115,7 +115,7 @@ def _point_out_missing_data(draft: Draft, modules: Collection[str]) -> None:
         draft.notice(f"{draft.place(module, text.line)}: {cause}")
     if pointers := [name for name, data in draft.files.items() if data.startswith(LFS_POINTER)]:
         draft.notice(
-            f"Only a Git LFS pointer came in place of {listed(pointers)}. {FETCH_FROM_LFS}"
+            f"Only a Git LFS pointer came in place of {some_of(pointers)}. {FETCH_FROM_LFS}"
         )
 
 

@@ -20,7 +20,7 @@ from bots.uploads.limits import MB, UploadLimits
 from bots.uploads.mending import Mending
 from bots.uploads.names import depth, last_part
 from bots.uploads.notebook import is_notebook, open_notebook
-from bots.uploads.refusal import BadUpload, listed, shown
+from bots.uploads.refusal import BadUpload, shown, some_of
 from bots.uploads.source import canonical_source, is_source
 
 _DEFAULT_LIMITS = UploadLimits()
@@ -116,7 +116,7 @@ def _find_the_code(draft: Draft, limits: UploadLimits, zips: int = 0) -> tuple[D
         raise BadUpload("The zip or folder is empty. Put the bot in it as bot.py.")
     elif not draft.outlines:
         raise BadUpload(
-            f"There is no .py file among {listed(draft.files)}. "
+            f"There is no .py file among {some_of(draft.files)}. "
             "Save the bot as plain text in bot.py."
         )
     return draft, mending
@@ -139,7 +139,7 @@ def _open_a_document(draft: Draft, limits: UploadLimits) -> bool:
 def _inner_zip(outer: Draft, name: str, limits: UploadLimits) -> Draft:
     data = outer.files.pop(name)
     limits.check_upload(len(data))
-    beside = f" Left out: {listed(outer.files)}." if outer.files else ""
+    beside = f" Left out: {some_of(outer.files)}." if outer.files else ""
     outer.files.clear()  # so that only one zip's files are ever in memory
     inner = read_zip(data, limits)
     inner.outliner = outer.outliner
@@ -160,6 +160,7 @@ def _the_one(draft: Draft, ending: str, having: tuple[bytes, ...]) -> str | None
     highest = min(map(depth, found), default=0)
     if len(found := [name for name in found if depth(name) == highest]) > 1:
         raise BadUpload(
-            f"More than one file could hold the bot: {listed(found)}. Send only the one that plays."
+            f"More than one file could hold the bot: {some_of(found)}. "
+            "Send only the one that plays."
         )
     return found[0] if found else None

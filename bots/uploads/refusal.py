@@ -3,6 +3,7 @@
 from collections.abc import Iterable
 
 from bots.explanations import Clues, explain
+from engine.telling import listed
 
 _LONGEST_QUOTE = 160
 _LONGEST_ADVICE = 600
@@ -29,10 +30,10 @@ def _printable(text: str) -> str:
     return "".join(letter if letter.isprintable() else ascii(letter)[1:-1] for letter in text)
 
 
-def listed(names: Iterable[str]) -> str:
-    """`a.py, b.py and c.py`."""
+def some_of(names: Iterable[str]) -> str:
+    """`a.py, b.py and 7 more`, fit to stand in a message."""
     ordered = sorted(names)
     words = [shown(name) for name in ordered[:_MOST_LISTED]]
     if len(ordered) > _MOST_LISTED:
         words.append(f"{len(ordered) - _MOST_LISTED:,} more")
-    return " and ".join(filter(None, [", ".join(words[:-1]), words[-1]]))
+    return listed(words)

@@ -87,7 +87,7 @@ def words(before: dict[str, Any], step: str, after: dict[str, Any]) -> str:
 
 def text(view: dict[str, Any]) -> str:
     """A position as one seat sees it: a paragraph that all share, and then its own cup."""
-    left = [f"{{{seat}}} has {dice} left" for seat, dice in enumerate(view["left"])]
+    left = [f"{{{seat}}} has {dice} of {DICE} dice" for seat, dice in enumerate(view["left"])]
     bid = "{{{}}} bids {} of face {}".format(*view["bids"][-1]) if view["bids"] else "No bid yet"
     cups = view["cups"] if any(view["cups"]) else view["lifted"]  # after a call, what was found
     cup = "".join(cups[view["seat"] : view["seat"] + 1])

@@ -7,7 +7,7 @@ from django.utils import timezone
 from prometheus_client.core import CounterMetricFamily, GaugeMetricFamily, Metric
 from prometheus_client.registry import Collector
 
-from engine.log import FORFEITS
+from engine.outcome import FORFEITS
 from ladder.mail.models import Letter
 from ladder.matches import counters
 from ladder.matches.models import Counter, Heartbeat, Kind, Pair, Status

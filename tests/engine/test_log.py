@@ -7,7 +7,8 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from engine import CHANCE, load_game, replay
-from engine.log import FORFEITS, BadLog, verify
+from engine.log import BadLog, verify
+from engine.outcome import FORFEITS
 from engine.referee import Referee
 
 

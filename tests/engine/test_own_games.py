@@ -1,6 +1,8 @@
 """Games from a file, and the registry that finds them."""
 
+import hashlib
 import hmac
+import json
 import sys
 from random import Random
 
@@ -39,6 +41,33 @@ def test_the_guides_connect_four_passes_every_check_and_knows_a_line(game_of):
     assert state.result.winner == 0
     assert str(state).splitlines()[-1] == "x o . . . . ."
     assert game.preview(game.new_state().view(0), "drop 3") == {"cell": [5, 2]}
+
+
+NEW_NAMES = """
+    seats = 5
+    def scores(self): ...
+    def accepts(self): ...
+    def __init__(self):
+        self.ranked_by, self.worst_score = "score", []
+"""
+
+
+@pytest.mark.parametrize(
+    ("source", "digest"),
+    [
+        (PIG, "5aa2529ef230c801"),
+        (CONNECT_FOUR, "f6026a58f5c86b59"),
+        (CONNECT_FOUR.replace("\n    def __init__(self):\n", NEW_NAMES), "f6026a58f5c86b59"),
+    ],
+    ids=["pig", "four", "four with names that the engine uses too"],
+)
+def test_a_game_written_for_release_1_1_has_the_logs_that_it_had_there(game_of, source, digest):
+    game, rng = game_of(source), Random(0)
+    players = [lambda turn: rng.choice(turn.actions)] * 2
+    logs = [Referee(game, seed).play(players) for seed in "abc"]
+    logs.append(Referee(game, "d").play([players[0], lambda turn: "no"]))
+    text = json.dumps([log | {"game": ""} for log in logs])
+    assert hashlib.sha256(text.encode()).hexdigest()[:16] == digest
 
 
 def test_a_game_that_never_calls_end_is_drawn_at_its_limit_and_fails_the_check(game_of):

@@ -6,8 +6,7 @@ import pytest
 
 from engine import GAMES, load_game
 from engine.frames import frames, narrate, player_names
-from engine.log import FORFEITS
-from engine.outcome import FAILINGS
+from engine.outcome import FAILINGS, FORFEITS
 from engine.telling import percent
 from ladder.viewer.data import replay_data
 from tests.viewer.matches import log_of, options, random_log, random_steps, timed
