@@ -16,7 +16,6 @@ from engine.registry import find_game
 from ladder.analysis.models import Review, ReviewQuerySet
 from ladder.core.errors import Refused
 from ladder.core.isolation import isolated
-from ladder.core.polling import Poll
 from ladder.matches.packing import pack, pack_log, unpack, unpack_log
 
 logger = logging.getLogger(__name__)
@@ -27,7 +26,6 @@ MOST_ATTEMPTS = 3
 KEPT, FAILURE_KEPT = timedelta(days=30), timedelta(hours=1)
 
 _STARTED = timezone.now()
-_WAITING = Poll.for_any(Review.objects.waiting())
 
 
 def can_analyse(game: str, rules: int) -> bool:
@@ -88,7 +86,7 @@ def ask(
 
 
 def any_asked_for() -> bool:
-    return bool(_WAITING.rows()) and _claimable().exists()
+    return Review.objects.waiting().exists() and _claimable().exists()
 
 
 def analyse_all() -> None:

@@ -18,7 +18,6 @@ from django.db.models import Count, Sum
 from ladder.accounts import attempts
 from ladder.celery import app
 from ladder.challenges import services as challenges
-from ladder.core.polling import Poll
 from ladder.core.tasks import ANALYSIS, CHECKS, MATCHES, UPKEEP
 from ladder.matches import leases, queue, retention
 from ladder.matches.models import Heartbeat, Kind, Pair, Status
@@ -34,8 +33,6 @@ TICK_SECONDS = 0.5
 DOZE_TICKS = 7
 # Far more quick pairs than a slot plays in a tick, so that it never runs dry between two.
 PAIRS_A_SLOT = 40
-
-_OPEN_PAIRS = Poll.for_any(Pair.objects.open())
 
 logger = logging.getLogger(__name__)
 
@@ -94,7 +91,7 @@ def run() -> None:
 def _is_idle(*queues: str) -> bool:
     """Whether no pair is waiting or in play, and no task of those queues is due."""
     try:
-        has_pairs = _OPEN_PAIRS.rows() and queue.playable().open().exists()
+        has_pairs = Pair.objects.open().exists() and queue.playable().open().exists()
         return not (has_pairs or any(map(_due_tasks, queues)))
     except Exception:  # noqa: BLE001
         connection.close()

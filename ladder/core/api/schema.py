@@ -6,12 +6,8 @@ from typing import Any
 
 from django.contrib.auth.models import AnonymousUser
 from drf_spectacular.openapi import AutoSchema
-from drf_spectacular.utils import (
-    OpenApiExample,
-    OpenApiParameter,
-    OpenApiResponse,
-    inline_serializer,
-)
+from drf_spectacular.plumbing import ResolvedComponent
+from drf_spectacular.utils import inline_serializer
 from rest_framework import serializers
 from rest_framework.permissions import AllowAny
 
@@ -50,15 +46,14 @@ class ErrorSerializer(OutputSerializer):
 ERRORS = inline_serializer("Errors", {"errors": ErrorSerializer(many=True)})
 
 
-def _error(status: int) -> OpenApiResponse:
+def _example(status: int) -> dict[str, object]:
     code = next(code for code, usual in STATUSES.items() if usual == status)
-    example = {"errors": [{"field": None, "code": code, "message": MEANINGS[status]}]}
-    return OpenApiResponse(ERRORS, MEANINGS[status], [OpenApiExample(code, example)])
+    return {"errors": [{"field": None, "code": code, "message": MEANINGS[status]}]}
 
 
-def errors(*statuses: int) -> dict[int, OpenApiResponse]:
+def errors(*statuses: int) -> dict[int, object]:
     """For `responses`: the errors of an operation, beyond those that any may have."""
-    return {status: _error(status) for status in statuses}
+    return dict.fromkeys(statuses, ERRORS)
 
 
 class Schema(AutoSchema):
@@ -88,9 +83,8 @@ class Schema(AutoSchema):
         return super().get_filter_backends() if filtered else []
 
     def get_override_parameters(self) -> list[Any]:
-        wait = OpenApiParameter("Retry-After", int, "header", required=True, response=[429])
         query = self.view.get_query_class()
-        return [wait] if query is InputSerializer else [wait, query]
+        return [] if query is InputSerializer else [query]
 
     def get_request_serializer(self) -> Any:
         return None
@@ -110,8 +104,13 @@ class Schema(AutoSchema):
         usual = [400, 401, 429, 503]
         usual += [404] if "{" in self.path else []
         usual += [411, 413, 415] if "requestBody" in operation else []
-        for status in usual:
-            answers[str(status)] = self._get_response_for_code(_error(status), str(status))  # type: ignore[no-untyped-call]
+        shape = self.resolve_serializer(ERRORS, "response").ref
+        for status in {*usual, *(int(each) for each in answers if int(each) >= 400)}:
+            content = {"application/json": {"schema": shape, "example": _example(status)}}
+            answers.setdefault(str(status), {})["content"] = content
+        answers["429"]["headers"] = {
+            "Retry-After": {"schema": {"type": "integer"}, "required": True}
+        }
         if issubclass(self.view.get_query_class(), FormatQuery):
             answers["200"]["content"]["text/csv"] = {"schema": {"type": "string"}}
         operation["responses"] = {
@@ -120,11 +119,12 @@ class Schema(AutoSchema):
         }
         return operation
 
-    def _map_serializer(self, serializer: Any, *args: Any, **kwargs: Any) -> Any:
-        schema = super()._map_serializer(serializer, *args, **kwargs)  # type: ignore[no-untyped-call]
-        schema.pop("description", None)  # the docstrings of serializers are for us
-        if isinstance(serializer, InputSerializer):
-            schema["additionalProperties"] = False
-        if hasattr(serializer, "example"):
-            schema["example"] = serializer.example
-        return schema
+    def resolve_serializer(self, serializer: Any, *args: Any, **kwargs: Any) -> ResolvedComponent:
+        component = super().resolve_serializer(serializer, *args, **kwargs)
+        if schema := component.schema:
+            schema.pop("description", None)  # the docstrings of serializers are for us
+            if isinstance(serializer, InputSerializer):
+                schema["additionalProperties"] = False
+            if hasattr(serializer, "example"):
+                schema["example"] = serializer.example
+        return component

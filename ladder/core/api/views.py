@@ -6,6 +6,7 @@ from typing import Any
 from django.http import HttpResponse
 from rest_framework import viewsets
 from rest_framework.exceptions import MethodNotAllowed, ValidationError
+from rest_framework.negotiation import DefaultContentNegotiation
 from rest_framework.request import Request
 from rest_framework.response import Response
 from rest_framework.routers import SimpleRouter
@@ -24,10 +25,18 @@ def routes(**viewsets: tuple[str, type["ViewSet"]]) -> list[Any]:
     return router.urls
 
 
+class AlwaysJSON(DefaultContentNegotiation):
+    """An error is JSON whatever was asked for. A route that has CSV looks at `wants_csv`."""
+
+    def select_renderer(self, request: Request, renderers: Any, *args: Any, **kwargs: Any) -> Any:
+        return renderers[0], renderers[0].media_type
+
+
 class ViewSet(viewsets.GenericViewSet[Any]):
     """When an action runs, `query` holds its checked query. An unknown name is an error."""
 
     http_method_names = ["get", "head", "post", "delete"]
+    content_negotiation_class = AlwaysJSON
     lookup_value_converter = "int"
     filterset_class: Any = None
     list_query_class: type[InputSerializer] = PageQuery
