@@ -6,6 +6,8 @@ from pathlib import Path
 
 from django.apps import apps
 
+from ladder.core.leases import Leased
+
 ROOT = Path(__file__).parents[2]
 LADDER = ROOT / "ladder"
 
@@ -53,7 +55,7 @@ def test_no_app_uses_the_templates_tags_or_static_files_of_one_above_it():
 
 def test_no_query_follows_a_relation_up_into_another_app():
     height, homes = heights(), {}
-    for model in apps.get_models():
+    for model in (*apps.get_models(), Leased):
         for field in model._meta.get_fields():
             # A relation's way back belongs to the app that declares the relation.
             home = field.related_model if field.auto_created and field.is_relation else model

@@ -84,7 +84,8 @@ def application():
     """The WSGI application, which must leave the test's transaction open."""
     for signal in (request_started, request_finished):
         signal.disconnect(close_old_connections)
-    yield get_wsgi_application()
+    site = get_wsgi_application()
+    yield lambda environ, respond: site({"REMOTE_ADDR": "127.0.0.1"} | environ, respond)
     for signal in (request_started, request_finished):
         signal.connect(close_old_connections)
 
