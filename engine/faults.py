@@ -1,7 +1,6 @@
 """A mistake in a game's rules, told with the line of the game at which to look."""
 
 from pathlib import Path
-from types import CodeType
 
 from engine.game import Game
 from engine.sources import fault
@@ -12,9 +11,9 @@ class GameFault(ValueError):
     """The rules failed in a match. It has no result, and no player is to blame."""
 
 
-def raised_by(game: Game, state: State, error: Exception) -> GameFault:
+def raised_by(game: Game, error: Exception) -> GameFault:
     """What the game's own code raised, as its fault."""
-    code = next(iter(game.origin.files), "") or _code_of(state, "play", "apply").co_filename
+    code = next(iter(game.origin.files), "") or game.declared_at.rpartition(",")[0]
     return GameFault(f"The game {game.name} failed: {fault(error, code)}")
 
 
@@ -61,11 +60,7 @@ def why_unranked(game: Game, state: State) -> str | None:
 
 
 def _line(state: State, *methods: str) -> str:
-    code = _code_of(state, *methods)
-    return f"{Path(code.co_filename).name}, line {code.co_firstlineno}: "
-
-
-def _code_of(state: State, *methods: str) -> CodeType:
-    """Of the first of these methods that the state has. Every state has the last."""
+    """Where the first of these methods that the state has begins."""
     codes = (getattr(getattr(type(state), name, None), "__code__", None) for name in methods)
-    return next(filter(None, codes), State.apply.__code__)
+    code = next(filter(None, codes), None)
+    return f"{Path(code.co_filename).name}, line {code.co_firstlineno}: " if code else ""

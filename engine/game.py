@@ -81,7 +81,7 @@ class Origin(NamedTuple):
 
 @dataclass(frozen=True, eq=False, repr=False)
 class Game:
-    """One version of a game's rules. docs/adding-a-game.md explains each part."""
+    """One version of a game's rules. docs/game-reference.md explains each part."""
 
     name: str
     rules: int

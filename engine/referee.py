@@ -59,10 +59,13 @@ class Referee:
         self.forfeits: dict[int, str] = {}
         """The reason of each seat for which a stand-in plays."""
         self.result: Result | None = None
-        self._state = game.new_state()
+        try:
+            self._state = game.new_state()
+            self._opening = opening_steps(game.new_state, seed, game.opening if opening else 0)
+        except Exception as error:
+            raise raised_by(game, error) from error
         self._dice = Dice(seed)
-        self._opening = opening_steps(game.new_state, seed, game.opening if opening else 0)
-        self._unseen: list[list[Event]] = [[] for _ in range(game.seats)]
+        self._unseen: dict[int, list[Event]] = {seat: [] for seat in range(game.seats)}
         self._round: dict[int, list[str]] = {}  # each seat that is asked, with its actions
         self._answers: dict[int, Step] = {}
 
@@ -129,7 +132,7 @@ class Referee:
         try:
             return state.view(seat)
         except Exception as error:
-            raise raised_by(self.game, state, error) from error
+            raise raised_by(self.game, error) from error
 
     def turn(self, seat: int | None = None) -> Turn:
         """A decision that the match waits for, as a bot is handed it. By default the `actor`'s."""
@@ -256,34 +259,35 @@ class Referee:
         """Take a legal answer. The last of a round sets the match going again."""
         self._answers[step["actor"]] = step
         if len(self._answers) == len(self._round):
+            answers = []
             for seat in self._round:
                 self._unseen[seat] = []
-            answers = [self._answers[seat] for seat in self._round]
+                answers.append(self._answers[seat])
             self._round, self._answers = {}, {}
             self._roll(answers)
 
     def _roll(self, answers: Sequence[Step] = ()) -> None:
         """Take these steps and then all that the seed decides, up to the next round or the end."""
-        game, state = self.game, self._state
+        game, state, opening = self.game, self._state, self._opening
         try:
             for step in answers:
                 self._take(step)
             while not state.result:
-                if len(self.steps) < len(self._opening):
-                    self._take({"actor": state.actor, "action": self._opening[len(self.steps)]})
+                if opening and len(self.steps) < len(opening):
+                    self._take({"actor": state.actor, "action": opening[len(self.steps)]})
                 elif state.actor == CHANCE:
                     self._take({"actor": CHANCE, "action": self._dice.roll(state)})
                 else:
                     self._round = round_of(state, game.seats)
                     break
         except Exception as error:
-            raise raised_by(game, state, error) from error
+            raise raised_by(game, error) from error
         if not self._round:
             self._finish()
 
     def _take(self, step: Step) -> None:
         state, actor, action = self._state, step["actor"], step["action"]
-        for seat, events in enumerate(self._unseen):
+        for seat, events in self._unseen.items():
             if (seen := state.seen_by(seat, action)) != UNSEEN:
                 events.append((actor, seen))
         state.apply(action)

@@ -325,6 +325,7 @@ def test_a_fingerprint_changes_with_the_scores_and_the_ranking(changed):
         ("dilemma", "ROUNDS = 50", "ROUNDS = 5000", "def play", "without scores.*max_steps"),
         ("tron", "len(self.riding) < 2", "False", "def legal_actions", "No seat has a legal"),
         ("2048", " or not self.legal_actions()", "", "def legal_actions", "Seat 0 has no legal"),
+        ("dilemma", "self.points[0] += PAY", "self.points[2] += PAY", "points[0] +=", "IndexError"),
         ("liars-dice", "seats=SEATS", "seats=2", "def play", "actor is 2.*seats=3"),
     ],
 )
@@ -348,6 +349,12 @@ def test_a_mistake_in_the_rules_names_the_games_line(changed, kind, right, wrong
 def test_a_shape_that_cannot_be_is_refused_at_its_line(changed, wrong, cause):
     with pytest.raises(UnknownGame, match=rf"game.py, line \d+: .*{cause}"):
         changed("tron", "seats=SEATS", wrong)
+
+
+def test_a_mistake_that_the_opening_meets_is_the_games_fault_too(changed):
+    game = changed("dilemma", "rules=1", "opening=2", "points[0] +=", "points[2] +=")
+    with pytest.raises(GameFault, match=r"game.py, line \d+: IndexError"):
+        played(game)
 
 
 def test_a_wrong_number_of_players_names_the_line_that_says_how_many():
