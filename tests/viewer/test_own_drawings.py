@@ -8,7 +8,7 @@ from playwright.sync_api import expect
 from engine import open_game
 from engine.referee import Referee
 from ladder.viewer.offline import offline_page
-from tests.support.games import CONNECT_FOUR, DRESSED_PIG, ISLANDS, PIG, write
+from tests.support.games import CONNECT_FOUR, DRESSED_PIG, ISLANDS, PIG, islands, write
 
 
 @pytest.fixture
@@ -35,10 +35,46 @@ def test_any_other_state_is_shown_as_text_and_never_as_markup(page, ending_of):
     assert page.locator(".pl-line").all_text_contents()[-1] == "note: <b>hi</b>"
 
 
-def test_a_variant_has_a_map_whose_countries_do_not_overlap(page, ending_of):
-    ending_of("islands.json", ISLANDS)
+def crowded():
+    names, rng = [f"country-{number}" for number in range(42)], Random(0)
+    borders = [
+        [name, rng.choice(names[max(0, at - 7) : at])] for at, name in enumerate(names) if at
+    ]
+    borders += [rng.sample(names, 2) for _ in range(8)]
+    return islands(countries=names, borders=borders, to_win=1)
+
+
+IN_A_ROW = islands(
+    countries=["a", "b", "c"],
+    borders=[["a", "c"]],
+    positions={"a": [0, 0], "b": [1, 0], "c": [2, 0]},
+)
+# For each line of the borders, how many countries it touches.
+TOUCHED = """() => {
+  const whole = document.querySelector(".pm-borders");
+  const boxes = [...document.querySelectorAll(".pm-country > rect")].map((each) => each.getBoundingClientRect());
+  return whole.getAttribute("d").split("M").slice(1).map((route) => {
+    const line = whole.cloneNode();
+    line.setAttribute("d", `M${route}`);
+    const points = Array.from({ length: 101 }, (_, share) =>
+      line.getPointAtLength((line.getTotalLength() * share) / 100).matrixTransform(whole.getScreenCTM()));
+    return boxes.filter((box) =>
+      points.some(({ x, y }) => box.left < x && x < box.right && box.top < y && y < box.bottom)).length;
+  });
+}"""
+
+
+@pytest.mark.parametrize(
+    ("variant", "countries"),
+    [(ISLANDS, 6), (IN_A_ROW, 3), (crowded(), 42)],
+    ids=["islands", "row", "crowded"],
+)
+def test_a_variants_map_is_readable_and_true(page, ending_of, variant, countries):
+    ending_of("islands.json", variant)
+    assert set(page.evaluate(TOUCHED)) == {2}
     boxes = [country.bounding_box() for country in page.locator(".pm-country > rect").all()]
-    assert len(boxes) == 6
+    assert len(boxes) == countries
+    assert boxes[0]["width"] > page.locator(".pm-borders").bounding_box()["width"] / 9
     for number, a in enumerate(boxes):
         for b in boxes[:number]:
             assert abs(a["x"] - b["x"]) > a["width"] or abs(a["y"] - b["y"]) > a["height"]

@@ -51,6 +51,7 @@ def test_it_plays_by_its_own_map_deck_and_units(variant):
         (islands(to_win=4), "to_win must be a whole number from 1 to 3"),
         (islands(countries=["New Spain", "b"]), "like 'new-spain'"),
         (islands(borders=[["north", "pole"]]), "'pole', which is no country"),
+        ('{"countries": ["north", "south"]}', 'needs "borders" too'),
         (islands(deck={"nuke": 9}), "no card 'nuke'"),
         (islands(deck={"march": 6}), "more than the 6 cards"),
         (islands(positions={"north": [0, 0]}), r"needs \[x, y\] for east"),

@@ -2,6 +2,8 @@
 
 const ROUNDS = 300;
 const STARTS = 8;
+const FILLED = 0.76; // of the way from one country to the next
+const SMALLEST_FREE = 0.6; // with smaller boxes, the countries go on a grid
 
 /** Each country's spot by name, scaled so that all the boxes fit the area and none overlap. */
 export function placesOf({ countries, borders, places }, area, box) {
@@ -10,11 +12,47 @@ export function placesOf({ countries, borders, places }, area, box) {
     stretched(points.map(([x]) => x), area.width, box.width),
     stretched(points.map(([, y]) => y), area.height, box.height),
   ];
-  const gaps = xs.flatMap((x, a) =>
-    xs.slice(0, a).map((_, b) => Math.max(Math.abs(x - xs[b]) / box.width, Math.abs(ys[a] - ys[b]) / box.height)),
+  const spread = xs.map((x, index) => [x, ys[index]]);
+  const cells = cellsFor(countries.length, area, box);
+  const isCrowded = scaleFor(spread, box) < Math.min(SMALLEST_FREE, scaleFor(cells, box));
+  const spots = isCrowded ? snapped(spread, cells) : spread;
+  const scale = scaleFor(spots, box);
+  return Object.fromEntries(countries.map((name, index) => [name, { x: spots[index][0], y: spots[index][1], scale }]));
+}
+
+/** How large the boxes can be, with room for borders between them. */
+function scaleFor(points, box) {
+  const gaps = points.flatMap(([x, y], a) =>
+    points.slice(0, a).map((q) => Math.max(Math.abs(x - q[0]) / box.width, Math.abs(y - q[1]) / box.height)),
   );
-  const scale = Math.max(0.35, Math.min(1, 0.85 * Math.min(...gaps)));
-  return Object.fromEntries(countries.map((name, index) => [name, { x: xs[index], y: ys[index], scale }]));
+  return Math.min(1, FILLED * Math.min(...gaps));
+}
+
+/** The middles of the largest cells of which so many fit the area. */
+function cellsFor(count, area, box) {
+  const size = (columns) => Math.min(area.width / columns / box.width, area.height / Math.ceil(count / columns) / box.height);
+  const choices = Array.from({ length: count }, (_, index) => index + 1);
+  const columns = choices.reduce((best, each) => (size(each) > size(best) ? each : best));
+  const rows = Math.ceil(count / columns);
+  return Array.from({ length: rows * columns }, (_, cell) => [
+    (((cell % columns) + 0.5) * area.width) / columns,
+    ((Math.floor(cell / columns) + 0.5) * area.height) / rows,
+  ]);
+}
+
+/** A cell for each point. Cells are swapped for as long as that brings them nearer to their points. */
+function snapped(points, cells) {
+  const cost = (index, cell) => (index < points.length ? apart(points[index], cell) ** 2 : 0);
+  for (let improved = true; improved; ) {
+    improved = false;
+    for (const a of points.keys())
+      for (const b of cells.keys())
+        if (cost(a, cells[b]) + cost(b, cells[a]) < cost(a, cells[a]) + cost(b, cells[b]) - 1e-6) {
+          [cells[a], cells[b]] = [cells[b], cells[a]];
+          improved = true;
+        }
+  }
+  return cells.slice(0, points.length);
 }
 
 function stretched(values, length, size) {

@@ -2,6 +2,7 @@
 
 import { die } from "../../dice.js";
 import { at, html, svg } from "../../dom.js";
+import { routesOf } from "./borders.js";
 import { HEIGHT, WIDTH } from "./map.js";
 import { placesOf } from "./places.js";
 
@@ -12,8 +13,8 @@ let spots; // one page shows one map
 
 export function scenery(facts) {
   spots = placesOf(facts, { width: WIDTH, height: MAP_HEIGHT }, BOX);
-  const line = ([a, b]) => `M${spots[a].x} ${spots[a].y}L${spots[b].x} ${spots[b].y}`;
-  return svg("path.pm-borders", { d: facts.borders.map(line).join("") });
+  const line = (route) => `M${route.map(({ x, y }) => `${x} ${y}`).join("L")}`;
+  return svg("path.pm-borders", { d: routesOf(facts.borders, spots, BOX).map(line).join("") });
 }
 
 export function draw({ board, scene }, _before, motion) {
