@@ -4,6 +4,7 @@ import re
 import shutil
 from importlib import import_module
 from pathlib import Path
+from random import Random
 
 import pytest
 
@@ -11,7 +12,10 @@ from bots.analyst import luck_of
 from bots.arena import Arena
 from bots.house import house_bundle
 from engine import load_game, open_game
+from engine.frames import frames
 from engine.games import BUILT_IN_NAMES, PACKAGES
+from engine.referee import Referee
+from engine.telling import NAMES
 from tests.bots.sandbox.playing import KINDS, loads, output_of, require
 
 ROOT = Path(__file__).parents[2]
@@ -81,3 +85,12 @@ def test_a_bot_can_read_the_rules_but_no_house_bot_and_no_model(kind):
         said = output_of(arena, loads(TRIES.format(files=shown + kept, modules=readable + modules)))
     assert sum(file.endswith(".npz") for file in kept) == len(BUILT_IN_NAMES)
     assert said.splitlines() == shown + readable
+
+
+@every_game
+def test_a_roll_or_a_drawn_card_is_told_as_its_seats(name):
+    rng = Random(0)
+    log = Referee(load_game(name), "seed").play([lambda turn: rng.choice(turn.actions)] * 2)
+    owned = [frame for frame in frames(log) if (frame.step or "").startswith(("dice", "draw"))]
+    assert owned
+    assert all(frame.telling.words.startswith(NAMES[frame.movers[0]]) for frame in owned)

@@ -52,14 +52,16 @@ IN_A_ROW = islands(
 # For each line of the borders, how many countries it touches.
 TOUCHED = """() => {
   const whole = document.querySelector(".pm-borders");
-  const boxes = [...document.querySelectorAll(".pm-country > rect")].map((each) => each.getBoundingClientRect());
+  const countries = [...document.querySelectorAll(".pm-country > rect")];
+  const boxes = countries.map((each) => each.getBoundingClientRect());
+  const holds = (box, { x, y }) => box.left < x && x < box.right && box.top < y && y < box.bottom;
   return whole.getAttribute("d").split("M").slice(1).map((route) => {
     const line = whole.cloneNode();
     line.setAttribute("d", `M${route}`);
     const points = Array.from({ length: 101 }, (_, share) =>
-      line.getPointAtLength((line.getTotalLength() * share) / 100).matrixTransform(whole.getScreenCTM()));
-    return boxes.filter((box) =>
-      points.some(({ x, y }) => box.left < x && x < box.right && box.top < y && y < box.bottom)).length;
+      line.getPointAtLength((line.getTotalLength() * share) / 100));
+    const shown = points.map((point) => point.matrixTransform(whole.getScreenCTM()));
+    return boxes.filter((box) => shown.some((point) => holds(box, point))).length;
   });
 }"""
 

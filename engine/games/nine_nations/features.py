@@ -4,9 +4,9 @@ Trained bots depend on each number and its place, so they are fixed within a rul
 Nothing here assumes a map or a deck, so a variant has features too.
 """
 
-from .facts import CARDS
 from .odds import claim_chance
 from .view import View
+from .world import CARDS
 
 _DECISIONS = ("setup", "place", "play", "claim")
 _MOST_DICE = 8  # a larger force counts as this in the odds, which are slow to work out beyond it

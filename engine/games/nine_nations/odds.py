@@ -4,8 +4,7 @@ from collections import Counter, defaultdict
 from functools import cache
 from math import comb
 
-from .facts import TO_CLAIM_AFTER_BATTLE, TO_CLAIM_UNOPPOSED
-from .world import ORIGINAL
+from .world import ORIGINAL, TO_CLAIM_AFTER_BATTLE, TO_CLAIM_UNOPPOSED
 
 
 def battle_odds(mine: int, enemy: int) -> dict[tuple[int, int], float]:

@@ -8,17 +8,18 @@ from engine.state import CHANCE, FIRST, Result, State, check_seat
 
 from . import battle
 from .cards import cards_from_view, without
-from .facts import (
-    CARDS,
-    HAND,
-    MAX_ROUNDS,
-    TO_CLAIM_AFTER_BATTLE,
-    TO_CLAIM_UNOPPOSED,
-)
 from .tactics import Units, carry_out
 from .text import with_secrets
 from .view import Phase, View
-from .world import ORIGINAL, World
+from .world import (
+    CARDS,
+    HAND,
+    MAX_ROUNDS,
+    ORIGINAL,
+    TO_CLAIM_AFTER_BATTLE,
+    TO_CLAIM_UNOPPOSED,
+    World,
+)
 
 _blank = object.__new__  # named here, since a search makes millions of copies
 _DRAW = {card: f"draw {card}" for card in CARDS}

@@ -5,10 +5,9 @@ from functools import partial
 from engine.state import Result
 from engine.telling import NAMES, Mark, Odds, Story, Telling, article, counted, listed, percent
 
-from .facts import CARDS, TO_CLAIM_AFTER_BATTLE
 from .odds import chance_to_claim, ends_of_battle
 from .story_board import Board, board, lead
-from .world import ORIGINAL, World
+from .world import CARDS, ORIGINAL, TO_CLAIM_AFTER_BATTLE, World
 
 _HINTS = {
     "goal": "Nine countries, and the first to claim four of them wins. A country can only be "
@@ -79,11 +78,12 @@ def tell(before: Board, step: str, after: Board) -> Telling:
         places = f"{NAMES[seat]} places a unit in {words[0].title()}."
         return Telling(places, hint, scene={"seat": seat, "to": words[0]})
     if kind == "draw":
-        return _draw(seat, before, words[0])
+        return _draw(seat, before, words[0])._replace(seat=seat)
     if kind == "conflict":
         return _conflict(before, words[0], after)
     if kind == "dice":
-        return _dice(before, [int(word) for word in reversed(words)])
+        thrown = _dice(before, [int(word) for word in reversed(words)])
+        return thrown._replace(seat=0 if before.dice is None else 1)
     if kind == "discard":
         return Telling(f"{NAMES[seat]} can play no card, and discards {words[0].title()}.", kind)
     return _card(seat, before, kind, words, after)

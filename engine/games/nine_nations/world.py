@@ -8,14 +8,18 @@ from pathlib import Path
 from typing import Any
 
 from .cards import Cards
-from .facts import (
-    CARDS,
-    HAND,
-    MOST_COUNTRIES,
-    MOST_UNITS,
-    TO_CLAIM_UNOPPOSED,
-)
 from .tactics import Tactics
+
+# No variant changes these. world.json has the map and the deck.
+CARDS = ("airlift", "march", "reinforce", "repel", "strike", "subvert")
+HAND = 3
+TO_CLAIM_UNOPPOSED = 3
+TO_CLAIM_AFTER_BATTLE = 2
+MAX_ROUNDS = 200
+
+# The limits of a variant. One 64-bit number can still throw so many dice fairly.
+MOST_UNITS = 24
+MOST_COUNTRIES = 42
 
 _COUNTRY = re.compile(r"[^\W\d_][\w-]{0,23}")
 _ORIGINAL = json.loads(Path(__file__).with_name("world.json").read_bytes())
@@ -53,6 +57,15 @@ class World:
 
 def world_of(changes: dict[str, Any]) -> World:
     """The original world with some of its `KEYS` changed. Raises ValueError if it is unplayable."""
+    countries = changes.get("countries")
+    is_new_map = isinstance(countries, list) and any(
+        name not in countries for name in _ORIGINAL["countries"]
+    )
+    if is_new_map and "borders" not in changes:
+        _check_map(countries, [])
+        raise ValueError(
+            'it has countries of its own, so it needs "borders" too: a list of pairs, or [].'
+        )
     return _checked(json.dumps(_ORIGINAL | changes))
 
 

@@ -8,8 +8,7 @@ from functools import cache, partial
 from itertools import combinations_with_replacement
 from operator import getitem
 
-from .facts import COLUMNS, LENGTHS, MARKERS
-from .rolls import ROLLS, Roll
+from .facts import COLUMNS, LENGTHS, MARKERS, ROLLS, Roll
 
 Advances = dict[str, tuple[int, ...]]  # each action, with the columns that it advances
 

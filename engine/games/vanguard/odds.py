@@ -4,8 +4,7 @@ from collections.abc import Iterable, Mapping
 from functools import cache
 from typing import Any
 
-from .facts import COLUMNS, LENGTHS, MARKERS
-from .rolls import ROLLS, THROWS
+from .facts import COLUMNS, LENGTHS, MARKERS, ROLLS, THROWS
 
 
 def advance_chance(columns: Iterable[int]) -> float:

@@ -7,9 +7,8 @@ from typing import Any, Self
 from engine.state import CHANCE, FIRST, State, check_seat
 
 from .board import EMPTY
-from .facts import COLUMNS, LENGTHS, MAX_BUSTS, MAX_TURNS, RANKS
+from .facts import COLUMNS, LENGTHS, MAX_BUSTS, MAX_TURNS, RANKS, ROLLS, THROWS
 from .pieces import Piece
-from .rolls import ROLLS, THROWS
 from .text import with_secrets
 from .view import Phase, View, board_from_view, pieces_seen
 

@@ -91,11 +91,11 @@ def _stake(board: Board) -> str:
 def _dice(mover: str, before: Board, dice: list[int], after: Board) -> Telling:
     rolls = f"{mover} rolls {listed(dice)}"
     if after.phase == "advance":
-        return Telling(f"{rolls}.", "dice", scene={"dice": dice, "rolled": True})
+        return Telling(f"{rolls}.", "dice", scene={"dice": dice, "rolled": True}, seat=before.mover)
     loss = f", losing {_stake(before)}" if before.markers else ""
     words = f"{rolls} at {_risk(before)}, and busts{loss}."
     scene = {"dice": dice, "rolled": True, "bust": before.mover, "lost": before.markers}
-    return Telling(words, "bust", [Mark("bust", before.mover)], scene)
+    return Telling(words, "bust", [Mark("bust", before.mover)], scene, before.mover)
 
 
 def _advance(mover: str, before: Board, columns: list[int]) -> Telling:

@@ -14,7 +14,7 @@ from engine.turn import View
 from engine.value_model import Model, Step
 
 from .. import GAME
-from ..rolls import ROLLS
+from ..facts import ROLLS
 from .master import judge
 from .master.judge import ADVANCES, ONE, OTHER, PAIRS
 from .master.judge.net import Boards, Floats, Ints, flipped
