@@ -33,7 +33,7 @@ class ChallengeFilter(FilterSet):  # type: ignore[misc]
 
 @extend_schema_view(
     list=extend_schema("list_challenges", summary="List challenges"),
-    retrieve=extend_schema("get_challenge", summary="One challenge, with its Elo difference"),
+    retrieve=extend_schema("get_challenge", summary="One challenge, with the challenger's lead"),
 )
 class ChallengeViewSet(ListModelMixin, RetrieveModelMixin, ViewSet):
     queryset = Challenge.objects.with_score()

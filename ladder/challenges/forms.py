@@ -2,8 +2,10 @@ from typing import Any
 
 from django import forms
 
+from engine import Game, load_game
 from ladder.accounts import may
 from ladder.accounts.models import User
+from ladder.challenges.models import method_of, unit_of
 from ladder.roster.models import Version
 
 VERSIONS = Version.objects.select_related("bot__owner").defer("message")
@@ -25,19 +27,10 @@ class ChallengeForm(forms.Form):
     opponent = VersionField(None, empty_label="Choose an opponent")
     length = forms.ChoiceField(
         label="How long",
-        choices=[
-            ("sequential", "Until it is clear whether yours is stronger"),
-            ("fixed", "A fixed number of pairs"),
-        ],
         initial="sequential",
         widget=forms.RadioSelect,
     )
-    pairs = forms.IntegerField(
-        min_value=1,
-        initial=20,
-        required=False,
-        help_text="A pair is two matches from the same seed, with the seats swapped.",
-    )
+    pairs = forms.IntegerField(min_value=1, initial=20, required=False)
 
     def __init__(self, data: Any, *, user: User, game: str, initial: dict[str, Any]) -> None:
         super().__init__(data, initial=initial)
@@ -47,6 +40,16 @@ class ChallengeForm(forms.Form):
         self.fields["version"].queryset = own  # type: ignore[attr-defined]
         self.fields["opponent"].queryset = own | playable.active()  # type: ignore[attr-defined]
         self.can_challenge = own.exists()
+        self._describe_length(load_game(game))
+
+    def _describe_length(self, game: Game) -> None:
+        unit = unit_of(game.seats, by_score=game.ranked_by == "score")
+        self.fields["length"].choices = [  # type: ignore[attr-defined]
+            ("sequential", "Until it is clear whether yours is stronger"),
+            ("fixed", f"A fixed number of {unit}s"),
+        ]
+        self.fields["pairs"].label = f"{unit.capitalize()}s"
+        self.method = method_of(game.seats, by_score=game.ranked_by == "score")
 
     def clean(self) -> None:
         if self.cleaned_data.get("length") == "sequential":

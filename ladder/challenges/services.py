@@ -1,24 +1,30 @@
 """Starting, advancing and cancelling challenges."""
 
+from collections.abc import Iterable, Iterator
+from typing import Any
+
 from django.conf import settings
 from django.db import transaction
 from django.db.models import Exists, OuterRef, Q
 
+from bots.house import house_bots, pinned_bot
 from engine import load_game
 from engine.registry import offered_names
 from ladder.accounts import may
 from ladder.accounts.models import User
-from ladder.challenges.models import Challenge
+from ladder.challenges import lineups
+from ladder.challenges.models import Challenge, unit_of
 from ladder.core.errors import Refused
 from ladder.core.isolation import isolated
 from ladder.matches import queue
 from ladder.matches.models import Kind, Pair, Series, Status
-from ladder.ratings.maths.sequential import MAX_PAIRS, Evidence
+from ladder.ratings.maths.sequential import MAX_PAIRS, Difference, Evidence
 from ladder.ratings.models import Ladder
 from ladder.roster import versions
+from ladder.roster.house import house_version
 from ladder.roster.models import Version
 
-# A challenge keeps this many pairs in the queue, so a long one starts at once and is cheap to stop.
+# A challenge keeps this many seeds in the queue, so a long one starts at once and is cheap to stop.
 AHEAD = 50
 MOST_PAIRS = 100_000
 
@@ -34,7 +40,7 @@ def start(
     pairs: int | None = None,
     sequential: bool = False,
 ) -> Challenge:
-    """Play that many pairs or, if `sequential`, until it is clear whether `version` is stronger.
+    """Play that many seeds or, if `sequential`, until it is clear whether `version` is stronger.
 
     For a sequential test, `pairs` is the most that it plays, and may be left out.
     """
@@ -47,11 +53,13 @@ def start(
     _check_sides(challenger, version, opponent)
     if reason := _game_problem(version.bot.game):
         raise Refused(f"{reason.label} Ask the site's operator.", code="conflict")
+    game = load_game(version.bot.game)
+    unit = unit_of(game.seats, by_score=game.ranked_by == "score")
     if not 1 <= pairs <= MOST_PAIRS:
-        raise Refused(f"A challenge has from 1 to {MOST_PAIRS:,} pairs.", field="pairs")
+        raise Refused(f"A challenge has from 1 to {MOST_PAIRS:,} {unit}s.", field="pairs")
     versions.lock_owner(challenger)
     if not may.exceed_quotas(challenger):
-        _check_quotas(challenger, pairs)
+        _check_quotas(challenger, pairs, unit)
     challenge = Challenge.objects.create(
         challenger=challenger,
         version=version,
@@ -59,8 +67,10 @@ def start(
         series=Series.objects.create(),
         pairs=pairs,
         sequential=sequential,
+        seats=game.seats,
+        by_score=game.ranked_by == "score",
     )
-    _queue(challenge, min(pairs, AHEAD))
+    _queue(challenge, range(min(pairs, AHEAD)))
     return challenge
 
 
@@ -126,7 +136,7 @@ def advance_all() -> None:
 
 def _advance(challenge: Challenge) -> None:
     series = challenge.series = Series.objects.with_score().get(pk=challenge.series_id)
-    left = challenge.pairs - series.finished_pairs
+    left = challenge.pairs - challenge.finished_seeds
     answer = _verdict(challenge) if challenge.sequential else None
     if answer or left == 0:
         if challenge.sequential:
@@ -141,13 +151,20 @@ def _advance(challenge: Challenge) -> None:
     else:
         challenge.status = Challenge.Status.RUNNING
         challenge.save()
-        _queue(challenge, min(left, AHEAD) - series.open_pairs)
+        queued = (series.finished_pairs + series.open_pairs) // challenge.pairs_a_seed
+        _queue(challenge, range(queued, challenge.finished_seeds + min(left, AHEAD)))
 
 
 def _verdict(challenge: Challenge) -> str | None:
-    """Pairs count in the order of queueing: the quick ones, which end first, may favour one bot."""
-    evidence = Evidence()
-    for result in challenge.results(until_a_gap=True):
+    """Seeds count in the order of queueing: the quick ones, which end first, may favour one bot."""
+    if challenge.by_score:
+        scores = challenge.scores(until_a_gap=True)
+        return _first_verdict(Difference(), (own - other for own, other in scores))
+    return _first_verdict(Evidence(), challenge.results(until_a_gap=True))
+
+
+def _first_verdict(evidence: Evidence | Difference, results: Iterable[Any]) -> str | None:
+    for result in results:
         evidence.add(result)
         if answer := evidence.verdict():
             return answer
@@ -186,9 +203,30 @@ def _close(challenge: Challenge, status: Challenge.Status) -> None:
     queue.cancel(Pair.objects.filter(series=challenge.series_id))
 
 
-def _queue(challenge: Challenge, pairs: int) -> None:
-    meeting = queue.Meeting([challenge.version, challenge.opponent], challenge.series)
-    queue.enqueue(Kind.CHALLENGE, [meeting] * pairs, flow=f"user {challenge.challenger_id}")
+def _queue(challenge: Challenge, seeds: range) -> None:
+    if seeds:
+        meetings = (_by_score if challenge.by_score else _by_place)(challenge, seeds)
+        queue.enqueue(Kind.CHALLENGE, meetings, flow=f"user {challenge.challenger_id}")
+
+
+def _by_place(challenge: Challenge, seeds: range) -> Iterator[queue.Meeting]:
+    sides, seats = (challenge.version, challenge.opponent), challenge.seats
+    game = challenge.version.bot.game
+    filler = house_version(game, pinned_bot(game)) if seats > 2 else challenge.opponent
+    for number in seeds:
+        lineup = lineups.by_place(*sides, filler, seats=seats, seed_number=number)
+        opponent = lineups.opponents_place(number, seats)
+        yield queue.Meeting(lineup, challenge.series, opponent=opponent)
+
+
+def _by_score(challenge: Challenge, seeds: range) -> Iterator[queue.Meeting]:
+    sides, seats = (challenge.version, challenge.opponent), challenge.seats
+    game = challenge.version.bot.game
+    house = [bot for name in house_bots(game) if (bot := house_version(game, name)).playable]
+    for number in seeds:
+        seed = queue.new_seed()
+        for lineup in lineups.by_score(*sides, house, seats=seats, seed_number=number):
+            yield queue.Meeting(lineup, challenge.series, seed)
 
 
 def _check_sides(challenger: User, version: Version, opponent: Version) -> None:
@@ -203,10 +241,10 @@ def _check_sides(challenger: User, version: Version, opponent: Version) -> None:
         raise Refused(f"{opponent} plays another game than {version}.", field="opponent")
 
 
-def _check_quotas(challenger: User, pairs: int) -> None:
+def _check_quotas(challenger: User, pairs: int, unit: str) -> None:
     if pairs > settings.QUOTA_CHALLENGE_PAIRS:
         raise Refused(
-            f"The limit is {settings.QUOTA_CHALLENGE_PAIRS} pairs in a challenge.", field="pairs"
+            f"The limit is {settings.QUOTA_CHALLENGE_PAIRS} {unit}s in a challenge.", field="pairs"
         )
     running = challenger.challenges.filter(status=Challenge.Status.RUNNING).count()
     if running >= settings.QUOTA_OPEN_CHALLENGES:

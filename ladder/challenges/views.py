@@ -1,3 +1,5 @@
+from statistics import fmean
+
 from django.contrib import messages
 from django.contrib.auth.decorators import login_required
 from django.http import HttpRequest, HttpResponse
@@ -13,10 +15,10 @@ from ladder.challenges.models import Challenge
 from ladder.core.errors import Refused
 from ladder.core.forms import show_refusal
 from ladder.core.queries import id_in, paginate
-from ladder.matches.listing import MatchFilter
+from ladder.matches.listing import MatchFilter, Result
 from ladder.matches.models import Status
 from ladder.ratings.charts import Scale
-from ladder.ratings.maths.sequential import GAIN
+from ladder.ratings.maths.sequential import GAIN, Difference, Evidence
 from ladder.roster.models import Version
 
 CHALLENGES_A_PAGE = 20
@@ -39,8 +41,6 @@ def challenges(request: HttpRequest) -> HttpResponse:
 
 def challenge(request: HttpRequest, pk: int) -> HttpResponse:
     found = get_object_or_404(Challenge.objects.with_score().select_related("challenger"), pk=pk)
-    evidence = found.evidence()
-    lead = evidence.estimate() if evidence.pairs else None
     is_own = may.act_for(request.user, found.challenger_id)
     played = MatchFilter(series=found.series_id, status=Status.FINISHED)
     context = {
@@ -49,10 +49,7 @@ def challenge(request: HttpRequest, pk: int) -> HttpResponse:
         "running": found.status == Challenge.Status.RUNNING,
         "may_cancel": may.cancel_challenge(request.user, found.challenger_id),
         "to_activate": _to_activate(found) if is_own else None,
-        "evidence": evidence,
-        "lead": lead,
-        "scale": lead and Scale.over([0, lead.low, lead.high]),
-        "gain": GAIN,
+        **(_by_score(found) if found.by_score else _by_place(found)),
         "matches": played.page(size=MATCHES_SHOWN).matches,
     }
     return render(request, "challenges/detail.html", context)
@@ -93,6 +90,31 @@ def cancel(request: HttpRequest, pk: int) -> HttpResponse:
     else:
         messages.info(request, "This challenge was already cancelled, so nothing changed.")
     return redirect(found)
+
+
+def _by_place(challenge: Challenge) -> dict[str, object]:
+    series, evidence = challenge.series, Evidence.of(challenge.results())
+    lead = evidence.estimate() if evidence.pairs else None
+    return {
+        "record": [
+            ("Won", series.wins, Result.WIN),
+            ("Drawn", series.draws, Result.DRAW),
+            ("Lost", series.losses, Result.LOSS),
+        ],
+        "evidence": evidence,
+        "repeats": challenge.repeated_matches(evidence),
+        "lead": lead,
+        "scale": lead and Scale.over([0, lead.low, lead.high]),
+        "gain": GAIN,
+    }
+
+
+def _by_score(challenge: Challenge) -> dict[str, object]:
+    scores = list(challenge.scores())
+    return {
+        "means": [fmean(side) for side in zip(*scores, strict=True)],
+        "lead": scores and Difference.of(own - other for own, other in scores).estimate(),
+    }
 
 
 def _to_activate(challenge: Challenge) -> Version | None:

@@ -22,6 +22,8 @@ class Migration(migrations.Migration):
     operations = [
         migrations.AddField("challenge", "version", side(null=True)),
         migrations.AddField("challenge", "opponent", side(null=True)),
+        migrations.AddField("challenge", "seats", models.PositiveSmallIntegerField(default=2)),
+        migrations.AddField("challenge", "by_score", models.BooleanField(default=False)),
         migrations.RunPython(fill_sides),
         migrations.AlterField("challenge", "version", side(null=False)),
         migrations.AlterField("challenge", "opponent", side(null=False)),

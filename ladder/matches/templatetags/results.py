@@ -50,7 +50,14 @@ def headline(match: Match) -> Headline:
 @register.filter
 def points(score: float | None) -> str:
     """A score, with as many decimals as it needs, up to two."""
-    return "" if score is None else f"{score:z,.2f}".rstrip("0").rstrip(".").replace("-", "−")
+    if not isinstance(score, int | float):
+        return ""
+    return f"{score:z,.2f}".rstrip("0").rstrip(".").replace("-", "−")
+
+
+@register.filter
+def signed_points(lead: float) -> str:
+    return f"+{points(lead)}" if round(lead, 2) > 0 else points(lead)
 
 
 @register.filter
