@@ -24,7 +24,6 @@ from engine.faults import GameFault
 from engine.registry import find_game
 from ladder.core.errors import Refused
 from ladder.core.leases import RENEW_SECONDS
-from ladder.core.polling import Poll
 from ladder.tables import services
 from ladder.tables.models import Seat, Status, Table, TableQuerySet
 from ladder.tables.sitting import Sitting
@@ -39,7 +38,7 @@ ATTEMPTS = 5
 RETRY_SECONDS = 0.5
 
 # The tables whose bots are to act or should be awake, the longest waiting first.
-_AWAKE = Poll(
+_AWAKE = (
     Table.objects.filter(status=Status.PLAYING)
     .filter(Exists(Seat.objects.filter(table=OuterRef("pk"), version__isnull=False)))
     .filter(Q(waits_for_bot=True) | Q(changed__gt=Now() - AWAKE))
@@ -91,7 +90,7 @@ class Lane:
         if self._sittings and time.monotonic() - self._renewed > RENEW_SECONDS:
             self._renew_leases()
             self._free_memory()
-        awake, ready = _AWAKE.rows(), []
+        awake, ready = list(_AWAKE.all()), []
         self._let_go(keeping={table for table, *_ in awake})
         for table, waits_for_bot, is_free, game, rules in awake:
             if sitting := self._sittings.get(table):

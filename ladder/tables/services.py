@@ -1,6 +1,7 @@
 """Opening a table, sitting down at it, playing and leaving."""
 
 import logging
+import reprlib
 import secrets
 from collections.abc import Callable, Collection, Mapping, Sequence
 from contextlib import suppress
@@ -357,7 +358,8 @@ def _take(referee: Referee, seat: Seat, action: str) -> None:
     try:
         referee.act(action, seat.number)
     except IllegalAction as error:
-        raise Refused(str(error), field="action") from None
+        unlisted = f"{reprlib.repr(action)} is not legal. The game's rules say what it accepts."
+        raise Refused(unlisted if referee.game.accepts else str(error), field="action") from None
 
 
 def _progress(

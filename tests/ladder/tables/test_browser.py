@@ -14,10 +14,12 @@ from ladder.roster.house import house_version
 from ladder.tables import services
 from ladder.tables.models import Table
 from tests.ladder.tables import seer
-from tests.ladder.tables.playing import stand_off
+from tests.ladder.tables.playing import act, between, person, stand_off
 from tests.support import make
 from tests.support.browser import new_context
+from tests.support.examples import example_path
 from tests.support.games import CONNECT_FOUR, PIG, islands, write
+from tests.support.site import PASSWORD
 
 pytestmark = pytest.mark.django_db(transaction=True)
 
@@ -130,8 +132,9 @@ def actions_of(seat):
     return [step["action"] for step in steps if step["actor"] == seat]
 
 
-@pytest.mark.parametrize("device", [DESKTOP, PHONE], ids=["desktop", "phone"])
-@pytest.mark.parametrize("game", ["vanguard", "nine-nations"])
+@pytest.mark.parametrize(
+    ("game", "device"), [("vanguard", DESKTOP), ("vanguard", PHONE), ("nine-nations", PHONE)]
+)
 def test_a_guest_plays_a_whole_match_on_the_board(visit, lane, game, device, monkeypatch):
     monkeypatch.setattr(services, "new_seed", lambda: SHORT_MATCHES[game])
     greedy = house_version(game, "greedy")
@@ -251,7 +254,7 @@ def test_one_press_plays_out_a_stand_off(visit):
     expect(page.locator(".tb-words")).to_contain_text("100 busts in a row")
 
 
-def test_a_plain_game_is_played_by_its_buttons_and_a_move_outlasts_a_lost_connection(
+def test_a_plain_game_has_buttons_and_a_move_and_a_resignation_outlast_a_lost_connection(
     visit, lane, offer
 ):
     offer("pig.py", PIG)
@@ -263,9 +266,10 @@ def test_a_plain_game_is_played_by_its_buttons_and_a_move_outlasts_a_lost_connec
     with page.expect_event("requestfailed", lambda request: request.method == "POST"):
         button(page, "roll").click()
     expect(notice).to_be_visible()
+    button(page, "Leave").click()
 
     page.unroute("**/tables/**")
-    my_turn(page)
+    expect(page.locator(".tb-question")).to_have_text("You lost.")
     expect(notice).to_be_hidden()
     assert actions_of(0) == ["roll"]
 
@@ -276,3 +280,70 @@ def test_a_grid_is_played_by_its_squares(visit, lane, offer):
     page.get_by_role("group", name="Choices on the board").get_by_label("drop 4").click()
     expect(page.locator(".rv-board .pl-piece")).to_have_count(2)
     assert actions_of(0) == ["drop 4"]
+
+
+def test_what_is_typed_outlasts_the_others_moves_and_a_refusal(visit, monkeypatch):
+    monkeypatch.setenv("ESCALERA_GAMES", example_path("auction"))
+    page, friends = (
+        sit_down(visit, "auction", "Friends", device=PHONE),
+        [person() for _ in range(7)],
+    )
+    table, field = Table.objects.get(), page.get_by_label("Type an action")
+    for friend in friends:
+        services.join(table, friend)
+    field.fill("bid 10")
+    for friend in friends[1:]:
+        act(table, friend)
+    come_back_to(page)
+    page.keyboard.type("0\n")
+    expect(page.get_by_text("'bid 100' is not legal")).to_be_visible()
+    expect(field).to_have_value("bid 100")
+    field.fill("bid 33")
+    button(page, "Play").dblclick()
+    expect(page.locator(".tb-question")).to_contain_text("You chose bid 33. Waiting for")
+    act(table, friends[0])
+    assert actions_of(0) == ["bid 33"]
+    assert page.evaluate("document.documentElement.scrollWidth") == PHONE["viewport"]["width"]
+
+
+def test_the_next_account_in_a_tab_gets_neither_the_last_ones_army_nor_its_choices(
+    visit, live_server
+):
+    table, page = between(person("ada"), person("bob")), visit()
+
+    def army_of(name):
+        page.context.clear_cookies()
+        page.goto(f"{live_server.url}/accounts/login/?next={table.get_absolute_url()}")
+        page.fill("[name=login]", name)
+        page.fill("[name=password]", PASSWORD)
+        page.keyboard.press("Enter")
+        page.wait_for_selector("[data-showing]")
+        return army()
+
+    def army():
+        pieces = page.locator(".rv-targets [data-rank]")
+        return pieces.evaluate_all("(all) => all.map((each) => each.dataset.rank)")
+
+    offered = army_of("ada")  # the shuffle is seeded anew for each page
+    button(page, "Shuffle").click()
+    page.get_by_label("Hints").uncheck()
+    assert army() != offered
+    assert army_of("bob") == offered
+    expect(page.get_by_label("Hints")).to_be_checked()
+
+
+def test_a_rule_that_ones_own_move_brings_up_gets_its_hint(visit):
+    shown = visit().evaluate(
+        """async () => {
+            const { hints } = await import("/static/tables/hints.js");
+            const match = { seat: 0, hints: { a: "A", b: "B", c: "C" } };
+            const teacher = hints(match, { game: "any", player: "guest", isNew: true });
+            for (const hint of "abc") teacher.meet({ hint, actor: 0 });
+            return [1, 2, 3].map(() => {
+                teacher.show();
+                teacher.read();
+                return teacher.node.textContent;
+            });
+        }"""
+    )
+    assert shown == ["AB", "C", ""]

@@ -4,6 +4,7 @@ import { choice } from "../viewer/asking.js";
 import { html, refill, svg } from "../viewer/dom.js";
 
 const LONGEST_ACTION = 1000;
+const ARROWS = new Map(["Up", "Down", "Left", "Right"].map((way) => [way.toLowerCase(), `Arrow${way}`]));
 
 export function prompt(viewBox) {
   const question = html("p.tb-question", { role: "status" });
@@ -49,7 +50,9 @@ export function prompt(viewBox) {
 export function plainButtons({ actions, previews, play }) {
   // Actions that share a label are one play, spelled in several ways.
   const plays = new Map(actions.map((action) => [previews[action]?.label ?? action, action]));
-  const buttons = [...plays].map(([label, action]) => choice({ name: action, click: () => play(action) }, label));
+  const buttons = [...plays].map(([label, action]) =>
+    choice({ name: action, "aria-keyshortcuts": ARROWS.get(action), click: () => play(action) }, label),
+  );
   return { question: "Your move.", controls: html("div.rv-choices.tb-plain", {}, buttons) };
 }
 

@@ -53,7 +53,7 @@ class Table extends HTMLElement {
       event.stopPropagation();
       event.preventDefault();
     };
-    this.addEventListener("click", swallow, { capture: true });
+    for (const type of ["mousedown", "click"]) this.addEventListener(type, swallow, { capture: true });
   }
 
   #changed(state) {
