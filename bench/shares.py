@@ -120,7 +120,7 @@ def _waits(ask: Ask, client: httpx.Client) -> list[float]:
     while (started := time.perf_counter()) < end or len(waits) < 2:
         ask(client)
         waits.append(time.perf_counter() - started)
-        time.sleep(0.1)
+        time.sleep(random.uniform(0.1, 0.3))
     return waits
 
 

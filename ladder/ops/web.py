@@ -11,14 +11,15 @@ import signal
 import socket
 import sys
 from collections import defaultdict
-from collections.abc import Callable, Iterable, Iterator
-from contextlib import closing
+from collections.abc import Callable, Iterable
 from functools import partial
 from typing import Any
 
+from allauth.account.adapter import get_adapter
 from django.conf import settings
+from django.core.exceptions import ImproperlyConfigured, PermissionDenied
 from django.core.servers.basehttp import get_internal_wsgi_application
-from django.http import parse_cookie
+from django.http import HttpRequest, parse_cookie
 from django.template import engines
 from django.urls import Resolver404, get_resolver, resolve
 from waitress.adjustments import Adjustments
@@ -26,6 +27,7 @@ from waitress.channel import HTTPChannel
 from waitress.parser import HTTPRequestParser
 from waitress.server import TcpWSGIServer
 
+from ladder.core.api.streaming import IN_TURNS
 from ladder.core.errors import Refused
 from ladder.core.middleware import largest_body
 from ladder.ops.turns import Caller, Threads
@@ -62,16 +64,12 @@ def serve(application: Any, listener: socket.socket) -> None:
 
 
 def _answer(application: Any, threads: Threads, environ: dict[str, Any], start: Any) -> Any:
+    environ[IN_TURNS] = threads.in_turns
     body = application(environ, start)
     if environ["REQUEST_METHOD"] == "HEAD":  # Django leaves this to the server, and waitress to us
         body.close()
         return []
-    return _streamed(body, threads) if getattr(body, "streaming", False) else body
-
-
-def _streamed(body: Any, threads: Threads) -> Iterator[bytes]:
-    with closing(body):
-        yield from threads.in_the_gaps(body)
+    return body
 
 
 def _route(path: str) -> str:
@@ -85,8 +83,8 @@ def _route(path: str) -> str:
 class Request(HTTPRequestParser):
     """One with too large a body is complete without it, and Django refuses it by its length."""
 
-    # As they really are. The stubs for waitress lack two, and call the third read-only.
-    command: str
+    # As they really are. The stubs for waitress lack the path, and are wrong about the others.
+    command: str  # type: ignore[assignment]
     path: str
     headers: dict[str, str]
 
@@ -111,7 +109,7 @@ class Request(HTTPRequestParser):
 
 
 class Connection(HTTPChannel):
-    requests: list[Request]  # type: ignore[assignment]
+    requests: list[Request]
     unread = 0
     """Bytes of a refused body that are still to come."""
 
@@ -129,10 +127,9 @@ class Connection(HTTPChannel):
         if request.error:
             return Caller(self.address, "", "", writes=False)
         headers = request.headers
-        hops = [*headers.get("X_FORWARDED_FOR", "").split(","), self.address]
         session = parse_cookie(headers.get("COOKIE", "")).get(settings.SESSION_COOKIE_NAME, "")
         return Caller(
-            address=hops[-1 - settings.PROXIES :][0].strip(),
+            address=_client_address(self.address, headers.get("X_FORWARDED_FOR", "")),
             route=f"{request.command} {_route(request.path)}",
             credential=headers.get("AUTHORIZATION", session),
             writes=request.command not in ("GET", "HEAD"),
@@ -145,6 +142,16 @@ class Connection(HTTPChannel):
     @property
     def waits_for_client(self) -> bool:
         return not self.requests or self.total_outbufs_len > 0
+
+
+def _client_address(peer: str, forwarded_for: str) -> str:
+    """As the site will read it. Where that fails, the site answers with an error."""
+    request = HttpRequest()
+    request.META = {"REMOTE_ADDR": peer, "HTTP_X_FORWARDED_FOR": forwarded_for}
+    try:
+        return str(get_adapter().get_client_ip(request))
+    except (ImproperlyConfigured, PermissionDenied):
+        return peer
 
 
 class Server(TcpWSGIServer):

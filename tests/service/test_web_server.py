@@ -22,10 +22,11 @@ site = web.load_site()
 def application(environ, start_response):
     if environ["PATH_INFO"] == "/stuck":
         time.sleep(600)
-    if environ["PATH_INFO"] != "/endless":
+    parts = {{"/parts": [b"part"] * 100, "/endless": itertools.repeat(bytes(2**16))}}
+    if environ["PATH_INFO"] not in parts:
         return site(environ, start_response)
     start_response("200 OK", [])
-    return itertools.repeat(bytes(2**16))
+    return environ[web.IN_TURNS](parts[environ["PATH_INFO"]])
 
 {limits}
 resource.setrlimit(resource.RLIMIT_DATA, (400 * 2**20,) * 2)
@@ -146,6 +147,10 @@ def test_the_answer_to_head_has_no_body_to_be_taken_for_the_next_answer(server, 
     assert ([answer[:12] for answer in answers], rest) == ([b"HTTP/1.1 200"] * 2, b"")
 
 
+def test_a_long_answer_takes_turns_and_comes_whole(server):
+    assert server.http.get("/parts").content == b"part" * 100
+
+
 @pytest.mark.servers
 def test_clients_that_stop_sending_or_reading_are_dropped(tmp_path):
     with serving(tmp_path, "web.SILENCE_SECONDS = 1; turns.THREADS = 1") as server:
@@ -185,10 +190,10 @@ def test_pages_are_served_while_more_forms_wait_than_there_are_threads(tmp_path)
     [(0, [f"10.0.0.{number}" for number in range(13)]), (1, ["10.0.0.1"] * 12 + ["10.0.0.2"])],
 )
 def test_a_caller_cannot_take_every_thread_by_any_name(tmp_path, proxies, forwarded):
-    limits = f"turns.STUCK_SECONDS = 600; web.settings.PROXIES = {proxies}"
+    limits = f"web.settings.ALLAUTH_TRUSTED_PROXY_COUNT = {proxies}"
     *greedy, polite = forwarded
     with serving(tmp_path, limits) as server:
         for number, address in enumerate(greedy):
-            names = f"X-Forwarded-For: {number}, {address}\r\nCookie: sessionid={number}"
+            names = f"X-Forwarded-For: 10.1.0.{number}, {address}\r\nCookie: sessionid={number}"
             server.connect(f"GET /stuck HTTP/1.1\r\nHost: localhost\r\n{names}\r\n\r\n".encode())
         assert server.http.get("/", headers={"X-Forwarded-For": polite}).status_code == 200

@@ -11,6 +11,7 @@ from ladder.core.errors import Refused
 
 AT_ONCE = 2  # for one caller
 AT_ONCE_IN_ALL = 4
+IN_TURNS = "escalera.in_turns"  # the web server's way to serve others between two chunks
 BUSY = "The site is busy with other exports. Try again shortly."
 
 _lock = threading.Lock()
@@ -22,7 +23,7 @@ def long_download(
 ) -> StreamingHttpResponse:
     if request.method == "HEAD":  # it has no body, so it takes no place among the downloads
         return StreamingHttpResponse([], content_type=content_type, headers=headers)
-    download = _Download(chunks, caller_of(request))
+    download = _Download(request.META.get(IN_TURNS, iter)(chunks), caller_of(request))
     return StreamingHttpResponse(download, content_type=content_type, headers=headers)
 
 
