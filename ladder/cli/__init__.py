@@ -9,6 +9,7 @@ from typing import Annotated, Any
 import typer
 from typer.core import TyperGroup
 
+from engine.faults import GameFault
 from ladder.cli.terminal import INTERRUPTED, Failure, Unusable, warn
 
 # In the order of the help. `new-game` is the function new_game in local/new_game.py, and so on.
@@ -37,6 +38,9 @@ def main() -> int:
     except Failure as failure:
         warn(str(failure))
         return failure.status
+    except GameFault as error:
+        warn(str(error))
+        return Failure.status
     except typer.TyperException as misuse:
         context = getattr(misuse, "ctx", None)
         command = context.command_path if context else "escalera"

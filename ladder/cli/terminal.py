@@ -49,11 +49,6 @@ def warn(text: str) -> None:
     print(printable(" ".join(text.splitlines())), file=sys.stderr, flush=True)
 
 
-def counted(number: int, noun: str, plural: str = "") -> str:
-    """`1 log`, `2,000 logs`."""
-    return f"{number:,} {noun if number == 1 else plural or noun + 's'}"
-
-
 def quoted(argument: str) -> str:
     """An argument as it must be typed in this system's shell."""
     return subprocess.list2cmdline([argument]) if sys.platform == "win32" else shlex.quote(argument)

@@ -13,10 +13,8 @@ import pytest
 
 from bots.analyst import luck_of
 from bots.house import starter_source
-from engine import load_game
-from ladder.cli.local.pool import Outcome, Side
-from ladder.cli.local.score import Score
-from ladder.cli.local.series import Pairing, Series
+from ladder.ratings.maths.pairs import PairResult
+from ladder.ratings.maths.sequential import Evidence
 from tests.support.processes import family, is_alive, send, wait_for
 from tests.support.site import ESCALERA
 
@@ -38,7 +36,7 @@ GAME = simple_game(Rules, name="dare", opening=0)
 """
 
 
-def test_an_odd_number_of_matches_is_honoured_and_jobs_do_not_change_the_result(escalera):
+def test_an_odd_number_of_matches_is_honoured_and_the_seed_decides_every_figure(escalera):
     command = ["compare", "nine-nations", "random", "random", "--matches", 7, "--seed", "s"]
     one, three = (json.loads(escalera(*command, "--json", "--jobs", jobs).out) for jobs in (1, 3))
     assert one == three
@@ -61,7 +59,7 @@ def test_forfeits_are_counted_apart_and_each_kind_of_loss_can_be_played_again(es
     Path("mine.py").write_text("def act(turn):\n    return None if turn.seat else turn.actions[0]")
     command = ["compare", "nine-nations", "mine.py", "greedy", "--matches", 8, "--seed", "s"]
     out = escalera(*command, "--jobs", 1).out
-    assert "mine.py lost 4 of these by forfeit (illegal 4)" in out
+    assert "mine.py forfeited 4 times (illegal 4)" in out
     loss, forfeit = (shlex.split(part.split("\n")[0]) for part in out.split(": escalera ")[1:])
     assert "Result: greedy wins (countries)" in escalera(*loss).out
     assert "Result: greedy wins (illegal)" in escalera(*forfeit).out
@@ -93,13 +91,10 @@ def test_the_luck_is_the_first_bots_and_narrows_the_interval(escalera):
     lucks = [luck_of(log).luck for log in logs]
     assert result["luck"] == pytest.approx(sum(lucks[::2]) - sum(lucks[1::2]), abs=0.01)
 
-    plain = Score()
-    outcomes = [Outcome(log["result"]["winner"], "countries") for log in logs]
-    for two in zip(outcomes[::2], outcomes[1::2], strict=True):
-        plain.add(pair_of(*two))
-    assert result["wins"] == plain.total.wins
-    margin = result["elo_high"] - result["elo"]
-    assert margin < plain.lead()["elo_high"] - plain.lead()["elo"]
+    won = [{leg % 2: 1, None: 0.5}.get(log["result"]["winner"], 0) for leg, log in enumerate(logs)]
+    plain = Evidence.of(PairResult(sum(won[at : at + 2])) for at in range(0, 26, 2)).estimate()
+    assert result["wins"] == won.count(1)
+    assert result["elo_high"] - result["elo"] < plain.high - plain.elo
 
 
 def test_a_larger_gain_is_ruled_out_sooner(escalera, pig):
@@ -120,18 +115,14 @@ def test_one_match_played_again_and_again_proves_nothing(escalera):
     assert result["elo_low"] < 0
 
 
-def pair_of(*outcomes):
-    series = Series(load_game("vanguard"), lambda fixtures: iter(outcomes), raw=True)
-    [pair] = series.play([Pairing(Side(0), Side(1), "s", len(outcomes))])
-    return pair
-
-
-def test_a_match_left_over_counts_towards_the_estimate():
-    won, lost = Score(), Score()
-    won.add(pair_of(Outcome(0, "points")))
-    lost.add(pair_of(Outcome(1, "points")))
-    assert won.lead()["elo"] == pytest.approx(-lost.lead()["elo"])
-    assert won.lead()["elo"] > 0
+def test_a_match_left_over_counts_towards_the_estimate(escalera):
+    Path("dare.py").write_text(NO_CHANCE)
+    Path("bot.py").write_text("PICK = 0\nact = lambda turn: turn.actions[PICK]")
+    won, lost = (
+        json.loads(escalera("compare", "dare.py", bot, "bot.py", "--matches", 1, "--json").out)
+        for bot in ("bot.py@PICK=1", "bot.py")
+    )
+    assert won["elo"] == -lost["elo"] > 0
 
 
 @contextmanager

@@ -99,6 +99,7 @@ def test_any_file_in_a_games_folder_counts_but_not_what_tools_leave_there(tmp_pa
         ("league vanguard random greedy expert --matches 3", "at least 4 matches"),
         ("league vanguard random human", "only in `escalera play`"),
         ("tune vanguard expert greedy", "--vary"),
+        ("tune vanguard expert --vary HASTE=0:1", "Name a rival"),
         ("tune vanguard expert greedy --vary HAST=0:1", "HASTE=1.2"),
         ("tune vanguard expert greedy --vary HASTE=1", "HASTE=0.5:2"),
         ("tune vanguard expert greedy --vary HASTE=2:1", "from a lower number"),

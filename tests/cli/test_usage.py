@@ -33,7 +33,7 @@ def test_the_version_is_the_packages(escalera):
         ("paly", "Did you mean 'play'?"),
         ("play vanguard", "escalera play --help"),
         ("play chess random random", "vanguard, nine-nations"),
-        ("play vanguard gredy random", "random, greedy, expert, search"),
+        ("play vanguard gredy random", "random, greedy, expert, master, search"),
         ("play vanguard random random --clock fast", "10+0.05"),
         ("play vanguard random random --clock nan", "between 0 and"),
         ("play vanguard random random --log nowhere/a.json", "a folder that exists"),

@@ -12,8 +12,9 @@ from bots.analyst import Analysis, Habits, NoModel
 from bots.analyst import analyse as analysis_of
 from engine.frames import player_names
 from engine.log import BadLog, Log, verify
+from engine.telling import counted
 from ladder.cli.local.logfiles import LogFiles, read_logs
-from ladder.cli.terminal import Failure, Unusable, command_line, counted, progress, say
+from ladder.cli.terminal import Failure, Unusable, command_line, progress, say
 
 MOMENTS_SHOWN = 5
 CAUTION = (

@@ -10,13 +10,16 @@ from typing import Annotated
 
 import typer
 
+from bots.house import house_bots, house_bundle, pinned_bot
 from bots.named import NamedBot, short_names, told_apart
+from engine import Game
 from ladder.cli import arguments
 from ladder.cli.local.conditions import Conditions
+from ladder.cli.local.duel import Duel, duel_for
 from ladder.cli.local.logfiles import check_can_save
 from ladder.cli.local.pool import Side, open_pool
-from ladder.cli.local.score import Forfeits, Score, verdict_in_words
-from ladder.cli.local.series import Pair, Pairing, Series
+from ladder.cli.local.series import Pair, Series
+from ladder.cli.local.words import Forfeits, verdict_in_words
 from ladder.cli.terminal import INTERRUPTED, Unusable, progress, say, say_table, warn
 from ladder.ratings.maths.sequential import GAIN, most_pairs
 
@@ -47,44 +50,50 @@ def compare(
 ) -> None:
     """Find out whether the first bot is stronger than the second.
 
-    Plays pairs of matches, with the seats swapped, until the answer is clear.
+    Plays each seed with the bots in each seat, until the answer is clear.
     """
     if not _LEAST_GAIN <= gain <= _MOST_GAIN:
         raise Unusable(f"--gain is a lead from {_LEAST_GAIN} to {_MOST_GAIN} Elo, not {gain:g}.")
     if matches and gain != GAIN:
         warn("--gain changes nothing here, since --matches asks for no verdict.")
     conditions = Conditions.read(game, clock, unconfined=unconfined)
-    bots = arguments.read_bots(conditions.game, [first, second])
+    rules = conditions.game
+    bots = arguments.read_bots(rules, [first, second])
+    bots += _house(rules, bots)
     if logs:
         check_can_save(logs)
-    seed, most = arguments.read_seed(seed), matches or 2 * most_pairs(gain)
-    score, forfeits, status = Score(), Forfeits(), 0
+    duel = duel_for(rules, Side(0), Side(1), [Side(at) for at in range(2, len(bots))])
+    seed, most = arguments.read_seed(seed), matches or duel.matches_a_seed * most_pairs(gain)
+    forfeits, status = Forfeits(), 0
     try:
         with (
             _saving(logs, bots) as save,
             open_pool(conditions, bots, jobs=jobs, matches=most, keeps_logs=bool(logs)) as pool,
             progress("Starting", matches) as show,
         ):
-            for pair in Series(conditions.game, pool.play, raw=raw).play(_pairings(seed, most)):
+            for pair in duel.play(Series(rules, pool.play, raw=raw), seed, most):
                 save(pair)
-                score.add(pair)
                 forfeits.add(pair)
-                show(score.total.matches, f"{score.total.brief}  {score.lead_in_words()}")
-                if not matches and score.evidence.verdict(gain):
+                show(duel.matches, f"{duel.total.brief}  {duel.lead_in_words()}")
+                if not matches and duel.verdict(gain):
                     break
     except KeyboardInterrupt:
         status = INTERRUPTED
-    verdict = None if matches else score.evidence.verdict(gain) or "undecided"
+    verdict = None if matches else duel.verdict(gain) or "undecided"
     if as_json:
-        say(json.dumps(_as_json(score, forfeits) | {"verdict": verdict, "seed": seed}))
+        say(json.dumps(_as_json(duel, forfeits) | {"verdict": verdict, "seed": seed}))
     else:
-        _report(conditions, bots, score, forfeits, verdict, gain)
+        _report(conditions, bots, duel, forfeits, verdict, gain)
     raise typer.Exit(status)
 
 
-def _pairings(seed: str, matches: int) -> Iterator[Pairing]:
-    for number, played in enumerate(range(0, matches, 2), start=1):
-        yield Pairing(Side(0), Side(1), f"{seed}-{number}", min(2, matches - played))
+def _house(game: Game, compared: Sequence[NamedBot]) -> list[NamedBot]:
+    """The house bots that play too. `search` would take longer than all the rest."""
+    names = [pinned_bot(game.name)]
+    if game.ranked_by == "score":
+        left_out = ["search", *(bot.argument for bot in compared if not bot.path)]
+        names = [name for name in house_bots(game.name) if name not in left_out]
+    return [NamedBot(name, house_bundle(game.name, name), None, {}) for name in names]
 
 
 @contextmanager
@@ -96,9 +105,9 @@ def _saving(file: Path | None, bots: Sequence[NamedBot]) -> Iterator[Callable[[P
     with (gzip.open if file.suffix == ".gz" else open)(file, "wb") as lines:
 
         def save(pair: Pair) -> None:
-            for seat, outcome in enumerate(pair.outcomes):
+            for leg, outcome in enumerate(pair.outcomes):
                 assert outcome.log
-                sides = pair.pairing.seats(seat)
+                sides = pair.pairing.seats(leg)
                 for player, side in zip(outcome.log["players"], sides, strict=True):
                     player["name"] = names[side.bot]
                 lines.write(json.dumps(outcome.log, separators=(",", ":")).encode() + b"\n")
@@ -106,50 +115,48 @@ def _saving(file: Path | None, bots: Sequence[NamedBot]) -> Iterator[Callable[[P
         yield save
 
 
-def _as_json(score: Score, forfeits: Forfeits) -> dict[str, object]:
-    loss = forfeits.first.get(0) or score.first_loss
+def _as_json(duel: Duel, forfeits: Forfeits) -> dict[str, object]:
+    loss = forfeits.first.get(0) or duel.first_loss
+    seat = loss and loss.pairing.seats(loss.leg).index(Side(0))
     return {
-        "matches": score.total.matches,
-        **asdict(score.total),
-        **score.lead(),
-        "luck": score.luck,
-        "repeats": score.repeats,
-        "by_seat": [asdict(record) for record in score.by_seat],
-        "moving_first": asdict(score.moving_first),
-        "moving_second": asdict(score.moving_second),
-        "by_ending": {reason: asdict(record) for reason, record in score.by_ending.items()},
+        "matches": duel.matches,
+        **duel.lead(),
+        "repeats": duel.repeats,
+        "by_seat": [asdict(record) for record in duel.by_seat],
+        "moving_first": asdict(duel.moving_first),
+        "moving_second": asdict(duel.moving_later),
+        "by_ending": {reason: asdict(record) for reason, record in duel.by_ending.items()},
         "forfeits": [forfeits.reasons[0], forfeits.reasons[1]],
-        "loss": loss and {"seed": loss.pairing.seed, "seat": loss.first_seat},
+        "loss": loss and {"seed": loss.pairing.seed, "seat": seat},
     }
 
 
 def _report(
     conditions: Conditions,
     bots: Sequence[NamedBot],
-    score: Score,
+    duel: Duel,
     forfeits: Forfeits,
     verdict: str | None,
     gain: float,
 ) -> None:
-    names = told_apart([bot.argument for bot in bots])
-    say(f"{names[0]} against {names[1]}, {score.total}.")
-    if not score.total.matches:
-        return
-    score.say_lead(names[0])
-    if verdict:
-        say(f"Verdict: {verdict_in_words(verdict, names, gain)}")
-    _say_breakdown(score)
-    if score.first_loss:
-        say(f"\nA loss to look at: {score.first_loss.command(conditions, bots)}")
+    game, names = conditions.game, told_apart([bot.argument for bot in bots])
+    duel.say_lead(f"{names[0]} against {names[1]}", names[0])
+    if verdict and duel.matches:
+        in_elo = gain if game.ranked_by == "place" else None
+        say(f"Verdict: {verdict_in_words(verdict, names[:2], in_elo)}")
+    if game.ranked_by == "place" and duel.matches:
+        _say_breakdown(duel)
+    if duel.first_loss:
+        say(f"\nA loss to look at: {duel.first_loss.command(conditions, bots)}")
     forfeits.say(conditions, bots, names)
 
 
-def _say_breakdown(score: Score) -> None:
-    endings = sorted(score.by_ending.items(), key=lambda ending: -ending[1].matches)
+def _say_breakdown(duel: Duel) -> None:
+    endings = sorted(duel.by_ending.items(), key=lambda ending: -ending[1].matches)
     records = {
-        **{f"in seat {seat}": record for seat, record in enumerate(score.by_seat)},
-        "moving first": score.moving_first,
-        "moving second": score.moving_second,
+        **{f"in seat {seat}": record for seat, record in enumerate(duel.by_seat)},
+        "moving first": duel.moving_first,
+        "moving later": duel.moving_later,
         **{f"ended by {reason}": record for reason, record in endings},
     }
     rows = [

@@ -4,11 +4,11 @@ import re
 import shutil
 import sys
 from collections.abc import Sequence
-from contextlib import suppress
+from contextlib import ExitStack, suppress
 from dataclasses import asdict
 from itertools import groupby
 
-from bots.arena import Arena, Played, Report, SeatedBot
+from bots.arena import Arena, Played, Report
 from bots.named import NamedBot
 from engine.frames import Frame, frames, player_names, story_of, with_names
 from engine.log import Log
@@ -26,38 +26,39 @@ _STAND_OFF = "This is a stand-off. Type hold, and you will hold back for as long
 
 
 def play_by_hand(
-    arena: Arena, conditions: Conditions, bot: NamedBot, seat: int, names: Sequence[str], seed: str
+    arena: Arena, conditions: Conditions, bots: dict[int, NamedBot], names: Sequence[str], seed: str
 ) -> Played:
-    """A match between the bot in `seat` and whoever is at the terminal, told as it goes."""
+    """A match between the bots and whoever is at the terminal, in the seat that they leave."""
     game, limits = conditions.game, conditions.limits
-    with sandbox_faults_explained(), arena.seat(game, bot.bundle, seat, seed, limits) as seated:
-        try:
-            seated.load()
-            referee = Referee.resume(game, seed, opening=False)
-        except Forfeit as forfeit:
-            referee = Referee(game, seed, opening=False)
-            referee.forfeit(seat, forfeit.reason, loading=True)
-        person = _Person(referee, 1 - seat, names)
-        while referee.actor is not None:
-            if referee.actor == seat:
-                _let_the_bot_act(referee, seated, seat)
-            else:
-                person.act()
-        reports = {seat: seated.report(), 1 - seat: Report([], "", 0)}
+    referee = Referee(game, seed, opening=False)
+    [own_seat] = set(range(game.seats)) - bots.keys()
+    person = _Person(referee, own_seat, names)
+    with sandbox_faults_explained(), ExitStack() as stack:
+        seated = {
+            seat: stack.enter_context(arena.seat(game, bot.bundle, seat, seed, limits))
+            for seat, bot in bots.items()
+        }
+        for seat, bot in seated.items():
+            try:
+                if not referee.result:
+                    bot.load()
+            except Forfeit as forfeit:
+                referee.forfeit(seat, forfeit.reason, loading=True)
+        referee.start()
+        while (actor := referee.actor) is not None:
+            try:
+                if actor == own_seat:
+                    person.act()
+                else:
+                    seated[actor].take_turn(referee)
+            except Forfeit as forfeit:
+                referee.forfeit(actor, forfeit.reason)
+        reports = {own_seat: Report([], "", 0)} | {s: bot.report() for s, bot in seated.items()}
     person.show_the_news()
     log: Log = referee.log() | {"clock": asdict(limits.clock)}
-    log["players"][seat]["sha256"] = bot.bundle.sha256
-    return Played(log, (reports[0], reports[1]))
-
-
-def _let_the_bot_act(referee: Referee, bot: SeatedBot, seat: int) -> None:
-    step = len(referee.steps)
-    try:
-        referee.act(bot.ask(referee.turn(), step))
-    except Forfeit as forfeit:
-        referee.forfeit(seat, forfeit.reason)
-    else:
-        referee.steps[step]["ms"] = round(bot.times[-1] * 1000, 1)
+    for seat in bots:
+        log["players"][seat]["sha256"] = bots[seat].bundle.sha256
+    return Played(log, tuple(reports[seat] for seat in range(game.seats)))
 
 
 class _Person:
@@ -75,7 +76,7 @@ class _Person:
         view, actions = referee.view(self._seat), referee.actions()
         held_back = game.stall(view, actions) if game.stall else None
         self._is_holding &= held_back is not None
-        if self._is_holding or len(actions) == 1:
+        if self._is_holding or (len(actions) == 1 and not game.accepts):
             referee.act(held_back or actions[0])
             return
         self.show_the_news()
@@ -113,6 +114,8 @@ class _Person:
         """A legal action, or None for a resignation."""
         numbered = _numbered(actions)
         _say_actions(actions, numbered)
+        if self._referee.game.accepts:
+            say("These are only some of your actions.")
         while True:
             typed = _read_line()
             if action := chosen_action(typed, actions) or numbered.get(typed):
@@ -124,6 +127,8 @@ class _Person:
                 return held_back
             if typed.lower() in ("help", "?"):
                 self._help()
+            elif action := self._referee.legal(typed, self._seat):
+                return action
             elif len(fitting := [each for each in actions if _abbreviates(typed, each)]) == 1:
                 return fitting[0]
             elif fitting:

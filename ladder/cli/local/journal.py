@@ -13,6 +13,7 @@ from pathlib import Path
 from platformdirs import user_cache_path
 
 from engine import Game
+from engine.outcome import Finish
 from ladder.cli.local.pool import Fixture, Outcome, Pool
 
 
@@ -27,9 +28,10 @@ class Journal:
         self.seed = seed
         with suppress(FileNotFoundError):
             for line in self._path.read_bytes().splitlines():
-                with suppress(ValueError, TypeError):  # a line that a power cut tore
+                with suppress(ValueError, TypeError, KeyError):  # a line that a power cut tore
                     self.seed, fixture, outcome = json.loads(line)
-                    self._outcomes[fixture] = Outcome(**outcome)
+                    finishes = [Finish(*each) for each in outcome["finishes"]]
+                    self._outcomes[fixture] = Outcome(**outcome | {"finishes": finishes})
 
     @property
     def matches(self) -> int:
@@ -52,7 +54,7 @@ class Journal:
 def game_digest(game: Game) -> str:
     """Changes with any edit to a game's own files, even one that keeps the number of its rules."""
     digest = hashlib.sha256(ascii((game.name, game.rules, game.origin.source)).encode())
-    for path in game.origin.files:
+    for path in game.origin.files if game.origin.digest else ():  # or else they are a library's
         for file in _files_at(Path(path)):
             digest.update(bytes(file) + hashlib.sha256(file.read_bytes()).digest())
     return digest.hexdigest()

@@ -1,25 +1,26 @@
 """`escalera league`."""
 
 import json
+import math
 from collections.abc import Sequence
 from dataclasses import asdict
 from itertools import pairwise
-from typing import TYPE_CHECKING, Annotated, Any
+from typing import Annotated, Any
 
 import typer
 
 from bots.house import pinned_bot
 from bots.named import told_apart
+from engine import Game
+from engine.telling import counted
 from ladder.cli import arguments
 from ladder.cli.local.conditions import Conditions
 from ladder.cli.local.pool import Side, open_pool
-from ladder.cli.local.score import Forfeits, Record, say_repeats
 from ladder.cli.local.series import Pairing, Series
-from ladder.cli.terminal import INTERRUPTED, Unusable, counted, progress, say, say_table
-from ladder.ratings.maths.elo import PIN_ELO, Z95
-
-if TYPE_CHECKING:
-    from ladder.ratings.maths.fit import Fit
+from ladder.cli.local.words import ELO, SCORE, Forfeits, Record, figure_and_margin, say_repeats
+from ladder.cli.terminal import INTERRUPTED, Unusable, progress, say, say_table
+from ladder.ratings.maths.elo import PIN_ELO
+from ladder.ratings.maths.pairs import Seed
 
 _MATCHES_FOR_EACH_BOT = 200
 
@@ -49,98 +50,102 @@ def league(
     """
     from ladder.ratings.maths.league import League  # which loads numpy and scipy
 
-    if len(entered) < 2:
-        raise Unusable("A league needs at least two bots.")
-    pairs, fewest = (matches or _MATCHES_FOR_EACH_BOT * len(entered)) // 2, len(entered) - 1
-    if pairs < fewest:
-        raise Unusable(f"It takes at least {2 * fewest} matches to rate {len(entered)} bots.")
     conditions = Conditions.read(game, clock, unconfined=unconfined)
-    bots = arguments.read_bots(conditions.game, entered)
+    rules, seats = conditions.game, conditions.game.seats
+    if len(entered) < min(2, seats):
+        raise Unusable("A league needs at least two bots.")
+    seeds = (matches or _MATCHES_FOR_EACH_BOT * len(entered)) // seats
+    fewest = len(entered) if seats == 1 else math.ceil((len(entered) - 1) / (seats - 1))
+    if seeds < fewest:
+        raise Unusable(f"It takes at least {seats * fewest} matches to rate {len(entered)} bots.")
+    bots = arguments.read_bots(rules, entered)
     names, seed = told_apart([bot.argument for bot in bots]), arguments.read_seed(seed)
-    pinned = pinned_bot(conditions.game.name)
+    pinned = pinned_bot(rules.name)
     pin = next((at for at, bot in enumerate(bots) if not bot.path and names[at] == pinned), None)
 
-    table, records, forfeits = League(len(bots), pin), [Record() for _ in bots], Forfeits()
-    status = 0
+    table = League(len(bots), pin, seats, by_score=rules.ranked_by == "score")
+    forfeits, status = Forfeits(), 0
     try:
         with (
-            open_pool(conditions, bots, jobs=jobs, matches=2 * pairs) as pool,
-            progress("Starting", 2 * pairs) as show,
+            open_pool(conditions, bots, jobs=jobs, matches=seats * seeds) as pool,
+            progress("Starting", seats * seeds) as show,
         ):
-            series = Series(conditions.game, pool.play, raw=raw)
-            while (played := len(table.results)) < pairs:
+            series = Series(rules, pool.play, raw=raw)
+            while (played := len(table.results)) < seeds:
                 pairings = [
-                    Pairing(Side(first), Side(second), f"{seed}-{number}")
-                    for number, (first, second) in enumerate(
-                        table.next_round(pairs - played), start=played + 1
-                    )
+                    Pairing(tuple(map(Side, lineup)), f"{seed}-{number}", seats)
+                    for number, lineup in enumerate(table.next_round(seeds - played), played + 1)
                 ]
                 for pair in series.play(pairings):
-                    first, second = pair.pairing.first.bot, pair.pairing.second.bot
-                    table.results.append((first, second, pair.result))
+                    table.results.append(pair.seed)
                     forfeits.add(pair)
-                    for seat, outcome in enumerate(pair.outcomes):
-                        records[first].add(seat, outcome.winner)
-                        records[second].add(1 - seat, outcome.winner)
-                    show(2 * len(table.results), f"{2 * len(table.results):,} of {2 * pairs:,}")
+                    done = seats * len(table.results)
+                    show(done, f"{done:,} of {seats * seeds:,}")
     except KeyboardInterrupt:
         status = INTERRUPTED
     if not table.results:
-        say("[]" if as_json else "No pair of matches was finished.")
+        say("[]" if as_json else "No seed was played to its end.")
         raise typer.Exit(status)
 
     standings = table.standings()
-    order = sorted(range(len(bots)), key=lambda bot: -standings.elo[bot])
-    rows = [_row(standings, bot, names[bot], records[bot], forfeits) for bot in order]
+    figures = [-math.inf if math.isnan(figure) else figure for figure in standings.figure]
+    order = sorted(range(len(bots)), key=lambda bot: -figures[bot])
+    rows = [
+        {
+            "name": names[bot],
+            **_figures(rules, float(standings.figure[bot]), float(standings.margin[bot])),
+            **_results(table.results, bot),
+            "forfeits": forfeits.reasons[bot],
+            "luck_taken_out": standings.uses_luck,
+        }
+        for bot in order
+    ]
     if as_json:
         say(json.dumps(rows))
-    else:
-        origin = "Their mean" if pin is None else pinned
-        total = counted(2 * len(table.results), "match", "matches")
-        _say_rows(rows)
-        say(f"\n{total}. {origin} stands at {PIN_ELO:.0f}. ± is a 95% interval.")
-        _say_doubts(standings, order, names)
-        if standings.uses_luck:
-            say("The Elo has the luck taken out. --raw leaves it in.")
-        say_repeats(sum(result.repeats for _, _, result in table.results))
-        forfeits.say(conditions, bots, names)
+        raise typer.Exit(status)
+    _say_rows(rules, rows)
+    scale = f"{'Their mean' if pin is None else pinned} stands at {PIN_ELO:.0f}."
+    if rules.ranked_by == "score":
+        scale = "Each has its mean score" + (" against the others." if seats > 1 else ".")
+    total = counted(seats * len(table.results), "match", "matches")
+    say(f"\n{total}. {scale} ± is a 95% interval.")
+    close = [f"{names[a]} and {names[b]}" for a, b in pairwise(order) if table.too_close(a, b)]
+    if len(bots) > 1:
+        say(f"Too close to order: {'; '.join(close)}." if close else "Their order is clear.")
+    if standings.uses_luck:
+        say("The Elo has the luck taken out. --raw leaves it in.")
+    say_repeats(sum(each.repeats for each in table.results))
+    forfeits.say(conditions, bots, names)
     raise typer.Exit(status)
 
 
-def _row(
-    standings: "Fit", bot: int, name: str, record: Record, forfeits: Forfeits
-) -> dict[str, Any]:
-    elo, margin = float(standings.elo[bot]), float(standings.margin[bot])
-    return {
-        "name": name,
-        "elo": round(elo, 1),
-        "elo_low": round(elo - margin, 1),
-        "elo_high": round(elo + margin, 1),
-        "matches": record.matches,
-        **asdict(record),
-        "forfeits": forfeits.reasons[bot],
-        "luck_taken_out": standings.uses_luck,
-    }
+def _figures(game: Game, figure: float, margin: float) -> dict[str, float | None]:
+    """Null where no score counted, or too few for an interval."""
+    keys, digits = (SCORE, 4) if game.ranked_by == "score" else (ELO, 1)
+    values = figure, figure - margin, figure + margin
+    known = (round(value, digits) if math.isfinite(value) else None for value in values)
+    return dict.fromkeys(ELO) | dict(zip(keys, known, strict=True))
 
 
-def _say_rows(rows: Sequence[dict[str, Any]]) -> None:
-    counts = ("matches", "wins", "draws", "losses")
+def _results(seeds: Sequence[Seed], bot: int) -> dict[str, int]:
+    """A win is first place alone, and a draw is a share of it."""
+    record = Record()
+    for seed in seeds:
+        for leg in seed.legs if bot in seed.lineup else ():
+            on_top = {
+                each
+                for each, finish in zip(seed.lineup, leg, strict=True)
+                if finish.place == 1 and not finish.forfeit
+            }
+            record.add(0 if bot not in on_top else 1 if len(on_top) == 1 else 0.5)
+    return {"matches": record.matches, **asdict(record)}
+
+
+def _say_rows(game: Game, rows: Sequence[dict[str, Any]]) -> None:
+    counts = ("matches", "wins", "draws", "losses") if game.ranked_by == "place" else ("matches",)
     lines = [
-        (
-            place,
-            row["name"],
-            f"{row['elo']:.0f}",
-            f"±{row['elo_high'] - row['elo']:.0f}",
-            *(row[count] for count in counts),
-        )
+        (place, row["name"], *figure_and_margin(row), *(row[count] for count in counts))
         for place, row in enumerate(rows, start=1)
     ]
-    say_table(("", "bot", "Elo", "", *counts), lines, text_column=1)
-
-
-def _say_doubts(standings: "Fit", order: Sequence[int], names: Sequence[str]) -> None:
-    from ladder.ratings.maths.league import gaps_in_errors
-
-    sureness = gaps_in_errors(standings)
-    close = [f"{names[a]} and {names[b]}" for a, b in pairwise(order) if sureness[a, b] < Z95]
-    say(f"Too close to order: {'; '.join(close)}." if close else "Their order is clear.")
+    heading = "Elo" if game.ranked_by == "place" else "score"
+    say_table(("", "bot", heading, "", *counts), lines, text_column=1)

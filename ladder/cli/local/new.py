@@ -50,7 +50,8 @@ def new(
         say(f"The build needs {LANGUAGES[language].needs}. Build it, watch it play, measure it:")
         say(f"    {_build(language, source)}")
         bot = str(source.with_suffix(".wasm"))
-    say(f"    {command_line('play', game, bot, 'random')}")
+    rivals = ["random"] if rules.seats > 1 else []
+    say(f"    {command_line('play', game, bot, *rivals)}")
     say(f"    {command_line('compare', game, bot, pinned_bot(rules.name))}")
 
 

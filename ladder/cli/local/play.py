@@ -12,8 +12,11 @@ import typer
 from bots.arena import Arena, Played
 from bots.named import NamedBot, short_names
 from bots.uploads import Upload
+from engine import Game
 from engine.frames import lines_and_steps, player_names
 from engine.log import Log
+from engine.outcome import finishes
+from engine.telling import listed
 from ladder.cli import arguments
 from ladder.cli.local.conditions import (
     Conditions,
@@ -31,10 +34,10 @@ Print = tuple[int, str, str]  # the index of the step, who printed, and what
 
 def play(
     game: arguments.GameName,
-    first: Annotated[
-        str, typer.Argument(metavar="BOT", help=f"{arguments.A_BOT} Or human, to play yourself.")
+    named: Annotated[
+        list[str],
+        typer.Argument(metavar="BOT...", help=f"{arguments.A_BOT} Or human, to play yourself."),
     ],
-    second: arguments.SecondBot,
     seed: Annotated[
         str | None, typer.Option(metavar="TEXT", help="Repeat the match that had this seed.")
     ] = None,
@@ -52,47 +55,62 @@ def play(
 ) -> None:
     """Play one match in the site's sandbox, and tell it in words.
 
-    The first bot has seat 0. What each bot prints is shown under the turn in which it printed it.
+    The first bot has seat 0, and the last fills the seats that are left. What each bot prints
+    is shown under the turn in which it printed it.
     """
     conditions = Conditions.read(game, clock, unconfined=unconfined)
-    bots = {
-        seat: arguments.read_bot(conditions.game, argument)
-        for seat, argument in enumerate((first, second))
-        if not arguments.is_human(argument)
-    }
-    if not bots:
-        raise Unusable("Only one seat can be human. To play a friend, use a site.")
-    if debug and len(bots) == 1:
-        raise Unusable("--debug needs two bots, since you and a debugger would share one terminal.")
+    rules = conditions.game
+    bots = _bots_by_seat(rules, named)
+    has_person = len(bots) < rules.seats
+    if debug and has_person:
+        raise Unusable("--debug is for bots alone, since a debugger needs the terminal.")
     if log:
         check_can_save(log)
     names = dict(zip(bots, short_names(list(bots.values())), strict=True))
-    seats = [names.get(seat, arguments.HUMAN) for seat in (0, 1)]
+    seats = [names.get(seat, arguments.HUMAN) for seat in range(rules.seats)]
     _say_what_plays(list(bots.values()))
 
     seed = arguments.read_seed(seed)
     with terminated_like_ctrl_c(), Arena(confined=should_confine(unconfined=unconfined)) as arena:
-        if len(bots) == 1:
-            [(seat, bot)] = bots.items()
-            played = play_by_hand(arena, conditions, bot, seat, seats, seed)
+        if has_person:
+            played = play_by_hand(arena, conditions, bots, seats, seed)
         else:
-            played = _between_bots(arena, conditions, [bots[0], bots[1]], seed, debug=debug)
+            played = _between_bots(arena, conditions, [*bots.values()], seed, debug=debug)
     for player, name in zip(played.log["players"], seats, strict=True):
         player["name"] = name
     if log:
         log.write_text(json.dumps(played.log) + "\n", encoding="utf-8")
 
     prints = _prints(played)
-    if len(bots) == 2:
-        _tell(played.log, prints)
-    else:  # the match was told as it went, but a bot's prints might have told its secrets
+    if has_person:  # the match was told as it went, but a bot's prints might have told its secrets
         for printed in prints:
             _say_print(*printed)
-    _say_result(played, bots)
-    say(f"To play it again: {conditions.play_command([first, second], seed)}")
-    if len(bots) == 1 and conditions.game.value_model:
+    else:
+        _tell(played.log, prints)
+    _say_failures(played, bots)
+    _say_result(rules, played, bots)
+    say(f"To play it again: {conditions.play_command(named, seed)}")
+    if has_person and rules.value_model:
         review = command_line("analyse", str(log or "FILE"))
         say(f"To review your play{'' if log else ', add --log FILE, and then'}: {review}")
+
+
+def _bots_by_seat(game: Game, named: Sequence[str]) -> dict[int, NamedBot]:
+    """A person's seat is left out."""
+    seated = [*named, *[named[-1]] * (game.seats - len(named))]
+    try:
+        game.check_seats(len(seated))
+    except ValueError as error:
+        raise Unusable(str(error)) from error
+    if sum(map(arguments.is_human, seated)) > 1:
+        cure = "Name a bot last, to fill the rest." if len(named) < len(seated) else ""
+        raise Unusable(f"Only one seat can be human. {cure or 'To play a friend, use a site.'}")
+    bots = {
+        each: arguments.read_bot(game, each)
+        for each in dict.fromkeys(named)
+        if not arguments.is_human(each)
+    }
+    return {seat: bots[each] for seat, each in enumerate(seated) if each in bots}
 
 
 def _say_what_plays(bots: Sequence[NamedBot]) -> None:
@@ -111,7 +129,7 @@ def _between_bots(
         return play_match(arena, game, bundles, seed, limits)
     own = [seat for seat, bot in enumerate(bots) if bot.path and bot.bundle.runtime == "python"]
     if not own:
-        raise Unusable("--debug runs your own bot, so one of the two must be Python at a path.")
+        raise Unusable("--debug runs your own bot, so one of them must be Python at a path.")
     # With its constants replaced, the bot is no longer the file in which breakpoints are set.
     source = None if bots[own[0]].values else bots[own[0]].path
     with sandbox_faults_explained():
@@ -140,13 +158,29 @@ def _say_print(step: int, name: str, text: str) -> None:
         say(f"    {name}, step {step + 1} | {line.removesuffix(chr(13))}")
 
 
-def _say_result(played: Played, bots: dict[int, NamedBot]) -> None:
-    log, names = played.log, player_names(played.log)
+def _say_failures(played: Played, bots: dict[int, NamedBot]) -> None:
+    steps, names = played.log["steps"], player_names(played.log)
     for seat, bot in bots.items():
         if error := played.reports[seat].error:
-            say(f"\n{names[seat]} failed at step {len(log['steps']) + 1}:")
+            missed = (
+                index
+                for index, step in enumerate(steps)
+                if step["actor"] == seat and step.get("stand_in")
+            )
+            say(f"\n{names[seat]} failed at step {next(missed, len(steps)) + 1}:")
             say(textwrap.indent(bot.in_own_name(error), "    "))
-    result = log["result"]
-    outcome = "a draw" if result["winner"] is None else f"{names[result['winner']]} wins"
-    times = (f"{names[seat]} {played.reports[seat].seconds:.2f} s" for seat in bots)
-    say(f"\nResult: {outcome} ({result['reason']}). Time used: {', '.join(times)}.")
+
+
+def _say_result(game: Game, played: Played, bots: dict[int, NamedBot]) -> None:
+    result, names = played.log["result"], player_names(played.log)
+    seats = sorted(zip(finishes(game, result), names, strict=True), key=lambda each: each[0].place)
+    if game.ranked_by == "score":
+        outcome = listed(f"{name} scores {finish.score:,.10g}" for finish, name in seats)
+    elif result["winner"] is not None:
+        outcome = f"{names[result['winner']]} wins ({result['reason']})"
+    else:
+        outcome = f"{'a draw' if game.seats == 2 else 'no single winner'} ({result['reason']})"
+    times = ", ".join(f"{names[seat]} {played.reports[seat].seconds:.2f} s" for seat in bots)
+    say(f"\nResult: {outcome}.{times and f' Time used: {times}.'}")
+    if game.ranked_by == "place" and game.seats > 2:
+        say(f"Places: {', '.join(f'{finish.place}. {name}' for finish, name in seats)}.")

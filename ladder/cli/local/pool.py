@@ -18,8 +18,10 @@ from bots.bundle import Bundle
 from bots.constants import with_constants
 from bots.limits import Limits
 from bots.named import NamedBot
+from engine.faults import GameFault
 from engine.game import Origin
 from engine.log import Log, first_mover
+from engine.outcome import Finish, finishes
 from engine.registry import reopen_game
 from ladder.cli.arguments import usable_cores
 from ladder.cli.local.conditions import (
@@ -42,17 +44,17 @@ class Side(NamedTuple):
 class Fixture(NamedTuple):
     """A match to be played."""
 
-    seats: tuple[Side, Side]
+    seats: tuple[Side, ...]
     seed: str
     finds_luck: bool
 
 
 class Outcome(NamedTuple):
-    """A match that was played. `winner` and `first_mover` are seats, and `luck` is seat 0's."""
+    """A match that was played. `first_mover` is a seat, and `luck` is seat 0's."""
 
-    winner: int | None
+    finishes: Sequence[Finish]
+    errors: Sequence[str]  # of each seat, if it forfeited
     reason: str
-    error: str = ""  # the loser's, if it forfeited
     first_mover: int | None = None
     luck: float | None = None
     digest: int | None = None
@@ -161,8 +163,8 @@ def _work(pipe: Connection) -> None:
             while True:
                 try:
                     pipe.send(worker.play(pipe.recv()))
-                except Failure as failure:
-                    pipe.send(failure)
+                except (Failure, GameFault) as failure:
+                    pipe.send(Failure(str(failure)))
 
 
 class _Worker:
@@ -170,17 +172,17 @@ class _Worker:
         self._briefing = briefing
         self._arena = arena
         self._game = reopen_game(briefing.game)
-        self._bundle = lru_cache(maxsize=8)(self._make_bundle)
+        self._bundle = lru_cache(maxsize=16)(self._make_bundle)
 
     def play(self, fixture: Fixture) -> Outcome:
         bundles = [self._bundle(side) for side in fixture.seats]
         played = play_match(self._arena, self._game, bundles, fixture.seed, self._briefing.limits)
-        log, winner = played.log, played.log["result"]["winner"]
+        log = played.log
         return Outcome(
-            winner=winner,
+            finishes=finishes(self._game, log["result"]),
+            errors=[report.error for report in played.reports],
             reason=log["result"]["reason"],
-            error="" if winner is None else played.reports[1 - winner].error,
-            first_mover=first_mover(log),
+            first_mover=None if self._game.at_once else first_mover(log),
             luck=_luck(log) if fixture.finds_luck else None,
             digest=digest(log),
             log=log if self._briefing.keeps_logs else None,

@@ -1,34 +1,38 @@
-"""Pairs of matches between local bots, as evidence: with their luck, and with repeats marked."""
+"""Seeds played by local bots in each of their seats, with their luck, and with repeats marked."""
 
 from collections.abc import Callable, Iterable, Iterator
 from itertools import islice, tee
 from typing import NamedTuple
 
 from engine import Game
+from engine.outcome import seating
 from ladder.cli.local.pool import Fixture, Outcome, Side
-from ladder.ratings.maths.pairs import PairResult
+from ladder.ratings.maths.pairs import Seed
 
 PlayMatches = Callable[[Iterable[Fixture]], Iterator[Outcome]]
 
 
 class Pairing(NamedTuple):
-    """Two matches with one seed, in which `first` has seat 0 and then seat 1. Or only the one."""
+    """So many matches with one seed, between which the lineup moves on by a seat."""
 
-    first: Side
-    second: Side
+    lineup: tuple[Side, ...]
     seed: str
-    matches: int = 2
+    matches: int
 
-    def seats(self, first_seat: int) -> tuple[Side, Side]:
-        return (self.second, self.first) if first_seat else (self.first, self.second)
+    def seats(self, leg: int) -> tuple[Side, ...]:
+        return tuple(seating(self.lineup, leg))
+
+    def seat_of(self, at: int, leg: int) -> int:
+        """Where that one of the lineup sits."""
+        return seating(range(len(self.lineup)), leg).index(at)
 
 
 class Pair(NamedTuple):
-    """`outcomes` are in the order of the first side's seat. A lone match is doubled in `result`."""
+    """A pairing once it has been played. `outcomes` go by seat, and `seed` by the lineup."""
 
     pairing: Pairing
     outcomes: tuple[Outcome, ...]
-    result: PairResult
+    seed: Seed
 
 
 class Series:
@@ -37,29 +41,30 @@ class Series:
     def __init__(self, game: Game, play_matches: PlayMatches, *, raw: bool) -> None:
         self._play_matches = play_matches
         self._finds_luck = not raw and game.has_chance and game.value_model is not None
-        self._courses: set[tuple[tuple[Side, Side], int]] = set()
+        self._courses: set[tuple[tuple[Side, ...], int]] = set()
 
     def play(self, pairings: Iterable[Pairing]) -> Iterator[Pair]:
         """In the order given."""
         to_play, to_gather = tee(pairings)
         outcomes = self._play_matches(
-            Fixture(pairing.seats(seat), pairing.seed, self._finds_luck)
+            Fixture(pairing.seats(leg), pairing.seed, self._finds_luck)
             for pairing in to_play
-            for seat in range(pairing.matches)
+            for leg in range(pairing.matches)
         )
         for pairing in to_gather:
             played = tuple(islice(outcomes, pairing.matches))
-            yield Pair(pairing, played, self._result(pairing, played))
+            yield Pair(pairing, played, self._seed(pairing, played))
 
-    def _result(self, pairing: Pairing, outcomes: tuple[Outcome, ...]) -> PairResult:
-        points, repeats, lucks = 0.0, 0, []
-        for seat, outcome in enumerate(outcomes):
-            points += 0.5 if outcome.winner is None else outcome.winner == seat
+    def _seed(self, pairing: Pairing, outcomes: tuple[Outcome, ...]) -> Seed:
+        legs, repeats, lucks = [], 0, []
+        for leg, outcome in enumerate(outcomes):
+            seats = [pairing.seat_of(at, leg) for at in range(len(pairing.lineup))]
+            legs.append(tuple(outcome.finishes[seat] for seat in seats))
             if outcome.luck is not None:
-                lucks.append(-outcome.luck if seat else outcome.luck)
+                lucks.append(-outcome.luck if seats[0] else outcome.luck)
             if outcome.digest is not None:
-                course = pairing.seats(seat), outcome.digest
+                course = pairing.seats(leg), outcome.digest
                 repeats += course in self._courses
                 self._courses.add(course)
-        scale = 2 // len(outcomes)
-        return PairResult(scale * points, scale * sum(lucks) if lucks else None, scale * repeats)
+        bots = tuple(side.bot for side in pairing.lineup)
+        return Seed(bots, tuple(legs), sum(lucks) if lucks else None, repeats)

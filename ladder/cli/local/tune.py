@@ -1,40 +1,46 @@
 """`escalera tune`."""
 
 import json
+from collections import defaultdict
 from collections.abc import Iterator, Sequence
-from dataclasses import asdict
 from functools import partial
+from statistics import fmean
 from typing import Annotated
 
 import typer
 
 from bots.analyst import edition_of
 from bots.named import NamedBot, told_apart
+from engine import Game
+from engine.outcome import points
+from engine.telling import counted
 from ladder.cli import arguments
 from ladder.cli.local.conditions import Conditions
+from ladder.cli.local.duel import duel_for
 from ladder.cli.local.journal import Journal, game_digest
 from ladder.cli.local.pool import Side, open_pool
 from ladder.cli.local.ranges import Range, read_ranges
-from ladder.cli.local.score import Forfeits, Score
 from ladder.cli.local.series import Pair, Pairing, Series
-from ladder.cli.terminal import INTERRUPTED, counted, progress, quoted, say, warn
+from ladder.cli.local.words import ELO, Forfeits
+from ladder.cli.terminal import INTERRUPTED, Unusable, progress, quoted, say, warn
+from ladder.ratings.maths.pairs import Seed
 from ladder.ratings.maths.sequential import Evidence
 from ladder.ratings.maths.tuning import Point, Tuner
 
-_MATCHES_IN_A_PROBE = 4
 _SHARE_FOR_THE_SEARCH = 0.75
 
 
 def tune(
     game: arguments.GameName,
     bot: arguments.FirstBot,
-    rivals: Annotated[
-        list[str], typer.Argument(metavar="RIVAL...", help="The bots that it is tried against.")
-    ],
     vary: Annotated[
         list[str],
         typer.Option(metavar="NAME=LOW:HIGH", help="A constant and its range. Give one or more."),
     ],
+    rivals: Annotated[
+        list[str] | None,
+        typer.Argument(metavar="RIVAL...", help="Its opponents. A game of one seat has none."),
+    ] = None,
     matches: Annotated[
         int,
         typer.Option(metavar="N", min=6, help="How many to play. A quarter check the result."),
@@ -52,7 +58,14 @@ def tune(
     command goes on from where it stopped.
     """
     conditions = Conditions.read(game, clock, unconfined=unconfined)
-    rules, bots = conditions.game, arguments.read_bots(conditions.game, [bot, *rivals])
+    rules, rivals = conditions.game, rivals or []
+    if rules.seats == 1 and rivals:
+        raise Unusable(f"{rules.title} has one seat, so there is no rival. Name only your bot.")
+    if rules.seats > 1 and not rivals:
+        raise Unusable(f"Name a rival after {bot}. The bot itself is a good one.")
+    if matches < (fewest := 3 * rules.seats):
+        raise Unusable(f"It takes at least {fewest} matches to tune a bot for {rules.title}.")
+    bots = arguments.read_bots(rules, [bot, *rivals])
     ranges = read_ranges(bots[0], vary)
     code = [each.bundle.sha256 for each in bots]
     model = None if raw else edition_of(rules)
@@ -61,15 +74,15 @@ def tune(
     if journal.matches:
         warn(f"Going on from the {counted(journal.matches, 'match', 'matches')} already played.")
 
-    search = _Search(ranges, len(rivals), journal.seed, matches)
+    search = _Search(rules, ranges, len(rivals), journal.seed, matches)
     try:
         with (
             open_pool(conditions, bots, jobs=jobs, matches=matches) as pool,
             progress("Starting", matches) as show,
         ):
             series = Series(rules, partial(journal.play, pool), raw=raw)
-            for played, words in enumerate(search.run(series), start=1):
-                show(2 * played, words)
+            for words in search.run(series):
+                show(search.matches, words)
     except KeyboardInterrupt:
         warn("Stopped. The same command will go on from here.")
         status = INTERRUPTED
@@ -86,21 +99,21 @@ def tune(
 class _Search:
     """Bot 0 of the pool is the one to tune, and its rivals follow it."""
 
-    def __init__(self, ranges: Sequence[Range], rivals: int, seed: str, matches: int) -> None:
+    def __init__(
+        self, game: Game, ranges: Sequence[Range], rivals: int, seed: str, matches: int
+    ) -> None:
         self.ranges = ranges
         self.matches = 0
-        self.check = Score()
+        self.is_finished = False
         self.forfeits = Forfeits()
-        self._seed = seed
-        self._probes = int(_SHARE_FOR_THE_SEARCH * matches / _MATCHES_IN_A_PROBE)
-        self._check_pairs = (matches - _MATCHES_IN_A_PROBE * self._probes) // 2
-        self._against = [Evidence() for _ in range(rivals)]
+        self._game, self._seed = game, seed
+        self._probes = int(_SHARE_FOR_THE_SEARCH * matches / (2 * game.seats))
+        self._check_matches = matches - 2 * game.seats * self._probes
+        self._rivals = [Side(1 + at) for at in range(rivals)]
+        self._against = defaultdict[Sequence[int], Evidence](Evidence)
         start, grains = zip(*((each.start, each.grain) for each in ranges), strict=True)
         self._tuner = Tuner(start, grains, seed)
-
-    @property
-    def is_finished(self) -> bool:
-        return self.check.total.matches == 2 * self._check_pairs
+        self.check = duel_for(game, Side(0), Side(0), self._rivals)
 
     def best(self) -> dict[str, float]:
         return self._values(self._tuner.best())
@@ -113,33 +126,40 @@ class _Search:
                 self._count(pair)
                 yield f"Searching: {words}"
         # These seeds are new to the search, which may have fitted its values to the others.
-        tuned = self._side(self._tuner.best())
-        seeds = (f"{self._seed}-check-{number + 1}" for number in range(self._check_pairs))
-        for pair in series.play(Pairing(tuned, Side(0), seed) for seed in seeds):
+        self.check = duel_for(self._game, self._side(self._tuner.best()), Side(0), self._rivals)
+        for pair in self.check.play(series, f"{self._seed}-check", self._check_matches // 2 * 2):
             self._count(pair)
-            self.check.add(pair)
             yield f"Checking: {self.check.lead_in_words()}"
+        self.is_finished = True
 
     def _round(self, series: Series) -> Iterator[Pair]:
-        """Both points of a probe meet the same rival with the same dice."""
+        """Both points of a probe meet the same rivals with the same dice."""
         probes = self._tuner.next_round(self._probes - self._tuner.probes)
         pairings = [
-            Pairing(self._side(point), Side(1 + at % len(self._against)), f"{self._seed}-{at + 1}")
+            Pairing(self._lineup(point, at), f"{self._seed}-{at + 1}", self._game.seats)
             for at, probe in enumerate(probes, start=self._tuner.probes)
             for point in (probe.plus, probe.minus)
         ]
-        pairs = []
+        seeds = []
         for pair in series.play(pairings):
-            self._against[pair.pairing.second.bot - 1].add(pair.result)
-            pairs.append(pair)
+            if pair.seed.luck is not None:
+                self._against[pair.seed.lineup].add(pair.seed.result())
+            seeds.append(pair.seed)
             yield pair
-        points = [self._points(pair) for pair in pairs]
-        self._tuner.learn(probes, [a - b for a, b in zip(points[::2], points[1::2], strict=True)])
+        merits = [self._merit(seed) for seed in seeds]
+        both = zip(merits[::2], merits[1::2], strict=True)
+        self._tuner.learn(probes, [0 if a is None or b is None else a - b for a, b in both])
 
-    def _points(self, pair: Pair) -> float:
-        """Less their luck, against a rival where that has been seen to lower the noise."""
-        helps = self._against[pair.pairing.second.bot - 1].uses_luck
-        return pair.result.points - ((pair.result.luck or 0) if helps else 0)
+    def _lineup(self, point: Point, probe: int) -> tuple[Side, ...]:
+        seats = range(probe, probe + self._game.seats - 1)
+        return self._side(point), *(self._rivals[at % len(self._rivals)] for at in seats)
+
+    def _merit(self, seed: Seed) -> float | None:
+        """Its score, or else its points, less any luck that has been seen to be worth taking."""
+        if self._game.ranked_by == "score":
+            return seed.score()
+        won = sum(fmean(points(own, other) for other in others) for own, *others in seed.legs)
+        return won - ((seed.luck or 0) if self._against[seed.lineup].uses_luck else 0)
 
     def _count(self, pair: Pair) -> None:
         self.matches += len(pair.outcomes)
@@ -157,7 +177,8 @@ def _tuned(search: _Search, bot: NamedBot) -> NamedBot:
 
 
 def _is_better(search: _Search) -> bool:
-    return search.is_finished and search.check.evidence.estimate().low > 0
+    evidence = search.check.evidence
+    return search.is_finished and evidence.pairs > 0 and evidence.estimate().low > 0
 
 
 def _as_json(search: _Search, bot: NamedBot) -> dict[str, object]:
@@ -166,23 +187,21 @@ def _as_json(search: _Search, bot: NamedBot) -> dict[str, object]:
         "best": search.best(),
         "bot": _tuned(search, bot).argument,
         "better": _is_better(search),
-        **(check.lead() if check.total.matches else dict.fromkeys(check.lead())),
-        **asdict(check.total),
-        "luck": check.luck,
+        **check.lead(),
+        **({} if check.matches else dict.fromkeys(ELO)),
         "matches": search.matches,
     }
 
 
 def _report(search: _Search, conditions: Conditions, bots: Sequence[NamedBot]) -> None:
     check, tuned, best = search.check, _tuned(search, bots[0]), search.best()
-    searched = counted(search.matches - check.total.matches, "match", "matches")
+    searched = counted(search.matches - check.matches, "match", "matches")
     say(f"The best values after {searched}:")
     for each in search.ranges:
         was = "" if each.old is None else f"  (was {each.old})"
         say(f"    {each.name} = {best[each.name]}{was}")
-    if check.total.matches:
-        say(f"Against {bots[0].argument} as it was, with fresh dice, {check.total}.")
-        check.say_lead("it")
+    if check.matches:
+        check.say_lead(f"Against {bots[0].argument} as it was, with fresh dice", "it")
     if _is_better(search):
         say(f"Verdict: the new values are better. The bot with them is {quoted(tuned.argument)}")
     elif search.is_finished:

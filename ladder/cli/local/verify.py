@@ -5,8 +5,9 @@ from pathlib import Path
 import typer
 
 import engine.log
+from engine.telling import counted
 from ladder.cli.local.logfiles import DamagedFile, LogFiles, read_logs
-from ladder.cli.terminal import Failure, Unusable, counted, progress, say, warn
+from ladder.cli.terminal import Failure, Unusable, progress, say, warn
 
 _MOST_FAILURES = 1000
 

@@ -7,8 +7,9 @@ from typing import Annotated
 import typer
 
 from engine.log import BadLog, Log, verify
+from engine.telling import counted
 from ladder.cli.local.logfiles import read_logs
-from ladder.cli.terminal import Unusable, counted, say, warn
+from ladder.cli.terminal import Unusable, say, warn
 
 
 def view(

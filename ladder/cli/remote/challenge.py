@@ -1,6 +1,7 @@
 """`escalera challenge`."""
 
 import json
+import math
 import re
 import time
 from contextlib import closing
@@ -9,7 +10,8 @@ from typing import Annotated, Any
 import typer
 
 from ladder.cli import arguments
-from ladder.cli.local.score import (
+from ladder.cli.local.words import (
+    ELO,
     Record,
     lead_in_words,
     luck_in_words,
@@ -44,7 +46,7 @@ def challenge(
     ],
     matches: Annotated[
         int | None,
-        typer.Option(metavar="N", min=1, help="Play N matches, in pairs, and give no verdict."),
+        typer.Option(metavar="N", min=1, help="Play at least N matches, and give no verdict."),
     ] = None,
     as_json: arguments.AsJson = False,
 ) -> None:
@@ -52,9 +54,9 @@ def challenge(
 
     It plays until it is clear whether yours is stronger. No rating changes.
     """
-    length = {"pairs": (matches + 1) // 2} if matches else {"sequential": True}
     with closing(Site(*required_login())) as site:
-        [name] = site.games(arguments.name_on_a_site(game))
+        [(name, about)] = site.games(arguments.name_on_a_site(game)).items()
+        length = {"pairs": math.ceil(matches / about["seats"])} if matches else {"sequential": True}
         me = site.username()
         sides = {
             "version": _version(site, name, mine, me, is_rival=False)["id"],
@@ -126,18 +128,19 @@ def _follow(site: Site, state: Answer) -> None:
     waits = pauses()
     with progress("Waiting for the site", None if state["sequential"] else state["pairs"]) as show:
         while state["status"] == "running":
-            if state["elo"] is not None:
-                show(state["finished_pairs"], f"{_record(state).brief}  {_lead(state)}")
+            if lead := _lead(state):
+                show(state["finished_pairs"], lead)
             time.sleep(next(waits))
             state.update(site.ask("GET", f"challenges/{state['id']}/", *_FIELDS))
 
 
-def _record(state: Answer) -> Record:
-    return Record(state["wins"], state["draws"], state["losses"])
-
-
 def _lead(state: Answer) -> str:
-    return lead_in_words(state["elo"], state["elo_low"], state["elo_high"])
+    """Nothing before the first result."""
+    if state["elo"] is not None:
+        return lead_in_words(*(state[key] for key in ELO))
+    if state.get("lead") is not None:
+        return lead_in_words(state["lead"], state["lead_low"], state["lead_high"], by_score=True)
+    return ""
 
 
 def _report(state: Answer, *, as_json: bool) -> None:
@@ -145,14 +148,15 @@ def _report(state: Answer, *, as_json: bool) -> None:
         say(json.dumps(state))
         return
     names = [version_name(state[side]) for side in ("version", "opponent")]
-    record = _record(state)
-    say(f"{names[0]} against {names[1]}, {record}.")
-    if record.matches and state["elo"] is not None:
-        say(f"Score {record.share:.1%}. {_lead(state)}.")
+    by_score = state["wins"] is None
+    record = Record() if by_score else Record(state["wins"], state["draws"], state["losses"])
+    say(f"{names[0]} against {names[1]}, {'by their mean scores' if by_score else record}.")
+    if lead := _lead(state):
+        say(f"Score {record.share:.1%}. {lead}." if record.matches else f"{lead}.")
     if state["luck"] is not None:
         say(luck_in_words(names[0], state["luck"]))
     say_repeats(state["repeats"])
     if state["verdict"]:
-        say(f"Verdict: {verdict_in_words(state['verdict'], names, GAIN)}")
+        say(f"Verdict: {verdict_in_words(state['verdict'], names, None if by_score else GAIN)}")
     goes_on = state["status"] == "running"
     say(f"{'It goes on without you' if goes_on else 'Its matches are'} at {state['url']}")

@@ -53,14 +53,14 @@ class Site:
             raise self.not_a_site()
         return rows
 
-    def games(self, only: str | None = None) -> dict[str, str]:
-        """The title of each of the site's games by its name, or of the one that is asked for."""
-        titles = {game["name"]: game["title"] for game in self.rows("games/", "name", "title")}
+    def games(self, only: str | None = None) -> dict[str, dict[str, Any]]:
+        """Each of the site's games by its name, or the one that is asked for."""
+        games = {game["name"]: game for game in self.rows("games/", "name", "title")}
         if only is None:
-            return titles
-        if only not in titles:
-            raise Unusable(f"{self.address} has no game {only!r}. It has: {', '.join(titles)}.")
-        return {only: titles[only]}
+            return games
+        if only not in games:
+            raise Unusable(f"{self.address} has no game {only!r}. It has: {', '.join(games)}.")
+        return {only: games[only]}
 
     def username(self) -> str:
         return str(self.ask("GET", "me/", "username")["username"])

@@ -11,10 +11,11 @@ from typing import Annotated, Any, BinaryIO
 import typer
 
 from engine.log import Log
+from engine.telling import counted
 from ladder.cli.arguments import name_on_a_site
 from ladder.cli.remote.client import Site
 from ladder.cli.remote.credentials import current_login
-from ladder.cli.terminal import Unusable, counted, progress, say
+from ladder.cli.terminal import Unusable, progress, say
 
 
 def _by_id(subject: str) -> Any:

@@ -7,6 +7,7 @@ from typing import Annotated, Any
 import typer
 
 from ladder.cli import arguments
+from ladder.cli.local.words import figure_and_margin
 from ladder.cli.remote.client import Site, version_name
 from ladder.cli.remote.credentials import current_login
 from ladder.cli.terminal import say, say_table
@@ -35,8 +36,8 @@ def rank(
         return
     if not games:
         say(f"{address} has no games.")
-    for number, (name, title) in enumerate(games.items()):
-        say("\n" * bool(number) + f"{title}, at {address}")
+    for number, (name, about) in enumerate(games.items()):
+        say("\n" * bool(number) + f"{about['title']}, at {address}")
         _say_board(boards[name], top, me)
 
 
@@ -49,14 +50,14 @@ def _say_board(rows: list[dict[str, Any]], top: int, me: str | None) -> None:
         (
             row["rank"] or "-",
             version_name(row),
-            f"{row['elo']:.0f}",
-            f"±{row['elo_high'] - row['elo']:.0f}",
+            *figure_and_margin(row),
             row["matches"],
             "yours" if row["owner"] == me else "",
         )
         for row in shown
     ]
-    say_table(("", "bot", "Elo", "", "matches", ""), lines, text_column=1)
+    heading = "score" if rows[0]["elo"] is None else "Elo"
+    say_table(("", "bot", heading, "", "matches", ""), lines, text_column=1)
     if any(row["rank"] is None for row in shown):
         say("A bot marked - has not played enough for a rank.")
     if len(shown) < len(rows):
