@@ -13,8 +13,7 @@ from engine.log import Log, game_of, moments
 from engine.outcome import FAILINGS, RESIGNED, forfeits
 from engine.plain_story import plain_story
 from engine.state import AtOnce, State
-from engine.telling import NAMES, Board, Odds, Story, Telling, listed
-from engine.telling import with_names as with_names
+from engine.telling import NAMES, Board, Odds, Story, Telling, listed, with_names
 from engine.turn import UNSEEN
 
 _LEAVINGS = FAILINGS | {RESIGNED: "resigned"}

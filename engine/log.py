@@ -9,9 +9,7 @@ from typing import Any
 from engine import openspiel
 from engine.dice import Dice, opening_steps, stand_in_action
 from engine.game import Game, UnknownGame
-from engine.outcome import FORFEITS as FORFEITS
-from engine.outcome import RESIGNED as RESIGNED
-from engine.outcome import finishes, winner
+from engine.outcome import FORFEITS, RESIGNED, finishes, winner
 from engine.registry import find_game, load_game
 from engine.state import CHANCE, FIRST, AtOnce, IllegalAction, Result, State, round_of
 
