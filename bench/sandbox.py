@@ -18,7 +18,7 @@ from bench.figure import Figure
 from bench.playouts import PEERS_PYTHON
 
 ROUNDS = 15
-FIRST_RELEASE = "9baf965"
+LAST_RELEASE = "2c0c8c7"  # 1.1.0
 
 
 class Loop:
@@ -39,10 +39,10 @@ class Loop:
         return float(self._process.stdout.readline())
 
 
-def _first_release(stack: ExitStack) -> str:
+def _last_release(stack: ExitStack) -> str:
     """A folder with its code, from this clone's history."""
     folder = stack.enter_context(tempfile.TemporaryDirectory())
-    git = ["git", "-C", str(Path(__file__).parents[1]), "archive", FIRST_RELEASE, "bots", "engine"]
+    git = ["git", "-C", str(Path(__file__).parents[1]), "archive", LAST_RELEASE, "bots", "engine"]
     subprocess.run(["tar", "-xC", folder], input=subprocess.check_output(git), check=True)
     return folder
 
@@ -52,17 +52,23 @@ def measure() -> list[Figure]:
         sys.exit("The peers are not installed: `make bench` does that.")
     with ExitStack() as stack:
         kaggle = Loop(stack, str(PEERS_PYTHON), "connectx")
-        pipe, ours, second_job, fallback = (
+        pipe, ours, second_job, fallback, nations = (
             Loop(stack, sys.executable, name)
-            for name in ("pipe", "landlock", "landlock", "bubblewrap")
+            for name in ("pipe", "landlock", "landlock", "bubblewrap", "nine-nations")
         )
-        before = Loop(stack, sys.executable, "landlock", PYTHONPATH=_first_release(stack))
+        release = _last_release(stack)
+        before, nations_before = (
+            Loop(stack, sys.executable, name, PYTHONPATH=release)
+            for name in ("landlock", "nine-nations")
+        )
         threads = stack.enter_context(ThreadPoolExecutor(2))
         rounds = [
             {
                 "kaggle": kaggle(),
                 "ours": ours(),
-                "1.0.0": before(),
+                "before": before(),
+                "nations": nations(),
+                "nations before": nations_before(),
                 "pipe": pipe(),
                 "two": sum(threads.map(Loop.__call__, (ours, second_job))),
                 "fallback": fallback(),
@@ -80,7 +86,13 @@ def measure() -> list[Figure]:
         Figure("Kaggle's connectx, no sandbox", rate("kaggle"), "decisions/s"),
         Figure("A 400-byte JSON line there and back, one core", rate("pipe"), "trips/s"),
         Figure("Sandboxed Vanguard, one job", rate("ours"), "decisions/s"),
-        Figure("Sandboxed Vanguard, against 1.0.0", ratio("ours", "1.0.0"), "×", at_least=1.5),
+        Figure("Sandboxed Vanguard, against 1.1.0", ratio("ours", "before"), "×", at_least=0.85),
+        Figure(
+            "Sandboxed Nine Nations, against 1.1.0",
+            ratio("nations", "nations before"),
+            "×",
+            at_least=0.85,
+        ),
         Figure("Sandboxed Vanguard, against connectx", ratio("ours", "kaggle"), "×", at_least=15),
         Figure("Sandboxed Vanguard, share of the bare pipe", 100 * ratio("ours", "pipe"), "%"),
         Figure("Sandboxed Vanguard, two jobs", rate("two"), "decisions/s"),

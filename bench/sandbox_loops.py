@@ -37,12 +37,12 @@ def connectx() -> Iterator[int]:
             yield len(steps) - 1
 
 
-def sandboxed(kind: str) -> Iterator[int]:
+def sandboxed(kind: str, name: str = "vanguard") -> Iterator[int]:
     from bots.arena import Arena
     from bots.house import house_bundle
     from engine import CHANCE, load_game
 
-    game, bot = load_game("vanguard"), house_bundle("vanguard", "random")
+    game, bot = load_game(name), house_bundle(name, "random")
     with Arena(kind=kind) as arena:
         for seed in count():
             log = arena.play(game, [bot, bot], str(seed)).log
@@ -72,6 +72,7 @@ def pipe() -> Iterator[int]:
 LOOPS: dict[str, Callable[[], Iterator[int]]] = {
     "connectx": connectx,
     "landlock": partial(sandboxed, "landlock"),
+    "nine-nations": partial(sandboxed, "landlock", "nine-nations"),
     "bubblewrap": partial(sandboxed, "bubblewrap"),
     "pipe": pipe,
 }
