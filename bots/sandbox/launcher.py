@@ -14,7 +14,7 @@ from typing import TYPE_CHECKING
 from bots.runner.messages import Restrictions
 from bots.sandbox.bundle_cache import BundleCache
 from bots.sandbox.interpreter import Preload
-from bots.sandbox.process import NoSandbox, Process
+from bots.sandbox.process import NoSandbox, Process, SandboxFault
 from bots.sandbox.unconfined import PlainProcess
 
 if TYPE_CHECKING:
@@ -68,17 +68,24 @@ class Launcher:
         """One that has at least that loaded.
 
         A fork server's files are fixed when it starts. So a new game takes a new server, which
-        loads the old one's games too, and the old one ends once its bots have.
+        loads the old one's games too if it still can, and the old one ends once its bots have.
         """
         self._close_replaced()
-        if server := self._servers.get(preload.runtime):
-            loaded = server.preload.games
-            if server.alive and all(game in loaded for game in preload.games):
-                return server
-            self._replaced.append(self._servers.pop(preload.runtime))
-            preload = Preload(preload.runtime, tuple(dict.fromkeys((*loaded, *preload.games))))
-        self._servers[preload.runtime] = _start_fork_server(self._kind, preload, self.cache.root)
-        return self._servers[preload.runtime]
+        old = self._servers.get(preload.runtime)
+        loaded = old.preload.games if old else ()
+        if old and old.alive and all(game in loaded for game in preload.games):
+            return old
+        with_the_old = Preload(preload.runtime, tuple(dict.fromkeys((*loaded, *preload.games))))
+        try:
+            new = _start_fork_server(self._kind, with_the_old, self.cache.root)
+        except SandboxFault:
+            if with_the_old == preload:
+                raise
+            # An earlier game's file may have been edited or removed, which must not stop this one.
+            new = _start_fork_server(self._kind, preload, self.cache.root)
+        self._replaced += [old] if old else []
+        self._servers[preload.runtime] = new
+        return new
 
     def close(self) -> None:
         self._closed.set()

@@ -93,3 +93,12 @@ def test_a_game_beside_the_unpacked_bots_opens_none_of_them_to_another(tmp_path,
         [unpacked] = tmp_path.glob("escalera-bots-*/*/*.py")
         pries = bot(f"open({str(unpacked)!r})")
         assert "PermissionError" in arena.play(game, [pries, SAMPLES], "s").reports[0].error
+
+
+def test_a_game_whose_file_has_gone_stops_no_other(tmp_path):
+    require()
+    gone, later = game_in(tmp_path, "gone"), game_in(tmp_path, "later")
+    with Arena() as arena:
+        arena.play(gone, [RANDOM, RANDOM], "s")
+        (tmp_path / "gone.py").unlink()
+        assert arena.play(later, [SAMPLES, RANDOM], "s").reports[0].error == ""
