@@ -1,7 +1,4 @@
-"""Loads a bot's code into this process and asks it for actions.
-
-Paths are strings here, since pathlib would take a forked process longer than all the rest.
-"""
+"""Loads a bot's code into this process and asks it for actions."""
 
 import os
 import random
@@ -13,7 +10,6 @@ from types import FrameType, ModuleType
 
 import numpy.random
 
-import engine
 from bots.explanations import legal_actions
 from bots.runner import blame
 from bots.runner.messages import action_to_send
@@ -21,7 +17,6 @@ from engine.referee import Forfeit
 from engine.turn import Turn
 
 _LIBRARIES = sys.stdlib_module_names | {"engine", "numpy"}
-_SAMPLE = b"import random\nfrom engine import Turn\ndef act(n: Turn): random.choice([n])\nact(0)"
 
 
 class Bot:
@@ -30,7 +25,7 @@ class Bot:
     `root` is the top folder of its files. With `lists_some`, any line of text may be legal.
     """
 
-    def __init__(self, path: str, root: str, *, lists_some: bool) -> None:
+    def __init__(self, path: Path, root: Path, *, lists_some: bool) -> None:
         self._lists_some = lists_some
         self._path = path
         self._root = root
@@ -42,7 +37,8 @@ class Bot:
         _seed(seed)
         self._enter_folder()
         try:
-            _run(_read(self._path), self._path, self._module)
+            code = compile(self._path.read_bytes(), self._path, "exec", dont_inherit=True)
+            exec(code, vars(self._module))
         except BaseException as error:
             raise self._forfeit(error) from error
         if not callable(getattr(self._module, "act", None)):
@@ -68,56 +64,36 @@ class Bot:
     @property
     def _source(self) -> blame.Source:
         act = vars(self._module).get("act")
-        return blame.Source(Path(self._root), Path(self._path), act, self._stage)
+        return blame.Source(self._root, self._path, act, self._stage)
 
     def _forfeit(self, error: BaseException) -> Forfeit:
         blame.free_the_reserve()
         return Forfeit(blame.reason_for(error), blame.for_error(error, self._source))
 
     def _enter_folder(self) -> None:
-        folder, file = os.path.split(self._path)
-        name = os.path.splitext(file)[0]
+        folder, name = self._path.parent, self._path.stem
         if name in _LIBRARIES:
             # An entry called random.py that imports random means the library, not itself.
             with suppress(ImportError):
                 import_module(name)
             name = "bot"
-        for other in os.listdir(folder):
-            if other != file and (module := _loaded_module_like(folder, other)):
+        for other in folder.iterdir():
+            if other != self._path and (module := _loaded_module_like(other)):
                 forget(module)
         os.chdir(folder)
-        sys.path.insert(0, folder)
-        if folder != self._root:
-            sys.path += (str(up) for up in Path(folder).parents if up.is_relative_to(self._root))
-        sys.argv = [file]
-        self._module.__name__, self._module.__file__ = name, self._path
+        sys.path.insert(0, str(folder))
+        sys.path += (str(up) for up in folder.parents if up.is_relative_to(self._root))
+        sys.argv = [self._path.name]
+        self._module.__name__, self._module.__file__ = name, str(self._path)
         # A pickle made by `python bot.py` looks for its classes in __main__.
         sys.modules[name] = sys.modules["__main__"] = self._module
 
 
-def rehearse() -> None:
-    """The steps of `Bot.load` that leave no trace. The generators are seeded again there."""
-    _seed(0)
-    _read(engine.__file__)
-    _run(_SAMPLE, engine.__file__, ModuleType("bot"))
-
-
-def _read(path: str) -> bytes:
-    with open(path, "rb", buffering=0) as file:
-        return file.readall()
-
-
-def _run(source: bytes, path: str, module: ModuleType) -> None:
-    exec(compile(source, path, "exec", dont_inherit=True), vars(module))
-
-
 def _seed(seed: int) -> None:
     random.seed(seed)
-    # As `numpy.random.seed([high, low, 1])`, which takes a forked process half a millisecond. The
-    # halves are swapped, since the two generators are one algorithm and would draw alike.
+    # The halves are swapped, since the two generators are one algorithm and would draw alike.
     high, low = divmod(seed, 2**32)
-    *key, place = random.Random(high | low << 32 | 1 << 64).getstate()[1]
-    numpy.random.set_state({"bit_generator": "MT19937", "state": {"key": key, "pos": place}})
+    numpy.random.seed([high, low, 1])
 
 
 def forget(package: str) -> None:
@@ -127,11 +103,10 @@ def forget(package: str) -> None:
             del sys.modules[name]
 
 
-def _loaded_module_like(folder: str, name: str) -> str | None:
+def _loaded_module_like(path: Path) -> str | None:
     """The module that is loaded already, and that this file or folder of the bot's stands for."""
-    module = name.removesuffix(".py")
+    name, module = path.name, path.name.removesuffix(".py")
     if module not in sys.modules or module in sys.builtin_module_names:
         return None
-    path = Path(folder, name)
     is_package = (path / "__init__.py").is_file() or (name == "engine" and any(path.glob("*.py")))
     return module if module != name or is_package else None

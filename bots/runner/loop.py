@@ -1,19 +1,18 @@
 """The runner of a Python bot: loads it, then answers the referee until the match is over."""
 
-import os
 import signal
 import sys
 from collections.abc import Callable
 from functools import partial
+from pathlib import Path
 from types import FrameType
 from typing import Any, NoReturn
 
 from bots.runner import messages
-from bots.runner.bot import Bot, rehearse
+from bots.runner.bot import Bot
 from bots.runner.pipe import RefereePipe
 from engine import Turn, load_game
-from engine.games import BUILT_IN_NAMES
-from engine.referee import Forfeit, chosen_action
+from engine.referee import Forfeit
 from engine.turn import View
 
 _Handler = Callable[[int, FrameType | None], object]
@@ -27,7 +26,7 @@ _LEFT_RUNNING = (
 def run(pipe: RefereePipe) -> NoReturn:
     load = messages.LOAD.decode(pipe.receive())
     game = load_game(load.game, load.rules)
-    bot = Bot(os.path.abspath(load.entry), os.getcwd(), lists_some=load.lists_some)
+    bot = Bot(Path.cwd() / load.entry, Path.cwd(), lists_some=load.lists_some)
     if sys.platform != "win32":
         signal.signal(signal.SIGXCPU, partial(_on_timeout, pipe, bot))
     signal.signal = partial(_set_handler, signal.signal)
@@ -40,15 +39,6 @@ def run(pipe: RefereePipe) -> NoReturn:
         get_view = partial(_view, pipe, decision, ask.view)
         pipe.send(bot(Turn(game, load.seat, ask.actions, ask.events, get_view, ask.time_left)))
         decision += 1
-
-
-def warm_up() -> None:
-    messages.LOAD.decode(messages.line(messages.Load("", 1, 0, "bot.py", 0)))
-    signal.signal(signal.SIGXCPU, signal.getsignal(signal.SIGXCPU))
-    rehearse()
-    ask = messages.ASK.decode(messages.line(messages.Ask(["a"], [(0, "a")], 1, None)))
-    game = load_game(BUILT_IN_NAMES[0])
-    chosen_action(Turn(game, 0, ask.actions, ask.events, dict).actions[0], ["a"])
 
 
 def _view(pipe: RefereePipe, decision: int, sent: View | None) -> View:

@@ -14,12 +14,6 @@ _LONGEST_ERROR = messages.LONGEST_REPLY // 8
 class Runner(Protocol):
     """The module that speaks for one kind of bot."""
 
-    def warm_up(self) -> None:
-        """Use what `run` will, to no effect, while a forked process waits for its match.
-
-        It shares its parent's memory, and the first use of each page costs more than a decision.
-        """
-
     def run(self, pipe: "RefereePipe") -> NoReturn:
         """Play the bot in the current folder until the match is over, or raise Forfeit."""
 

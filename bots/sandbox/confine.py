@@ -25,19 +25,10 @@ _CAPABILITY_VERSION_3 = 0x20080522
 _libc = ctypes.CDLL(None, use_errno=True)
 _libc.prctl.argtypes = [ctypes.c_int, *[ctypes.c_ulong] * 4]
 _libc.capset.argtypes = [ctypes.c_char_p, ctypes.c_char_p]
-_fork_holding_the_interpreter = ctypes.PyDLL(None, use_errno=True).fork
 
 
 class _Filter(ctypes.Structure):
     _fields_ = [("length", ctypes.c_ushort), ("instructions", ctypes.c_char_p)]
-
-
-def fork() -> int:
-    """`os.fork` also renews locks and seeds, at a cost. We have one thread, and seed each bot."""
-    pid: int = _fork_holding_the_interpreter()
-    _check(min(pid, 0), "fork")
-    ctypes.set_errno(0)  # the `landlock` package takes any number there for its own failure
-    return pid
 
 
 def adopt_orphans() -> None:

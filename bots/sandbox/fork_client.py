@@ -56,8 +56,7 @@ class ForkServer:
         with theirs:
             self._server = subprocess.Popen(
                 [interpreter.PYTHON, "-I", "-S", "-c", _WITH_A_DEEP_STACK, *command],
-                # Or each child would look up the C functions that it is the first to call.
-                env=interpreter.environment() | {"LD_BIND_NOW": "1"},
+                env=interpreter.environment(),
                 cwd="/",
                 stdin=theirs.fileno(),
                 stdout=subprocess.DEVNULL,

@@ -16,6 +16,7 @@ import traceback
 from collections.abc import Callable
 from contextlib import suppress
 from functools import partial
+from os import fork  # by this name, since `os.fork` is made to refuse a bot
 from pathlib import Path
 from typing import Any, NoReturn
 
@@ -27,8 +28,6 @@ from bots.sandbox.landlock import LandlockSandbox
 from bots.sandbox.readable import ReadableFiles
 
 _PARENT_CHECK_SECONDS = 1.0
-# Python rewrites code over its first few runs, which each child would otherwise do for itself.
-_WARM_UPS = 10
 
 
 def main(
@@ -50,8 +49,6 @@ def main(
     if bwrap:
         run_bot = BubblewrapSandbox(readable, bwrap, preload, base_memory, program).run_bot
     else:
-        for _ in range(_WARM_UPS):
-            runner.warm_up()
         sandbox = LandlockSandbox(readable, Path(cache), base_memory, program)
         run_bot = partial(sandbox.run_bot, runner)
     confine.adopt_orphans()
@@ -83,7 +80,7 @@ class Children:
 
     def fork(self, child_id: bytes, pipes: list[int]) -> None:
         server = os.getpid()
-        pid = confine.fork()
+        pid = fork()
         if pid == 0:
             try:
                 confine.die_with(server)

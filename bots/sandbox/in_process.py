@@ -58,7 +58,7 @@ class DebuggedBot(FunctionPlayer):
     def __init__(self, game: Game, entry: Path, root: Path, seed: int, clock: Clock) -> None:
         from bots.runner.bot import Bot  # which loads numpy
 
-        self._bot = Bot(str(entry), str(root), lists_some=game.accepts is not None)
+        self._bot = Bot(entry, root, lists_some=game.accepts is not None)
         super().__init__(self._bot)
         self._seed = seed
         self._time_left = clock.bank + clock.increment

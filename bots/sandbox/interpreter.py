@@ -9,10 +9,8 @@ from typing import NamedTuple
 # Not a virtual environment's link to it, which leads to everything installed there.
 PYTHON = os.path.realpath(getattr(sys, "_base_executable", sys.executable))
 
-# Imports make little garbage, so the collector waits until they are done.
 _START = """\
-import gc, sys
-gc.disable()
+import sys
 standard = sys.path[:]
 sys.path += {roots!r}
 from {module} import main
@@ -21,8 +19,6 @@ from engine.registry import load_game, reopen_game
 sys.path[:] = standard
 for origin, rules in {games!r}:
     load_game(reopen_game(origin).name, rules)
-gc.freeze()
-gc.enable()
 main(runner, *{arguments!r})
 """
 

@@ -43,7 +43,6 @@ class LandlockSandbox:
         for path, access in self._rules.items():
             with suppress(FileNotFoundError):  # A game's file may have gone since it was loaded.
                 ruleset.allow(path, rules=access)
-        runner.warm_up()
         confine.tell_pid()
         requests = os.fdopen(confine.REQUESTS, "rb")
         restrictions = messages.RESTRICTIONS.decode(requests.readline())

@@ -5,6 +5,8 @@ import os
 import reprlib
 import signal
 import sys
+from collections.abc import Iterator
+from contextlib import contextmanager
 from pathlib import Path
 from typing import NoReturn
 
@@ -36,10 +38,6 @@ def run(pipe: RefereePipe) -> NoReturn:
     _Bot(pipe, request).run()
 
 
-def warm_up() -> None:
-    """Nothing: wasmtime must make its engine in the process that uses it."""
-
-
 class _Bot:
     """It has loaded once it first reads its input."""
 
@@ -49,7 +47,7 @@ class _Bot:
         self._engine = new_engine(load.memory_mb)
         self._store = Store(self._engine)
         self._memory = GuestMemory(self._store)
-        self._loaded = self._out_of_time = False
+        self._loaded = self._out_of_time = self._is_calling_out = False
         self._actions: list[str] | None = None
         """Those of the decision that it has yet to answer."""
         self._input = self._output = self._last_prints = b""
@@ -64,10 +62,8 @@ class _Bot:
         self._be_stoppable()
         self._pipe.begin()
         try:
-            instance = Instance(
-                store, module, wasi.imports_for(module, store, memory, files, system)
-            )
-            exports = instance.exports(store)
+            imports = wasi.imports_for(module, store, memory, files, system, self._calling_out)
+            exports = Instance(store, module, imports).exports(store)
             memory.attach(exports)
             start = exports["_start"]
             assert isinstance(start, Func)
@@ -146,6 +142,17 @@ class _Bot:
     def _forfeit(self, reason: str, sentence: str, trap: str = "", prints: str = "") -> NoReturn:
         self._pipe.give_up(Forfeit(reason, traps.account(self._load.entry, sentence, trap, prints)))
 
+    @contextmanager
+    def _calling_out(self) -> Iterator[None]:
+        """While we work on the module's memory, it must not be taken away."""
+        self._is_calling_out = True
+        try:
+            if self._out_of_time:
+                self._die("")
+            yield
+        finally:
+            self._is_calling_out = False
+
     def _be_stoppable(self) -> None:
         """Let the referee's signal find out where a bot that is out of time has got to.
 
@@ -158,7 +165,7 @@ class _Bot:
 
         def stop(_signal: int) -> None:
             self._out_of_time = True
-            if sys._getframe(1).f_code.co_name != "wasmtime_func_call":  # It is calling out.
+            if self._is_calling_out:
                 self._die("")
             address, size = self._memory.span
             libc.mprotect(ctypes.c_void_p(address), ctypes.c_size_t(size), _NO_ACCESS)

@@ -5,6 +5,7 @@ import random
 import struct
 import time
 from collections.abc import Callable
+from contextlib import AbstractContextManager
 from typing import NoReturn
 
 from wasmtime import Caller, Func, FuncType, ImportType, Module, Store
@@ -114,9 +115,14 @@ def offers(wanted: ImportType) -> bool:
 
 
 def imports_for(
-    module: Module, store: Store, memory: GuestMemory, files: Files, system: System
+    module: Module,
+    store: Store,
+    memory: GuestMemory,
+    files: Files,
+    system: System,
+    calling: Callable[[], AbstractContextManager[None]],
 ) -> list[Func]:
-    """What a module imports, all of which we offer."""
+    """What a module imports, all of which we offer. Each call is made inside `calling()`."""
 
     def function(name: str, kind: FuncType) -> Func:
         if name in _FIXED_ANSWERS:
@@ -128,7 +134,8 @@ def imports_for(
         def answer(caller: Caller, *arguments: int) -> int:
             memory.attach(caller)
             try:
-                call(*map(int.__and__, arguments, masks))
+                with calling():
+                    call(*map(int.__and__, arguments, masks))
             except OSError as error:
                 return _ERROR_NUMBERS.get(error.errno or 0, _ERROR_NUMBERS[errno.EACCES])
             except (ValueError, OverflowError):

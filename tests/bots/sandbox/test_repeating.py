@@ -41,6 +41,13 @@ def test_each_seed_seat_and_generator_has_numbers_of_its_own(arena):
     assert len(numbers) == 8
 
 
+def test_a_seed_gives_a_bot_the_numbers_that_it_did_in_earlier_releases(arena):
+    tells = loads(
+        "import random, numpy; print(random.getrandbits(32), numpy.random.bytes(4).hex())"
+    )
+    assert printed(play(arena, tells)) == "3619680613 137c001a\n"
+
+
 def test_the_seed_is_nowhere_in_a_bots_process(arena, capsys):
     searches = loads("""
         import gc
