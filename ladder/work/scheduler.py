@@ -71,7 +71,7 @@ def run() -> None:
         Chore(checks.give_up_on_lost_checks, every=5),
         Chore(benching.return_house_bots, every=600),
         Chore(retention.remove_expired, every=30),
-        Chore(tables.close_idle, every=30),
+        Chore(tables.close_idle, every=tables.IDLE_CHECK_SECONDS),
         Chore(tables.remove_expired, every=600),
         Chore(attempts.forget_old, every=60),
         Chore(housekeeping.clear_counts, every=60),

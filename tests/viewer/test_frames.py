@@ -71,6 +71,14 @@ def test_every_hint_and_mark_is_a_known_one_and_all_odds_add_up(name):
     assert totals == pytest.approx([1] * len(totals))
 
 
+def test_a_seat_is_told_why_the_others_cards_turn_face_up():
+    told = list(frames(random_log("nine-nations"), 0))
+    shown = [sum(map(bool, frame.board.hands[1])) for frame in told]
+    turned = [number for number in range(1, len(told)) if shown[number] > shown[number - 1]]
+    assert turned
+    assert [n for n, frame in enumerate(told) if "worked out" in frame.telling.words] == turned
+
+
 @every_game
 @pytest.mark.parametrize("reason", FORFEITS)
 def test_a_forfeit_before_the_first_step_is_told(name, reason):

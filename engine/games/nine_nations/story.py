@@ -14,6 +14,8 @@ _HINTS = {
     "claimed when its conflict card comes up.",
     "setup": "The players take turns to put four units each on the map, one to a country.",
     "draw": "Each player holds three tactic cards in secret, and draws one after playing one.",
+    "counting": "When the pile runs out, the cards that a player has not seen must be in the "
+    "other's hand. Both can work that out, so those cards are shown face up.",
     "place": "A turn is one new unit in any open country, then one tactic card.",
     "reinforce": "Reinforce adds a unit to a country where the player already has one.",
     "march": "March moves any number of the player's units across one border.",
@@ -78,7 +80,7 @@ def tell(before: Board, step: str, after: Board) -> Telling:
         places = f"{NAMES[seat]} places a unit in {words[0].title()}."
         return Telling(places, hint, scene={"seat": seat, "to": words[0]})
     if kind == "draw":
-        return _draw(seat, before, words[0])._replace(seat=seat)
+        return _draw(seat, before, words[0], after)._replace(seat=seat)
     if kind == "conflict":
         return _conflict(before, words[0], after)
     if kind == "dice":
@@ -114,11 +116,19 @@ def ending(board: Board, result: Result) -> str:
     return f"{NAMES[result.winner]} wins {how}, {won} to {lost}."
 
 
-def _draw(seat: int, before: Board, card: str) -> Telling:
-    if card not in CARDS:
-        return Telling(f"{NAMES[seat]} draws a hidden card.", "draw")
-    chance = f"{before.unseen[card]} in {sum(before.unseen.values())}"
-    return Telling(f"{NAMES[seat]} draws {card.title()}, a chance of {chance}.", "draw")
+def _draw(seat: int, before: Board, card: str, after: Board) -> Telling:
+    if card in CARDS:
+        chance = f"{before.unseen[card]} in {sum(before.unseen.values())}"
+        words = f"{NAMES[seat]} draws {card.title()}, a chance of {chance}."
+    else:
+        words = f"{NAMES[seat]} draws a hidden card."
+    if _face_up(after) > _face_up(before) + (card in CARDS):
+        return Telling(f"{words} It was the last, so both hands can be worked out.", "counting")
+    return Telling(words, "draw")
+
+
+def _face_up(board: Board) -> int:
+    return sum(card is not None for hand in board.hands for card in hand)
 
 
 def _card(seat: int, before: Board, card: str, words: list[str], after: Board) -> Telling:

@@ -11,7 +11,8 @@ _HINTS = {
     "goal": "Two armies march across the board from opposite ends. Get your general across, "
     "and as much power as you can.",
     "place": "Each side puts one piece at the gate of each column, face down. The middle "
-    "columns are rolled most often, and are the longest.",
+    "columns are rolled most often, and are the longest. The general is the piece with power 4: "
+    "if only one side's gets across, that side wins.",
     "dice": "Four dice are split into two pairs. The sum of each pair names a column.",
     "advance": "Markers move instead of the pieces, and there are only three. Their gains "
     "count once the player stops.",
