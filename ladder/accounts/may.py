@@ -8,8 +8,8 @@ Anyone = User | AnonymousUser
 
 
 def owners_for(user: Anyone) -> set[int]:
-    """The ids of the owners that this user acts for. A user is the owner of their own bots."""
-    return {user.pk} if user.pk is not None else set()
+    """The ids of the owners that this user acts for: themselves, and their team."""
+    return {user.pk, user.side_id} if user.is_authenticated else set()
 
 
 def act_for(user: Anyone, owner_id: int) -> bool:
@@ -43,6 +43,21 @@ def organise(user: Anyone) -> bool:
 def run_tournament(user: Anyone, organiser_id: int | None) -> bool:
     """Staff run every tournament, and other organisers their own."""
     return user.is_staff or (user.pk == organiser_id and organise(user))
+
+
+def mark(user: Anyone) -> bool:
+    """To read the class list and what is handed in, and to mark it."""
+    return user.is_authenticated and (user.is_staff or user.is_assistant)
+
+
+def read_member(user: Anyone, account_id: int | None) -> bool:
+    """To see a member's real name, student id, email and marks. Teammates may not."""
+    return mark(user) or (user.is_authenticated and user.pk == account_id)
+
+
+def change_class(user: Anyone) -> bool:
+    """To change the list and its teams, and to see the links, each of which opens an account."""
+    return user.is_staff
 
 
 def administer(user: Anyone) -> bool:

@@ -37,6 +37,13 @@ class User(AbstractUser):
         ],
     )
     deleted = models.BooleanField(default=False, help_text="Only its matches are left.")
+    is_assistant = models.BooleanField(
+        "teaching assistant", default=False, help_text="Reads the class list, and marks."
+    )
+    is_team = models.BooleanField(default=False, help_text="It owns bots, and never signs in.")
+    team = models.ForeignKey(
+        "self", models.PROTECT, null=True, blank=True, related_name="teammates"
+    )
 
     class Meta:
         constraints = [
@@ -56,6 +63,16 @@ class User(AbstractUser):
 
     def get_absolute_url(self) -> str:
         return reverse("user", args=[self.username])
+
+    @property
+    def default_owner(self) -> "User":
+        """Whose their uploads are, unless they say otherwise."""
+        return self.team or self
+
+    @property
+    def side_id(self) -> int:
+        """A team and its members are one owner wherever owners compete or share."""
+        return self.team_id or self.pk
 
     @property
     def is_house(self) -> bool:

@@ -16,6 +16,7 @@ INSTALLED_APPS = [
     "ladder.viewer",
     "ladder.mail",
     "ladder.accounts",
+    "ladder.classes",
     "ladder.roster",
     "ladder.matches",
     "ladder.ratings",
