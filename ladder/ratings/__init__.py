@@ -1,1 +1,8 @@
-"""Elo ratings, the matchmaker that feeds them, and seasons."""
+"""Ladders, leaderboards and seasons. A result takes this way to its rating:
+
+1. `tallies.count` adds it to the sums of its versions, as a worker stores it.
+2. `services.refit` sees that the sums have changed, and takes the ladder's lease.
+3. `fitting.fit_ladder` reads them, has `maths/fit.py` (by place) or `maths/scores.py` (by score)
+   rate them, and stores each `Rating`, with the prospects of further matches.
+4. `leaderboard.py` reads the ratings, and `queueing.py` draws the next pairs from the prospects.
+"""

@@ -43,7 +43,7 @@ class CloseSeasonForm(forms.ModelForm):  # type: ignore[type-arg]
     despite_provisional = forms.BooleanField(
         required=False,
         label="Close it even if ratings are provisional",
-        help_text="Those bots are listed by their Elo, but have no rank in this season.",
+        help_text="Those bots are listed, but have no rank in this season.",
     )
 
     class Meta:

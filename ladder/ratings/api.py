@@ -40,7 +40,7 @@ class LeaderboardViewSet(ViewSet):
     def leaderboard(self, request: Request, game: str) -> HttpResponse:
         """A game's leaderboard
 
-        One row for each active bot: the ranked ones by Elo, then the provisional ones.
+        One row for each active bot: the ranked ones by Elo or by score, then the provisional ones.
         """
         if game not in (games := offered_names()):
             message = f"There is no such game. Choose one of: {', '.join(games)}."

@@ -7,7 +7,7 @@ from statistics import fmean, median
 from typing import Any
 
 from engine import Game
-from engine.log import FORFEITS
+from engine.outcome import FORFEITS
 from ladder.matches.endings import Ending, count_endings
 from ladder.matches.models import Kind, Match
 from ladder.ratings import charts

@@ -12,41 +12,43 @@ LEAST_ELO_SPAN = 100
 LABEL_ROOM = 9
 
 
-def round_step(least: float) -> int:
-    """The first of 1, 2, 5, 10, 20, 50 and so on that is large enough."""
-    power = 10 ** math.floor(math.log10(max(least, 1)))
-    return int(next(factor * power for factor in (1, 2, 5, 10) if factor * power >= least))
+def round_step(least: float) -> float:
+    """The first of 0.5, 1, 2, 5, 10, 20 and their like that is large enough."""
+    power = 10.0 ** math.floor(math.log10(least))
+    return next(factor * power for factor in (1, 2, 5, 10) if factor * power >= least)
 
 
 @dataclass(frozen=True)
 class Scale:
-    """An axis of Elo."""
+    """An axis of Elo, or of score."""
 
     low: float
     high: float
 
     @classmethod
-    def over(cls, values: Iterable[float]) -> Self:
+    def over(cls, values: Iterable[float], *, by_score: bool = False) -> Self:
         ordered = sorted(values)
         low, high = ordered[0], ordered[-1]
-        margin = max((high - low) * 0.06, (LEAST_ELO_SPAN - (high - low)) / 2)
+        least_span = (abs(high) / 100 or 1) if by_score else LEAST_ELO_SPAN
+        margin = max((high - low) * 0.06, (least_span - (high - low)) / 2)
         return cls(low - margin, high + margin)
 
     def at(self, value: float) -> float:
         """What lies off the scale is drawn at its end."""
         return round(min(max((value - self.low) / (self.high - self.low), 0), 1) * 100, 2)
 
-    def ticks(self) -> list[tuple[int, float]]:
+    def ticks(self) -> list[tuple[float, float]]:
         """Round values with their places, clear of the ends so that their labels fit."""
         step = round_step((self.high - self.low) / 6)
-        values = range(math.ceil(self.low / step) * step, math.floor(self.high) + 1, step)
+        steps = range(math.ceil(self.low / step), math.floor(self.high / step) + 1)
+        values = [int(n * step) if step >= 1 else round(n * step, 12) for n in steps]
         return [(value, self.at(value)) for value in values if 5 <= self.at(value) <= 95]
 
 
 class Point(NamedTuple):
     at: datetime
     version: int
-    elo: float
+    figure: float
     low: float
     high: float
 
@@ -63,19 +65,19 @@ class Stretch(NamedTuple):
 @dataclass(frozen=True)
 class History:
     stretches: list[Stretch]
-    ticks: list[tuple[int, float]]
+    ticks: list[tuple[float, float]]
     first: Point
     last: Point
 
 
-def history(points: Sequence[Point]) -> History | None:
+def history(points: Sequence[Point], *, by_score: bool = False) -> History | None:
     """Points are spaced evenly, since a rating moves most in the first minutes of a version."""
     if not points:
         return None
     runs = [list(run) for _, run in groupby(points, key=lambda point: point.version)]
     # The first intervals of a version are so wide that they would flatten everything else.
     settled = [bound for run in runs for bound in (run[-1].low, run[-1].high)]
-    scale = Scale.over([*settled, *(point.elo for point in points)])
+    scale = Scale.over([*settled, *(point.figure for point in points)], by_score=by_score)
     runs = [run * 2 if len(run) == 1 else run for run in runs]
     width = 100 / sum(len(run) - 1 for run in runs)
 
@@ -84,7 +86,7 @@ def history(points: Sequence[Point]) -> History | None:
         placed = [(start + n * width, point) for n, point in enumerate(run)]
         upper = [(x, point.high) for x, point in placed]
         lower = [(x, point.low) for x, point in reversed(placed)]
-        line = _path(scale, [(x, point.elo) for x, point in placed])
+        line = _path(scale, [(x, point.figure) for x, point in placed])
         label = f"v{run[0].version}" if start - labelled >= LABEL_ROOM else ""
         labelled = start if label else labelled
         stretches.append(Stretch(label, round(start, 2), line, _path(scale, upper + lower)))
@@ -94,7 +96,7 @@ def history(points: Sequence[Point]) -> History | None:
 
 
 def _path(scale: Scale, points: Iterable[tuple[float, float]]) -> str:
-    return " ".join(f"{x:.2f},{100 - scale.at(elo):.2f}" for x, elo in points)
+    return " ".join(f"{x:.2f},{100 - scale.at(y):.2f}" for x, y in points)
 
 
 class Bar(NamedTuple):
@@ -110,7 +112,7 @@ class Bar(NamedTuple):
 def histogram(values: Sequence[int]) -> list[Bar]:
     if not values:
         return []
-    step = round_step((max(values) - min(values)) / 30)
+    step = int(round_step(max((max(values) - min(values)) / 30, 1)))
     counts = Counter(value // step for value in values)
     bins = range(min(counts), max(counts) + 1)
     width, tallest = 100 / len(bins), max(counts.values())

@@ -3,7 +3,7 @@
 import math
 from datetime import datetime, timedelta
 
-from ladder.ratings.models import RatingPoint
+from ladder.ratings.models import Rating, RatingPoint
 
 # A point is added each time that the matches grow by this factor, or the rating leaves its last
 # point by this share of the width of its interval.
@@ -16,10 +16,14 @@ WEEKLY_AFTER = timedelta(days=60)
 _DELETED_AT_ONCE = 500
 
 
-def is_news(*, matches_before: int, matches: int, drift: float) -> bool:
+def is_news(old: Rating | None, new: Rating) -> bool:
     """Whether a rating has changed enough to be a new point."""
-    grown = int(math.log(matches + 1, GROWTH)) > int(math.log(matches_before + 1, GROWTH))
-    return grown or drift > DRIFT
+    if not new.matches or new.figure is None:
+        return False
+    if old is None or old.charted is None:
+        return True
+    grown = int(math.log(new.matches + 1, GROWTH)) > int(math.log(old.matches + 1, GROWTH))
+    return grown or not math.isclose(new.figure, old.charted, abs_tol=DRIFT * 2 * new.margin)
 
 
 def thin(game: str, now: datetime) -> None:

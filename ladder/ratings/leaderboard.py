@@ -1,4 +1,4 @@
-"""What pages and the API show of the ratings, each in one query."""
+"""What pages and the API show of the ratings."""
 
 from dataclasses import dataclass
 from typing import Any
@@ -6,51 +6,62 @@ from typing import Any
 from django.db.models import F, OuterRef, Q, QuerySet, Subquery
 
 from engine import Game
+from engine.registry import find_game
+from ladder.ratings.maths.counts import ScoreCounts, add_up
 from ladder.ratings.maths.elo import PIN_ELO, PRIOR_ELO, RANKED_MATCHES, Z95
-from ladder.ratings.models import Discount, Tally, rated_rules
+from ladder.ratings.models import FIGURES, Discount, EloOrScore, ScoreTally, Tally, rated_rules
 from ladder.roster.models import Version
 
-# A version that became active since the last fit.
-_UNRATED = (PIN_ELO, PIN_ELO - Z95 * PRIOR_ELO, PIN_ELO + Z95 * PRIOR_ELO, 0, True)
+_NAMES = ("number", "bot_id", "bot__name", "bot__owner__username")
+# The figures of a version that became active since the last fit, in a game ranked by place.
+_FIRST_GUESS = (PIN_ELO, PIN_ELO - Z95 * PRIOR_ELO, PIN_ELO + Z95 * PRIOR_ELO)
 
 
-@dataclass(slots=True)
-class Row:
+@dataclass
+class Row(EloOrScore):
     version_id: int
     version_number: int
     bot_id: int
     name: str
     owner: str
-    elo: float
-    elo_low: float
-    elo_high: float
-    matches: int
-    provisional: bool
+    elo: float | None = None
+    elo_low: float | None = None
+    elo_high: float | None = None
+    score: float | None = None
+    score_low: float | None = None
+    score_high: float | None = None
+    matches: int = 0
+    provisional: bool = True
     rank: int | None = None
 
 
-def leaderboard(game: str, search: str = "") -> list[Row]:
-    """A row for each active version: the ranked ones by Elo, then the provisional ones.
+def is_by_score(game: str) -> bool:
+    found = find_game(game)
+    return found is not None and found.ranked_by == "score"
 
-    A search keeps the rows whose name or owner holds it, with their ranks on the whole board.
+
+def figure_names(*, by_score: bool) -> tuple[str, ...]:
+    """The columns of a download."""
+    unit = "score" if by_score else "elo"
+    return unit, f"{unit}_low", f"{unit}_high", "matches", "provisional"
+
+
+def leaderboard(game: str, search: str = "") -> list[Row]:
+    """A row for each active version: the ranked ones from the best, then the provisional ones.
+
+    A search keeps the rows whose `owner/name` holds it, with their ranks on the whole board.
     It is done here because SQLite and PostgreSQL disagree on letter case outside ASCII.
     """
-    found = (
-        Version.objects.active()
-        .filter(bot__game=game)
-        .values_list(
-            *("id", "number", "bot_id", "bot__name", "bot__owner__username"),
-            *("rating__elo", "rating__elo_low", "rating__elo_high"),
-            *("rating__matches", "rating__provisional"),
-        )
-    )
-    rows = [Row(*(each[:5] + _UNRATED if each[5] is None else each)) for each in found]
-    rows.sort(key=lambda row: (row.provisional, -row.elo, row.version_id))
+    ratings = (f"rating__{name}" for name in (*FIGURES, "provisional"))
+    found = Version.objects.active().filter(bot__game=game).values_list("id", *_NAMES, *ratings)
+    unrated = () if is_by_score(game) else _FIRST_GUESS
+    rows = [Row(*(each[:5] + unrated if each[-1] is None else each)) for each in found]
+    rows.sort(key=lambda row: (row.provisional, -row.merit, row.version_id))
     for place, row in enumerate(rows, start=1):
         row.rank = None if row.provisional else place
     if not (wanted := search.strip().casefold()):
         return rows
-    return [row for row in rows if wanted in row.name.casefold() or wanted in row.owner.casefold()]
+    return [row for row in rows if wanted in f"{row.owner}/{row.name}".casefold()]
 
 
 def rank_of(version: Version) -> int | None:
@@ -59,55 +70,68 @@ def rank_of(version: Version) -> int | None:
     if version.status != Version.Status.ACTIVE or not rating or rating.provisional:
         return None
     ranked = Version.objects.active().filter(bot__game=version.bot.game, rating__provisional=False)
-    ahead = Q(rating__elo__gt=rating.elo) | Q(rating__elo=rating.elo, pk__lt=version.pk)
+    figure = "rating__score" if rating.elo is None else "rating__elo"
+    ahead = Q((f"{figure}__gt", rating.figure)) | Q((figure, rating.figure), pk__lt=version.pk)
     # A fit may have raised its own rating since that was read.
     return 1 + ranked.filter(ahead).exclude(pk=version.pk).count()
 
 
 def strongest(game: str, count: int) -> list[Row]:
-    """The top of the table by Elo alone, provisional or not. A lucky start is not enough."""
+    """The top of the table by figure alone, provisional or not. A lucky start is not enough."""
     rows = leaderboard(game)
-    return sorted(rows, key=lambda row: (row.matches < RANKED_MATCHES, -row.elo))[:count]
+    return sorted(rows, key=lambda row: (row.matches < RANKED_MATCHES, -row.merit))[:count]
 
 
 @dataclass(frozen=True, slots=True)
 class Rival:
-    """Another version, and the results of ours against it."""
+    """Another version, and the results of ours in the matches that they shared."""
 
+    matches: int
     version_id: int
     version_number: int
     bot_id: int
     name: str
     owner: str
-    elo: float | None
-    wins: int
-    draws: int
-    losses: int
-
-    @property
-    def matches(self) -> int:
-        return self.wins + self.draws + self.losses
+    elo: float | None = None
+    wins: int | None = None  # by place
+    draws: int | None = None
+    losses: int | None = None
+    mean_score: float | None = None  # by score
 
     @property
     def score(self) -> float:
-        """Our share of the points, from 0 to 1."""
+        """Our mean score, or by place our share of the points, from 0 to 1."""
+        if self.wins is None or self.draws is None:
+            return self.mean_score or 0
         return (self.wins + self.draws / 2) / self.matches
 
 
-def rivals(version_id: int, *, most: int | None = None) -> list[Rival]:
+def rivals(version: Version, *, most: int | None = None) -> list[Rival]:
     """The versions that this one has met in rated matches, the most played first."""
+    if is_by_score(version.bot.game):
+        return _rivals_by_score(version, most)
     tallies = Tally.objects.filter(rules=rated_rules("game"))
 
     def seated(own: str, rival: str, *results: str) -> "QuerySet[Tally, Any]":
-        about = ("number", "bot_id", "bot__name", "bot__owner__username", "rating__elo")
+        about = (f"{rival}__{each}" for each in (*_NAMES, "rating__elo"))
         played = F("wins") + F("draws") + F("losses")
-        met = tallies.filter(**{own: version_id}).annotate(played=played, rival=F(rival))
-        return met.values_list("played", "rival", *(f"{rival}__{each}" for each in about), *results)
+        met = tallies.filter(**{own: version}).annotate(played=played, rival=F(rival))
+        return met.values_list("played", "rival", *about, *results)
 
     found = seated("first", "second", "wins", "draws", "losses").union(
         seated("second", "first", "losses", "draws", "wins"), all=True
     )
-    return [Rival(*each[1:]) for each in found.order_by(F("played").desc(), F("rival"))[:most]]
+    return [Rival(*each) for each in found.order_by(F("played").desc(), F("rival"))[:most]]
+
+
+def _rivals_by_score(version: Version, most: int | None) -> list[Rival]:
+    tallies = ScoreTally.objects.filter(version=version, rules=rated_rules("game"))
+    met: dict[int, ScoreCounts] = {}
+    for others, *sums in tallies.values_list("rivals", *ScoreCounts._fields):
+        add_up(met, [(pk, ScoreCounts(*sums)) for pk in {*map(int, others.split())} - {version.pk}])
+    shown = sorted(met, key=lambda pk: (-met[pk].matches, pk))[:most]
+    names = {row[0]: row for row in Version.objects.filter(pk__in=shown).values_list("id", *_NAMES)}
+    return [Rival(int(met[pk].matches), *names[pk], mean_score=met[pk].mean) for pk in shown]
 
 
 def discounted(game: Game) -> QuerySet[Tally]:

@@ -1,3 +1,6 @@
+from collections.abc import Iterable
+from typing import Any
+
 from django.db import models
 from django.db.models import F, OuterRef, Subquery
 from django.urls import reverse
@@ -7,6 +10,8 @@ from ladder.core.leases import Leased, LeasedQuerySet
 from ladder.roster.models import Version
 
 SEASON_NAME_LENGTH = 60
+FIGURES = ("elo", "elo_low", "elo_high", "score", "score_low", "score_high", "matches")
+BEST_FIRST = (F("elo").desc(nulls_last=True), F("score").desc(nulls_last=True))
 
 
 class LadderQuerySet(LeasedQuerySet["Ladder"]):
@@ -66,7 +71,9 @@ class StoredProspects(models.Model):
 
 
 class Tally(models.Model):
-    """The rated matches between two versions, as seen by `first`, which has the lower id."""
+    """By place: the `Counts` of two versions, as seen by `first`, which has the lower id."""
+
+    KEY = ("rules", "first_id", "second_id")
 
     game = models.CharField(max_length=40, db_index=True)
     rules = models.PositiveSmallIntegerField(default=1)
@@ -76,12 +83,12 @@ class Tally(models.Model):
     draws = models.PositiveIntegerField(default=0)
     losses = models.PositiveIntegerField(default=0)
     repeats = models.PositiveIntegerField(default=0, help_text="Matches that it had had before.")
-
-    # Sums over the pairs whose luck was measured. Adjusted points are points less luck.
     measured_pairs = models.PositiveIntegerField(default=0)
     measured_points = models.FloatField(default=0)
     adjusted_points = models.FloatField(default=0)
     adjusted_squared = models.FloatField(default=0)
+    shared = models.FloatField(default=0)
+    points_squared = models.FloatField(default=0)
 
     class Meta:
         verbose_name_plural = "tallies"
@@ -96,6 +103,36 @@ class Tally(models.Model):
         return f"versions {self.first_id} and {self.second_id}"
 
 
+class ScoreTally(models.Model):
+    """By score: the `ScoreCounts` of a version against one set of rivals."""
+
+    KEY = ("rules", "version_id", "rivals")
+
+    game = models.CharField(max_length=40, db_index=True)
+    rules = models.PositiveSmallIntegerField(default=1)
+    version = models.ForeignKey(Version, models.PROTECT, related_name="+", db_index=False)
+    rivals = models.CharField(max_length=140, blank=True, help_text="Ids, with spaces between.")
+    matches = models.PositiveIntegerField(default=0)
+    seeds = models.PositiveIntegerField(default=0)
+    total = models.FloatField(default=0)
+    squares = models.FloatField(default=0)
+
+    class Meta:
+        verbose_name_plural = "score tallies"
+        constraints = [
+            models.UniqueConstraint(
+                fields=["version", "rivals", "rules"], name="one_score_tally_a_lineup"
+            )
+        ]
+
+    def __str__(self) -> str:
+        return f"version {self.version_id} against {self.rivals or 'nobody'}"
+
+    @staticmethod
+    def spell(rivals: Iterable[int]) -> str:
+        return " ".join(map(str, rivals))
+
+
 class Discount(models.Model):
     """A tally that the last fit did not count in full."""
 
@@ -108,16 +145,64 @@ class Discount(models.Model):
         return f"discount of versions {self.first_id} and {self.second_id}"
 
 
-class Figures(models.Model):
-    """An Elo rating with its 95% interval, and the rated matches behind it."""
+class EloOrScore:
+    """For what has the `FIGURES`. Its game's shape decides which three of them are not None.
 
-    elo = models.FloatField()
-    elo_low = models.FloatField()
-    elo_high = models.FloatField()
+    By score, a version has none until a score against today's field has counted.
+    """
+
+    elo: Any
+    elo_low: Any
+    elo_high: Any
+    score: Any
+    score_low: Any
+    score_high: Any
+
+    @property
+    def figure(self) -> Any:
+        return self.score if self.elo is None else self.elo
+
+    @property
+    def low(self) -> Any:
+        return self.score_low if self.elo is None else self.elo_low
+
+    @property
+    def high(self) -> Any:
+        return self.score_high if self.elo is None else self.elo_high
+
+    @property
+    def margin(self) -> float:
+        """Half the width of the interval."""
+        return float(self.high - self.low) / 2
+
+    @property
+    def merit(self) -> float:
+        """To sort by: higher is better."""
+        return float("-inf" if self.figure is None else self.figure)
+
+    def copied(self) -> dict[str, Any]:
+        return {name: getattr(self, name) for name in FIGURES}
+
+
+class Figures(EloOrScore, models.Model):
+    """An Elo rating or a mean score, with its 95% interval and the rated matches behind it."""
+
+    elo = models.FloatField(null=True)
+    elo_low = models.FloatField(null=True)
+    elo_high = models.FloatField(null=True)
+    score = models.FloatField(null=True)
+    score_low = models.FloatField(null=True)
+    score_high = models.FloatField(null=True)
     matches = models.PositiveIntegerField()
 
     class Meta:
         abstract = True
+
+
+class RatingQuerySet(models.QuerySet["Rating"]):
+    def best_first(self) -> "RatingQuerySet":
+        """In the order of the leaderboard."""
+        return self.order_by("provisional", *BEST_FIRST, "version")
 
 
 class Rating(Figures):
@@ -125,7 +210,9 @@ class Rating(Figures):
 
     version = models.OneToOneField(Version, models.CASCADE, primary_key=True, related_name="rating")
     provisional = models.BooleanField()
-    charted_elo = models.FloatField(null=True, help_text="The last point of its history.")
+    charted = models.FloatField(null=True, help_text="The last point of its history.")
+
+    objects = RatingQuerySet.as_manager()
 
     def __str__(self) -> str:
         return f"rating of version {self.version_id}"
@@ -200,7 +287,7 @@ class Standing(Figures):
     version_number: int
 
     class Meta:
-        ordering = ["-elo", "id"]
+        ordering = [*BEST_FIRST, "id"]
 
     def __str__(self) -> str:
         return f"version {self.version_id} in season {self.season_id}"

@@ -1,24 +1,23 @@
 """Counting the tallies afresh from the matches."""
 
-from collections import defaultdict
+import math
 from collections.abc import Iterator
 from contextlib import contextmanager
+from typing import Any
 
 from django.db import transaction
-from django.db.models import Q
+from django.db.models import Max, Q
 
 from engine.registry import offered_names
 from ladder.matches import counters
 from ladder.matches.models import Kind, Match
 from ladder.matches.outcomes import outcomes
-from ladder.ratings.models import Tally
-from ladder.ratings.refitting import refit_now
-from ladder.ratings.tallies import Counts, RatedPair, counts_of, lock_tallies
+from ladder.ratings.maths.counts import Counts, ScoreCounts
+from ladder.ratings.models import ScoreTally, Tally
+from ladder.ratings.services import refit_now
+from ladder.ratings.tallies import Sums, lock_tallies, read
 
-# By two versions, the lower id first, and the version of the rules.
-Tallies = dict[tuple[int, int, int], Counts]
-
-PAIRS_READ_AT_ONCE = 2000
+MATCHES_READ_AT_ONCE = 4000
 
 
 def rebuild() -> None:
@@ -26,61 +25,72 @@ def rebuild() -> None:
     for game in offered_names():
         with _recounted(game) as counted:
             Tally.objects.filter(game=game).delete()
-            rows = (
-                Tally(game=game, first_id=first, second_id=second, rules=rules, **counts._asdict())
-                for (first, second, rules), counts in counted.items()
-            )
-            Tally.objects.bulk_create(rows, batch_size=1000)
+            ScoreTally.objects.filter(game=game).delete()
+            counted.save()
         refit_now(game)
 
 
 def tally_errors() -> list[str]:
     """A line for each tally that differs from a recount of the matches."""
-    errors = []
+    errors: list[str] = []
     for game in offered_names():
         with _recounted(game) as counted:
-            rows = Tally.objects.filter(game=game).values_list(
-                "first", "second", "rules", *Counts._fields
-            )
-            stored: Tallies = {row[:3]: Counts(*row[3:]) for row in rows}
-        errors += [
-            f"{game}, version {key[0]} against {key[1]}: the tally has {_words(has)},"
-            f" but the matches have {_words(due)}."
-            for key in sorted(stored.keys() | counted.keys())
-            if (has := stored.get(key)) != (due := counted.get(key))
-        ]
+            places = read(Tally.objects.filter(game=game), Counts)
+            scores = read(ScoreTally.objects.filter(game=game), ScoreCounts)
+        errors += _differences(game, places, counted.places)
+        errors += _differences(game, scores, counted.scores)
     return errors
 
 
 @contextmanager
-def _recounted(game: str) -> Iterator[Tallies]:
+def _recounted(game: str) -> Iterator[Sums]:
     """What the tallies should be, inside a transaction in which no worker changes them."""
-    counted: Tallies = defaultdict(Counts)
-    seen: set[int] = set()
+    counted = Sums(game)
     # Workers must wait only while the results that came during the long count are added.
-    done = _count(game, 0, counted, seen)
+    done = _count(counted, after=0)
     with transaction.atomic():
         lock_tallies(game)
-        _count(game, done, counted, seen)
+        _count(counted, after=done)
         yield counted
 
 
-def _count(game: str, after: int, counted: Tallies, seen: set[int]) -> int:
+def _count(counted: Sums, *, after: int) -> int:
     """Add the pairs that have finished since that sequence. Returns the last sequence."""
-    last, step = counters.read(counters.MATCHES), 2 * PAIRS_READ_AT_ONCE
-    for start in range(after, last, step):
-        batch = Match.objects.filter(sequence__gt=start, sequence__lte=min(start + step, last))
+    last = counters.read(counters.MATCHES)
+    while after < last:
+        end = min(after + MATCHES_READ_AT_ONCE, last)
+        # A pair's matches are numbered one after another, and must be read together.
+        its_pair = Match.objects.filter(pair__matches__sequence=end)
+        end = its_pair.aggregate(end=Max("sequence", default=end))["end"]
+        batch = Match.objects.filter(sequence__gt=after, sequence__lte=end)
         # Said this way round, SQLite walks the sequence, and not all of the game's matches.
-        rated = batch.exclude(~Q(game=game, kind=Kind.LADDER)).order_by("sequence")
-        for pair in map(RatedPair.of, outcomes(rated)):
-            key = min(pair.versions), max(pair.versions), pair.rules
-            counted[key] = counted[key].plus(counts_of(pair, seen))
+        rated = batch.exclude(~Q(game=counted.game, kind=Kind.LADDER)).order_by("sequence")
+        for outcome in outcomes(rated):
+            counted.add(outcome)
+        after = end
     return last
 
 
-def _words(counts: Counts | None) -> str:
+def _differences(game: str, stored: dict[Any, Any], counted: dict[Any, Any]) -> Iterator[str]:
+    for key in sorted(stored.keys() | counted.keys()):
+        has, due = stored.get(key), counted.get(key)
+        # Scores are added in another order here, which may change their last digits.
+        if not (has and due and all(map(_alike, has, due))):
+            yield (
+                f"{game}, version {key[1]} against {key[2] or 'nobody'}: the tally has"
+                f" {_words(has)}, but the matches have {_words(due)}."
+            )
+
+
+def _alike(one: float, other: float) -> bool:
+    return math.isclose(one, other, abs_tol=1e-6)
+
+
+def _words(counts: Counts | ScoreCounts | None) -> str:
     if counts is None:
         return "nothing"
+    if isinstance(counts, ScoreCounts):
+        return f"{counts.matches} played and a score of {counts.total:g} on {counts.seeds} seeds"
     words = f"{counts.wins} won, {counts.draws} drawn, {counts.losses} lost"
     if counts.repeats:
         words += f", {counts.repeats} repeated"

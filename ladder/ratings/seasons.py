@@ -23,11 +23,8 @@ def close_season(*, game: str, name: str, standby: bool = False) -> Season:
             season=season,
             version_id=row.version_id,
             rank=row.rank,
-            elo=row.elo,
-            elo_low=row.elo_low,
-            elo_high=row.elo_high,
-            matches=row.matches,
             provisional=row.provisional,
+            **row.copied(),
         )
         for row in leaderboard(game)
     )

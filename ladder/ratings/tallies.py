@@ -1,114 +1,104 @@
-"""Adding rated pairs to the head-to-head tallies, which are all that a fit reads.
+"""Adding rated pairs to the tallies, which are all that a fit reads."""
 
-Other workers wait while one adds its pairs, so this is plain SQL: the ORM is far slower.
-"""
+from collections.abc import Iterable, Sequence
+from itertools import groupby
+from typing import Any
 
-from collections import defaultdict
-from collections.abc import Sequence
-from typing import NamedTuple
+from django.db.models import F, Q, QuerySet
 
-from django.db import connection
-
-from engine.outcome import points
-from ladder.core import sql
-from ladder.matches.models import Kind
+from engine import load_game
+from engine.registry import find_game
+from ladder.matches.models import Kind, Match
 from ladder.matches.outcomes import Outcome
-from ladder.ratings.models import Ladder, Tally
-
-# Luck is rounded to a binary fraction, so that its sums are exact and the same in any order.
-LUCK_STEP = 1 / 1024
-
-
-class Counts(NamedTuple):
-    """The figures of a `Tally`."""
-
-    wins: float = 0
-    draws: float = 0
-    losses: float = 0
-    repeats: float = 0
-    measured_pairs: float = 0
-    measured_points: float = 0
-    adjusted_points: float = 0
-    adjusted_squared: float = 0
-
-    def plus(self, other: "Counts") -> "Counts":
-        return Counts(*map(sum, zip(self, other, strict=True)))
+from ladder.ratings.maths import counts
+from ladder.ratings.maths.counts import Counts, ScoreCounts
+from ladder.ratings.maths.pairs import Seed
+from ladder.ratings.models import Ladder, ScoreTally, Tally
 
 
-class RatedPair(NamedTuple):
-    game: str
-    versions: tuple[int, int]
-    winners: Sequence[int | None]
-    """The id of each match's winning version, or None for a draw."""
-    rules: int = 1
-    luck: float | None = None
-    """The first version's, over both matches."""
-    digests: Sequence[int | None] = ()
+class Sums:
+    """Some of a game's tallies, in memory. Each is found by its rules and its versions."""
 
-    @classmethod
-    def of(cls, outcome: Outcome) -> "RatedPair":
-        first, second = outcome.lineup
-        winners = [{1.0: first, 0.0: second}.get(points(*leg)) for leg in outcome.in_lineup_order]
-        return cls(
-            outcome.game, (first, second), winners, outcome.rules, outcome.luck, outcome.digests
-        )
+    def __init__(self, game: str, seen: Iterable[int] = ()) -> None:
+        self.game = game
+        self.places: dict[tuple[int, int, int], Counts] = {}
+        self.scores: dict[tuple[int, int, str], ScoreCounts] = {}
+        self._seen = set(seen)  # the digests of earlier matches
+
+    def add(self, outcome: Outcome) -> None:
+        digests = [digest for digest in outcome.digests if digest is not None]
+        repeats = sum(digest in self._seen for digest in digests)
+        self._seen.update(digests)
+        seed = Seed(outcome.lineup, outcome.in_lineup_order, outcome.luck, repeats)
+        rules = outcome.rules
+        if (find_game(self.game, rules) or load_game(self.game)).ranked_by == "score":
+            scores = [
+                ((rules, version, ScoreTally.spell(rivals)), more)
+                for (version, rivals), more in counts.by_score(seed)
+            ]
+            counts.add_up(self.scores, scores)
+        else:
+            places = [((rules, *two), more) for two, more in counts.by_place(seed)]
+            counts.add_up(self.places, places)
+
+    def add_stored(self) -> None:
+        """Add what the database has for the same keys."""
+        counts.add_up(self.places, _stored(Tally, Counts, self.places))
+        counts.add_up(self.scores, _stored(ScoreTally, ScoreCounts, self.scores))
+
+    def save(self) -> None:
+        """Overwrite the tallies with these keys. The caller holds `lock_tallies`."""
+        _save(Tally, self.game, self.places)
+        _save(ScoreTally, self.game, self.scores)
 
 
-def counts_of(pair: RatedPair, seen: set[int]) -> Counts:
-    """What a pair adds to its tally, which the lower id sees. Its digests join those `seen`."""
-    versions, winners, luck = pair.versions, pair.winners, pair.luck
-    low, high = sorted(versions)
-    digests = [digest for digest in pair.digests if digest is not None]
-    repeats = sum(digest in seen for digest in digests)
-    seen.update(digests)
-    plain = winners.count(low), winners.count(None), winners.count(high), repeats
-    if luck is None:
-        return Counts(*plain)
-    points = winners.count(low) + winners.count(None) / 2
-    adjusted = points - round((luck if versions[0] == low else -luck) / LUCK_STEP) * LUCK_STEP
-    return Counts(*plain, 1, points, adjusted, adjusted**2)
+def count(outcomes: Sequence[Outcome]) -> None:
+    """Add pairs to their tallies, in the transaction that then stores their matches in order."""
+    by_game = sorted(outcomes, key=lambda outcome: outcome.game)
+    for game, group in groupby(by_game, key=lambda outcome: outcome.game):
+        lock_tallies(game)
+        its_pairs = list(group)
+        sums = Sums(game, _seen({digest for each in its_pairs for digest in each.digests}))
+        for outcome in its_pairs:
+            sums.add(outcome)
+        sums.add_stored()
+        sums.save()
 
 
 def lock_tallies(game: str) -> None:
     """Note that a game's tallies change, and keep other writers out until the commit."""
-    with connection.cursor() as cursor:
-        while True:
-            cursor.execute(
-                "UPDATE ratings_ladder SET changes = changes + 1 WHERE game = %s", [game]
-            )
-            if cursor.rowcount:
-                return
-            Ladder.objects.get_or_create(game=game)
+    while not Ladder.objects.filter(game=game).update(changes=F("changes") + 1):
+        Ladder.objects.get_or_create(game=game)
 
 
-def count(pairs: Sequence[RatedPair]) -> None:
-    """Add pairs to their tallies, in the transaction that then stores their matches in order."""
-    for game in sorted({pair.game for pair in pairs}):
-        lock_tallies(game)
-    seen = _seen([digest for pair in pairs for digest in pair.digests])
-    added: defaultdict[tuple[str, int, int, int], Counts] = defaultdict(Counts)
-    for pair in pairs:
-        meeting = pair.game, pair.rules, min(pair.versions), max(pair.versions)
-        added[meeting] = added[meeting].plus(counts_of(pair, seen))
-    sql.upsert(
-        Tally,
-        ("game", "rules", "first_id", "second_id", *Counts._fields),
-        [(*meeting, *counts) for meeting, counts in added.items()],
-        unique=("first_id", "second_id", "rules"),
-        add_up=Counts._fields,
-    )
+def read(rows: QuerySet[Any], kind: type[Counts | ScoreCounts]) -> dict[Any, Any]:
+    """Tallies of either model, as `Sums` holds them."""
+    return {row[:3]: kind(*row[3:]) for row in rows.values_list(*rows.model.KEY, *kind._fields)}
 
 
-def _seen(digests: Sequence[int | None]) -> set[int]:
+def _seen(digests: set[int | None]) -> Iterable[Any]:
     """Those of matches that the ladder has had before."""
-    if not (known := [digest for digest in digests if digest is not None]):
-        return set()
-    listed, parameters = sql.values([[digest] for digest in known])
-    with connection.cursor() as cursor:
-        # Without the `|| ''`, SQLite would search by the index of kinds, not by that of digests.
-        cursor.execute(
-            f"SELECT column1 FROM ({listed}) AS new WHERE (SELECT 1 FROM matches_match"
-            " WHERE digest = new.column1 AND kind || '' = %s LIMIT 1) = 1",
-            [*parameters, Kind.LADDER.value],
+    # Said this way round, SQLite searches by the index of digests, and not by that of kinds.
+    earlier = Match.objects.filter(digest__in=digests - {None}).exclude(~Q(kind=Kind.LADDER))
+    return earlier.order_by().values_list("digest", flat=True).distinct()
+
+
+def _stored(model: Any, kind: type[Counts | ScoreCounts], keys: dict[Any, Any]) -> list[Any]:
+    near = {f"{name}__in": {key[at] for key in keys} for at, name in enumerate(model.KEY)}
+    found = read(model.objects.filter(**near), kind) if keys else {}
+    return [(key, stored) for key, stored in found.items() if key in keys]
+
+
+def _save(model: Any, game: str, sums: dict[Any, Any]) -> None:
+    rows = [
+        model(game=game, **dict(zip(model.KEY, key, strict=True)), **each._asdict())
+        for key, each in sums.items()
+    ]
+    if rows:
+        model.objects.bulk_create(
+            rows,
+            batch_size=1000,
+            update_conflicts=True,
+            unique_fields=model.KEY,
+            update_fields=next(iter(sums.values()))._fields,
         )
-        return {digest for [digest] in cursor.fetchall()}

@@ -1,6 +1,6 @@
 """A game's leaderboard, seasons and balance."""
 
-from collections.abc import Iterable
+from collections.abc import Sequence
 
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, render
@@ -16,21 +16,19 @@ from ladder.ratings.balance import balance as balance_of
 from ladder.ratings.charts import Scale
 from ladder.ratings.models import Ladder, Season, Standing
 
-CSV_COLUMNS = (
-    *("rank", "owner", "name", "version_number"),
-    *("elo", "elo_low", "elo_high", "matches", "provisional"),
-)
+Rows = Sequence[ratings.Row | Standing]
 
 
 def leaderboard(request: HttpRequest, game: str) -> HttpResponse:
     search = request.GET.get("q", "")
-    table = _table(request, ratings.leaderboard(game, search))
+    table = _table(request, ratings.leaderboard(game, search), ratings.is_by_score(game))
     about = {"ladder": Ladder.objects.of(game), "pin": pinned_bot(game), "search": search}
     return _render(request, game, "leaderboard", **about, **table)
 
 
 def leaderboard_csv(request: HttpRequest, game: str) -> HttpResponse:
-    return _download(f"{game}-leaderboard.csv", ratings.leaderboard(game))
+    rows = ratings.leaderboard(game)
+    return _download(f"{game}-leaderboard.csv", rows, ratings.is_by_score(game))
 
 
 def seasons(request: HttpRequest, game: str) -> HttpResponse:
@@ -41,12 +39,12 @@ def seasons(request: HttpRequest, game: str) -> HttpResponse:
 
 def season(request: HttpRequest, game: str, pk: int) -> HttpResponse:
     found = get_object_or_404(Season, game=game, pk=pk)
-    return _render(request, game, "season", season=found, **_table(request, found.standings.all()))
+    return _render(request, game, "season", season=found, **_table(request, *_standings(found)))
 
 
 def season_csv(request: HttpRequest, game: str, pk: int) -> HttpResponse:
     found = get_object_or_404(Season, game=game, pk=pk)
-    return _download(f"{game}-season-{pk}.csv", found.standings.all())
+    return _download(f"{game}-season-{pk}.csv", *_standings(found))
 
 
 def balance(request: HttpRequest, game: str) -> HttpResponse:
@@ -60,18 +58,27 @@ def discounted(request: HttpRequest, game: str) -> HttpResponse:
     return _render(request, game, "discounted", page=page)
 
 
-def _table(request: HttpRequest, rows: Iterable[ratings.Row | Standing]) -> dict[str, object]:
+def _standings(season: Season) -> tuple[list[Standing], bool]:
+    """Its rows, and whether they are by score, which the game may no longer be."""
+    rows = list(season.standings.all())
+    return rows, any(row.elo is None for row in rows)
+
+
+def _table(request: HttpRequest, rows: Rows, by_score: bool) -> dict[str, object]:
     """A page of rows, on a scale that a newcomer's wide interval does not stretch."""
     page = paginate(request, rows)
-    settled = [row for row in page if not row.provisional] or page
-    bounds = [bound for row in settled for bound in (row.elo_low, row.elo_high)]
-    scale = Scale.over([*bounds, *(row.elo for row in page)]) if page else None
-    return {"page": page, "scale": scale}
+    known = [row for row in page if row.figure is not None]
+    settled = [row for row in known if not row.provisional] or known
+    values = [bound for row in settled for bound in (row.low, row.high)]
+    values += [row.figure for row in known]
+    scale = Scale.over(values, by_score=by_score) if known else None
+    return {"page": page, "scale": scale, "by_score": by_score}
 
 
-def _download(filename: str, rows: Iterable[ratings.Row | Standing]) -> HttpResponse:
-    cells = ({column: getattr(row, column) for column in CSV_COLUMNS} for row in rows)
-    return spreadsheet.download(filename, CSV_COLUMNS, cells)
+def _download(filename: str, rows: Rows, by_score: bool) -> HttpResponse:
+    columns = ("rank", "owner", "name", "version_number", *ratings.figure_names(by_score=by_score))
+    cells = ({column: getattr(row, column) for column in columns} for row in rows)
+    return spreadsheet.download(filename, columns, cells)
 
 
 def _render(request: HttpRequest, game: str, tab: str, /, **context: object) -> HttpResponse:

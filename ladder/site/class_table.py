@@ -69,4 +69,4 @@ def _rating(version: Version) -> Rating | None:
 def _merit(version: Version) -> tuple[bool, float]:
     """What is on the ladder counts before what is on standby."""
     rating = _rating(version)
-    return version.status == Version.Status.ACTIVE, rating.elo if rating else -math.inf
+    return version.status == Version.Status.ACTIVE, rating.merit if rating else -math.inf

@@ -167,7 +167,7 @@ class VersionViewSet(RetrieveModelMixin, ViewSet):
 
         The most played come first.
         """
-        return self.show_page(leaderboard.rivals(self.get_object().pk))
+        return self.show_page(leaderboard.rivals(self.get_object()))
 
 
 urlpatterns = routes(bot=("bots", BotViewSet), version=("versions", VersionViewSet))

@@ -13,6 +13,7 @@ from ladder.matches.endings import FORFEIT_WORDS, reason_words
 from ladder.matches.listing import Result
 from ladder.matches.models import Kind, Seat
 from ladder.ratings import charts
+from ladder.ratings.leaderboard import figure_names, is_by_score
 from ladder.ratings.models import RatingPoint
 from ladder.roster.models import Bot, Version
 
@@ -95,9 +96,10 @@ def _spread(seats: Sequence[Any]) -> list[Scored]:
 def rating_history(bot: Bot, shown: Version) -> charts.History | None:
     """It ends with the present rating of the version shown, if that was the last to move."""
     latest = RatingPoint.objects.of_bot(bot.pk).reverse()
-    rows = latest.values_list("at", "version__number", "elo", "elo_low", "elo_high")[:POINTS]
-    points = [charts.Point(*row) for row in reversed(list(rows))]
-    if points and points[-1].version == shown.number and hasattr(shown, "rating"):
-        now = shown.rating
-        points[-1] = points[-1]._replace(elo=now.elo, low=now.elo_low, high=now.elo_high)
-    return charts.history(points)
+    by_score = is_by_score(bot.game)
+    rows = latest.values_list("at", "version__number", *figure_names(by_score=by_score)[:3])
+    points = [charts.Point(*row) for row in reversed(list(rows[:POINTS])) if None not in row]
+    now = getattr(shown, "rating", None)
+    if points and points[-1].version == shown.number and now and now.figure is not None:
+        points[-1] = points[-1]._replace(figure=now.figure, low=now.low, high=now.high)
+    return charts.history(points, by_score=by_score)

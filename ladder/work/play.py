@@ -52,7 +52,7 @@ def store(batch: Sequence[tuple[Pair, Sequence[Played]]]) -> None:
             return
         matches = results.store_logs(ours)
         rated = [each for each in ours if each.pair.kind == Kind.LADDER]
-        tallies.count([tallies.RatedPair.of(each.outcome) for each in rated])
+        tallies.count([each.outcome for each in rated])
         results.store_results(ours, matches)
 
     for each in ours:

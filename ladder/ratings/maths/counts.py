@@ -40,6 +40,10 @@ class ScoreCounts(NamedTuple):
     total: float = 0  # of its mean score in each of those
     squares: float = 0
 
+    @property
+    def mean(self) -> float | None:
+        return self.total / self.seeds if self.seeds else None
+
 
 # A version, and its rivals in order.
 Company = tuple[int, tuple[int, ...]]

@@ -1,8 +1,10 @@
+from typing import Any
+
 import django.db.models.deletion
 from django.db import migrations, models
 
 
-def fit_again(apps, schema_editor):
+def fit_again(apps: Any, schema_editor: Any) -> None:
     """A resting ladder would otherwise keep the ratings that its owners gave themselves."""
     apps.get_model("ratings", "Ladder").objects.update(fitted="")
 

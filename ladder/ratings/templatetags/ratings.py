@@ -9,7 +9,7 @@ from django.utils.safestring import mark_safe
 
 from ladder.ratings.charts import Scale
 from ladder.ratings.leaderboard import Rival, Row
-from ladder.ratings.models import Figures, Standing
+from ladder.ratings.models import EloOrScore, Standing
 
 register = template.Library()
 
@@ -30,16 +30,41 @@ def version_url(row: Row | Rival | Standing) -> str:
 
 
 @register.filter
-def margin(rating: Figures) -> str:
+def figure(rating: EloOrScore) -> str:
+    """Its Elo or its mean score."""
+    return "–" if rating.figure is None else _in_its_unit(rating, rating.figure)
+
+
+@register.filter
+def margin(rating: EloOrScore) -> str:
     """Half the width of the 95% interval."""
-    return f"±{(rating.elo_high - rating.elo_low) / 2:.0f}"
+    return "" if rating.figure is None else f"±{_in_its_unit(rating, rating.margin)}"
+
+
+@register.filter
+def bounds(rating: EloOrScore) -> str:
+    if rating.figure is None:
+        return ""
+    return f"{_in_its_unit(rating, rating.low)} to {_in_its_unit(rating, rating.high)}"
+
+
+@register.filter
+def rounded(value: float, size: float | None = None) -> str:
+    """With the decimals that suit a number of its own size, or of that one."""
+    decimals = sum(abs(value if size is None else size) < limit for limit in (1, 10, 1000))
+    return f"{value:z.{decimals}f}".replace("-", "−")
+
+
+def _in_its_unit(rating: EloOrScore, value: float) -> str:
+    return rounded(value, abs(rating.figure) + rating.margin) if rating.elo is None else elo(value)
 
 
 @register.simple_tag
 def interval(scale: Scale, middle: float, low: float, high: float) -> str:
     """A dot on a bar, over the scale's grid. It holds nothing but numbers."""
     return mark_safe(
-        f'<svg class="interval" role="img" aria-label="{elo(low)} to {elo(high)}">{_grid(scale)}'
+        f'<svg class="interval" role="img" aria-label="{rounded(low)} to {rounded(high)}">'
+        f"{_grid(scale)}"
         f'<line class="range" x1="{scale.at(low)}%" x2="{scale.at(high)}%" y1="50%" y2="50%"/>'
         f'<circle cx="{scale.at(middle)}%" cy="50%" r="4"/></svg>'
     )

@@ -11,10 +11,10 @@ from ladder.accounts.staff_views import staff_only
 from ladder.core import spreadsheet
 from ladder.core.errors import Refused
 from ladder.core.queries import paginate
+from ladder.ratings.leaderboard import figure_names, is_by_score
 from ladder.site import class_table
 
 MEMBERS_A_PAGE = 200
-FIGURES = ("elo", "elo_low", "elo_high", "matches", "provisional")
 
 
 @login_required
@@ -28,6 +28,7 @@ def page(request: HttpRequest) -> HttpResponse:
     students = [each for each in members if each.user.is_active and not each.user.is_staff]
     context = {
         "game": game,
+        "by_score": is_by_score(game),
         "page": paginate(request, members, MEMBERS_A_PAGE),
         "students": len(students),
         "without_bot": [each.user for each in students if not each.best],
@@ -40,6 +41,7 @@ def page(request: HttpRequest) -> HttpResponse:
 @require_safe
 def download(request: HttpRequest, game: str) -> HttpResponse:
     last_upload = f"last_upload ({timezone.get_current_timezone_name()})"
+    figures = figure_names(by_score=is_by_score(game))
     rows = [
         {
             "member": member.user.username,
@@ -48,10 +50,10 @@ def download(request: HttpRequest, game: str) -> HttpResponse:
             "state": member.state,
             "bot": member.best and str(member.best.bot),
             "version": member.best and member.best.number,
-            **{figure: getattr(member.rating, figure, None) for figure in FIGURES},
+            **{figure: getattr(member.rating, figure, None) for figure in figures},
             last_upload: member.last_upload,
         }
         for member in class_table.members(game)
     ]
-    columns = ("member", "staff", "working_bot", "state", "bot", "version", *FIGURES, last_upload)
+    columns = ("member", "staff", "working_bot", "state", "bot", "version", *figures, last_upload)
     return spreadsheet.download(f"class-{game}.csv", columns, rows)

@@ -31,7 +31,7 @@ def overview(request: HttpRequest, pk: int) -> HttpResponse:
     upload = shown if head["keep_version"] else newest[0]
     checking = upload.status == Version.Status.CHECKING
     rank, on_ladder = ratings.rank_of(shown), shown.status == Version.Status.ACTIVE
-    rivals = ratings.rivals(shown.pk, most=RIVALS_SHOWN + 1)
+    rivals = ratings.rivals(shown, most=RIVALS_SHOWN + 1)
     subject = {"version": shown.pk} if head["keep_version"] else {"bot": bot.pk}
     context = {
         **head,
@@ -60,7 +60,7 @@ def versions(request: HttpRequest, pk: int) -> HttpResponse:
 
 def rivals(request: HttpRequest, pk: int) -> HttpResponse:
     head = _head(request, pk)
-    rows = paginate(request, ratings.rivals(head["shown"].pk))
+    rows = paginate(request, ratings.rivals(head["shown"]))
     return render(request, "submissions/bot/rivals.html", {**head, "page": rows, "rivals": rows})
 
 
@@ -92,6 +92,7 @@ def _head(request: HttpRequest, pk: int) -> dict[str, Any]:
     matches, offered = reverse("matches:list"), bot.game in offered_names()
     return {
         "bot": bot,
+        "by_score": ratings.is_by_score(bot.game),
         "mine": may.act_for(request.user, bot.owner_id),
         "shown": shown,
         "newest": newest,

@@ -11,11 +11,11 @@ from engine import GAMES
 from ladder.challenges import services as challenges
 from ladder.core.spreadsheet import csv_response
 from ladder.matches.models import Match
-from ladder.ratings import tallies
 from ladder.ratings.seasons import close_season
 from ladder.ratings.services import refit
 from tests.ladder.api.calling import error
 from tests.ladder.api.results import finished_pairs
+from tests.ladder.ratings.scores import score
 from tests.support import make
 
 
@@ -30,8 +30,7 @@ def matches_of(*pairs):
 
 @pytest.fixture
 def rated(mine, rival):
-    winners = [mine.pk] * 300 + [rival.pk] * 100
-    tallies.count([tallies.RatedPair("vanguard", (mine.pk, rival.pk), winners)])
+    score(mine, rival, wins=300, losses=100)
     make.version(name="=1+1")
     refit()
 
@@ -47,7 +46,7 @@ def test_the_leaderboard_has_the_same_rows_whole_in_pages_and_as_csv(visitor, ra
     assert visitor.all("games/vanguard/leaderboard/?limit=1") == rows
     sheet = table(visitor.get("games/vanguard/leaderboard/?format=csv"))
     assert sheet == table(visitor.get("games/vanguard/leaderboard/", HTTP_ACCEPT="text/csv"))
-    assert sheet[0] == {name: str(value) for name, value in rows[0].items()}
+    assert sheet[0] == {name: "" if it is None else str(it) for name, it in rows[0].items()}
     assert (sheet[2]["rank"], sheet[2]["name"]) == ("", "'=1+1")
 
 

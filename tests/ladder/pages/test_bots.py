@@ -10,10 +10,10 @@ from django.utils.html import strip_tags
 from bots.house import starter_source
 from ladder.accounts import tokens
 from ladder.challenges import services as challenges
-from ladder.ratings import tallies
 from ladder.ratings.services import refit
 from ladder.roster.models import Bot, Version
 from tests.bots.uploads.making import notebook
+from tests.ladder.ratings.scores import score
 from tests.support import make
 
 pytestmark = pytest.mark.django_db
@@ -128,8 +128,7 @@ def test_the_graph_marks_each_version_and_the_rivals_have_their_scores(client):
     owner, rival = make.user(), make.version(name="rival")
     for wins in (10, 30):
         own = make.version(owner, "mine")
-        winners = [own.pk] * wins + [rival.pk] * 10
-        tallies.count([tallies.RatedPair("vanguard", (own.pk, rival.pk), winners)])
+        score(own, rival, wins=wins, losses=10)
         refit()
     page = client.get(own.bot.get_absolute_url())
     assert [stretch.label for stretch in page.context["history"].stretches] == ["v1", "v2"]

@@ -3,14 +3,23 @@
 from django.db import connection
 from django.test.utils import CaptureQueriesContext
 
+from engine.outcome import Finish, seating
 from ladder.accounts.models import HOUSE, User
+from ladder.matches.outcomes import Outcome
 from ladder.ratings import tallies
 from tests.support import make
 
 
 def score(first, second, *, wins=0, draws=0, losses=0):
-    winners = [first.pk] * wins + [None] * draws + [second.pk] * losses
-    tallies.count([tallies.RatedPair(first.bot.game, (first.pk, second.pk), winners)])
+    legs = [(1, 2)] * wins + [(1, 1)] * draws + [(2, 1)] * losses
+    count([first, second], [[Finish(place) for place in leg] for leg in legs])
+
+
+def count(lineup, legs):
+    """One seed, with each leg's finishes in the order of the lineup."""
+    seated = [seating(finishes, leg) for leg, finishes in enumerate(legs)]
+    ids, nothing = [version.pk for version in lineup], [None] * len(legs)
+    tallies.count([Outcome(0, lineup[0].bot.game, 1, ids, seated, nothing, nothing)])
 
 
 def house(name="greedy", **options):

@@ -111,11 +111,11 @@ def test_each_game_has_its_own_board(trio):
 def test_results_against_rivals_are_seen_from_the_version_asked_about(trio):
     greedy, strong, weak = trio
     score(weak, strong, wins=1, losses=3)
-    assert [(r.version_id, r.wins, r.draws, r.losses, r.score) for r in rivals(strong.pk)] == [
+    assert [(r.version_id, r.wins, r.draws, r.losses, r.score) for r in rivals(strong)] == [
         (greedy.pk, 300, 0, 100, 0.75),
         (weak.pk, 3, 0, 1, 0.75),
     ]
-    assert (rivals(weak.pk)[0].owner, rivals(weak.pk)[0].elo) == ("house", 1500)
+    assert (rivals(weak)[0].owner, rivals(weak)[0].elo) == ("house", 1500)
 
 
 def test_the_most_played_rivals_come_first_and_the_older_of_equals(trio):
@@ -123,10 +123,10 @@ def test_the_most_played_rivals_come_first_and_the_older_of_equals(trio):
     late, later = make.version(), make.version()
     for rival, matches in ((later, 4), (late, 4), (strong, 2)):
         score(weak, rival, wins=matches, losses=0)
-    found = [rival.version_id for rival in rivals(weak.pk, most=3)]
+    found = [rival.version_id for rival in rivals(weak, most=3)]
     assert found == [greedy.pk, late.pk, later.pk]
 
 
 def test_the_board_and_the_rivals_take_one_query_each(trio):
     assert statements(lambda: leaderboard("vanguard")) == ["SELECT"]
-    assert len(statements(lambda: rivals(trio[0].pk))) == 1
+    assert len(statements(lambda: rivals(trio[0]))) == 1

@@ -52,7 +52,7 @@ def test_the_ladder_is_surer_for_it_until_the_operator_switches_it_off(
     make.pairs(*bots, PAIRS // 2)
     make.pairs(*bots[::-1], PAIRS // 2)
     store(played)
-    narrow, [rival] = margins(), rivals(bots[0].pk)
+    narrow, [rival] = margins(), rivals(bots[0])
     assert rival.wins + rival.draws + rival.losses == 2 * PAIRS
     assert "the luck taken out" in client.get(f"/games/{GAME}/").text
 

@@ -59,7 +59,7 @@ def test_repeats_are_listed_as_results_but_narrow_no_interval(bots, client):
     make.pairs(*bots[::-1])
     once, often = challenge(*bots), challenge(*bots, pairs=3)
     play_queue()
-    assert (rivals(bots[0].pk)[0].wins, Tally.objects.get().repeats) == (8, 6)
+    assert (rivals(bots[0])[0].wins, Tally.objects.get().repeats) == (8, 6)
     assert figures() == [pytest.approx(row, abs=0.1) for row in before]
     call_command("rebuild_ratings", "--check")
 
@@ -85,7 +85,7 @@ def test_new_rules_start_afresh_and_the_old_ratings_return_with_the_old_rules(bo
     assert unfinished.cancel_reason == "rules-changed"
     assert [row.matches for row in leaderboard("heap")] == [0, 0]
     assert not Rating.objects.filter(version=retired).exists()
-    assert (rivals(strong.pk), list(RatingPoint.objects.of_bot(strong.bot_id))) == ([], [])
+    assert (rivals(strong), list(RatingPoint.objects.of_bot(strong.bot_id))) == ([], [])
 
     make.pairs(*bots)
     play_queue()

@@ -24,7 +24,7 @@ def played(work):
 
 
 def test_the_workers_tallies_count_rated_matches_only_and_agree_with_a_recount(played, capsys):
-    assert [(rival.wins, rival.losses) for rival in rivals(played[2].pk)] == [(0, 2), (0, 2)]
+    assert [(rival.wins, rival.losses) for rival in rivals(played[2])] == [(0, 2), (0, 2)]
     call_command("rebuild_ratings", "--check")
     assert "agree" in capsys.readouterr().out
 

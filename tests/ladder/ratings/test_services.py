@@ -29,10 +29,10 @@ def tick(room=40):
     return top_up(room)
 
 
-def test_both_seatings_add_to_one_tally_in_two_queries():
+def test_both_seatings_add_to_one_tally_in_three_queries():
     first, second = make.version(), make.version()
     score(first, second, wins=1, draws=1)
-    assert statements(lambda: score(second, first, wins=2)) == ["UPDATE", "INSERT"]
+    assert statements(lambda: score(second, first, wins=2)) == ["UPDATE", "SELECT", "INSERT"]
     assert list(Tally.objects.values_list("first", "wins", "draws", "losses")) == [
         (first.pk, 1, 1, 2)
     ]

@@ -7,7 +7,7 @@ from ladder.ratings.rebuild import rebuild, tally_errors
 
 
 class Command(BaseCommand):
-    help = "Count the head-to-head tallies afresh from the matches, and fit every rating again."
+    help = "Count the tallies afresh from the matches, and fit every rating again."
 
     def add_arguments(self, parser: CommandParser) -> None:
         parser.add_argument(
