@@ -109,13 +109,17 @@ class _Teller:
         self._game = game
         self._log = log
         self._first_frame = first_frame
+        self._state, self._taken = game.new_state(), 0
 
     def board(self, views: Iterator[Mapping[str, Any]], before: Board | None) -> Board:
         seen = [*views] if self._game.has_secrets else [next(views)]
         number = before.number + 1 if before else self._first_frame
         grid = seen[0].get("grid")
         caption = "\n".join(map(_shortened, _lines(seen))) if grid and not self._game.text else ""
-        return Board(number, grid, caption, _text(self._game, seen), seen)
+        # OpenSpiel prints a whole table in a few lines, where its seats' views would fill pages.
+        is_printed = len(seen) > 1 and "openspiel" in self._game.log_notes
+        text = str(self._state_at(number)) if is_printed else _text(self._game, seen)
+        return Board(number, grid, caption, text, seen)
 
     def chapter(self, before: Board) -> str:
         turn = self._turns[before.number].number if before.number < len(self._turns) else 1
@@ -147,6 +151,14 @@ class _Teller:
             verdict = "A draw" if len(top) == game.seats else f"{listed(top)} share first place"
         scores = [f"{NAMES[seat]} scores {_figure(finished[seat].score)}" for seat in stayed]
         return f"{verdict}{why}.{f' {listed(scores)}.' if result.scores and scores else ''}"
+
+    def _state_at(self, number: int) -> State:
+        """After so many steps or rounds, which is never fewer than the last time."""
+        for steps in self._moments[self._taken : number]:
+            for step in steps:
+                self._state.apply(step["action"])
+        self._taken = number
+        return self._state
 
     @cached_property
     def _at_once(self) -> bool:

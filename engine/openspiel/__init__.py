@@ -88,9 +88,7 @@ def _game(of: Rules, /, *, title: str, **parts: Any) -> Game:
         seats=of.seats,
         ranked_by="score" if by_score else "place",
         worst_score=of.game.min_utility() if by_score else None,
-        # A game's type may say otherwise: Chess960 draws its set-up, and a lone walker never does.
-        has_chance=of.game.max_chance_outcomes() > 1
-        or of.game.new_initial_state().is_chance_node(),
+        has_chance=of.has_chance,
         has_secrets=of.has_secrets,
         opening=fair_opening(start) if needs_opening else 0,
         text=particulars.text,

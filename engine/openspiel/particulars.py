@@ -24,6 +24,9 @@ SECRET_TRIES = frozenset({"dark_hex", "dark_hex_ir", "phantom_go", "phantom_ttt"
 GRADED_FROM_MINUS_ONE_TO_ONE = frozenset({"skat"})
 """In any other game with those bounds, a return is a win, a draw or a loss."""
 
+CLONES_CRASH = frozenset({"morpion_solitaire"})
+"""A step on a `clone()` of their states ends the process."""
+
 _STONES = {".": None, "x": 0, "o": 1}
 _CHESSMEN = {".": None} | dict(zip("KQRBNPkqrbnp", "♔♕♖♗♘♙♚♛♜♝♞♟", strict=True))
 _CHESS_SIDES = ("Black", "White")
@@ -46,9 +49,8 @@ def text(view: Mapping[str, Any]) -> str:
     """A view for a person."""
     if "text" in view:
         return str(view["text"])
-    told = dict.fromkeys(view[key] for key in ("observation", "information_state") if key in view)
-    # One paragraph, which a replay of the whole table shows beside those of the other seats.
-    return re.sub(r"\n\s*\n", "\n", "\n".join([f"{NAMES[view['seat']]} sees:", *told]))
+    told: str = view.get("observation") or view.get("information_state", "")
+    return told.replace("][", "]\n[")  # poker's parts, which would make one long line
 
 
 def sides(short: str) -> str:

@@ -30,6 +30,13 @@ class Rules:
         """The ways in which OpenSpiel tells a seat what it knows."""
 
     @property
+    def has_chance(self) -> bool:
+        """Its type may say otherwise: Chess960 draws its set-up, and a lone walker never rolls."""
+        if self.kind.chance_mode.name == "DETERMINISTIC":
+            return bool(self.game.new_initial_state().is_chance_node())
+        return bool(self.game.max_chance_outcomes() > 1)
+
+    @property
     def is_open_contest(self) -> bool:
         """Rivals take turns, with no secrets, for a win: the size of a return does not count."""
         is_contest = self.seats > 1 and self.kind.utility.name in ("ZERO_SUM", "CONSTANT_SUM")

@@ -59,7 +59,8 @@ class InTurn(State):
     def copy(self) -> Self:
         twin = object.__new__(type(self))
         twin.actor, twin.result = self.actor, self.result
-        twin._rules, twin._inner, twin._legal = self._rules, self._inner.clone(), self._legal
+        twin._rules, twin._legal = self._rules, self._legal
+        twin._inner = _cloned(self._rules, self._inner)
         return twin
 
     def seen_by(self, seat: int, step: str) -> str:
@@ -86,7 +87,9 @@ class InTurn(State):
         return view | {"history": inner.history()} | particulars.board(rules.short, text)
 
     def __str__(self) -> str:
-        return _plain(str(self._inner))
+        """The whole table, secrets included. Such a game may print no sign of a step."""
+        step = f"\n\nAfter step {len(self._inner.history())}" if self._rules.has_secrets else ""
+        return _plain(str(self._inner)) + step
 
     def __reduce__(self) -> tuple[type[Self], tuple[object, ...]]:
         return type(self), (self._rules.spelled, tuple(self._inner.history()))
@@ -233,10 +236,18 @@ def _replayed(rules: Rules, history: tuple[int, ...]) -> Any:
     played, inner = _last_replayed.get(rules.spelled, ((), None))
     if inner is None or history[: len(played)] != played:
         played, inner = (), rules.game.new_initial_state()
-    inner = inner.clone()
+    inner = _cloned(rules, inner)
     _play_on(inner, history[len(played) :], rules)
     _last_replayed[rules.spelled] = history, inner
-    return inner.clone()
+    return _cloned(rules, inner)
+
+
+def _cloned(rules: Rules, inner: Any) -> Any:
+    if rules.short not in particulars.CLONES_CRASH:
+        return inner.clone()
+    twin = rules.game.new_initial_state()
+    _play_on(twin, inner.history(), rules)
+    return twin
 
 
 def _play_on(inner: Any, history: Sequence[int], rules: Rules) -> None:

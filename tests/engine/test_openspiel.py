@@ -102,6 +102,18 @@ def test_two_games_of_one_name_are_told_how_to_get_their_own(monkeypatch):
     verify(played("connect_four(columns=5) as narrow"))
 
 
+def test_a_game_whose_clones_crash_can_still_be_copied():
+    *_, (state, step) = replay(played("morpion_solitaire"))
+    state.copy().apply(step)
+    assert step in state.actions()
+
+
+def test_the_whole_table_is_shown_as_openspiel_prints_it():
+    log = played("kuhn_poker")
+    *_, end = spiel.in_openspiel("kuhn_poker", log["steps"])
+    assert [*frames(log, start=3)][-1].board.text.startswith(f"{end}\n")
+
+
 def test_chess_960_has_chance():
     assert open_game("openspiel:chess(chess960=true)").has_chance
     assert played("chess(chess960=true)")["steps"][0]["actor"] == CHANCE
