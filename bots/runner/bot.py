@@ -82,7 +82,8 @@ class Bot:
                 forget(module)
         os.chdir(folder)
         sys.path.insert(0, str(folder))
-        sys.path += (str(up) for up in folder.parents if up.is_relative_to(self._root))
+        if folder != self._root:
+            sys.path += (str(up) for up in folder.parents if up.is_relative_to(self._root))
         sys.argv = [self._path.name]
         self._module.__name__, self._module.__file__ = name, str(self._path)
         # A pickle made by `python bot.py` looks for its classes in __main__.

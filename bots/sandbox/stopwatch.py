@@ -33,7 +33,9 @@ class Stopwatch:
     """For one process. Without Linux it knows only wall time."""
 
     def __init__(self) -> None:
-        self._held = 0.0
+        self._held_before = 0.0
+        self.held = 0.0
+        """How long it has held its match up: what it was charged, or what its own waits lasted."""
         self._pid = 0
         self._waits = 0
         self._waits_before: int | None = None
@@ -41,11 +43,6 @@ class Stopwatch:
         self._their_queue, self._our_queue = _TimeQueued(), _TimeQueued()
         self._wall = self._mark = self._started = self._asked = self._we_queued = 0.0
         self._processor_before = self._they_queued_before = 0.0
-
-    @property
-    def held(self) -> float:
-        """How long it has held its match up: what it was charged, or what its own waits lasted."""
-        return self._held + self._own_waits()
 
     @property
     def used(self) -> float:
@@ -92,16 +89,13 @@ class Stopwatch:
             self._count_waits()
         before, self._processor_before = self._processor_before, self._read_processor()
         charge = max(self._processor_before - before, waited, self._waits * _PRICE_OF_A_WAIT)
-        self._held += max(charge, self._own_waits())
+        self.held = self._held_before = max(self.held, self._held_before + charge)
         self._waits = 0
         return charge
 
     def close(self) -> None:
         self._their_queue.close()
         self._our_queue.close()
-
-    def _own_waits(self) -> float:
-        return min(time.perf_counter() - self._started, self._waits * _LONGEST_WAIT)
 
     def _stretch(self) -> float:
         """The time since the last look in which the referee was neither queuing nor frozen."""
@@ -115,7 +109,7 @@ class Stopwatch:
 
         A wait for a page that the host had taken away is not the bot's own.
         """
-        if time.perf_counter() - self._started < READ_SECONDS:
+        if (lasted := time.perf_counter() - self._started) < READ_SECONDS:
             return
         with suppress(OSError):  # It has ended, or this is not Linux.
             faults = int(_facts(self._pid)[_MAJOR_FAULTS_FIELD])
@@ -124,6 +118,7 @@ class Stopwatch:
             if self._waits_before is None:
                 self._waits_before = waits
             self._waits = max(0, waits - self._waits_before)
+            self.held = self._held_before + min(lasted, self._waits * _LONGEST_WAIT)
 
     def _read_processor(self) -> float:
         if sys.platform != "linux":
