@@ -112,3 +112,11 @@ def test_a_number_that_is_no_seat_is_drawn_as_a_number(page, watch):
     watch(played("2048"), "#step=2")
     assert len(texts(page, ".pl-label")) == 2
     assert page.locator(".pl-piece").count() == 0
+
+
+def test_the_rest_of_the_view_is_under_the_grid_and_a_seat_in_a_text_is_its_player(page, watch):
+    watch(played("2048"), "#step=3")
+    assert "moves: 1" in texts(page, ".pl-line")
+    page.goto("about:blank")
+    watch(played("dilemma"), "#step=1")
+    assert [name.strip() for name in texts(page, ".pl-name")] == NAMES[:2]

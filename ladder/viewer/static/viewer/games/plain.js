@@ -9,7 +9,7 @@ const [WIDTH, HEIGHT, MARGIN] = [720, 680, 16];
 const TOP = 48; // clear of the result, which lies over the board
 const LARGEST_CELL = 140;
 const LABELS = 30; // the room for them, left of the grid and below it
-const [CAPTION_LINE, MOST_CAPTION] = [36, 216];
+const [CAPTION_LINE, MOST_CAPTION] = [32, 224];
 const LARGEST_LETTER = 36;
 const [LETTER_WIDTH, LINE_HEIGHT] = [0.605, 1.25]; // of a monospaced font, against its size
 const [LONGEST_LINE, LONGEST_NAME] = [42, 18];
@@ -18,7 +18,7 @@ export const VIEW_BOX = `0 0 ${WIDTH} ${HEIGHT}`;
 export const loadAsk = () => ask;
 
 export function draw({ board }, { board: before }, motion, { names }) {
-  const written = (key, top) => text(board[key] ?? "", before[key] ?? "", names, top);
+  const written = (key, top) => text(board[key], before[key], names, top);
   if (!board.grid?.length) return written("text", TOP);
   const caption = board.caption && written("caption", HEIGHT - MARGIN - captionHeight(board));
   const cells = svg("g.pl-grid", {}, grid(board, before.grid, motion, names.length));
@@ -30,7 +30,7 @@ export function describe({ board }, { names }) {
   const said = (cell) => (isEmpty(cell) ? "empty" : isPiece(cell, names.length) ? `{${cell}}` : cell);
   const [rows] = labelsOf(board);
   const lines = board.grid.map((row, index) => `Row ${rows[index]}: ${[...row].map(said).join(", ")}.`);
-  return [...lines, board.caption ?? ""];
+  return [...lines, board.caption];
 }
 
 /** Cells to click on, if each action fills a cell of its own. */
@@ -56,7 +56,7 @@ const square = (selector) => svg(selector, { x: -48, y: -48, width: 96, height: 
 const columnsOf = (rows) => Math.max(...rows.map((row) => row.length));
 
 function captionHeight({ caption }) {
-  return caption ? Math.min(MOST_CAPTION, CAPTION_LINE * wrapped(caption).length) : 0;
+  return caption ? Math.min(MOST_CAPTION, CAPTION_LINE * caption.split("\n").length) : 0;
 }
 
 /** The spot of each row and column, scaled so that a cell is 100 wide. */
@@ -74,7 +74,7 @@ function layout(board) {
 /** Those of the rows and of the columns: the game's own, or else a bot's indexes into the grid. */
 function labelsOf({ grid, labels }) {
   const counts = [grid.length, columnsOf(grid)];
-  return counts.map((length, side) => Array.from({ length }, (_, index) => labels?.[side]?.[index] ?? index));
+  return counts.map((length, side) => Array.from({ length }, (_, index) => labels[side][index] ?? index));
 }
 
 function labels(board) {
