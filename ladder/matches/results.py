@@ -57,15 +57,15 @@ def finish(batch: Sequence[PlayedPair]) -> list[PlayedPair]:
 
 def store_logs(batch: Sequence[PlayedPair]) -> list[Match]:
     """Store the logs, the seats' finishes and what the bots printed. Returns unsaved results."""
-    waiting = Match.objects.filter(pair_id__in=[each.pair.pk for each in batch])
-    ids = {(pair, leg): pk for pair, leg, pk in waiting.values_list("pair_id", "leg", "id")}
+    seats = Seat.objects.filter(match__pair__in=[each.pair.pk for each in batch])
+    rows = seats.values_list("match__pair", "match__leg", "number", "match", "id")
+    match_ids = {(pair, leg): match for pair, leg, _, match, _ in rows}
+    seat_ids = {(match, number): pk for _, _, number, match, pk in rows}
     matches, logs, outputs = [], [], []
     by_finish: dict[Finish, list[int]] = defaultdict(list)
-    seats = Seat.objects.filter(match__in=ids.values()).values_list("match_id", "number", "id")
-    seat_ids = {(match, number): pk for match, number, pk in seats}
     for each in batch:
         for leg, played in enumerate(each.legs):
-            pk = ids[each.pair.pk, leg]
+            pk = match_ids[each.pair.pk, leg]
             matches.append(_result(pk, each, leg))
             logs.append(StoredLog(match_id=pk, data=pack_log(played.log)))
             for seat, report in enumerate(played.reports):

@@ -4,16 +4,19 @@ from django.db import migrations, models
 from django.db.models import Case, F, When
 from django.db.models.functions import JSONArray
 
-FINISHES = """
+# Every seat starts in first place, which PostgreSQL need not write, so only half are rewritten.
+LOSERS = """
 UPDATE matches_seat SET
-    place = CASE WHEN played.winner = 1 - number THEN 2 ELSE 1 END,
+    place = 2,
     forfeit = CASE
-        WHEN played.winner = 1 - number
-            AND played.reason IN ('illegal', 'timeout', 'crash', 'memory')
-        THEN played.reason ELSE ''
+        WHEN played.reason IN ('illegal', 'timeout', 'crash', 'memory') THEN played.reason ELSE ''
     END
 FROM matches_match AS played
-WHERE played.id = match_id AND played.status = 'finished'
+WHERE played.id = match_id AND played.winner = 1 - number
+"""
+UNFINISHED = """
+UPDATE matches_seat SET place = NULL
+WHERE match_id IN (SELECT id FROM matches_match WHERE status <> 'finished')
 """
 
 
@@ -31,12 +34,15 @@ class Migration(migrations.Migration):
         migrations.AddField(
             "seat",
             "place",
-            models.PositiveSmallIntegerField(help_text="Null until the match ends.", null=True),
+            models.PositiveSmallIntegerField(
+                default=1, help_text="Null until the match ends.", null=True
+            ),
+            preserve_default=False,
         ),
         migrations.AddField("seat", "score", models.FloatField(null=True)),
         migrations.AddField("seat", "forfeit", models.CharField(blank=True, max_length=20)),
         migrations.AddField("seat", "counts", models.BooleanField(default=True)),
-        migrations.RunSQL([FINISHES]),
+        migrations.RunSQL([LOSERS, UNFINISHED]),
         migrations.RemoveField("pair", "first_seconds"),
         migrations.RemoveField("pair", "second_seconds"),
         migrations.AddField(
