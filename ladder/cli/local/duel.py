@@ -99,7 +99,7 @@ class DuelByPlace(_Duel):
     def say_lead(self, heading: str, name: str) -> None:
         say(f"{heading}, {self.total}.")
         if self._seats > 2:
-            say("To win is to finish ahead of the other. The rest of the seats were filled.")
+            say("To win is to finish ahead of the other.")
         if self.matches:
             say(f"Score {self.total.share:.1%}. {self.lead_in_words()}.")
         if self.evidence.uses_luck:
@@ -157,7 +157,6 @@ class DuelByScore(_Duel):
         if self.evidence.pairs:
             own, others = (total / self.evidence.pairs for total in self._sums)
             say(f"Mean score {own:,.2f} against {others:,.2f}. {self.lead_in_words()}.")
-        say_repeats(self.repeats)
 
     def _add(self, own: Pair, others: Pair) -> None:
         self.matches += 2 * len(own.outcomes)

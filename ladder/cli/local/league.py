@@ -114,7 +114,8 @@ def league(
         say(f"Too close to order: {'; '.join(close)}." if close else "Their order is clear.")
     if standings.uses_luck:
         say("The Elo has the luck taken out. --raw leaves it in.")
-    say_repeats(sum(each.repeats for each in table.results))
+    if rules.ranked_by == "place":
+        say_repeats(sum(each.repeats for each in table.results))
     forfeits.say(conditions, bots, names)
     raise typer.Exit(status)
 
@@ -132,12 +133,9 @@ def _results(seeds: Sequence[Seed], bot: int) -> dict[str, int]:
     record = Record()
     for seed in seeds:
         for leg in seed.legs if bot in seed.lineup else ():
-            on_top = {
-                each
-                for each, finish in zip(seed.lineup, leg, strict=True)
-                if finish.place == 1 and not finish.forfeit
-            }
-            record.add(0 if bot not in on_top else 1 if len(on_top) == 1 else 0.5)
+            own = leg[seed.lineup.index(bot)]  # a bot that sits twice is counted once
+            is_shared = sum(finish.place == 1 for finish in leg) > 1
+            record.add(0 if own.place > 1 or own.forfeit else 0.5 if is_shared else 1)
     return {"matches": record.matches, **asdict(record)}
 
 

@@ -56,7 +56,8 @@ def challenge(
     """
     with closing(Site(*required_login())) as site:
         [(name, about)] = site.games(arguments.name_on_a_site(game)).items()
-        length = {"pairs": math.ceil(matches / about["seats"])} if matches else {"sequential": True}
+        a_seed = about["seats"] * (2 if about["ranked_by"] == "score" else 1)
+        length = {"pairs": math.ceil(matches / a_seed)} if matches else {"sequential": True}
         me = site.username()
         sides = {
             "version": _version(site, name, mine, me, is_rival=False)["id"],
