@@ -1,12 +1,15 @@
 """The commands on games of one seat and of many, with moves at once, and ranked by score."""
 
 import json
+import re
 from pathlib import Path
 
 import pytest
 
 from engine.log import verify
 from tests.support.examples import example, example_path
+from tests.support.processes import wait_for
+from tests.support.site import Site
 
 pytestmark = pytest.mark.usefixtures("sandbox")
 
@@ -157,3 +160,18 @@ def test_a_mistake_in_the_rules_is_blamed_on_the_games_line(escalera, command):
         Path(DILEMMA).read_text().replace('"dilemma"', '"nan"').replace("== ROUNDS", "== 1 / 0")
     )
     assert "nan.py, line" in escalera(command, "nan.py", "random", "random").failed_with(1)
+
+
+@pytest.mark.servers
+def test_a_site_ranks_and_challenges_by_score_and_with_many_seats(escalera, tmp_path, monkeypatch):
+    with Site(tmp_path, ESCALERA_GAMES=f"{DILEMMA},{TRON}").up() as site:
+        monkeypatch.setenv("ESCALERA_URL", site.url)
+        monkeypatch.setenv("ESCALERA_TOKEN", site.add_user("ana"))
+        assert escalera("submit", "dilemma", "grudge.py").status == 0
+        assert escalera("submit", "tron", "rider.py").status == 0
+        by_score = escalera("challenge", "dilemma", "grudge", "random", "--matches", 8).out
+        assert "by their mean scores.\nLead +" in by_score
+        by_place = escalera("challenge", "tron", "rider", "random", "--matches", 7).out
+        assert "ana/rider v1 against house/random v1, 8 matches: " in by_place
+        row = r"(?s) score .* ana/grudge v1 +\d+\.\d\d "
+        wait_for(lambda: re.search(row, escalera("rank", "dilemma").out), "a mean score")
