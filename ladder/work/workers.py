@@ -43,7 +43,7 @@ def play_checks() -> None:
 
 
 def analyse() -> None:
-    os.nice(10)
+    os.nice(3)  # somebody is waiting, but not as for a page
     _run(ANALYSIS, "solo", 1)
 
 

@@ -108,18 +108,16 @@ def test_to_outscore_a_rival_is_not_to_be_the_stronger(figures):
     for number, log in enumerate(saved("dilemma")):
         seat = number % 2
         totals[names(log)[seat]] += log["result"]["scores"][seat]
-    assert result["score"] == pytest.approx(
-        (totals["grudge"] - totals["pick@PICK=1"]) / 6, abs=1e-3
-    )
-    assert result["score_low"] < result["score"] < result["score_high"]
-    assert (result["score"] > 0, result["elo"]) == (True, None)
+    assert result["lead"] == pytest.approx((totals["grudge"] - totals["pick@PICK=1"]) / 6, abs=1e-3)
+    assert result["lead_low"] < result["lead"] < result["lead_high"]
+    assert (result["lead"] > 0, result["elo"]) == (True, None)
 
 
 def test_alone_both_play_the_same_seeds_until_one_is_clearly_better(figures):
     result = figures("compare", SOLO, "broken.py", "pick.py")
     assert (result["verdict"], result["losses"]) == ("not-stronger", result["matches"] / 2)
     assert result["forfeits"] == [{"crash": result["matches"] / 2}, {}]
-    assert result["score_high"] < 0
+    assert result["lead_high"] < 0
 
 
 def test_a_league_by_score_has_no_elo_and_counts_no_score_made_beside_a_crash(figures):
@@ -137,7 +135,7 @@ def test_a_league_of_fewer_bots_than_seats_seats_them_twice(figures):
 def test_tune_raises_a_score(figures):
     result = figures("tune", DILEMMA, "coin.py", "pick.py", "--vary", "RATE=0:1", "--matches", 48)
     assert (result["best"]["RATE"] > 0.1, result["matches"], result["elo"]) == (True, 48, None)
-    assert result["score"] > 0
+    assert result["lead"] > 0
 
 
 @pytest.mark.parametrize(

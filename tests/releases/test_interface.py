@@ -64,7 +64,13 @@ def test_a_lost_field_and_a_new_duty_are_both_breaks():
 def test_every_command_keeps_its_arguments_and_flags(then, now):
     for name, old in then["commands"].items():
         new, count = now["commands"][name], len(old["arguments"])
-        assert new["arguments"][:count] == old["arguments"], name
+        arguments = new["arguments"]
+        if arguments and arguments[-1]["values"] == -1:  # the last takes any number
+            arguments = arguments + arguments[-1:] * (count - len(arguments))
+        for was, argument in zip(old["arguments"], arguments[:count], strict=True):
+            assert argument["values"] in (was["values"], -1), name
+            assert argument["required"] <= was["required"], name
+            assert (argument["default"], argument["variable"]) == (was["default"], was["variable"])
         assert {flag: new["flags"].get(flag) for flag in old["flags"]} == old["flags"], name
         added = [new["flags"][flag] for flag in new["flags"].keys() - old["flags"]]
         assert not any(each["required"] for each in added + new["arguments"][count:]), name

@@ -14,7 +14,7 @@ from ladder.cli.local.pool import Side
 from ladder.cli.local.series import Pair, Pairing, Series
 from ladder.cli.local.words import (
     ELO,
-    SCORE,
+    LEAD,
     Loss,
     Record,
     lead_in_words,
@@ -143,7 +143,7 @@ class DuelByScore(_Duel):
         return self.evidence.verdict(gain) if is_fair else None
 
     def lead(self) -> dict[str, Any]:
-        lead = self._rounded(SCORE, 4) if self.evidence.pairs else dict.fromkeys(SCORE)
+        lead = self._rounded(LEAD, 4) if self.evidence.pairs else dict.fromkeys(LEAD)
         return dict.fromkeys(ELO) | lead | asdict(self.total) | {"luck": None}
 
     def lead_in_words(self) -> str:

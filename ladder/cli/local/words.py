@@ -13,6 +13,7 @@ from ladder.cli.local.series import Pair, Pairing
 from ladder.cli.terminal import say
 
 ELO, SCORE = ("elo", "elo_low", "elo_high"), ("score", "score_low", "score_high")
+LEAD = "lead", "lead_low", "lead_high"  # of one mean score over another
 
 
 @dataclass

@@ -12,6 +12,7 @@ import typer
 from ladder.cli import arguments
 from ladder.cli.local.words import (
     ELO,
+    LEAD,
     Record,
     lead_in_words,
     luck_in_words,
@@ -139,8 +140,8 @@ def _lead(state: Answer) -> str:
     """Nothing before the first result."""
     if state["elo"] is not None:
         return lead_in_words(*(state[key] for key in ELO))
-    if state.get("lead") is not None:
-        return lead_in_words(state["lead"], state["lead_low"], state["lead_high"], by_score=True)
+    if state["lead"] is not None:
+        return lead_in_words(*(state[key] for key in LEAD), by_score=True)
     return ""
 
 
