@@ -15,7 +15,7 @@ from django.utils.html import format_html
 from knox.models import AuthToken
 
 from ladder.accounts import may, services, tokens
-from ladder.accounts.models import HOUSE, Invitation, User
+from ladder.accounts.models import A_PERSON, Invitation, User
 from ladder.accounts.views import member
 from ladder.core.addresses import site_address
 from ladder.core.admin import SavesChangesOnlyAdmin
@@ -53,18 +53,18 @@ class UserAdmin(SavesChangesOnlyAdmin, DjangoUserAdmin):  # type: ignore[type-ar
     form = UserForm
     change_password_form = PasswordForm
     list_display = ["username", "email", "is_active", "is_staff", "date_joined"]
-    list_filter = ["is_active", "is_staff"]
+    list_filter = ["is_active", "is_assistant", "is_staff"]
     search_fields = ["username", "email"]
     fieldsets = [
         (None, {"fields": ["username", "password", "email", "is_active"]}),
-        ("Powers", {"fields": ["user_permissions", "is_staff", "is_superuser"]}),
+        ("Powers", {"fields": ["user_permissions", "is_assistant", "is_staff", "is_superuser"]}),
         ("Dates", {"fields": ["date_joined", "last_login"]}),
     ]
     add_fieldsets = [(None, {"fields": ["username", "password1", "password2"]})]
     actions = ["disable", "enable", "erase"]
 
     def get_queryset(self, request: HttpRequest) -> QuerySet[User]:
-        people = User.objects.filter(deleted=False).exclude(username=HOUSE).order_by("username")
+        people = User.objects.filter(A_PERSON).order_by("username")
         if may.manage_staff(request.user):
             return people
         return people.filter(is_staff=False, is_superuser=False)

@@ -9,7 +9,7 @@ from django.core.validators import MaxLengthValidator
 from django.http import HttpRequest
 
 from ladder.accounts import access, attempts, services, tokens
-from ladder.accounts.models import HOUSE, USERNAME_RULE, USUAL_PLACES, Access, User
+from ladder.accounts.models import A_PERSON, USERNAME_RULE, USUAL_PLACES, Access, User
 from ladder.core.errors import Refused
 
 EMAIL_HELP = "Never shown. It lets you reset your password, and tells you if a bot breaks."
@@ -188,7 +188,7 @@ class SetupForm(PlainForm, AccessForm, UserCreationForm):  # type: ignore[type-a
         help_text="How many accounts the link can make. You can make more links later.",
     )
     unwanted = forms.ModelMultipleChoiceField(
-        User.objects.filter(is_active=True).exclude(username=HOUSE).order_by("username"),
+        User.objects.filter(A_PERSON, is_active=True).order_by("username"),
         label="These accounts exist already",
         required=False,
         widget=forms.CheckboxSelectMultiple,

@@ -17,6 +17,7 @@ USERNAME_LENGTH = 30
 USUAL_PLACES = 30
 UNMISTAKABLE = "abcdefghjkmnpqrstuvwxyz23456789"
 USERNAME_RULE = f"Up to {USERNAME_LENGTH} letters (a to z), digits, dots, dashes and underscores."
+A_PERSON = models.Q(deleted=False, is_team=False) & ~models.Q(username=HOUSE)
 
 
 def refuse_reserved(username: str) -> None:

@@ -33,7 +33,10 @@ class TokenSerializer(OutputSerializer):
 class UserSerializer(OutputSerializer):
     username = serializers.CharField()
     staff = serializers.BooleanField(source="is_staff")
+    team = serializers.CharField(
+        allow_null=True, help_text="The owner of your uploads, if not you."
+    )
     url = PageURL()
 
-    example = {"username": "author", "staff": False}
+    example = {"username": "author", "staff": False, "team": None}
     example |= {"url": "https://ladder.example.org/users/author/"}

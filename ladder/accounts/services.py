@@ -25,6 +25,15 @@ def join(user: User, *, invitation: str | None) -> None:
     user.save()
 
 
+def owner_named(user: User, name: str | None) -> User:
+    """The owner that a user means to act for: their team, unless they name themselves."""
+    for owner in (user.default_owner, user):
+        if not name or name.lower() == owner.username.lower():
+            return owner
+    choices = f"{user.team} or {user}" if user.team else user
+    raise Refused(f"You can act only for {choices}.", code="forbidden", field="owner")
+
+
 @transaction.atomic
 def disable(user: User) -> None:
     """End the user's sessions, revoke their tokens and stop their bots."""

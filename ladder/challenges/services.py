@@ -206,7 +206,7 @@ def _close(challenge: Challenge, status: Challenge.Status) -> None:
 def _queue(challenge: Challenge, seeds: range) -> None:
     if seeds:
         meetings = (_by_score if challenge.by_score else _by_place)(challenge, seeds)
-        queue.enqueue(Kind.CHALLENGE, meetings, flow=f"user {challenge.challenger_id}")
+        queue.enqueue(Kind.CHALLENGE, meetings, flow=f"user {challenge.challenger.side_id}")
 
 
 def _by_place(challenge: Challenge, seeds: range) -> Iterator[queue.Meeting]:

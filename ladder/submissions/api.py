@@ -14,6 +14,7 @@ from rest_framework.response import Response
 
 from ladder.accounts import may
 from ladder.accounts.models import User
+from ladder.accounts.services import owner_named
 from ladder.core.api.filters import Filter
 from ladder.core.api.inputs import GameName
 from ladder.core.api.paging import OnePage
@@ -112,7 +113,8 @@ class VersionViewSet(RetrieveModelMixin, ViewSet):
         """
         terms = self.body(UploadSerializer)
         file = terms.pop("file")
-        receipt = services.upload(owner=self.user, filename=file.name, data=file.read(), **terms)
+        owner = owner_named(self.user, terms.pop("owner", None))
+        receipt = services.upload(owner=owner, filename=file.name, data=file.read(), **terms)
         return self.show(self.queryset.get(pk=receipt.version.pk), 201 if receipt.new else 200)
 
     @extend_schema("activate_version", responses={200: VersionSerializer, **errors(403, 409)})

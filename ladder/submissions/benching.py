@@ -33,8 +33,9 @@ def bench_if_broken(version: Version) -> None:
     with transaction.atomic():
         versions.lock_owner(owner)
         active = Version.objects.active().filter(pk=version.pk)
-        if active.update(status=Version.Status.STANDBY, message=message) and owner.email:
-            send_mail(f"{version} is on standby", message, None, [owner.email])
+        if active.update(status=Version.Status.STANDBY, message=message):
+            people = owner.teammates.filter(is_active=True) if owner.is_team else [owner]
+            send_mail(f"{version} is on standby", message, None, [each.email for each in people])
 
 
 def return_house_bots() -> None:

@@ -27,7 +27,7 @@ def begin(version: Version, *, activate_on_pass: bool) -> None:
     version.save()
     game = load_game(version.bot.game)
     meeting = queue.Meeting([version] + [house_version(game.name, "random")] * (game.seats - 1))
-    queue.enqueue(Kind.CHECK, [meeting], flow=f"user {version.bot.owner_id}")
+    queue.enqueue(Kind.CHECK, [meeting], flow=f"user {version.bot.owner.side_id}")
 
 
 def progress(version: Version) -> str:

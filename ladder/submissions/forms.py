@@ -11,6 +11,7 @@ class UploadForm(forms.Form):
         widget=forms.TextInput({"autocomplete": "off", "list": "own-names"}),
         help_text="Use the name of one of your bots to add a version to it.",
     )
+    owner = forms.CharField(required=False)
     file = forms.FileField(required=False, allow_empty_file=True)
     code = forms.CharField(
         required=False,

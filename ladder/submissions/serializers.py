@@ -109,6 +109,9 @@ class UploadSerializer(InputSerializer):
         error_messages={"invalid": "Send a file here, not text. With curl: -F file=@bot.py"},
     )
     standby = serializers.BooleanField(default=False, help_text="Do not make it the active one.")
+    owner = serializers.CharField(
+        required=False, help_text="Your username, to keep the bot from being your team's."
+    )
 
     example = {
         "game": EXAMPLE_GAME,

@@ -6,6 +6,8 @@ from django.shortcuts import redirect, render
 
 from bots.house import starter_source
 from engine.registry import offered_games, offered_names
+from ladder.accounts import may
+from ladder.accounts.services import owner_named
 from ladder.accounts.views import member
 from ladder.core.errors import Refused
 from ladder.core.forms import show_refusal
@@ -26,11 +28,12 @@ def upload(request: HttpRequest) -> HttpResponse:
             return redirect(_add_version(request, form))
         except Refused as refusal:
             show_refusal(form, refusal)
+    own = Bot.objects.filter(owner__in=may.owners_for(request.user))
     context = {
         "form": form,
         "starters": {game: starter_source(game) for game in offered_names()},
         "outside_games": [game for game in offered_games() if game.origin.files],
-        "own_names": member(request).bots.order_by("name").values_list("name").distinct(),
+        "own_names": own.order_by("name").values_list("name").distinct(),
         "runtime": RUNTIME,
         "match": settings.MATCH_LIMITS,
         "upload": settings.UPLOAD_LIMITS,
@@ -44,7 +47,8 @@ def _new_form(request: HttpRequest) -> UploadForm:
     asked, name = request.GET.get("game", ""), request.GET.get("name", "")
     game = asked if asked in offered_names() else offered_names()[0]
     code = "" if name else starter_source(game)
-    return UploadForm(initial={"game": game, "name": name, "code": code})
+    owner = request.GET.get("owner")
+    return UploadForm(initial={"game": game, "name": name, "code": code, "owner": owner})
 
 
 def _sent_form(request: HttpRequest) -> UploadForm:
@@ -59,7 +63,7 @@ def _add_version(request: HttpRequest, form: UploadForm) -> Bot | Version:
     """Returns what to show next."""
     filename, data = form.content()
     receipt = services.upload(
-        owner=member(request),
+        owner=owner_named(member(request), form.cleaned_data["owner"]),
         game=form.cleaned_data["game"],
         name=form.cleaned_data["name"],
         filename=filename,
