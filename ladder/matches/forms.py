@@ -8,7 +8,7 @@ from engine.state import MOST_SEATS
 from ladder.core.errors import Refused
 from ladder.matches.endings import FORFEIT_WORDS
 from ladder.matches.listing import Result
-from ladder.matches.models import Kind, Match, Status
+from ladder.matches.models import KINDS_OF_MATCH, Match, Status
 
 ANY = "any"
 
@@ -26,7 +26,7 @@ class MatchFilterForm(forms.Form):
     result = forms.ChoiceField(choices=[("", "Any result"), *Result.choices], required=False)
     game = forms.ChoiceField(required=False)
     kind = forms.ChoiceField(
-        choices=[("", "All kinds"), *(each for each in Kind.choices if each[0] != Kind.CHECK)],
+        choices=[("", "All kinds"), *((kind.value, kind.label) for kind in KINDS_OF_MATCH)],
         required=False,
     )
     status = forms.ChoiceField(choices=[*Status.choices, (ANY, "Any status")])

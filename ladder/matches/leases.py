@@ -34,7 +34,7 @@ def claim(*, checks_only: bool = False, most: int = LARGEST_BATCH) -> list[Pair]
     if not batch:
         return []
     ids = [pair.pk for pair in batch]
-    lease = Pair.objects.filter(pk__in=ids).take(status=Status.RUNNING)
+    lease = Pair.with_secret.filter(pk__in=ids).take(status=Status.RUNNING)
     for pair in batch:
         pair.status, pair.lease = Status.RUNNING, lease
     Match.objects.filter(pair_id__in=ids).update(status=Status.RUNNING)
@@ -53,14 +53,14 @@ def _first_batch(pairs: list[Pair]) -> list[Pair]:
 
 def held(batch: Sequence[Pair]) -> PairQuerySet:
     """The rows of pairs that were claimed together, for as long as that claim counts."""
-    return Pair.objects.filter(pk__in=[pair.pk for pair in batch], lease=batch[0].lease)
+    return Pair.with_secret.filter(pk__in=[pair.pk for pair in batch], lease=batch[0].lease)
 
 
 @transaction.atomic
 def renew(batch: Sequence[Pair]) -> list[int]:
     """The ids of those still held. The others were cancelled, or went to another worker."""
     ids = held(batch).lock()
-    Pair.objects.filter(pk__in=ids).renew()
+    Pair.with_secret.filter(pk__in=ids).renew()
     return ids
 
 
@@ -76,7 +76,7 @@ def report_fault(pair: Pair, cause: str) -> bool:
 
 def sweep() -> None:
     """Free the pairs whose workers have gone silent."""
-    expired = Pair.objects.running().free()
+    expired = Pair.with_secret.running().free()
     for pair in expired:
         _spoil(pair, expired & held([pair]), "Its worker stopped answering.")
 

@@ -21,6 +21,10 @@ class Kind(models.TextChoices):
     CHALLENGE = "challenge"
     TOURNAMENT = "tournament"
     CHECK = "check"  # a pair that tries out an upload; it leaves no matches
+    MARKING = "marking"  # for an assignment, which keeps the results; it leaves no matches either
+
+
+KINDS_OF_MATCH = (Kind.LADDER, Kind.CHALLENGE, Kind.TOURNAMENT)
 
 
 class Status(models.TextChoices):
@@ -120,6 +124,16 @@ class PairQuerySet(LeasedQuerySet["Pair"]):
         return list(locked.values_list("id", flat=True))
 
 
+class PublicManager(models.Manager["Pair"]):
+    """The default. Only the queue's own machinery should ask for `Pair.with_secret`."""
+
+    def get_queryset(self) -> models.QuerySet["Pair"]:
+        return super().get_queryset().filter(secret=False)
+
+
+PublicPairs = PublicManager.from_queryset(PairQuerySet)
+
+
 class Pair(Leased):
     """The unit of work: one seed, played once for each seat, with the seats rotated."""
 
@@ -133,6 +147,7 @@ class Pair(Leased):
         Version, models.PROTECT, null=True, related_name="+", help_text="Only in a check."
     )
     series = models.ForeignKey(Series, models.PROTECT, null=True, related_name="pairs")
+    secret = models.BooleanField(default=False, help_text="Marking, or an unlisted bot's check.")
 
     # The terms, fixed when it is queued so that every worker plays it alike.
     game = models.CharField(max_length=40)
@@ -161,7 +176,8 @@ class Pair(Leased):
     draws = models.PositiveSmallIntegerField(default=0)
     losses = models.PositiveSmallIntegerField(default=0)
 
-    objects = PairQuerySet.as_manager()
+    objects = PublicPairs()
+    with_secret = PairQuerySet.as_manager()
 
     class Meta:
         indexes = [models.Index(fields=["status", "lane", "queue_position"], name="pair_queue")]
@@ -185,7 +201,7 @@ class Pair(Leased):
 
 
 def _versions(ids: list[int]) -> dict[int, Version]:
-    return Version.objects.select_related("bot__owner").in_bulk(set(ids))
+    return Version.with_unlisted.select_related("bot__owner").in_bulk(set(ids))
 
 
 class Side(NamedTuple):

@@ -1,10 +1,10 @@
 """Putting pairs in the queue, in a fair order, and taking them out again.
 
-The order is start-time fair queueing. Each pair belongs to a *flow*: the ladder, a tournament, or
-one user's work. Its position is the moment at which it would start if its flow had a worker
-to itself, so a flow of slow pairs gets no more worker time than a flow of quick ones, and a new
-flow starts at the front. A user's first waiting check has a lane ahead of all that. Their further
-checks belong to their flow, and take turns with everyone's work.
+The order is start-time fair queueing. Each pair belongs to a *flow*: the ladder, a tournament, an
+assignment's marking, or one user's work. Its position is the moment at which it would start if its
+flow had a worker to itself, so a flow of slow pairs gets no more worker time than a flow of quick
+ones, and a new flow starts at the front. A user's first waiting check has a lane ahead of all that.
+Their further checks belong to their flow, and take turns with everyone's work.
 """
 
 import secrets
@@ -20,7 +20,16 @@ from django.db.models import F, Max, Min, Q
 from engine.registry import find_game, offered_games
 from ladder.core.errors import Refused
 from ladder.matches.durations import pair_seconds
-from ladder.matches.models import Kind, Match, Pair, PairQuerySet, Seat, Series, Status
+from ladder.matches.models import (
+    KINDS_OF_MATCH,
+    Kind,
+    Match,
+    Pair,
+    PairQuerySet,
+    Seat,
+    Series,
+    Status,
+)
 from ladder.roster.models import Version
 
 # The ladder's time counts this many times over, so it gives way to a challenge and still moves.
@@ -46,7 +55,7 @@ def new_seed() -> str:
 
 
 def playable() -> PairQuerySet:
-    return Pair.objects.filter(under_our_rules())
+    return Pair.with_secret.filter(under_our_rules())
 
 
 def under_our_rules(pair: str = "") -> Q:
@@ -69,8 +78,8 @@ def enqueue(kind: Kind, meetings: Iterable[Meeting], *, flow: str = "ladder") ->
     for pair in pairs:
         pair.queue_position = position
         position += pair.cost
-    Pair.objects.bulk_create(pairs)
-    if kind != Kind.CHECK:
+    Pair.with_secret.bulk_create(pairs)
+    if kind in KINDS_OF_MATCH:
         matches = Match.objects.bulk_create(
             Match(pair=pair, leg=leg, game=pair.game, kind=kind)
             for pair in pairs
@@ -93,11 +102,13 @@ def charge(pair: Pair, seconds: float) -> None:
     """Move a flow back by the worker time that its pair took beyond the estimate."""
     overrun = seconds * _handicap(pair.kind) - pair.cost
     if overrun > SMALL_OVERRUN_SECONDS * _handicap(pair.kind):
-        waiting = Pair.objects.queued().filter(flow=pair.flow)
+        waiting = Pair.with_secret.queued().filter(flow=pair.flow)
         with transaction.atomic():
             # Skipping those that are being claimed, so that this never waits for a lock.
             free = waiting.select_for_update(no_key=True, skip_locked=True).values("pk")
-            Pair.objects.filter(pk__in=free).update(queue_position=F("queue_position") + overrun)
+            Pair.with_secret.filter(pk__in=free).update(
+                queue_position=F("queue_position") + overrun
+            )
 
 
 def cancel(pairs: PairQuerySet) -> int:
@@ -123,7 +134,7 @@ def requeue(pairs: PairQuerySet) -> int:
 def move(pairs: PairQuerySet, status: Status, **changes: Any) -> int:
     """Change the status of pairs and of their matches together, ending any lease."""
     ids = pairs.lock()
-    Pair.objects.filter(id__in=ids).release(status=status, **changes)
+    Pair.with_secret.filter(id__in=ids).release(status=status, **changes)
     Match.objects.filter(pair_id__in=ids).update(status=status)
     return len(ids)
 
@@ -139,6 +150,7 @@ def _new_pair(kind: Kind, meeting: Meeting, flow: str) -> Pair:
         version_ids=[version.pk for version in lineup],
         checked=first if kind == Kind.CHECK else None,
         series=series,
+        secret=kind == Kind.MARKING or any(version.unlisted for version in lineup),
         opponent=opponent,
         game=first.bot.game,
         rules=game.rules,

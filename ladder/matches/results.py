@@ -50,7 +50,7 @@ def finish(batch: Sequence[PlayedPair]) -> list[PlayedPair]:
         else:
             logger.info("pair=%s is no longer ours, so its result is dropped", pair.pk)
     for (wins, draws, losses), ids in by_record.items():
-        alike = Pair.objects.filter(pk__in=ids)
+        alike = Pair.with_secret.filter(pk__in=ids)
         alike.release(status=Status.FINISHED, wins=wins, draws=draws, losses=losses)
     return [each for each in batch if each.pair.pk in ours]
 

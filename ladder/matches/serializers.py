@@ -10,11 +10,11 @@ from ladder.core.api.inputs import FormatQuery, GameName, Id, InputSerializer, O
 from ladder.core.api.outputs import EXAMPLE_GAME, OutputSerializer, PageURL, WordOrNull
 from ladder.core.api.paging import PageQuery
 from ladder.matches.listing import Result
-from ladder.matches.models import Kind, Match, Series, Status, contest_model
+from ladder.matches.models import KINDS_OF_MATCH, Kind, Match, Series, Status, contest_model
 from ladder.roster.models import Bot, Version
 from ladder.roster.serializers import RIVAL, PlayerSerializer
 
-KINDS = [kind for kind in Kind.values if kind != Kind.CHECK]
+KINDS = [kind.value for kind in KINDS_OF_MATCH]
 MOST_LOGS = 10_000
 
 

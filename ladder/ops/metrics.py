@@ -25,7 +25,7 @@ def _queue() -> Iterator[Metric]:
     wait = GaugeMetricFamily(
         "escalera_queue_wait_seconds", "How long the oldest pair has waited.", labels=["kind"]
     )
-    rows = Pair.objects.queued().values_list("kind").annotate(Count("id"), Min("created"))
+    rows = Pair.with_secret.queued().values_list("kind").annotate(Count("id"), Min("created"))
     now = timezone.now()
     waiting = {kind: (pairs, (now - oldest).total_seconds()) for kind, pairs, oldest in rows}
     for kind in Kind.values:
@@ -34,12 +34,12 @@ def _queue() -> Iterator[Metric]:
         wait.add_metric([kind], seconds)
     yield from (depth, wait)
     yield GaugeMetricFamily(
-        "escalera_running_pairs", "Pairs in play.", Pair.objects.running().count()
+        "escalera_running_pairs", "Pairs in play.", Pair.with_secret.running().count()
     )
     yield GaugeMetricFamily(
         "escalera_failed_pairs",
         "Pairs that we could not play, and that staff can retry.",
-        Pair.objects.filter(status=Status.FAILED).count(),
+        Pair.with_secret.filter(status=Status.FAILED).count(),
     )
     yield GaugeMetricFamily(
         "escalera_held_letters",

@@ -22,11 +22,13 @@ from django.core.servers.basehttp import get_internal_wsgi_application
 from django.http import HttpRequest, parse_cookie
 from django.template import engines
 from django.urls import Resolver404, get_resolver, resolve
+from django.utils import timezone
 from waitress.adjustments import Adjustments
 from waitress.channel import HTTPChannel
 from waitress.parser import HTTPRequestParser
 from waitress.server import TcpWSGIServer
 
+from ladder.core import arrival
 from ladder.core.api.streaming import IN_TURNS
 from ladder.core.errors import Refused
 from ladder.core.middleware import largest_body
@@ -190,6 +192,7 @@ class Server(TcpWSGIServer):
         )
 
     def add_task(self, task: Connection) -> None:  # type: ignore[override]
+        task.requests[0].headers[arrival.STAMP] = timezone.now().isoformat()
         self.threads.add(task.caller, task.service)
 
     def handle_accept(self) -> None:

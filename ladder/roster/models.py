@@ -1,3 +1,5 @@
+from typing import TypeVar
+
 from django.conf import settings
 from django.db import models
 from django.urls import reverse
@@ -5,6 +7,8 @@ from django.urls import reverse
 from bots.bundle import Bundle, StoredBundle
 
 NAME_LENGTH = 40
+
+Row = TypeVar("Row", bound=models.Model)
 
 
 class Code(models.Model):
@@ -20,6 +24,13 @@ class Code(models.Model):
         return Bundle.unpack(bytes(self.archive))
 
 
+class Listed(models.Manager[Row]):
+    """The default, so that nothing finds an unlisted opponent without asking for it."""
+
+    def get_queryset(self) -> models.QuerySet[Row]:
+        return super().get_queryset().filter(unlisted=False)
+
+
 class BotQuerySet(models.QuerySet["Bot"]):
     def named(self, name: str) -> "Bot | None":
         """Capitals make no difference, except between two bots that differ in nothing else.
@@ -28,6 +39,9 @@ class BotQuerySet(models.QuerySet["Bot"]):
         """
         alike = [bot for bot in self.order_by("pk") if bot.name.casefold() == name.casefold()]
         return min(alike, key=lambda bot: bot.name != name, default=None)
+
+
+ListedBots = Listed.from_queryset(BotQuerySet)
 
 
 class Bot(models.Model):
@@ -40,13 +54,17 @@ class Bot(models.Model):
     returns_with_owner = models.BooleanField(
         default=False, help_text="It is disabled only because its owner is."
     )
+    unlisted = models.BooleanField(default=False, help_text="It plays only in assignments.")
     created = models.DateTimeField(auto_now_add=True)
 
-    objects = BotQuerySet.as_manager()
+    objects = ListedBots()
+    with_unlisted = BotQuerySet.as_manager()
 
     class Meta:
         constraints = [
-            models.UniqueConstraint(fields=["owner", "game", "name"], name="one_bot_a_name")
+            models.UniqueConstraint(
+                fields=["owner", "game", "name", "unlisted"], name="one_bot_a_name"
+            )
         ]
 
     def __str__(self) -> str:
@@ -63,6 +81,9 @@ class VersionQuerySet(models.QuerySet["Version"]):
     def playable(self) -> "VersionQuerySet":
         """Versions that passed their check, and whose bot is not disabled."""
         return self.filter(status__in=Version.PASSED, bot__disabled=False)
+
+
+ListedVersions = Listed.from_queryset(VersionQuerySet)
 
 
 class Version(models.Model):
@@ -86,9 +107,11 @@ class Version(models.Model):
     entry = models.TextField(blank=True, help_text="The file that plays, as its author named it.")
     notices = models.JSONField(default=list, blank=True, help_text="How the upload was read.")
     seconds = models.FloatField(null=True, blank=True, help_text="Its own time in one match.")
+    unlisted = models.BooleanField(default=False, help_text="As its bot is.")
     created = models.DateTimeField(auto_now_add=True)
 
-    objects = VersionQuerySet.as_manager()
+    objects = ListedVersions()
+    with_unlisted = VersionQuerySet.as_manager()
 
     class Meta:
         constraints = [

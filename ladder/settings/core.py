@@ -25,6 +25,7 @@ INSTALLED_APPS = [
     "ladder.tournaments",
     "ladder.tables",
     "ladder.submissions",
+    "ladder.assignments",
     "ladder.work",
     "ladder.ops",
     "django.contrib.admin",

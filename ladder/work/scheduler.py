@@ -91,7 +91,7 @@ def run() -> None:
 def _is_idle(*queues: str) -> bool:
     """Whether no pair is waiting or in play, and no task of those queues is due."""
     try:
-        has_pairs = Pair.objects.open().exists() and queue.playable().open().exists()
+        has_pairs = Pair.with_secret.open().exists() and queue.playable().open().exists()
         return not (has_pairs or any(map(_due_tasks, queues)))
     except Exception:  # noqa: BLE001
         connection.close()

@@ -1,0 +1,125 @@
+"""Whose work counts for whom, and which upload is each owner's hand-in."""
+
+from collections.abc import Collection
+from dataclasses import dataclass, field
+from datetime import datetime
+
+from django.utils import timezone
+
+from ladder.accounts.may import Anyone
+from ladder.accounts.models import User
+from ladder.assignments.models import Arrival, Assignment, HandIn
+from ladder.classes.models import Member
+from ladder.roster.models import Version
+from ladder.submissions.checks import NEVER_MADE
+
+
+@dataclass
+class Work:
+    """One owner's work on an assignment. It holds no marks."""
+
+    owner: User
+    deadline: datetime
+    arrivals: list[Arrival] = field(default_factory=list)
+    """Those in time, the latest first. Staff may read these and what was chosen, and no other."""
+    late: int = 0
+    chosen: Version | None = None
+    is_fixed: bool = False
+    version: Version | None = None
+    """What will be marked, as things stand."""
+
+    @property
+    def is_open(self) -> bool:
+        return timezone.now() <= self.deadline
+
+    @property
+    def arrived(self) -> datetime | None:
+        times = (each.arrived for each in self.arrivals if each.version == self.version)
+        return next(times, None)
+
+    @property
+    def newer(self) -> list[Version]:
+        """Uploads that came after the hand-in, and would replace it if they passed their check."""
+        versions = [] if self.chosen else [each.version for each in self.arrivals]
+        return versions[: versions.index(self.version)] if self.version in versions else versions
+
+    @property
+    def undecided(self) -> list[Version]:
+        """Those of `newer` whose check has not ended, or was spoiled on our side."""
+        return [
+            each
+            for each in ([] if self.is_fixed else self.newer)
+            if each.status == Version.Status.CHECKING or each.message == NEVER_MADE
+        ]
+
+    @property
+    def rejected(self) -> Version | None:
+        """Their last upload, if it failed its check."""
+        last = self.arrivals[0].version if self.arrivals else None
+        return last if last and last.status == Version.Status.REJECTED else None
+
+
+def members_of(assignment: Assignment) -> dict[Member, User | None]:
+    """Everyone on the list, with the owner whose work counts for them."""
+    members = assignment.cohort.members.listed()
+    if not assignment.closed:
+        return {member: member.owner for member in members}
+    owners = {each.member_id: each.owner for each in assignment.candidates.select_related("owner")}
+    return {member: owners.get(member.pk) for member in members}
+
+
+def owner_for(assignment: Assignment, user: Anyone) -> User | None:
+    """Whose work counts for this user. None if they are not taking the assignment."""
+    if not user.is_authenticated:
+        return None
+    if assignment.closed:
+        candidate = assignment.candidates.filter(member__user=user).select_related("owner").first()
+        return candidate.owner if candidate else None
+    member = assignment.cohort.members.listed().filter(user=user).first()
+    return member.owner if member else None
+
+
+def work_of(assignment: Assignment, owner: User) -> Work:
+    return _work(assignment, [owner])[owner.pk]
+
+
+def all_work(assignment: Assignment) -> dict[int, Work]:
+    """By the owner's id, for every owner whose work counts for somebody."""
+    return _work(assignment, {owner for owner in members_of(assignment).values() if owner})
+
+
+def handed_in(assignment: Assignment) -> dict[User, Version]:
+    """Each owner's hand-in, if they have one. Each version is loaded with its bot and owner."""
+    return {work.owner: work.version for work in all_work(assignment).values() if work.version}
+
+
+def _work(assignment: Assignment, owners: Collection[User]) -> dict[int, Work]:
+    extended = dict(assignment.extensions.values_list("owner", "deadline"))
+    found = {
+        owner.pk: Work(owner, max(assignment.deadline, extended.get(owner.pk, assignment.deadline)))
+        for owner in sorted(owners, key=lambda owner: owner.username)
+    }
+    arrivals = Arrival.objects.filter(
+        arrived__gte=assignment.opened,
+        version__bot__game=assignment.game,
+        version__bot__owner__in=found,
+    )
+    if assignment.released:
+        arrivals = arrivals.filter(arrived__lte=assignment.released)
+    for each in arrivals.select_related("version__bot").order_by("-arrived", "-pk"):
+        work = found[each.version.bot.owner_id]
+        each.version.bot.owner = work.owner
+        if each.arrived <= work.deadline:
+            work.arrivals.append(each)
+        else:
+            work.late += 1
+    choices = assignment.choices.filter(owner__in=found).select_related("version__bot__owner")
+    for choice in choices.order_by("made", "pk"):
+        found[choice.owner_id].chosen = choice.version
+    for work in found.values():
+        passed = (each.version for each in work.arrivals if each.version.status in Version.PASSED)
+        work.version = work.chosen or next(passed, None)
+    fixed = HandIn.objects.filter(assignment=assignment, owner__in=found)
+    for hand_in in fixed.select_related("version__bot__owner"):
+        found[hand_in.owner_id].version, found[hand_in.owner_id].is_fixed = hand_in.version, True
+    return found
