@@ -2,10 +2,15 @@
 
 import time
 
+import numpy as np
+
 from bench.figure import Figure
 from bench.simulated_ladder import long_history
+from bench.simulated_shapes import large_field
 from bench.sites import DATABASES, new_site
 from ladder.ratings.maths.fit import fit
+from ladder.ratings.maths.matchmaker import Competitor
+from ladder.ratings.maths.scores import Field, fit_scores
 
 BOTS = 10_000
 SECONDS = 30
@@ -14,7 +19,7 @@ SLOTS = 2
 
 def measure() -> list[Figure]:
     sites = [figure for database in DATABASES for figure in _measure(database)]
-    return [_fit_time(1000), _fit_time(BOTS), *sites]
+    return [_fit_time(1000), _fit_time(BOTS), *_four_seats(), *sites]
 
 
 def _fit_time(active: int) -> Figure:
@@ -23,6 +28,22 @@ def _fit_time(active: int) -> Figure:
     fit(results, is_active=is_active, pin=0)
     name = f"fit of {BOTS:,} versions, with intervals for {active:,} active ones"
     return Figure(name, time.perf_counter() - started, "s", at_most=5)
+
+
+def _four_seats() -> list[Figure]:
+    """Each bot has played 80 matches, and so met 60 others."""
+    results, scores = large_field(BOTS, seats=4, seeds=20)
+    everyone = np.ones(BOTS, dtype=np.bool_)
+    field = Field([Competitor(bot, bot, 0.01) for bot in range(BOTS)], everyone, seats=4)
+    started = time.perf_counter()
+    fit(results, is_active=everyone, pin=0)
+    between = time.perf_counter()
+    fit_scores(scores, field)
+    name = f"fit of {BOTS:,} active bots in a game of four"
+    return [
+        Figure(f"{name}, by place", between - started, "s", at_most=5),
+        Figure(f"{name}, by score", time.perf_counter() - between, "s"),
+    ]
 
 
 def _measure(database: str) -> list[Figure]:

@@ -1,13 +1,15 @@
-"""Simulations of the intervals, matchmaker and sequential test."""
+"""Simulations of the intervals, the matchmaker, ways to cheat and the sequential test."""
 
 from collections import Counter
 from collections.abc import Callable, Iterator
+from functools import partial
 from itertools import product
 from statistics import fmean
 from unittest import mock
 
 import numpy as np
 
+from bench import attacks
 from bench.figure import Figure
 from bench.simulated_ladder import (
     SimulatedLadder,
@@ -17,6 +19,7 @@ from bench.simulated_ladder import (
     plain_series,
     sequential_test,
 )
+from bench.simulated_shapes import place_coverage, score_coverage
 from ladder.ratings.maths import matchmaker, prospects
 from ladder.ratings.maths.sequential import GAIN
 
@@ -34,7 +37,7 @@ _WITHOUT_LUCK = ", luck taken out"
 
 
 def measure() -> list[Figure]:
-    return [*_ordering(), *_top_ten(), *_coverage(), *_sequential()]
+    return [*_ordering(), *_top_ten(), *_coverage(), *_shapes(), *_cheating(), *_sequential()]
 
 
 def _ladders(spread: float, *, luck: bool = False) -> Iterator[SimulatedLadder]:
@@ -104,6 +107,33 @@ def _coverage() -> Iterator[Figure]:
             covered = 100 * float(np.mean([ladder.covered() for ladder in ladders]))
             name = f"intervals that hold the truth, spread {spread}, {each} matches a bot"
             yield Figure(name + _WITHOUT_LUCK * luck, covered, "%", at_least=92, at_most=98)
+
+
+def _shapes() -> Iterator[Figure]:
+    def figure(shape: str, matches: int, held: float) -> Figure:
+        name = f"intervals that hold the truth, {shape}, {matches} matches a bot"
+        return Figure(name, 100 * held, "%", at_least=92, at_most=98)
+
+    for matches in (60, 300):
+        for seats in (3, 4, 8):
+            held = place_coverage(seats, matches=matches, ladders=30, ties=0.2, alike=0.5)
+            yield figure(f"{seats} seats by place", matches, held)
+        for seats in (1, 2, 4):
+            held = score_coverage(seats, matches=matches, ladders=30)
+            yield figure(f"{seats} seats by score", matches, held)
+
+
+def _cheating() -> Iterator[Figure]:
+    ways: dict[str, Callable[[int, int], float]] = {
+        "five bots on a second account always lose to one": attacks.losing_on_purpose,
+        "they do so from five accounts": partial(attacks.losing_on_purpose, accounts=5),
+        "they play only 100 Elo worse against it": partial(attacks.losing_on_purpose, by=100),
+        "they play well against one rival alone": attacks.spoiling_a_rival,
+        "the luckiest of 20 uploads is kept": attacks.uploading_until_lucky,
+    }
+    for (name, attack), honest in product(ways.items(), (2, 4, 13)):
+        gain = fmean(attack(honest, seed) for seed in range(10))
+        yield Figure(f"gain among {honest} honest bots if {name}", gain, "Elo")
 
 
 def _sequential() -> Iterator[Figure]:

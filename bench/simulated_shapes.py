@@ -116,6 +116,22 @@ class ShapedLadder:
         return self.fit()
 
 
+def large_field(
+    bots: int, seats: int, *, seeds: int
+) -> tuple[Results, dict[counts.Company, counts.ScoreCounts]]:
+    """The tallies by place and by score, once each bot has played that many seeds."""
+    rng = np.random.default_rng(1)
+    play = race(rng.normal(0, 200, bots))
+    places: dict[tuple[int, int], counts.Counts] = {}
+    scores: dict[counts.Company, counts.ScoreCounts] = {}
+    for _ in range(seeds):
+        for lineup in rng.permutation(bots).reshape(-1, seats).tolist():
+            legs = [[Finish(each.place, -each.place) for each in leg] for leg in play(lineup, rng)]
+            counts.add_up(places, counts.by_place(Seed(lineup, legs)))
+            counts.add_up(scores, counts.by_score(Seed(lineup, legs)))
+    return Results.from_counts([(*two, *sums) for two, sums in places.items()], seats), scores
+
+
 def true_elo(elo: Floats, ties: float) -> Floats:
     """The ratings that endless matches among all would give, when that share of them are ties."""
     first, second = np.triu_indices(len(elo), 1)

@@ -6,10 +6,12 @@ from dataclasses import dataclass
 from statistics import fmean, median
 from typing import Any
 
+from django.db.models import Avg
+
 from engine import Game
 from engine.outcome import FORFEITS
 from ladder.matches.endings import Ending, count_endings
-from ladder.matches.models import Kind, Match
+from ladder.matches.models import Kind, Match, Seat
 from ladder.ratings import charts
 from ladder.ratings.maths.elo import Z95
 
@@ -23,6 +25,7 @@ class Balance:
     matches: int
     first_mover_percent: float | None
     first_mover_margin: float  # half of its 95% interval
+    seats: list[float]  # in other games than duels, the mean place or score of each
     draws: int
     endings: list[Ending]
     median_steps: float
@@ -32,9 +35,9 @@ class Balance:
 def balance(game: Game) -> Balance | None:
     if not (played := _sample(game)):
         return None
-    pairs = defaultdict(list)
+    pairs, is_duel = defaultdict(list), (game.seats, game.ranked_by) == (2, "place")
     for row in played:
-        if row.first_mover is not None:
+        if is_duel and row.first_mover is not None:
             pairs[row.pair].append(0.5 if row.winner is None else row.winner == row.first_mover)
     share, margin = _share_and_margin(list(pairs.values())) if pairs else (None, 0)
     steps = [row.steps for row in played]
@@ -42,6 +45,7 @@ def balance(game: Game) -> Balance | None:
         matches=len(played),
         first_mover_percent=share and 100 * share,
         first_mover_margin=100 * margin,
+        seats=[] if is_duel else _means_of_seats(game, [row.id for row in played]),
         draws=sum(row.winner is None for row in played),
         endings=count_endings(game.name, Counter(row.reason for row in played)),
         median_steps=median(steps),
@@ -52,6 +56,8 @@ def balance(game: Game) -> Balance | None:
 def _sample(game: Game) -> list[Any]:
     """The latest matches under today's rules. Forfeits and repeats say nothing of those."""
     finished = Match.objects.finished().filter(game=game.name).order_by("-id")
+    if game.has_stand_ins:
+        finished = finished.exclude(seats__forfeit__in=FORFEITS)
     latest = finished.values_list(
         *("id", "pair", "pair__series", "pair__rules", "digest"),
         *("winner", "first_mover", "reason", "steps"),
@@ -72,6 +78,12 @@ def _sample(game: Game) -> list[Any]:
         if row.pair__series is None or of_series[row.pair__series] <= MOST_OF_A_SERIES:
             sample.append(row)
     return sample[:MATCHES_READ]
+
+
+def _means_of_seats(game: Game, matches: list[int]) -> list[float]:
+    seats = Seat.objects.filter(match__in=matches).values("number").order_by("number")
+    means = seats.annotate(mean=Avg("score" if game.ranked_by == "score" else "place"))
+    return list(means.values_list("mean", flat=True))
 
 
 def _share_and_margin(pairs: list[list[float]]) -> tuple[float, float]:

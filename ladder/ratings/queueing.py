@@ -9,7 +9,8 @@ from itertools import chain
 from typing import Any
 
 import numpy as np
-from django.db.models import QuerySet
+from django.db.models import BigIntegerField, QuerySet
+from django.db.models.functions import Coalesce
 from django.utils import timezone
 from numpy.typing import NDArray
 
@@ -53,7 +54,8 @@ def queue_pairs(ladders: Iterable[Ladder], room: int) -> int:
 def competitors(versions: QuerySet[Version]) -> defaultdict[str, list[Competitor]]:
     """Those of each game, by id. Only this tells matchmaker and fit whose a version is."""
     found = defaultdict(list)
-    columns = "bot__game", "id", "bot__owner_id", "seconds", "bot__owner__username"
+    owner_or_team = Coalesce("bot__owner__team", "bot__owner", output_field=BigIntegerField())
+    columns = "bot__game", "id", owner_or_team, "seconds", "bot__owner__username"
     for game, version_id, owner_id, seconds, owner in sorted(versions.values_list(*columns)):
         found[game].append(Competitor(version_id, owner_id, seconds, house=owner == HOUSE))
     return found

@@ -50,6 +50,17 @@ def test_wins_that_the_field_contradicts_count_less_until_it_agrees(field, clien
     assert "Every result counts in full" in client.get(PAGE).text
 
 
+def test_a_team_and_its_members_are_one_owner():
+    team = make.user(is_team=True)
+    ours, mine, mates = (
+        make.version(o) for o in (team, make.user(team=team), make.user(team=team))
+    )
+    score(ours, mine, wins=50)
+    score(mine, mates, wins=50)
+    refit()
+    assert list(Discount.objects.values_list("percent", flat=True)) == [0, 0]
+
+
 def test_only_staff_see_what_was_discounted(client):
     client.force_login(make.user())
     assert client.get(PAGE).status_code == 403

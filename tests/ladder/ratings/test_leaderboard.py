@@ -96,7 +96,14 @@ def test_equal_ratings_keep_the_order_of_their_versions():
 
 @pytest.mark.parametrize(
     ("search", "ranks"),
-    [(" ñANDÚ ", [1]), ("HOUSE", [2]), ("%_", [3]), ("\0", []), ("", [1, 2, 3])],
+    [
+        (" ñANDÚ ", [1]),
+        ("HOUSE", [2]),
+        ("house/greedy", [2]),
+        ("%_", [3]),
+        ("\0", []),
+        ("", [1, 2, 3]),
+    ],
 )
 def test_a_search_keeps_the_ranks_of_the_whole_board(trio, search, ranks):
     assert [row.rank for row in leaderboard("vanguard", search)] == ranks

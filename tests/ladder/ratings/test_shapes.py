@@ -57,7 +57,7 @@ def test_four_seats_keep_an_owners_bots_apart_and_a_forfeit_spoils_nothing(work,
     assert {row.version_id: row for row in leaderboard("tron")} == before
 
 
-def test_scores_are_played_counted_and_rebuilt_without_the_gift_of_a_crash(work):
+def test_scores_are_played_counted_and_rebuilt_without_the_gift_of_a_crash(work, client):
     kind, mean = always("cooperate"), always("defect")
     broken = make.version(game="dilemma", source=make.FORFEITS)
     enqueue(Kind.LADDER, [Meeting([kind, mean]), Meeting([broken, mean])] * 2)
@@ -73,6 +73,9 @@ def test_scores_are_played_counted_and_rebuilt_without_the_gift_of_a_crash(work)
         (kind.pk, 250),
         (broken.pk, None),
     ]
+
+    balance = client.get("/games/dilemma/balance/").context["balance"]
+    assert (balance.matches, balance.seats, balance.first_mover_percent) == (2, [125, 125], None)
 
     ScoreTally.objects.filter(version=kind).update(total=99)
     with pytest.raises(CommandError, match="the tally has 4 played and a score of 99 on 2 seeds"):
