@@ -6,7 +6,7 @@ from collections.abc import Callable, Sequence
 
 from bench.figure import Figure
 from ladder.tournaments.rules import knockout, swiss
-from ladder.tournaments.rules.results import Pairing, Result
+from ladder.tournaments.rules.series import Pairing, Result
 
 PLAYERS = 512
 

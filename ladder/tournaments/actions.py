@@ -13,6 +13,7 @@ from django.shortcuts import get_object_or_404, redirect, render
 from django.template.defaultfilters import pluralize
 from django.views.decorators.http import require_http_methods, require_POST, require_safe
 
+from engine.telling import counted
 from ladder.accounts.views import member
 from ladder.core.errors import Refused
 from ladder.core.forms import show_refusal
@@ -20,7 +21,6 @@ from ladder.core.queries import paginate
 from ladder.roster.models import Version
 from ladder.tournaments import entries, services
 from ladder.tournaments.forms import TermsForm, VersionForm
-from ladder.tournaments.guards import check_open, check_organiser
 from ladder.tournaments.models import Entry, Tournament
 
 LONGEST_SEARCH = 100
@@ -134,8 +134,10 @@ def cancel(request: HttpRequest, tournament: Tournament) -> str:
 
 @button
 def retry(request: HttpRequest, tournament: Tournament) -> str:
-    pairs = services.retry(user=member(request), tournament=tournament)
-    return f"Queued {pairs} pair{pluralize(pairs)} again." if pairs else "No pair was held."
+    matches = services.retry(user=member(request), tournament=tournament) * tournament.seats
+    if not matches:
+        return "No match was held."
+    return f"Queued {counted(matches, 'match', 'matches')} again."
 
 
 def _terms(
@@ -157,8 +159,8 @@ def _terms(
 
 def _own_open_tournament(request: HttpRequest, pk: int) -> Tournament:
     tournament = get_object_or_404(Tournament, pk=pk)
-    check_organiser(member(request), tournament)
-    check_open(tournament)
+    tournament.check_run_by(member(request))
+    tournament.check_open()
     return tournament
 
 

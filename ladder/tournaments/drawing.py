@@ -7,7 +7,10 @@ from ladder.tournaments.models import Entry, Fixture, Tournament
 from ladder.tournaments.overview import Line, Overview, Row, Side
 from ladder.tournaments.rules import knockout
 from ladder.tournaments.rules.knockout import Outcome, Slot, Source
+from ladder.tournaments.rules.series import results_of
 
+# Nobody can read a larger bracket. The rounds before it are listed one at a time.
+MOST_DRAWN = 127
 LAST_STAGES = ("Final", "Semi-finals", "Quarter-finals")
 FINALS = {"final": ": grand final", "replay": ": grand final again"}
 
@@ -38,16 +41,18 @@ class Square(NamedTuple):
     @property
     def text(self) -> str:
         if self.line.fixture.decided_by == Fixture.DecidedBy.FORFEIT:
-            return self.own.outcome
+            return self.own.outcome or "–"
         if self.line.status == "held":
             return "held"
         if self.own.score is None or self.other.score is None:
             return "…"
-        return f"{halves(self.own.score)}–{halves(self.other.score)}"
+        if self.line.tournament.by_score:
+            return self.own.text
+        return f"{self.own.text}–{self.other.text}"
 
     @property
     def title(self) -> str:
-        state = ", ".join(filter(None, (self.own.outcome, self.line.note)))
+        state = ", ".join(filter(None, (self.own.outcome, self.line.note))) or self.text
         return f"{self.own.entry.version} against {self.other.entry.version}: {state}"
 
 
@@ -58,17 +63,20 @@ class Bracket:
         self._overview = overview
         self._lines = {(line.fixture.round, line.fixture.position): line for line in overview.lines}
         self._decided = {
-            knockout.Place(result.round, result.position): result for result in overview.results
+            knockout.Place(result.round, result.position): result
+            for result in results_of(overview.played)
         }
         slots = knockout.bracket(len(overview.entries), lives)
-        self._slots = {slot.place: slot for slot in slots if slot.second}
+        series = [slot for slot in slots if slot.second]
+        self.byes = len(slots) - len(series)
+        self.first_round = series[-MOST_DRAWN - 1].place.round + 1 if series[MOST_DRAWN:] else 1
+        self._slots = {slot.place: slot for slot in series if slot.place.round >= self.first_round}
         self._numbers = {place: number for number, place in enumerate(self._slots, start=1)}
-        self.byes = len(slots) - len(self._slots)
 
     def trees(self) -> list[Tree]:
         *_, last = slots = list(self._slots.values())
         if last.part == "winners":
-            rounds = last.place.round
+            rounds = last.place.round - self.first_round + 1
             names = [*LAST_STAGES, *(f"Last {2**left}" for left in range(4, rounds + 1))]
             return [Tree("Bracket", names[:rounds][::-1], self._node(last))]
 
@@ -84,9 +92,8 @@ class Bracket:
 
     def _node(self, slot: Slot) -> Node:
         sources = [source for source in (slot.first, slot.second) if source]
-        earlier = [
-            self._slots[each.of] for each in sources if isinstance(each, Outcome) and each.won
-        ]
+        won = [each.of for each in sources if isinstance(each, Outcome) and each.won]
+        earlier = [self._slots[place] for place in won if place in self._slots]
         # The losers' final leads to the grand final too, but it stands in a tree of its own.
         feeders = [each for each in earlier if each.part != "losers" or slot.part == "losers"]
         return Node(
@@ -100,7 +107,9 @@ class Bracket:
         if seed := knockout.occupant(source, self._decided):
             return self._overview.entry(seed)
         assert isinstance(source, Outcome)
-        return f"{'Winner' if source.won else 'Loser'} of {self._numbers[source.of]}"
+        number = self._numbers.get(source.of)
+        where = f"of {number}" if number else f"in round {source.of.round}"
+        return f"{'Winner' if source.won else 'Loser'} {where}"
 
 
 def _stages(slots: list[Slot]) -> list[str]:
@@ -109,13 +118,16 @@ def _stages(slots: list[Slot]) -> list[str]:
 
 
 def bracket_of(overview: Overview) -> Bracket | None:
-    lives = overview.tournament.lives
+    lives = overview.tournament.is_duel and overview.tournament.lives
     return Bracket(overview, lives) if lives and overview.lines else None
 
 
 def cross_table(overview: Overview) -> list[tuple[Row, list[Square | None]]]:
-    """Rows and columns in the order of the standings. Empty unless it is a round robin."""
-    if overview.tournament.format != Tournament.Format.ROUND_ROBIN:
+    """Rows and columns in the order of the standings. Only a round robin of two seats has one."""
+    if (overview.tournament.format, overview.tournament.seats) != (
+        Tournament.Format.ROUND_ROBIN,
+        2,
+    ):
         return []
     squares = {
         (own.entry.pk, other.entry.pk): Square(line, own, other)
@@ -124,9 +136,3 @@ def cross_table(overview: Overview) -> list[tuple[Row, list[Square | None]]]:
     }
     rows = overview.standings
     return [(row, [squares.get((row.entry.pk, other.entry.pk)) for other in rows]) for row in rows]
-
-
-def halves(points: float) -> str:
-    """3.5 as 3½, and 0.25 as ¼."""
-    whole, quarters = divmod(round(4 * points), 4)
-    return f"{whole or ''}{['', '¼', '½', '¾'][quarters]}" or "0"

@@ -6,14 +6,13 @@ from ladder.accounts import may
 from ladder.accounts.models import HOUSE, User
 from ladder.core.errors import Refused
 from ladder.roster.models import Version
-from ladder.tournaments.guards import check_organiser, lock_open
 from ladder.tournaments.models import Entry, Tournament
 
 
 @transaction.atomic
 def enter(*, user: User, tournament: Tournament, version: Version) -> Entry:
     """An author enters versions of their own, up to the limit. An organiser enters any."""
-    lock_open(tournament)
+    tournament.lock_open()
     _check_version(user, tournament, version)
     limit = tournament.entries_per_user
     own = tournament.entries.filter(version__bot__owner__in=may.owners_for(user))
@@ -31,8 +30,8 @@ def enter(*, user: User, tournament: Tournament, version: Version) -> Entry:
 @transaction.atomic
 def enter_active_bots(*, user: User, tournament: Tournament, house: bool = False) -> int:
     """Enter the active version of each bot that has never had an entry. Returns how many."""
-    check_organiser(user, tournament)
-    lock_open(tournament)
+    tournament.check_run_by(user)
+    tournament.lock_open()
     versions = (
         Version.objects.active()
         .filter(bot__game=tournament.game, bot__disabled=False)
@@ -70,7 +69,7 @@ def _take(user: User, entry: Entry) -> None:
     tournament = entry.tournament
     if not (may.act_for(user, entry.version.bot.owner_id) or tournament.is_run_by(user)):
         raise Refused("Only its author or the organiser can change an entry.", code="forbidden")
-    lock_open(tournament)
+    tournament.lock_open()
     if not tournament.entries.filter(pk=entry.pk, version=entry.version).exists():
         raise Refused("That entry has just been changed or withdrawn.", code="conflict")
 

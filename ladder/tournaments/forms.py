@@ -5,6 +5,7 @@ from typing import Any
 from django import forms
 from django.utils import timezone
 
+from engine.registry import offered_games
 from ladder.core import times
 from ladder.core.forms import game_choices
 from ladder.roster.models import Version
@@ -22,18 +23,18 @@ from ladder.tournaments.models import (
 class TermsForm(forms.Form):
     name = forms.CharField(max_length=NAME_LENGTH)
     game = forms.ChoiceField(choices=game_choices)
-    format = forms.ChoiceField(
-        choices=Tournament.Format.choices,
+    format = forms.CharField(
+        widget=forms.Select,
         help_text=f"A round robin is the fairest, for up to {MOST_IN_ROUND_ROBIN} bots. A Swiss"
         " ranks a large field in a few rounds. An elimination is the best to watch.",
     )
     pairs = forms.IntegerField(
-        label="Pairs in a series",
+        label="Length of a series",
         initial=USUAL_PAIRS,
         min_value=1,
         max_value=MOST_PAIRS,
-        help_text="A pair is two matches with the same start and the seats swapped."
-        " More pairs leave less to luck.",
+        help_text="How many times it is dealt. Each deal is played once from every seat, so in"
+        " a game of two, 5 makes 10 matches. More leave less to luck.",
     )
     rounds = forms.IntegerField(
         label="Rounds of a Swiss",
@@ -52,6 +53,11 @@ class TermsForm(forms.Form):
         start, now = self.fields["starts_at"], times.in_words(timezone.now())
         start.label = f"Start time, in {times.zone_in_words()}"
         start.help_text = f"Leave it empty to start by hand. It is now {now}."
+        self.formats = {game.name: Tournament.formats_for(game) for game in offered_games()}
+        offered = {format for formats in self.formats.values() for format in formats}
+        self.fields["format"].widget.choices = [
+            (format.value, format.label) for format in Tournament.Format if format in offered
+        ]
 
     def terms(self) -> dict[str, Any]:
         """The page hides the rounds of other formats, so whatever is left there is dropped."""

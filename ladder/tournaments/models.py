@@ -1,16 +1,20 @@
+from functools import cached_property
+
 from django.conf import settings
 from django.contrib.auth.models import AnonymousUser
 from django.db import models
-from django.db.models import Exists, OuterRef, Q
+from django.db.models import Exists, OuterRef
 from django.urls import reverse
 
-from engine.registry import offered_names, title_of
+from engine.game import Game
+from engine.registry import offered_games, offered_names, title_of
 from ladder.accounts import may
 from ladder.accounts.models import User
+from ladder.core.errors import Refused
 from ladder.matches.models import Contest, Pair, PairQuerySet, Series
 from ladder.matches.models import Status as PairStatus
 from ladder.roster.models import Bot, Version
-from ladder.tournaments.rules.results import Result
+from ladder.tournaments.rules.series import Decided, Tally
 
 NAME_LENGTH = 80
 USUAL_PAIRS = 5
@@ -45,6 +49,11 @@ class Tournament(Contest):
     entries_per_user = models.PositiveSmallIntegerField(default=1)
     starts_at = models.DateTimeField(null=True, blank=True)
 
+    # The shape of its game, kept here since the site may lose the game.
+    seats = models.PositiveSmallIntegerField(default=2)
+    by_score = models.BooleanField(default=False)
+    common_seeds = models.JSONField(default=list, help_text="By score, the dice of every series.")
+
     status = models.CharField(max_length=10, choices=Status, default=Status.OPEN, db_index=True)
     start_problem = models.TextField(blank=True, help_text="Why it did not start at its time.")
     round = models.PositiveSmallIntegerField(default=0, help_text="The latest one drawn.")
@@ -67,6 +76,45 @@ class Tournament(Contest):
     def link_to(cls, series: Series) -> tuple[str, str]:
         return series.fixture.tournament.name, series.fixture.get_absolute_url()
 
+    @classmethod
+    def formats_for(cls, game: Game) -> list[Format]:
+        """Scores can be compared only if they were made against the same field."""
+        if game.ranked_by == "score":
+            return [cls.Format.ROUND_ROBIN]
+        if game.seats > 2:
+            return [cls.Format.ROUND_ROBIN, cls.Format.SWISS, cls.Format.SINGLE_ELIMINATION]
+        return list(cls.Format)
+
+    def take_shape(self) -> None:
+        """From its game as that is now. It refuses a format that cannot apply."""
+        game = next((each for each in offered_games() if each.name == self.game), None)
+        if game is None:
+            raise Refused(f"This site no longer offers {self.game_title}.", code="conflict")
+        self.seats, self.by_score = game.seats, game.ranked_by == "score"
+        if self.format not in (formats := self.formats_for(game)):
+            cause = "There is no such format."
+            if self.format in self.Format.values:
+                shape = "is ranked by score" if self.by_score else f"has {self.seats} seats"
+                cause = f"{game.title} {shape}, so that format cannot apply."
+            raise Refused(f"{cause} Choose {' or '.join(formats)}.", field="format")
+
+    @property
+    def is_duel(self) -> bool:
+        """Whether each series is two bots, of which the one that wins more matches takes it."""
+        return self.seats == 2 and not self.by_score
+
+    @property
+    def format_in_words(self) -> str:
+        return "Best score" if self.seats == 1 else self.get_format_display()
+
+    @property
+    def series_word(self) -> str:
+        return "heat" if self.seats > 2 else "series"
+
+    @property
+    def series_matches(self) -> int:
+        return self.pairs * self.seats
+
     @property
     def game_title(self) -> str:
         return title_of(self.game)
@@ -83,10 +131,26 @@ class Tournament(Contest):
 
     @property
     def most_entries(self) -> int:
-        return MOST_IN_ROUND_ROBIN if self.format == self.Format.ROUND_ROBIN else MOST_ENTRIES
+        all_meet = self.format == self.Format.ROUND_ROBIN and self.seats > 1
+        return MOST_IN_ROUND_ROBIN if all_meet else MOST_ENTRIES
 
     def is_run_by(self, user: User | AnonymousUser) -> bool:
         return may.run_tournament(user, self.organiser_id)
+
+    def check_run_by(self, user: User) -> None:
+        if not self.is_run_by(user):
+            message = "Only this tournament's organiser, or staff, can do that."
+            raise Refused(message, code="forbidden")
+
+    def check_open(self) -> None:
+        if self.status != self.Status.OPEN:
+            message = f"This tournament is {self.status}, so it is too late for that."
+            raise Refused(message, code="conflict")
+
+    def lock_open(self) -> None:
+        """The lock makes a last entry and the start wait for each other."""
+        self.lock()
+        self.check_open()
 
     def lock(self) -> None:
         """Read it afresh, and keep other writers out until the transaction ends."""
@@ -114,6 +178,9 @@ class Entry(models.Model):
     tournament = models.ForeignKey(Tournament, models.CASCADE, related_name="entries")
     version = models.ForeignKey(Version, models.PROTECT, related_name="entries")
     seed = models.PositiveSmallIntegerField(default=0, help_text="From 1, once it has started.")
+    plays_for = models.BigIntegerField(
+        null=True, help_text="Its owner or their team, as at the start. Null for the house."
+    )
     champion = models.BooleanField(default=False)
     disqualified = models.BooleanField(
         default=False, db_default=False, help_text="Its bot was disabled before the end."
@@ -138,15 +205,14 @@ class FixtureQuerySet(models.QuerySet["Fixture"]):
     def needing_attention(self) -> "FixtureQuerySet":
         """Those that wait for a decision or for pairs, rather than for a worker or a retry."""
         pairs = Pair.objects.filter(series=OuterRef("series"))
-        return self.undecided().filter(
-            ~Exists(pairs.exclude(status=PairStatus.FINISHED))
-            | Q(first__disqualified=True)
-            | Q(second__disqualified=True)
-        )
+        return self.undecided().filter(~Exists(pairs.exclude(status=PairStatus.FINISHED)))
+
+    def in_order(self) -> "FixtureQuerySet":
+        return self.order_by("round", "position")
 
 
 class Fixture(models.Model):
-    """A series in its round, or a bye. The score is the first entry's, kept once it is decided."""
+    """A series in its round, or a bye. With more than two seats, pages call it a heat."""
 
     class DecidedBy(models.TextChoices):
         PLAY = "play"
@@ -157,15 +223,12 @@ class Fixture(models.Model):
     tournament = models.ForeignKey(Tournament, models.CASCADE, related_name="fixtures")
     round = models.PositiveSmallIntegerField()
     position = models.PositiveSmallIntegerField(help_text="Within its round, from 0.")
-    first = models.ForeignKey(Entry, models.PROTECT, related_name="+")
-    second = models.ForeignKey(Entry, models.PROTECT, null=True, related_name="+")
+    players = models.JSONField(default=list, help_text="Its entries' seeds.")
     series = models.OneToOneField(Series, models.PROTECT, null=True, related_name="fixture")
 
     decided_by = models.CharField(max_length=10, choices=DecidedBy, blank=True)
-    winner = models.ForeignKey(Entry, models.PROTECT, null=True, related_name="+")
-    wins = models.PositiveSmallIntegerField(default=0)
-    draws = models.PositiveSmallIntegerField(default=0)
-    losses = models.PositiveSmallIntegerField(default=0)
+    winners = models.JSONField(default=list, help_text="The seeds that won it, or that go on.")
+    stored_tally = models.JSONField(default=dict, help_text="Kept once it is decided.")
 
     objects = FixtureQuerySet.as_manager()
 
@@ -183,20 +246,13 @@ class Fixture(models.Model):
     def get_absolute_url(self) -> str:
         return reverse("tournaments:series", args=[self.tournament_id, self.pk])
 
-    def take_score(self, series: Series) -> None:
-        """From its series, loaded `with_score()`."""
-        self.wins, self.draws, self.losses = series.wins, series.draws, series.losses
+    @cached_property
+    def tally(self) -> Tally:
+        """Until it is decided, `running.count_matches` sets this."""
+        return Tally(**self.stored_tally)
 
-    def result(self) -> Result:
-        """A decided fixture as the rules take it. Load it with its entries."""
-        return Result(
-            round=self.round,
-            position=self.position,
-            first=self.first.seed,
-            second=self.second.seed if self.second else None,
-            winner=self.winner.seed if self.winner else None,
-            wins=self.wins,
-            draws=self.draws,
-            losses=self.losses,
-            decided_by=self.decided_by,
+    def decided(self) -> Decided:
+        """As the rules take it."""
+        return Decided(
+            self.round, self.position, self.players, self.winners, self.decided_by, self.tally
         )

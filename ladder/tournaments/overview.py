@@ -1,23 +1,22 @@
-"""A tournament as the pages and the API show it, read in four queries whatever its size."""
+"""A tournament as the pages and the API show it, read in five queries whatever its size."""
 
 from collections import Counter
 from dataclasses import dataclass
 from functools import cached_property
 from typing import NamedTuple
 
-from ladder.matches.models import Series
-from ladder.tournaments import formats
+from engine.telling import counted, listed
+from ladder.tournaments import formats, running
 from ladder.tournaments.models import Entry, Fixture, Tournament
-from ladder.tournaments.rules.results import Result
+from ladder.tournaments.rules.series import Decided
 from ladder.tournaments.rules.standings import Standing
-
-OUTCOMES = {1: "won", 0.5: "level", 0: "lost"}  # by the points that a series gave
 
 
 class Side(NamedTuple):
     entry: Entry
-    score: float | None  # in matches, once there are any
-    outcome: str  # "won", "lost", "level", or "" until it is decided
+    score: float | None  # once there are matches: its match points, or by score its mean score
+    text: str  # that score as pages show it
+    outcome: str  # "won", "lost", "level", or "" until it is decided and in a game ranked by score
 
 
 class Row(NamedTuple):
@@ -28,16 +27,22 @@ class Row(NamedTuple):
 
 @dataclass
 class Line:
-    """A fixture, with its entries loaded and its score so far."""
+    """A fixture, with its entries and its tally so far."""
 
     fixture: Fixture
     tournament: Tournament
+    entries: list[Entry]
     stalled_pairs: int
     rematch: bool
 
     @property
-    def pairs_played(self) -> int:
-        return (self.fixture.wins + self.fixture.draws + self.fixture.losses) // 2
+    def title(self) -> str:
+        names = [str(entry.version) for entry in self.entries]
+        return " against ".join(names) if len(names) == 2 else listed(names)
+
+    @property
+    def house_seats(self) -> int:
+        return self.tournament.seats - len(self.entries) if self.fixture.series_id else 0
 
     @property
     def status(self) -> str:
@@ -50,32 +55,52 @@ class Line:
     @property
     def note(self) -> str:
         """A few words on how it stands or how it ended, unless it was simply played."""
-        extra = self.pairs_played - self.tournament.pairs
+        matches, length = self.fixture.tally.matches, self.tournament.series_matches
+        extra = matches - length
         if self.status == "running":
-            played = f"{self.pairs_played} of {self.tournament.pairs} pairs"
+            played = f"{matches} of {counted(length, 'match', 'matches')}"
             return played if extra < 0 or not self.tournament.lives else "level: playing on"
         if self.fixture.decided_by == Fixture.DecidedBy.SEED:
             return "level: to the higher seed"
         if self.fixture.decided_by != Fixture.DecidedBy.PLAY:
             return self.fixture.decided_by or self.status
-        return f"after {extra} extra pair{'s' * (extra > 1)}" if extra > 0 else ""
-
-    @cached_property
-    def result(self) -> Result | None:
-        return self.fixture.result() if self.fixture.decided_by else None
+        return f"after {extra} extra matches" if extra > 0 else ""
 
     @cached_property
     def sides(self) -> list[Side]:
-        fixture, result, begun = self.fixture, self.result, self.pairs_played
+        """In the order of its players."""
         return [
-            Side(
-                entry,
-                wins + fixture.draws / 2 if begun else None,
-                OUTCOMES[result.points(entry.seed)] if result else "",
-            )
-            for entry, wins in ((fixture.first, fixture.wins), (fixture.second, fixture.losses))
-            if entry
+            Side(entry, *self._score(index), self._outcome(index))
+            for index, entry in enumerate(self.entries)
         ]
+
+    @property
+    def shown_sides(self) -> list[Side]:
+        """A heat has its leader on top. Two keep their order, which a bracket's lines follow."""
+        if len(self.sides) <= 2 or not self.fixture.tally.matches:
+            return self.sides
+        return sorted(self.sides, key=lambda side: -(side.score or 0))
+
+    def _score(self, index: int) -> tuple[float | None, str]:
+        tournament, tally = self.tournament, self.fixture.tally
+        if not tally.matches:
+            return None, ""
+        if tournament.by_score:
+            score = tally.all_scores[index] if tally.scores[index] is None else tally.scores[index]
+            return score, figure(score, tournament)
+        points = tally.match_points(index)
+        return points, halves(points) if tournament.is_duel else f"{points / tally.matches:.0%}"
+
+    def _outcome(self, index: int) -> str:
+        fixture = self.fixture
+        if not fixture.decided_by or self.tournament.by_score:
+            return ""
+        if fixture.players[index] in fixture.winners:
+            return "won"
+        if fixture.winners or fixture.decided_by != Fixture.DecidedBy.PLAY:
+            return "lost"
+        points = [fixture.tally.match_points(each) for each in range(len(fixture.players))]
+        return "level" if points[index] == max(points) else "lost"
 
 
 class Overview:
@@ -88,16 +113,15 @@ class Overview:
         return self.entries[seed - 1]
 
     @cached_property
-    def results(self) -> list[Result]:
-        return [line.result for line in self.lines if line.result]
+    def played(self) -> list[Decided]:
+        return [line.fixture.decided() for line in self.lines if line.fixture.decided_by]
 
     @cached_property
     def standings(self) -> list[Row]:
         """Empty until it starts."""
         if not self.tournament.started:
             return []
-        out = {entry.seed for entry in self.entries if entry.disqualified}
-        ranked = formats.rank(self.tournament, len(self.entries), self.results, out)
+        ranked = formats.rank(self.tournament, self.entries, self.played)
         return [Row(self.entry(each.seed), each, self._rank(each)) for each in ranked]
 
     @property
@@ -105,8 +129,9 @@ class Overview:
         return [entry for entry in self.entries if entry.champion]
 
     @property
-    def stalled_pairs(self) -> int:
-        return sum(line.stalled_pairs for line in self.lines if line.status == "held")
+    def stalled_matches(self) -> int:
+        pairs = sum(line.stalled_pairs for line in self.lines if line.status == "held")
+        return pairs * self.tournament.seats
 
     def _rank(self, standing: Standing) -> int | None:
         tournament = self.tournament
@@ -115,22 +140,27 @@ class Overview:
         return None if still_in or cancelled else standing.rank
 
     def _read_lines(self) -> list[Line]:
-        entries = {entry.pk: entry for entry in self.entries}
-        fixtures = list(self.tournament.fixtures.order_by("round", "position"))
-        undecided = [fixture.series_id for fixture in fixtures if not fixture.decided_by]
-        in_play = Series.objects.with_score().in_bulk(undecided)
-        stalled = Counter(self.tournament.stalled_pairs().values_list("series", flat=True))
+        tournament = self.tournament
+        fixtures = list(tournament.fixtures.in_order())
+        running.count_matches([each for each in fixtures if not each.decided_by], self.entries)
+        stalled = Counter[int | None](tournament.stalled_pairs().values_list("series", flat=True))
         lines, met = [], set()
         for fixture in fixtures:
-            fixture.first = entries[fixture.first_id]
-            fixture.second = entries.get(fixture.second_id or 0)
-            fixture.winner = entries.get(fixture.winner_id or 0)
-            meeting = frozenset((fixture.first_id, fixture.second_id))
-            line = Line(
-                fixture, self.tournament, stalled[fixture.series_id or 0], rematch=meeting in met
-            )
+            entries, meeting = list(map(self.entry, fixture.players)), frozenset(fixture.players)
+            rematch = tournament.is_duel and meeting in met
+            lines.append(Line(fixture, tournament, entries, stalled[fixture.series_id], rematch))
             met.add(meeting)
-            if series := in_play.get(fixture.series_id):
-                fixture.take_score(series)
-            lines.append(line)
         return lines
+
+
+def figure(value: float | None, tournament: Tournament) -> str:
+    """Points, or a score."""
+    if value is None:
+        return "–"
+    return halves(value) if tournament.is_duel else f"{value:,.2f}".removesuffix(".00")
+
+
+def halves(points: float) -> str:
+    """3.5 as 3½, and 0.25 as ¼."""
+    whole, quarters = divmod(round(4 * points), 4)
+    return f"{whole or ''}{['', '¼', '½', '¾'][quarters]}" or "0"

@@ -42,7 +42,11 @@ class TermsSerializer(InputSerializer):
 class NewTournamentSerializer(TermsSerializer):
     name = serializers.CharField(max_length=NAME_LENGTH)
     game = GameName()
-    format = OneOf(Tournament.Format.values)
+    format = OneOf(
+        Tournament.Format.values,
+        help_text="A game ranked by score has only `round-robin`, and one of more than two seats"
+        " has no `double-elimination`.",
+    )
 
     example = {
         "name": "Spring cup",
@@ -90,8 +94,10 @@ class TournamentStandingSerializer(OutputSerializer):
     version_id = serializers.IntegerField()
     version_number = serializers.IntegerField()
     seed = serializers.IntegerField()
-    points = serializers.FloatField(help_text="1 for a won series or a Swiss bye; 0.5 if level.")
-    won = serializers.IntegerField(help_text="Series, without byes.")
+    points = serializers.FloatField(
+        help_text="1 for a won series or a Swiss bye; 0.5 if level. By score, `score` or 0."
+    )
+    won = serializers.IntegerField(help_text="Series, without byes; in a league of heats, rivals.")
     drawn = serializers.IntegerField()
     lost = serializers.IntegerField()
     byes = serializers.IntegerField()
@@ -101,10 +107,11 @@ class TournamentStandingSerializer(OutputSerializer):
         allow_null=True, help_text="From 0 to 1, over the matches of its decided series."
     )
     out_in_round = serializers.IntegerField(allow_null=True, help_text="In an elimination.")
+    score = serializers.FloatField(allow_null=True, help_text="Its mean, if ranked by score.")
 
     example = PlayerSerializer.example | {"rank": 1, "seed": 1, "points": 2.5}
     example |= {"won": 2, "drawn": 1, "lost": 0, "byes": 0, "buchholz": 4.5}
-    example |= {"sonneborn_berger": 3.5, "match_score": 0.7, "out_in_round": None}
+    example |= {"sonneborn_berger": 3.5, "match_score": 0.7, "out_in_round": None, "score": None}
 
     def to_representation(self, instance: Row) -> dict[str, Any]:
         player = PlayerSerializer(instance.entry.version).data
@@ -119,26 +126,41 @@ class TournamentSeriesSerializer(OutputSerializer):
     )
     round = serializers.IntegerField()
     versions = serializers.ListField(
-        child=serializers.IntegerField(), help_text="Two ids, or one for a bye."
+        child=serializers.IntegerField(),
+        help_text="Its entries; one for a bye. The house fills any other seats.",
     )
     status = OneOf(
         ["running", "held", "finished", "cancelled"], help_text="`held` waits for a retry."
     )
-    wins = serializers.IntegerField(help_text="The first version's matches.")
+    wins = serializers.IntegerField(help_text="The first version's matches, against the second.")
     draws = serializers.IntegerField()
     losses = serializers.IntegerField()
     winner = serializers.IntegerField(allow_null=True, help_text="A version, if there is one.")
     decided_by = WordOrNull(help_text="Once finished: `play`, `seed`, `forfeit` or `bye`.")
+    winners = serializers.ListField(
+        child=serializers.IntegerField(),
+        help_text="In an elimination, all that go on.",
+    )
+    scores = serializers.ListField(
+        child=serializers.FloatField(allow_null=True),
+        help_text="For each version: its match points, or if ranked by score its mean score.",
+    )
 
     example = {"id": 18, "round": 1, "versions": [12, 2], "status": "finished"}
     example |= {"wins": 7, "draws": 0, "losses": 3, "winner": 12, "decided_by": "play"}
+    example |= {"winners": [12], "scores": [7.0, 3.0]}
 
     def to_representation(self, instance: Line) -> dict[str, Any]:
         fixture = instance.fixture
+        winners = [side.entry.version_id for side in instance.shown_sides if side.outcome == "won"]
+        record = fixture.tally.between(0, 1) if len(fixture.players) > 1 else (0, 0, 0)
         derived = {
-            "versions": [entry.version_id for entry in (fixture.first, fixture.second) if entry],
+            "versions": [entry.version_id for entry in instance.entries],
             "status": instance.status,
-            "winner": fixture.winner.version_id if fixture.winner else None,
+            **dict(zip(("wins", "draws", "losses"), record, strict=True)),
+            "winner": winners[0] if winners else None,
+            "winners": winners,
+            "scores": [side.score for side in instance.sides],
         }
         return super().to_representation(vars(fixture) | derived)
 

@@ -17,7 +17,6 @@ from ladder.matches import queue
 from ladder.matches.models import Pair
 from ladder.roster.versions import lock_owner
 from ladder.tournaments import running
-from ladder.tournaments.guards import check_organiser, lock_open
 from ladder.tournaments.models import (
     MOST_ENTRIES,
     MOST_PAIRS,
@@ -59,8 +58,8 @@ def check_may_create(user: User) -> None:
 @transaction.atomic
 def amend(*, user: User, tournament: Tournament, **terms: Any) -> None:
     """Change any of the terms before the start."""
-    check_organiser(user, tournament)
-    lock_open(tournament)
+    tournament.check_run_by(user)
+    tournament.lock_open()
     changes = {name: value for name, value in terms.items() if getattr(tournament, name) != value}
     if "format" in changes and "rounds" not in terms:
         changes["rounds"] = None
@@ -84,15 +83,15 @@ def amend(*, user: User, tournament: Tournament, **terms: Any) -> None:
 @transaction.atomic
 def start(*, user: User, tournament: Tournament) -> None:
     """Close the entries, seed them, and queue the first round."""
-    check_organiser(user, tournament)
-    lock_open(tournament)
+    tournament.check_run_by(user)
+    tournament.lock_open()
     running.begin(tournament)
 
 
 @transaction.atomic
 def cancel(*, user: User, tournament: Tournament) -> None:
     """Call it off. The matches that it has played stay, and nobody wins it."""
-    check_organiser(user, tournament)
+    tournament.check_run_by(user)
     tournament.lock()
     if tournament.status == Tournament.Status.FINISHED:
         raise Refused("This tournament has already finished.", code="conflict")
@@ -105,7 +104,7 @@ def cancel(*, user: User, tournament: Tournament) -> None:
 @transaction.atomic
 def retry(*, user: User, tournament: Tournament) -> int:
     """Queue again the pairs that failed on our side or that staff cancelled. Returns how many."""
-    check_organiser(user, tournament)
+    tournament.check_run_by(user)
     tournament.lock()
     if tournament.status != Tournament.Status.RUNNING:
         raise Refused(
@@ -147,8 +146,7 @@ def _advance(tournament: Tournament) -> None:
 def _check_terms(tournament: Tournament) -> None:
     tournament.name = clean_name(tournament.name, of="tournament", longest=NAME_LENGTH)
     check_offered(tournament.game)
-    if tournament.format not in (formats := Tournament.Format.values):
-        raise Refused(f"There is no such format. Choose {' or '.join(formats)}.", field="format")
+    tournament.take_shape()
     if tournament.rounds is not None and tournament.format != Tournament.Format.SWISS:
         raise Refused("Only a Swiss takes a number of rounds. Leave it out.", field="rounds")
     limits = {"pairs": MOST_PAIRS, "rounds": MOST_ROUNDS, "entries_per_user": MOST_ENTRIES}

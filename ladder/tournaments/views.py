@@ -23,7 +23,7 @@ ROWS_A_SECOND = 60
 
 CSV_COLUMNS = (
     *("rank", "owner", "name", "version_number", "seed", "points", "won", "drawn", "lost", "byes"),
-    *("buchholz", "sonneborn_berger", "match_score", "out_in_round", "disqualified"),
+    *("buchholz", "sonneborn_berger", "match_score", "out_in_round", "disqualified", "score"),
 )
 
 
@@ -50,7 +50,7 @@ def detail(request: HttpRequest, pk: int) -> HttpResponse:
         "tournament": tournament,
         "overview": overview,
         "organises": tournament.is_run_by(request.user),
-        "extra_pairs": EXTRA_PAIRS,
+        "extra_matches": EXTRA_PAIRS * tournament.seats,
         "refresh_seconds": 2 + (len(overview.entries) + len(overview.lines)) // ROWS_A_SECOND,
     }
     if tournament.started:
@@ -65,9 +65,9 @@ def series(request: HttpRequest, pk: int, fixture: int) -> HttpResponse:
     line = next((line for line in lines if line.fixture.pk == fixture), None)
     if line is None or line.fixture.series_id is None:
         raise Http404
-    pairs = Pair.objects.filter(series=line.fixture.series_id).order_by("id")
-    pairs = pairs.prefetch_related(Prefetch("matches", Match.objects.order_by("leg")))
-    context = {"tournament": tournament, "line": line, "page": paginate(request, pairs)}
+    page = paginate(request, Pair.objects.filter(series=line.fixture.series_id).order_by("id"))
+    matches = Match.objects.filter(pair__in=list(page)).order_by("pair", "leg").with_players()
+    context = {"tournament": tournament, "line": line, "page": page, "matches": matches}
     return render(request, "tournaments/series.html", context)
 
 
@@ -106,7 +106,9 @@ def _play(request: HttpRequest, overview: Overview) -> dict[str, Any]:
     shown = next((n for n in rounds if str(n) == request.GET.get("round")), tournament.round)
     shown_lines = [line for line in overview.lines if line.fixture.round == shown]
     current = [
-        line for line in overview.lines if line.fixture.round == tournament.round and line.sides[1:]
+        line
+        for line in overview.lines
+        if line.fixture.round == tournament.round and line.fixture.series_id
     ]
     return {
         "page": paginate(request, overview.standings),

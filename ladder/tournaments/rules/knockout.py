@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from functools import lru_cache
 from typing import Literal, NamedTuple
 
-from ladder.tournaments.rules.results import Pairing, Result
+from ladder.tournaments.rules.series import Pairing, Result
 
 Part = Literal["winners", "losers", "final", "replay"]
 

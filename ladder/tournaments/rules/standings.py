@@ -4,42 +4,54 @@ Those who are `out`, the disqualified, come after all the others.
 """
 
 import math
-from collections.abc import Callable, Sequence, Set
+from collections import Counter, defaultdict
+from collections.abc import Callable, Mapping, Sequence, Set
 from dataclasses import dataclass, replace
+from statistics import fmean
 
-from ladder.tournaments.rules.results import Result
+from ladder.tournaments.rules.heats import Owners
+from ladder.tournaments.rules.series import Decided, Result, results_of
+
+# Thirds and sevenths add up differently in each order, and that must break no tie.
+DECIMALS = 9
 
 
 @dataclass(frozen=True)
 class Standing:
-    """`won`, `drawn` and `lost` count series, without byes. A tie-break not in use is None."""
+    """`won`, `drawn` and `lost` count results, without byes. A figure not in use is None."""
 
     seed: int
-    points: float
-    won: int
-    drawn: int
-    lost: int
-    byes: int
-    match_score: float | None  # its share of the points in the matches that it has played
+    points: float = 0
+    won: int = 0
+    drawn: int = 0
+    lost: int = 0
+    byes: int = 0
+    match_score: float | None = None  # its share of the points in the matches that it has played
     buchholz: float | None = None
     sonneborn_berger: float | None = None
     out_in_round: int | None = None
+    score: float | None = None
     rank: int = 0
 
 
 def by_points(
-    players: int, results: Sequence[Result], *, buchholz: bool, out: Set[int] = frozenset()
+    players: int,
+    results: Sequence[Result],
+    *,
+    buchholz: bool,
+    out: Set[int] = frozenset(),
+    worth: Mapping[int, float] = {},
 ) -> list[Standing]:
     """By points, Buchholz if asked for, Sonneborn-Berger, and match score.
 
-    A bye is worth a point. It has no opponent, so it adds nothing to a tie-break.
+    A bye has no opponent, so it adds nothing to a tie-break. `worth` weighs an opponent.
     """
     records = _records(players, results)
-    plain = {seed: _standing(seed, record) for seed, record in records.items()}
+    plain = {seed: _standing(seed, record, worth) for seed, record in records.items()}
     standings = []
     for seed, record in records.items():
         opponents = [
-            (plain[opponent].points, result.points(seed))
+            (plain[opponent].points * _weight(result, seed, worth), result.points(seed))
             for result in record
             if (opponent := result.opponent(seed))
         ]
@@ -63,15 +75,60 @@ def by_points(
 
 
 def by_survival(
-    players: int, results: Sequence[Result], *, lives: int, out: Set[int] = frozenset()
+    players: int, played: Sequence[Decided], *, lives: int, out: Set[int] = frozenset()
 ) -> list[Standing]:
-    """By the round in which each went out. Points are series won, so a bye gives none."""
+    """By the round in which each went out, and in the final by match points.
+
+    Points are series won, so a bye gives none.
+    """
+    won: Counter[int] = Counter()
+    rounds_lost = defaultdict(list)
+    for series in played:
+        won.update(series.winners if len(series.players) > 1 else ())
+        for player in set(series.players).difference(series.winners):
+            rounds_lost[player].append(series.round)
     standings = []
-    for seed, record in _records(players, results).items():
-        row = _standing(seed, record)
-        last = max(result.round for result in record) if row.lost >= lives else None
+    for seed, record in _records(players, results_of(played)).items():
+        lost = rounds_lost[seed]
+        row = replace(_standing(seed, record), won=won[seed], drawn=0, lost=len(lost))
+        last = max(lost) if len(lost) >= lives else None
         standings.append(replace(row, points=row.won, out_in_round=last))
-    return _ranked(standings, lambda row: (row.seed not in out, row.out_in_round or math.inf))
+    in_final = {}
+    if sum(series.round == played[-1].round for series in played) == 1:
+        final = played[-1]
+        points = {one: final.tally.match_points(at) for at, one in enumerate(final.players)}
+        in_final = {one: points[one] for one in points if one not in final.winners}
+    return _ranked(
+        standings,
+        lambda row: (row.seed not in out, row.out_in_round or math.inf, in_final.get(row.seed, 0)),
+    )
+
+
+def by_score(players: int, played: Sequence[Decided], owners: Owners) -> list[Standing]:
+    """By the mean score in a match. `owners` lacks the disqualified."""
+    counted = _mean_scores(played, owners, lambda series: series.tally.scores)
+    # A rival that forfeits in every match would leave a bot no score at all.
+    scores = _mean_scores(played, owners, lambda series: series.tally.all_scores) | counted
+    standings = [
+        Standing(seed, points=scores.get(seed, 0), score=scores.get(seed))
+        for seed in range(1, players + 1)
+    ]
+    return _ranked(standings, lambda row: (row.seed in owners, row.seed in scores, row.points))
+
+
+def _mean_scores(
+    played: Sequence[Decided], owners: Owners, scores: Callable[[Decided], Sequence[float | None]]
+) -> dict[int, float]:
+    """Each rival owner weighs the same, however many entries they have."""
+    against: dict[int, dict[object, list[float]]] = defaultdict(lambda: defaultdict(list))
+    for series in played:
+        for player, score in zip(series.players, scores(series), strict=False):
+            if score is None:
+                continue
+            others = [each for each in series.players if each != player]
+            for rival in [owners[each] for each in others if each in owners] if others else [None]:
+                against[player][rival].append(score)
+    return {player: fmean(map(fmean, own.values())) for player, own in against.items()}
 
 
 def _records(players: int, results: Sequence[Result]) -> dict[int, list[Result]]:
@@ -82,12 +139,17 @@ def _records(players: int, results: Sequence[Result]) -> dict[int, list[Result]]
     return records
 
 
-def _standing(seed: int, record: list[Result]) -> Standing:
+def _weight(result: Result, seed: int, worth: Mapping[int, float]) -> float:
+    return result.weight * worth.get(result.opponent(seed) or 0, 1)
+
+
+def _standing(seed: int, record: list[Result], worth: Mapping[int, float] = {}) -> Standing:
+    points = sum(_weight(result, seed, worth) * result.points(seed) for result in record)
     series = [result.points(seed) for result in record if result.second]
     matches = sum(result.matches for result in record)
     return Standing(
         seed=seed,
-        points=sum(result.points(seed) for result in record),
+        points=round(points, DECIMALS),
         won=series.count(1),
         drawn=series.count(0.5),
         lost=series.count(0),
@@ -99,8 +161,11 @@ def _standing(seed: int, record: list[Result]) -> Standing:
 def _ranked(
     standings: list[Standing], merit: Callable[[Standing], tuple[float, ...]]
 ) -> list[Standing]:
+    def rounded(row: Standing) -> tuple[float, ...]:
+        return tuple(round(figure, DECIMALS) for figure in merit(row))
+
     ranks: dict[tuple[float, ...], int] = {}
     return [
-        replace(row, rank=ranks.setdefault(merit(row), place))
-        for place, row in enumerate(sorted(standings, key=merit, reverse=True), start=1)
+        replace(row, rank=ranks.setdefault(rounded(row), place))
+        for place, row in enumerate(sorted(standings, key=rounded, reverse=True), start=1)
     ]

@@ -4,7 +4,7 @@ from collections import Counter
 from collections.abc import Sequence, Set
 from itertools import combinations
 
-from ladder.tournaments.rules.results import Pairing, Result
+from ladder.tournaments.rules.series import Pairing, Result
 
 
 def usual_rounds(players: int) -> int:

@@ -2,11 +2,11 @@ from django import template
 from django.db.models import QuerySet
 
 from ladder.roster.models import Bot
-from ladder.tournaments.drawing import halves
 from ladder.tournaments.models import Entry
+from ladder.tournaments.overview import figure
 
 register = template.Library()
-register.filter(halves)
+register.filter(figure)
 
 
 @register.simple_tag

@@ -1,9 +1,10 @@
 """Tournaments for tests, and results chosen by the test where no match needs to be played."""
 
 from django.contrib.auth.models import Permission
+from django.db.models import Case, When
 
 from ladder.matches import queue
-from ladder.matches.models import Pair, Status
+from ladder.matches.models import Pair, Seat, Status
 from ladder.tournaments import entries, services
 from ladder.tournaments.models import Tournament
 from ladder.tournaments.overview import Overview
@@ -42,8 +43,13 @@ def pairs_of(cup):
 
 
 def score(pairs, result=WIN):
-    """Finish the queued ones with those wins and losses for the first version."""
-    queue.move(pairs.queued(), Status.FINISHED, wins=result[0], losses=result[1])
+    """Finish the queued pairs of two seats with those wins and losses for the first version."""
+    seats = Seat.objects.filter(match__pair__in=list(pairs.queued()))
+    for leg in (0, 1):
+        winner = leg if leg < result[0] else 1 - leg
+        place = Case(When(number=winner, then=1), default=2)
+        seats.filter(match__leg=leg).update(place=place)
+    queue.move(pairs.queued(), Status.FINISHED)
 
 
 def play_out(cup, result=WIN):

@@ -46,6 +46,8 @@ def test_a_tournament_goes_from_its_creation_to_its_logs(work):
         "losses": 0,
         "winner": sound.pk,
         "decided_by": "play",
+        "winners": [sound.pk],
+        "scores": [2, 0],
     }
     assert send(None, "get", f"{cup}/standings/").json()["results"] == shown["standings"]
     assert len(Caller().logs(f"tournament={cup}")) == 6

@@ -9,8 +9,9 @@ from playwright.sync_api import expect
 from ladder.tournaments import services
 from tests.ladder.tournaments import cups
 from tests.support import make
+from tests.support.examples import example_path
 
-MANUAL = Path(__file__).parents[3] / "docs" / "tournaments.md"
+MANUAL = Path(__file__).parents[3] / "docs" / "class.md"
 
 
 def test_a_teacher_runs_a_class_cup_as_the_manual_says(page, live_server, work):
@@ -18,8 +19,8 @@ def test_a_teacher_runs_a_class_cup_as_the_manual_says(page, live_server, work):
     make.version(source=make.FORFEITS)
     make.version(source=make.FORFEITS)
     sound = make.version(name="<i>sound</i>")
-    steps = MANUAL.read_text().split("## ")[1]
-    tournaments, new, format, create, enter, start, export = re.findall(r"\*\*(.+?)\*\*", steps)
+    steps = MANUAL.read_text().partition("## Run a cup")[2]
+    tournaments, new, create, enter, start, export = re.findall(r"\*\*(.+?)\*\*", steps)
 
     page.goto(f"{live_server.url}/accounts/login/?next=/tournaments/")
     page.get_by_label("Username").fill("teacher")
@@ -29,8 +30,8 @@ def test_a_teacher_runs_a_class_cup_as_the_manual_says(page, live_server, work):
     page.get_by_role("link", name=new).click()
     page.get_by_label("Name").fill("Class cup")
     page.get_by_label("Game").select_option(label="Vanguard")
-    page.get_by_label("Format").select_option(label=format)
-    page.get_by_label("Pairs in a series").fill("1")
+    page.get_by_label("Format").select_option(label="Single elimination")
+    page.get_by_label("Length of a series").fill("1")
     page.get_by_role("button", name=create).click()
     page.get_by_role("button", name=enter).click()
     page.get_by_role("heading", name="3 entries").wait_for()
@@ -68,3 +69,22 @@ def test_a_bracket_stays_scrolled_on_a_phone_as_it_refreshes(page, live_server):
     page.get_by_text("Round 2 of 3").wait_for()
     assert bracket.evaluate("bracket => bracket.scrollLeft") == 200
     assert page.evaluate("document.documentElement.scrollWidth") == 390
+
+
+def test_the_form_offers_the_formats_of_the_chosen_game(page, live_server, monkeypatch):
+    monkeypatch.setenv("ESCALERA_GAMES", f"vanguard,{example_path('tron')},{example_path('2048')}")
+    make.user("teacher", is_staff=True)
+    page.goto(f"{live_server.url}/accounts/login/?next=/tournaments/new/")
+    page.get_by_label("Username").fill("teacher")
+    page.get_by_label("Password").fill(make.PASSWORD)
+    page.get_by_role("button", name="Sign in").click()
+    format = page.get_by_label("Format")
+    format.select_option("swiss")
+    for game, formats, chosen in [
+        ("tron", 3, "swiss"),
+        ("twenty48", 1, "round-robin"),
+        ("vanguard", 4, "round-robin"),
+    ]:
+        page.get_by_label("Game").select_option(game)
+        expect(format.locator("option")).to_have_count(formats)
+        expect(format).to_have_value(chosen)

@@ -43,7 +43,7 @@ def test_a_disabled_leader_is_listed_last_and_the_best_bot_left_wins(format):
 def test_a_round_robin_counts_no_series_of_a_disqualified_bot_and_skips_its_empty_rounds():
     cup = cups.started("round-robin", 3)
     [line] = cups.look(cup).lines
-    roster.disable(line.fixture.first.version.bot)
+    roster.disable(line.entries[0].version.bot)
     services.advance_all()
     overview = cups.play_out(cup)
     assert cup.status == "finished"

@@ -47,7 +47,7 @@ def test_names_stay_text_and_every_series_is_linked(client, format):
     overview = cups.play_out(cup)
     rounds = range(1, cup.round + 1)
     shown = "".join(client.get(cup.get_absolute_url(), {"round": n}).text for n in rounds)
-    played = {line.fixture.get_absolute_url() for line in overview.lines if line.fixture.second}
+    played = {line.fixture.get_absolute_url() for line in overview.lines if line.entries[1:]}
     assert set(re.findall(r"/tournaments/\d+/series/\d+/", shown)) == played
     for address in ("/tournaments/", marked.bot.get_absolute_url(), *played):
         shown += client.get(address).text
@@ -106,6 +106,23 @@ def test_a_double_bracket_is_drawn_whole_with_a_heading_for_each_column():
             assert len(columns([tree.root])) == len(tree.stages)
             numbers += [node.number for column in columns([tree.root]) for node in column]
         assert sorted(numbers) == list(range(1, 2 * players - 1))
+
+
+@pytest.mark.parametrize(
+    ("format", "drawn"), [("single-elimination", 3), ("double-elimination", 5)]
+)
+def test_a_huge_bracket_draws_its_last_rounds_and_lists_the_others(
+    client, monkeypatch, format, drawn
+):
+    monkeypatch.setattr(drawing, "MOST_DRAWN", 6)
+    cup = cups.started(format, 9)
+    assert "Winner in round" in client.get(cup.get_absolute_url()).text
+    played = {
+        line.fixture.get_absolute_url() for line in cups.play_out(cup).lines if line.entries[1:]
+    }
+    pages = [client.get(cup.get_absolute_url(), {"round": n}).text for n in range(1, cup.round + 1)]
+    assert set(re.findall(r"/tournaments/\d+/series/\d+/", "".join(pages))) == played
+    assert pages[0].count('class="node"') == drawn
 
 
 def test_a_replayed_grand_final_joins_the_bracket(client):

@@ -7,7 +7,7 @@ from itertools import combinations
 import pytest
 
 from ladder.tournaments.rules import knockout, round_robin, standings, swiss
-from ladder.tournaments.rules.results import Pairing, Result
+from ladder.tournaments.rules.series import Decided, Pairing, Result
 
 every_field = pytest.mark.parametrize("players", range(2, 34))
 
@@ -32,6 +32,16 @@ def play_swiss(players, rounds, judge):
 
 def play_knockout(players, lives, judge):
     return play(lambda round, past: knockout.pair(players, lives, round, past), judge)
+
+
+def survival(players, results, lives):
+    played = [
+        Decided(
+            each.round, each.position, [*filter(None, (each.first, each.second))], [each.winner]
+        )
+        for each in results
+    ]
+    return standings.by_survival(players, played, lives=lives)
 
 
 def chance(seed, *also):
@@ -138,7 +148,7 @@ def test_a_bracket_has_the_standard_seeding():
 def test_an_elimination_ends_with_one_champion_and_all_others_out(players, lives):
     for judge in (min, max, *map(chance, range(5))):
         results = play_knockout(players, lives, judge)
-        champion, second, *_ = table = standings.by_survival(players, results, lives=lives)
+        champion, second, *_ = table = survival(players, results, lives)
         lost = defeats(results)
         assert lost[champion.seed] < lives
         assert all(lost[row.seed] == lives for row in table[1:])
@@ -150,7 +160,7 @@ def test_an_elimination_ends_with_one_champion_and_all_others_out(players, lives
 
 @every_field
 def test_favourites_meet_as_late_as_they_can(players):
-    table = standings.by_survival(players, play_knockout(players, 1, min), lives=1)
+    table = survival(players, play_knockout(players, 1, min), 1)
     assert [row.seed for row in table] == list(range(1, players + 1))
     assert [row.rank for row in table] == [1, 2, 3, 3, *[5] * 4, *[9] * 8, *[17] * 16, 33][:players]
 

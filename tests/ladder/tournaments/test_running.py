@@ -59,13 +59,13 @@ def test_a_level_series_of_a_bracket_plays_on_until_one_side_leads():
     services.advance_all()
     assert cups.look(cup).lines[0].note == "level: playing on"
     [final] = cups.play_out(cup, cups.LOSS).lines
-    assert (final.fixture.winner.seed, final.note) == (2, "after 1 extra pair")
+    assert (final.fixture.winners, final.note) == ([2], "after 2 extra matches")
 
 
 def test_a_series_that_stays_level_goes_to_the_higher_seed():
     cup = cups.started("single-elimination", 2, pairs=2)
     [final] = cups.play_out(cup, cups.LEVEL).lines
-    assert (final.fixture.winner.seed, final.pairs_played) == (1, 5)
+    assert (final.fixture.winners, final.fixture.tally.matches) == ([1], 10)
 
 
 def test_a_level_round_robin_has_joint_champions():
@@ -123,7 +123,7 @@ def test_a_disabled_bot_forfeits_its_remaining_series(format):
     overview = cups.play_out(cup)
     its = [line.fixture for line in overview.lines if top in (s.entry for s in line.sides)]
     assert cup.status == "finished"
-    assert {(fixture.decided_by, fixture.winner == top) for fixture in its} == {("forfeit", False)}
+    assert {(each.decided_by, top.seed in each.winners) for each in its} == {("forfeit", False)}
     its_pairs = Pair.objects.filter(series__fixture__in=its).order_by("id")
     assert [pair.status for pair in its_pairs] == ["finished", "cancelled"]
 
@@ -191,5 +191,5 @@ def test_one_tournaments_trouble_does_not_hold_up_another(caplog):
     broken.entries.update(seed=0)
     cups.score(Pair.objects.all())
     services.advance_all()
-    assert (cups.look(broken).tournament.round, cups.look(sound).tournament.round) == (1, 2)
+    assert [Tournament.objects.get(pk=cup.pk).round for cup in (broken, sound)] == [1, 2]
     assert f"Skipped tournament {broken.pk}, which failed" in caplog.text

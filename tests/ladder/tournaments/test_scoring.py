@@ -2,8 +2,7 @@
 
 import pytest
 
-from ladder.tournaments.rules.results import Pairing, Result
-from ladder.tournaments.rules.series import decide
+from ladder.tournaments.rules.series import Decided, Result, bye, decide
 from ladder.tournaments.rules.standings import by_points, by_survival
 
 
@@ -28,12 +27,12 @@ from ladder.tournaments.rules.standings import by_points, by_survival
     ],
 )
 def test_a_series_between_seeds_5_and_2_is_decided(lead, to_play, disabled, knockout, decision):
-    state = {"lead": lead, "to_play": to_play, "disabled": disabled, "knockout": knockout}
-    assert decide(Pairing(5, 2), **state) == decision
+    decided = decide({5: lead, 2: 0}, to_play=to_play, disabled=disabled, go_on=int(knockout))
+    assert (decided and (*(decided.winners or [None]), decided.by)) == decision
 
 
 def test_a_disabled_bot_gets_no_point_for_a_bye():
-    assert decide(Pairing(3), lead=0, to_play=1, disabled={3}, knockout=False) == (None, "bye")
+    assert bye(3, disabled={3}, knockout=False) == ([], "bye")
     assert Result(1, 0, 3, None, None, decided_by="bye").points(3) == 0
 
 
@@ -72,7 +71,7 @@ def test_those_whom_nothing_separates_share_a_rank():
 
 
 def test_a_bye_in_a_bracket_is_not_a_win():
-    results = [Result(1, 0, 1, None, 1), Result(1, 1, 2, 3, 3), Result(2, 0, 1, 3, 1)]
+    results = [Decided(1, 0, [1], [1]), Decided(1, 1, [2, 3], [3]), Decided(2, 0, [1, 3], [1])]
     table = by_survival(3, results, lives=1)
     assert [(r.seed, r.points, r.out_in_round) for r in table] == [
         (1, 1, None),
