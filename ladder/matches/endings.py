@@ -4,6 +4,7 @@ from collections import Counter
 from typing import NamedTuple
 
 from engine.registry import find_game
+from engine.state import USUAL_REASONS
 
 FORFEIT_WORDS = {
     "illegal": "forfeit: an illegal action",
@@ -15,7 +16,9 @@ FORFEIT_WORDS = {
 
 def reason_words(game: str, reason: str) -> str:
     rules = find_game(game)
-    return FORFEIT_WORDS.get(reason) or (rules.reasons.get(reason, reason) if rules else reason)
+    words = FORFEIT_WORDS.get(reason) or (rules.reasons.get(reason, reason) if rules else reason)
+    nobody_wins = rules and rules.ranked_by == "score"
+    return "played to the end" if nobody_wins and words in USUAL_REASONS.values() else words
 
 
 class Ending(NamedTuple):

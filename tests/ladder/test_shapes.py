@@ -82,7 +82,7 @@ def test_four_bots_each_take_every_seat_and_a_forfeit_spoils_nobody_elses_match(
     for log in logs:
         verify(log)
         shown = client.get(f"/api/v1/matches/{log['id']}/").json()
-        assert [each["score"] is None for each in shown["finishes"]].count(False) >= 3
+        assert shown["finishes"][int(*log["result"]["forfeits"])]["place"] == 4
         assert shown["winner"] == log["result"]["winner"]
 
     everything = listed(client, "")
@@ -110,7 +110,7 @@ def test_a_score_made_against_a_stand_in_is_marked_as_not_counting(client, work)
     ]
     assert "the other scores do not count" in client.get(spoiled["url"]).text
     page = words(client.get(mean.bot.get_absolute_url()))
-    assert "Lowest250 Median250 Highest250" in page.replace("250M", "250 M").replace("0H", "0 H")
+    assert "Lowest250Median250Highest250" in page.replace(" ", "")
 
 
 def test_one_seat_plays_one_match_on_each_seed_and_its_forfeit_is_no_draw(client, work):
@@ -121,7 +121,11 @@ def test_one_seat_plays_one_match_on_each_seed_and_its_forfeit_is_no_draw(client
     counts = [len(listed(client, f"version={broken.pk}&result={r}")) for r in ("draw", "loss")]
     assert counts == [0, 10]
     assert [each.status for each in Version.objects.order_by("pk")] == ["active", "standby"]
-    assert "Same dice" not in client.get(Match.objects.first().get_absolute_url()).text
+    page = words(client.get(Match.objects.first().get_absolute_url()))
+    assert f"{sound} scored" in page
+    assert "Played to the end" in page
+    assert "Same dice" not in page
+    assert "Rivals" not in client.get(sound.bot.get_absolute_url()).text
 
 
 def test_a_download_has_columns_for_as_many_seats_as_its_matches_have(client, work):

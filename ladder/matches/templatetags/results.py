@@ -24,7 +24,7 @@ def ending(match: Match) -> str:
 
 
 class Headline(NamedTuple):
-    """A result that reads from left to right: "ana beat bo", "ana 150 : 140 bo" or "ana 2,048"."""
+    """A result that reads from left to right, as in "ana beat bo" or "ana 150 : 140 bo"."""
 
     first: Side
     words: str
@@ -42,8 +42,9 @@ def headline(match: Match) -> Headline:
     game = find_game(match.game)
     scored = all(finish.score is not None for finish in best)
     if scored and (game is None or game.ranked_by == "score"):
-        shown = best if len(best) == 2 else best[:1]
-        return Headline(first, " : ".join(points(each.score) for each in shown), others, True)
+        scores = [points(each.score) for each in best]
+        words = " : ".join(scores) if len(scores) == 2 else f"scored {scores[0]}"
+        return Headline(first, words, others, by_score=True)
     return Headline(first, "drew with" if match.winner is None else "beat", others)
 
 

@@ -1,16 +1,15 @@
 from importlib.metadata import version
 
 from django.conf import settings
-from django.db.models import Count, Min
+from django.db.models import Count, Exists, Min, OuterRef
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import render
 
-from engine.outcome import FORFEITS
 from engine.registry import offered_games
 from ladder.core.highlighting import highlight
 from ladder.matches import counters
 from ladder.matches.listing import MatchFilter
-from ladder.matches.models import Heartbeat, Match, Status
+from ladder.matches.models import Heartbeat, Match, Seat, Status
 from ladder.matches.queue import under_our_rules
 from ladder.ratings.leaderboard import strongest
 from ladder.roster.models import Version
@@ -47,7 +46,7 @@ def _featured() -> Match | None:
     return (
         Match.objects.filter(pk__in=latest.values("pk"), stored_log__isnull=False)
         .filter(under_our_rules("pair__"))
-        .exclude(reason__in=FORFEITS)
+        .exclude(Exists(Seat.objects.filter(match=OuterRef("pk")).exclude(forfeit="")))
         .annotate(weaker=Min("seats__version__rating__elo", default=0))
         .order_by("-weaker", "-id")
         .first()

@@ -97,6 +97,7 @@ def _head(request: HttpRequest, pk: int) -> dict[str, Any]:
         "shown": shown,
         "newest": newest,
         "offered": offered,
+        "has_rivals": not offered or load_game(bot.game).seats > 1,
         "has_analyst": offered and load_game(bot.game).value_model is not None,
         "keep_version": f"?v={asked}" if asked else "",
         "all_matches": f"{matches}?version={shown.pk}" if asked else f"{matches}?bot={bot.pk}",
