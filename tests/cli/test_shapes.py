@@ -161,15 +161,19 @@ def test_a_mistake_in_the_rules_is_blamed_on_the_games_line(escalera, command):
 
 
 @pytest.mark.servers
-def test_a_site_ranks_and_challenges_by_score_and_with_many_seats(escalera, tmp_path, monkeypatch):
+def test_a_site_ranks_and_challenges_in_any_shape_and_for_a_team(escalera, tmp_path, monkeypatch):
     with Site(tmp_path, ESCALERA_GAMES=f"{DILEMMA},{TRON}").up() as site:
         monkeypatch.setenv("ESCALERA_URL", site.url)
         monkeypatch.setenv("ESCALERA_TOKEN", site.add_user("ana"))
+        site.python(
+            "team = User.objects.create(username='owls', is_team=True)\n"
+            "User.objects.filter(username='ana').update(team=team)"
+        )
         assert escalera("submit", "dilemma", "grudge.py").status == 0
-        assert escalera("submit", "tron", "rider.py").status == 0
+        assert escalera("submit", "tron", "rider.py", "--owner", "ana").status == 0
         by_score = escalera("challenge", "dilemma", "grudge", "random", "--matches", 8).out
         assert "by their mean scores.\nLead +" in by_score
         by_place = escalera("challenge", "tron", "rider", "random", "--matches", 7).out
         assert "ana/rider v1 against house/random v1, 8 matches: " in by_place
-        row = r"(?s) score .* ana/grudge v1 +\d+\.\d\d "
+        row = r"(?s) score .* owls/grudge v1 +\d+\.\d\d [^\n]* yours"
         wait_for(lambda: re.search(row, escalera("rank", "dilemma").out), "a mean score")

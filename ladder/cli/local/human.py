@@ -10,11 +10,11 @@ from itertools import groupby
 
 from bots.arena import Arena, Played, Report
 from bots.named import NamedBot
-from engine.frames import Frame, frames, player_names, story_of, with_names
+from engine.frames import Frame, frames, player_names, story_of
 from engine.log import Log
 from engine.plain_story import as_text
 from engine.referee import Forfeit, Referee, chosen_action
-from engine.telling import percent
+from engine.telling import percent, with_names
 from ladder.cli.local.conditions import Conditions, sandbox_faults_explained
 from ladder.cli.terminal import Failure, say, say_wrapped
 

@@ -59,7 +59,7 @@ def challenge(
         [(name, about)] = site.games(arguments.name_on_a_site(game)).items()
         a_seed = about["seats"] * (2 if about["ranked_by"] == "score" else 1)
         length = {"pairs": math.ceil(matches / a_seed)} if matches else {"sequential": True}
-        me = site.username()
+        me = site.owners()
         sides = {
             "version": _version(site, name, mine, me, is_rival=False)["id"],
             "opponent": _version(site, name, rival, me, is_rival=True)["id"],
@@ -76,7 +76,7 @@ def challenge(
         raise Failure(f"The challenge did not finish. {why}")
 
 
-def _version(site: Site, game: str, text: str, me: str, *, is_rival: bool) -> Answer:
+def _version(site: Site, game: str, text: str, me: list[str], *, is_rival: bool) -> Answer:
     """A rival's active version, or the newest of your own that passed its check."""
     bot, number = _bot(site, game, text, me, is_rival=is_rival)
     versions = bot["versions"]
@@ -93,7 +93,9 @@ def _version(site: Site, game: str, text: str, me: str, *, is_rival: bool) -> An
     return dict(fitting[0])
 
 
-def _bot(site: Site, game: str, text: str, me: str, *, is_rival: bool) -> tuple[Answer, int | None]:
+def _bot(
+    site: Site, game: str, text: str, me: list[str], *, is_rival: bool
+) -> tuple[Answer, int | None]:
     """The bot, and the number of a version if one was given.
 
     A bare name means one of yours, or else the house's, or else the only other of that name.
@@ -101,9 +103,9 @@ def _bot(site: Site, game: str, text: str, me: str, *, is_rival: bool) -> tuple[
     parts = _BOT.fullmatch(text)
     if not parts:
         raise Unusable("Name a bot on the site, such as scout or ana/climber.")
-    if not is_rival and (parts["owner"] or me).casefold() != me.casefold():
-        raise Unusable(f"The first bot must be one of yours, and you are {me}.")
-    owners = [parts["owner"]] if parts["owner"] else [me, _HOUSE, None] if is_rival else [me]
+    if not is_rival and (parts["owner"] or me[0]).casefold() not in map(str.casefold, me):
+        raise Unusable(f"The first bot must be one of yours, and you are {me[-1]}.")
+    owners = [parts["owner"]] if parts["owner"] else [*me, _HOUSE, None] if is_rival else me
     # A bot's own name may end like a version.
     readings: dict[str, Any] = {text[parts.start("name") :]: None}
     readings.setdefault(parts["name"], parts["number"])

@@ -62,8 +62,10 @@ class Site:
             raise Unusable(f"{self.address} has no game {only!r}. It has: {', '.join(games)}.")
         return {only: games[only]}
 
-    def username(self) -> str:
-        return str(self.ask("GET", "me/", "username")["username"])
+    def owners(self) -> list[str]:
+        """Whose bots are the caller's: their team's, to which uploads go, and their own."""
+        me = self.ask("GET", "me/", "username")
+        return [name for name in (me.get("team"), me["username"]) if name]
 
     def lines(self, route: str, query: dict[str, Any]) -> Iterator[bytes]:
         """Each whole line of an answer as it arrives."""

@@ -30,7 +30,7 @@ def rank(
     with closing(Site(address, token)) as site:
         games = site.games(game and arguments.name_on_a_site(game))
         boards = {name: site.rows(f"games/{name}/leaderboard/", *_FIELDS) for name in games}
-        me = site.username() if token else None
+        me = site.owners() if token else []
     if as_json:
         say(json.dumps([{"game": name, **row} for name, rows in boards.items() for row in rows]))
         return
@@ -41,18 +41,18 @@ def rank(
         _say_board(boards[name], top, me)
 
 
-def _say_board(rows: list[dict[str, Any]], top: int, me: str | None) -> None:
+def _say_board(rows: list[dict[str, Any]], top: int, me: list[str]) -> None:
     if not rows:
         say("No bot is on this ladder yet.")
         return
-    shown = [row for place, row in enumerate(rows) if place < top or row["owner"] == me]
+    shown = [row for place, row in enumerate(rows) if place < top or row["owner"] in me]
     lines = [
         (
             row["rank"] or "-",
             version_name(row),
             *figure_and_margin(row),
             row["matches"],
-            "yours" if row["owner"] == me else "",
+            "yours" if row["owner"] in me else "",
         )
         for row in shown
     ]

@@ -45,6 +45,10 @@ def submit(
     standby: Annotated[
         bool, typer.Option("--standby", help="Check it, but leave the active version playing.")
     ] = False,
+    owner: Annotated[
+        str | None,
+        typer.Option(metavar="NAME", help="Your username, to keep it out of your team's bots."),
+    ] = None,
 ) -> None:
     """Upload a bot, wait for its check, and print the verdict."""
     game, bot = arguments.name_on_a_site(game), arguments.read_own_bot(path)
@@ -52,8 +56,9 @@ def submit(
     assert isinstance(upload, Upload)
     is_named, name = name is not None, bot.name if name is None else name
     form = {"game": game, "name": printable(name)} | ({"standby": "true"} if standby else {})
+    form |= {"owner": printable(owner)} if owner else {}
     with closing(Site(*required_login())) as site:
-        origin = _origin_file(site, game, name)
+        origin = _origin_file(site, owner, game, name)
         if not is_named:
             _check_replaces_no_other(bot, origin)
         files = {"file": _as_sent(bot)}
@@ -76,9 +81,9 @@ def submit(
     say(f"{label} passed its check and is {where}: {page}")
 
 
-def _origin_file(site: Site, game: str, name: str) -> Path:
+def _origin_file(site: Site, owner: str | None, game: str, name: str) -> Path:
     """It holds the path from which that bot was last sent."""
-    key = json.dumps([site.address, site.username(), game, name.casefold()])
+    key = json.dumps([site.address, owner or site.owners()[0], game, name.casefold()])
     return user_state_path("escalera") / "submitted" / hashlib.sha256(key.encode()).hexdigest()
 
 
