@@ -8,6 +8,7 @@ from ladder.site.api import unknown
 
 APPS_WITH_ROUTES = (
     "accounts",
+    "classes",
     "ratings",
     "submissions",
     "matches",
@@ -24,6 +25,7 @@ urlpatterns = [
     path("api/v1/", include((api, "api"))),
     re_path("^api/", unknown),
     path("accounts/", include("ladder.accounts.urls")),
+    path("", include("ladder.classes.urls")),
     path("matches/", include("ladder.matches.urls")),
     path("", include("ladder.analysis.urls")),
     path("games/<game:game>/", include("ladder.ratings.urls")),

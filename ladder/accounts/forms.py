@@ -63,6 +63,8 @@ class SignUpForm(PlainForm, allauth.SignupForm):  # type: ignore[misc]
 
 
 def _check_own_password(request: HttpRequest, password: str) -> None:
+    if isinstance(request.user, User) and not request.user.has_usable_password():
+        raise forms.ValidationError("You have no password yet. Set one on your account's page.")
     try:
         tokens.sign_in(request, username=request.user.get_username(), password=password)
     except Refused as refusal:
@@ -98,6 +100,10 @@ class ChangePasswordForm(PlainForm, allauth.ChangePasswordForm):  # type: ignore
         super().save()
         if self.cleaned_data["revoke"]:
             tokens.revoke(user=self.user)
+
+
+class SetPasswordForm(PlainForm, allauth.SetPasswordForm):  # type: ignore[misc]
+    words = NEW_PASSWORD
 
 
 class AskForResetForm(PlainForm, allauth.ResetPasswordForm):  # type: ignore[misc]

@@ -60,6 +60,11 @@ def change_class(user: Anyone) -> bool:
     return user.is_staff
 
 
+def set_assignments(user: Anyone) -> bool:
+    """To set and change assignments, and to release their marks."""
+    return user.is_staff
+
+
 def administer(user: Anyone) -> bool:
     """To use all of the admin, and to read the metrics."""
     return user.is_active and user.is_staff

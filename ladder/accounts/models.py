@@ -76,6 +76,12 @@ class User(AbstractUser):
         return self.team_id or self.pk
 
     @property
+    def is_unclaimed(self) -> bool:
+        """Whether it was made for someone who has yet to get in, and gives no power."""
+        is_used = self.last_login or self.has_usable_password()
+        return not (is_used or self.is_staff or self.is_superuser)
+
+    @property
     def is_house(self) -> bool:
         """Whether this is the account that owns the house bots. Nobody can sign in to it."""
         return self.username == HOUSE

@@ -55,8 +55,8 @@ def delete(user: User) -> None:
     """Erase the person and their code. A nameless row stays, so that rivals keep their matches."""
     check_not_last_superuser(user)
     user.username, user.email = f"{DELETED_PREFIX}{user.pk}", ""
-    user.deleted, user.last_login = True, None
-    user.is_active = user.is_staff = user.is_superuser = False
+    user.deleted, user.last_login, user.team = True, None, None
+    user.is_active = user.is_staff = user.is_superuser = user.is_assistant = False
     user.set_unusable_password()
     user.save()
     tokens.revoke(user=user)

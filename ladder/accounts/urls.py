@@ -13,6 +13,7 @@ urlpatterns = [
     path("join/<slug:key>/", views.SignUp.as_view(), name="join"),
     path("email/", views.email, name="account_email"),
     path("password/change/", views.ChangePassword.as_view(), name="account_change_password"),
+    path("password/set/", allauth.password_set, name="account_set_password"),
     path("password/reset/", needs_mail(allauth.password_reset), name="account_reset_password"),
     path("password/reset/done/", allauth.password_reset_done, name="account_reset_password_done"),
     re_path(

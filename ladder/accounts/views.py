@@ -32,6 +32,11 @@ def member(request: HttpRequest) -> User:
     return cast(User, request.user)
 
 
+def school_name() -> str:
+    """What its sign-in is called, if this site has one."""
+    return settings.OIDC_NAME if settings.OIDC_URL else ""
+
+
 class SignIn(allauth.LoginView):  # type: ignore[misc]
     def form_invalid(self, form: SignInForm) -> HttpResponse:
         response: HttpResponse = super().form_invalid(form)
@@ -45,6 +50,7 @@ class SignIn(allauth.LoginView):  # type: ignore[misc]
             **super().get_context_data(**kwargs),
             "has_mail": bool(settings.MAIL_URL),
             "access": access.of(self.request),
+            "school": school_name(),
         }
 
 

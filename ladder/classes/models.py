@@ -1,10 +1,17 @@
 from django.conf import settings
 from django.db import models
 from django.db.models import Q
+from django.db.models.functions import Lower
+from django.urls import reverse
+from django.utils.crypto import get_random_string
 
-from ladder.accounts.models import USERNAME_LENGTH, User
+from ladder.accounts.models import A_PERSON, UNMISTAKABLE, USERNAME_LENGTH, User
 
 TEXT_LENGTH = 150
+
+
+def new_key() -> str:
+    return get_random_string(24, UNMISTAKABLE)
 
 
 class CohortQuerySet(models.QuerySet["Cohort"]):
@@ -54,13 +61,20 @@ class MemberQuerySet(models.QuerySet["Member"]):
         return self.filter(cohort__archived=None)
 
     def listed(self) -> "MemberQuerySet":
-        return self.select_related("user", "team__owner").order_by("username")
+        return self.select_related("user", "team__owner").order_by(Lower("username"))
 
 
 class Member(models.Model):
     """A line of the class list. Only those who `may.read_member` see what it says."""
 
     FIELDS = ("username", "student_id", "name", "email", "section", "team")
+    KEYS = ("username", "student_id", "email")  # no two members of a cohort share one
+
+    class Status(models.TextChoices):
+        INVITED = "invited"
+        JOINED = "joined"
+        UNCONFIRMED = "unconfirmed"
+        LEFT = "left"
 
     cohort = models.ForeignKey(Cohort, models.PROTECT, related_name="members")
     username = models.CharField(max_length=USERNAME_LENGTH)
@@ -94,12 +108,35 @@ class Member(models.Model):
     def __str__(self) -> str:
         return self.username
 
+    def get_absolute_url(self) -> str:
+        return reverse("classes:member", args=[self.pk])
+
+    @property
+    def status(self) -> str:
+        if self.left:
+            return self.Status.LEFT
+        if self.user is None:
+            return self.Status.UNCONFIRMED
+        return self.Status.INVITED if self.user.is_unclaimed else self.Status.JOINED
+
+    @property
+    def link(self) -> str:
+        """The path that opens their account, or nothing once it is theirs by any other way."""
+        user = self.user
+        is_open = self.key and not self.left and user and user.is_active and user.is_unclaimed
+        return reverse("classes:claim", args=[self.key]) if is_open else ""
+
     @property
     def owner(self) -> User | None:
         """Whose uploads count as theirs: their team's, or else their own."""
         if self.user is None or self.left:
             return None
         return self.team.owner if self.team else self.user
+
+    def namesake(self) -> User | None:
+        """The account that has their username, while staff have yet to say that it is theirs."""
+        alike = User.objects.filter(A_PERSON, username__iexact=self.username)
+        return None if self.user else alike.first()
 
     def fields(self) -> dict[str, str]:
         """The columns of the list, as text."""

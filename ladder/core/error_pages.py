@@ -17,6 +17,7 @@ HEADINGS = {
     404: "There is no such page",
     405: "This is not a page to open",
     409: "That cannot be done now",
+    410: "That is no longer here",
     413: "That is too large",
     429: "Not so fast",
     500: "Something broke on our side",

@@ -77,6 +77,7 @@ ACCOUNT_FORMS = {
     "login": "ladder.accounts.forms.SignInForm",
     "signup": "ladder.accounts.forms.SignUpForm",
     "change_password": "ladder.accounts.forms.ChangePasswordForm",
+    "set_password": "ladder.accounts.forms.SetPasswordForm",
     "reset_password": "ladder.accounts.forms.AskForResetForm",
     "reset_password_from_key": "ladder.accounts.forms.ResetPasswordForm",
 }

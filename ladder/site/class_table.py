@@ -1,6 +1,7 @@
 """How each member is getting on in one game, for staff."""
 
 import math
+from collections import defaultdict
 from dataclasses import dataclass
 from datetime import datetime
 
@@ -8,7 +9,8 @@ from django.db.models import Count
 from django.db.models.functions import Lower
 
 from engine.registry import offered_names
-from ladder.accounts.models import HOUSE, User
+from ladder.accounts import may
+from ladder.accounts.models import A_PERSON, HOUSE, User
 from ladder.ratings.models import Rating
 from ladder.roster.models import Bot, Version
 
@@ -41,17 +43,19 @@ class Member:
 
 
 def members(game: str) -> list[Member]:
-    """Everyone, by name. A working bot is one with a version that can play."""
-    people = User.objects.filter(deleted=False).exclude(username=HOUSE).order_by(Lower("username"))
-    found = {user.pk: Member(user) for user in people}
-    versions = Version.objects.filter(bot__game=game).select_related("bot", "rating")
+    """Everyone, by name, with their team's bots too. A working bot has a playable version."""
+    found = [Member(user) for user in User.objects.filter(A_PERSON).order_by(Lower("username"))]
+    acting_for = defaultdict(list)
+    for member in found:
+        for owner_id in may.owners_for(member.user):
+            acting_for[owner_id].append(member)
+    versions = Version.objects.filter(bot__game=game).select_related("bot__owner", "rating")
     for version in versions.defer("message").order_by("pk").iterator():
-        if member := found.get(version.bot.owner_id):
-            version.bot.owner = member.user
+        for member in acting_for[version.bot.owner_id]:
             member.latest = version
             if version.playable and (not member.best or _merit(version) >= _merit(member.best)):
                 member.best = version
-    return list(found.values())
+    return found
 
 
 def busiest_game() -> str | None:

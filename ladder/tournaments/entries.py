@@ -1,6 +1,7 @@
 """Entering, changing and withdrawing versions, until the start."""
 
 from django.db import transaction
+from django.db.models import Q
 
 from ladder.accounts import may
 from ladder.accounts.models import HOUSE, User
@@ -15,16 +16,22 @@ def enter(*, user: User, tournament: Tournament, version: Version) -> Entry:
     tournament.lock_open()
     _check_version(user, tournament, version)
     limit = tournament.entries_per_user
-    own = tournament.entries.filter(version__bot__owner__in=may.owners_for(user))
-    if not tournament.is_run_by(user) and own.count() >= limit:
+    if not tournament.is_run_by(user) and not has_room(user, tournament):
         raise Refused(
-            f"The limit is {limit} {'entry' if limit == 1 else 'entries'} for each user."
+            f"The limit is {limit} {'entry' if limit == 1 else 'entries'} for each"
+            f" {'team, with its members' if user.team_id else 'user'}."
             " Change or withdraw one of yours.",
             code="quota",
         )
     _check_room(tournament, 1)
     tournament.withdrawn.remove(version.bot_id)
     return tournament.entries.create(version=version)
+
+
+def has_room(user: User, tournament: Tournament) -> bool:
+    """A team and its members share one owner's entries."""
+    own = Q(version__bot__owner=user.side_id) | Q(version__bot__owner__team=user.side_id)
+    return tournament.entries.filter(own).count() < tournament.entries_per_user
 
 
 @transaction.atomic

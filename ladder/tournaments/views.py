@@ -14,6 +14,7 @@ from ladder.core.queries import paginate
 from ladder.matches.models import Match, Pair
 from ladder.roster.models import Version
 from ladder.tournaments import drawing, formats
+from ladder.tournaments.entries import has_room
 from ladder.tournaments.models import Entry, Tournament
 from ladder.tournaments.overview import Overview
 from ladder.tournaments.rules.series import EXTRA_PAIRS
@@ -96,7 +97,7 @@ def _entering(request: HttpRequest, overview: Overview) -> dict[str, Any]:
         "page": paginate(request, overview.entries),
         "own_entries": own,
         "own_versions": versions,
-        "may_add": len(own) < tournament.entries_per_user,
+        "may_add": request.user.is_authenticated and has_room(request.user, tournament),
     }
 
 

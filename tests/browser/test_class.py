@@ -38,7 +38,7 @@ def test_one_command_and_one_page_set_up_a_class_that_stays_private(
         pupil.wait_for_url("**/upload/")
         expect(page.get_by_text("29 places left")).to_be_visible()
 
-        page.get_by_role("link", name="Members").click()
+        page.get_by_role("link", name="Bots", exact=True).click()
         expect(page.get_by_text("1 of 1 has no working Vanguard bot yet: ada")).to_be_visible()
         pupil.get_by_label("Name").fill("Ñandú")
         pupil.get_by_label("Or paste your code").fill(make.RANDOM)

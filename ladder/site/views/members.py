@@ -7,7 +7,8 @@ from django.utils import timezone
 from django.views.decorators.http import require_safe
 
 from engine.registry import offered_names
-from ladder.accounts.staff_views import staff_only
+from ladder.accounts import may
+from ladder.classes.guards import check_reader
 from ladder.core import spreadsheet
 from ladder.core.errors import Refused
 from ladder.core.queries import paginate
@@ -18,14 +19,14 @@ MEMBERS_A_PAGE = 200
 
 
 @login_required
-@staff_only
 @require_safe
 def page(request: HttpRequest) -> HttpResponse:
+    check_reader(request.user)
     game = request.GET.get("game") or class_table.busiest_game()
     if game is None or game not in offered_names():
         raise Refused("This site does not offer that game.")
     members = class_table.members(game)
-    students = [each for each in members if each.user.is_active and not each.user.is_staff]
+    students = [each for each in members if each.user.is_active and not may.mark(each.user)]
     context = {
         "game": game,
         "by_score": is_by_score(game),
@@ -37,9 +38,9 @@ def page(request: HttpRequest) -> HttpResponse:
 
 
 @login_required
-@staff_only
 @require_safe
 def download(request: HttpRequest, game: str) -> HttpResponse:
+    check_reader(request.user)
     last_upload = f"last_upload ({timezone.get_current_timezone_name()})"
     figures = figure_names(by_score=is_by_score(game))
     rows = [
