@@ -8,13 +8,13 @@ from django.utils import timezone
 from ladder.core.errors import Refused
 from ladder.matches import leases, queue
 from ladder.matches.models import Match, Pair, Status
-from ladder.ratings import tallies
 from ladder.ratings.models import Tally
 from ladder.ratings.services import refit
 from ladder.roster import services as roster
 from ladder.submissions.receivers import erase_bots
 from ladder.tournaments import entries, running, services
 from ladder.tournaments.models import Tournament
+from tests.ladder.ratings.scores import score
 from tests.ladder.tournaments import cups
 from tests.support import make, one_pair
 
@@ -36,7 +36,7 @@ def test_in_the_real_sandbox_the_only_bot_that_can_play_wins_from_the_last_seed(
 
 def test_seeds_follow_the_ladder_with_unrated_versions_last():
     unrated, weak, strong = (make.version() for _ in range(3))
-    tallies.count([tallies.RatedPair("vanguard", (weak.pk, strong.pk), [strong.pk] * 20)])
+    score(strong, weak, wins=20)
     refit()
     cup = cups.started("single-elimination", [unrated, weak, strong])
     assert [entry.version for entry in cups.look(cup).entries] == [strong, weak, unrated]
