@@ -1,20 +1,40 @@
 """A mistake in a game's rules, told with the line of the game at which to look."""
 
+import traceback
+from collections.abc import Sequence
 from pathlib import Path
 
 from engine.game import Game
 from engine.sources import fault
 from engine.state import CHANCE, LIMIT, AtOnce, State
 
+_FRAMES_KEPT = 20
+
 
 class GameFault(ValueError):
     """The rules failed in a match. It has no result, and no player is to blame."""
 
+    game = ""
+    rules = 0
+    trace = ""
+    steps: Sequence[str] = ()
+    """From the start of the match. They and the message may tell its secrets."""
 
-def raised_by(game: Game, error: Exception) -> GameFault:
+
+def failed(game: Game, flaw: str, steps: Sequence[str] = ()) -> GameFault:
+    mistake = GameFault(f"The game {game.name} failed: {flaw}")
+    mistake.game, mistake.rules, mistake.steps = game.name, game.rules, steps
+    return mistake
+
+
+def raised_by(game: Game, error: BaseException) -> GameFault:
     """What the game's own code raised, as its fault."""
+    if isinstance(error, GameFault):
+        return error
     code = next(iter(game.origin.files), "") or game.declared_at.rpartition(",")[0]
-    return GameFault(f"The game {game.name} failed: {fault(error, code)}")
+    mistake = failed(game, fault(error, code))
+    mistake.trace = "".join(traceback.format_exception(error, limit=-_FRAMES_KEPT))
+    return mistake
 
 
 def why_stuck(game: Game, state: State) -> str | None:

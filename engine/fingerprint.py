@@ -3,6 +3,7 @@
 import hashlib
 from functools import cache
 
+from engine import apart
 from engine.dice import Dice
 from engine.game import Game
 from engine.state import CHANCE
@@ -18,8 +19,12 @@ def fingerprint(game: Game) -> str:
     """Sixteen hex digits, from the actions, chances and results of some seeded random matches.
 
     Comments, words and drawings do not change it. Nor does a rule that those matches never meet.
-    Sites store it, so the way that it is worked out must never change.
+    Sites store it, so the way that it is worked out must never change. Raises GameFault.
     """
+    return apart.call(game, _fingerprint)
+
+
+def _fingerprint(game: Game) -> str:
     digest = hashlib.sha256(repr((game.opening, game.all_actions)).encode())
     if game.has_stand_ins:
         digest.update(repr((game.seats, game.ranked_by, game.worst_score)).encode())

@@ -158,13 +158,14 @@ def narrate(log: Log) -> list[str]:
     return [line for line, _ in lines_and_steps(log)]
 
 
-def lines_and_steps(log: Log) -> Iterator[tuple[str, int]]:
+def lines_and_steps(log: Log) -> list[tuple[str, int]]:
     """Each line of `narrate`, with the number of steps that have been told by its end."""
-    names = player_names(log)
+    names, lines = player_names(log), []
     for chapter, group in groupby(frames(log), key=lambda frame: frame.chapter):
         told = list(group)
         words = " ".join(frame.telling.words for frame in told)
-        yield with_names(f"{chapter}: {words}", names), told[-1].played
+        lines.append((with_names(f"{chapter}: {words}", names), told[-1].played))
+    return lines
 
 
 class Clocks:

@@ -10,7 +10,7 @@ from functools import partial
 from typing import Any, Self
 
 from engine.dice import Dice, opening_steps, stand_in_action
-from engine.faults import GameFault, raised_by, why_stuck, why_unranked
+from engine.faults import failed, raised_by, why_stuck, why_unranked
 from engine.game import Game
 from engine.log import FORMAT, Log, logged_result
 from engine.outcome import FAILINGS, RESIGNED
@@ -297,6 +297,6 @@ class Referee:
         game, state = self.game, self._state
         flaw = why_unranked(game, state) if state.result else why_stuck(game, state)
         if flaw or not state.result:
-            raise GameFault(f"The game {game.name} failed: {flaw}")
+            raise failed(game, str(flaw))
         winner = logged_result(game, state.result, self.forfeits)["winner"]
         self.result = replace(state.result, winner=winner)

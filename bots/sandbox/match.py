@@ -14,7 +14,7 @@ from bots.sandbox.launcher import Launcher
 from bots.sandbox.player import Contestant, Report, take_turn
 from bots.sandbox.process import SandboxFault
 from bots.sandbox.seat import BotProcess, longest_match
-from engine import Game
+from engine import Game, apart
 from engine.log import Log
 from engine.referee import Forfeit, Referee
 
@@ -33,7 +33,7 @@ class Match:
     """`check` may raise to stop it."""
 
     def __init__(self, game: Game, seed: str, limits: Limits, check: Callable[[], None]) -> None:
-        self._referee = Referee(game, seed)
+        self._referee = Referee(apart.guarded(game), seed)
         self._limits = limits
         self._outer_check = check
         self._pin = CorePin()

@@ -17,6 +17,7 @@ from bots.runner.messages import Failure, Reply
 from bots.sandbox.prints import Prints, storable
 from bots.sandbox.process import KILLED_FROM_OUTSIDE, Process, SandboxFault, last_line, send_signal
 from bots.sandbox.stopwatch import Stopwatch
+from engine import apart
 from engine.referee import Forfeit, Referee
 from engine.state import IllegalAction
 from engine.turn import Turn, View
@@ -61,13 +62,32 @@ class Contestant(Protocol):
 
 def take_turn(contestant: Contestant, referee: Referee, seat: int) -> None:
     """Have it make the decision that the referee waits for. Raises Forfeit if it fails to."""
-    answer = contestant.ask(referee.turn(seat), referee.step_of(seat))
+    try:
+        answer = contestant.ask(referee.turn(seat), referee.step_of(seat))
+    except Forfeit as forfeit:
+        _excuse(referee, forfeit)
+        raise
     try:
         referee.act(answer, seat, ms=round(contestant.times[-1] * 10_000) / 10)
     except IllegalAction:
         legal = legal_actions(referee.actions(seat), lists_some=referee.game.accepts is not None)
         refused = f"The bot answered {reprlib.repr(answer)}, which the rules refuse. {legal}"
         raise contestant.forfeit("illegal", refused) from None
+
+
+def _excuse(referee: Referee, forfeit: Forfeit) -> None:
+    """Raise GameFault if the bot met a fault of the rules as it tried moves out in its process.
+
+    Its word is not taken for that: the rules must fail in the same way without it.
+    """
+    if forfeit.reason == "illegal" or not referee.game.can_sample:
+        return
+    if fault := apart.fault_ahead(referee.game, [step["action"] for step in referee.steps]):
+        raised = fault.trace.strip().rpartition("\n")[2].partition(":")[0]
+        hung = fault.trace.startswith("Timeout")
+        is_alike = hung if forfeit.reason == "timeout" else not hung and raised in forfeit.error
+        if is_alike:
+            raise fault
 
 
 class ProcessPlayer:

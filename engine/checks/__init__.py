@@ -1,9 +1,12 @@
 """The suite that every game must pass. `escalera check-game` runs it, and so do our own tests."""
 
 from collections.abc import Callable, Iterator
+from functools import lru_cache
 
+from engine import apart
 from engine.checks import parts, rules, secrets, sight
 from engine.checks.trial import Flaw, Trial
+from engine.game import Game
 from engine.sources import fault
 
 __all__ = ["CHECKS", "Flaw", "Trial", "flaw_of", "run"]
@@ -39,11 +42,27 @@ def run(trial: Trial) -> Iterator[tuple[str, str | None]]:
 
     It stops at a flaw, since later checks would meet it again and blame something else.
     """
+    return _findings(lambda check: flaw_of(check, trial))
+
+
+def run_apart(game: Game, matches: int) -> Iterator[tuple[str, str | None]]:
+    """As `run`, in the game's process. Rules that hang or crash raise GameFault."""
+    return _findings(lambda check: apart.call(game, _flaw_in_game, check, matches))
+
+
+def _findings(flaw_by: Callable[[Check], str | None]) -> Iterator[tuple[str, str | None]]:
     for check in CHECKS:
-        flaw = flaw_of(check, trial)
+        flaw = flaw_by(check)
         yield (check.__doc__ or "").partition("\n")[0], flaw
         if flaw:
             return
+
+
+_trial = lru_cache(maxsize=1)(Trial)
+
+
+def _flaw_in_game(game: Game, check: Check, matches: int) -> str | None:
+    return flaw_of(check, _trial(game, matches))
 
 
 def flaw_of(check: Check, trial: Trial) -> str | None:

@@ -13,7 +13,7 @@ import typer
 from bots.limits import Clock, Limits
 from bots.named import BadBot, NamedBot, bot_at, find_bot
 from bots.uploads import UploadLimits
-from engine import Game, UnknownGame, open_game
+from engine import Game, UnknownGame, apart, open_game
 from ladder.cli.terminal import Unusable, warn
 
 HUMAN = "human"
@@ -57,6 +57,7 @@ Number = TypeVar("Number", int, float)
 
 def read_game(source: str) -> Game:
     try:
+        apart.try_loading(source)
         return open_game(source)
     except UnknownGame as error:
         raise Unusable(str(error)) from error

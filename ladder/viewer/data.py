@@ -4,7 +4,7 @@ from bisect import bisect_right
 from collections.abc import Mapping, Sequence
 from typing import Any
 
-from engine import CHANCE
+from engine import CHANCE, apart
 from engine.frames import Clocks, Frame, frames, player_names, players, story_of
 from engine.log import Log, game_of, moments
 from engine.outcome import finishes
@@ -37,6 +37,16 @@ def replay_data(
     first of them has the whole board.
     With a `glimpse`, a long match gives only the frame of that number, and says so.
     """
+    return apart.with_log(_replay_data, log, reports, seat, start, glimpse)
+
+
+def _replay_data(
+    log: Log,
+    reports: Mapping[int, Mapping[str, Any]] | None,
+    seat: int | None,
+    start: int,
+    glimpse: int | None,
+) -> Json:
     game, story, result = game_of(log), story_of(log), log["result"]
     short_names = player_names(log | {"players": [{"name": p.get("name")} for p in players(log)]})
     steps_by_frame = moments(log)

@@ -4,7 +4,6 @@ from pathlib import Path
 
 import pytest
 
-from engine.checks import patience
 from tests.support.examples import KINDS, example_path
 from tests.support.games import CONNECT_FOUR, PIG, write
 
@@ -38,9 +37,9 @@ def test_bots_play_in_the_check_of_a_game_of_four(escalera, sandbox):
     assert checked.out.endswith("in the sandbox.\nTron passed every check.\n"), checked
 
 
-def test_a_rule_that_loops_is_stopped_at_its_line(escalera, monkeypatch):
-    monkeypatch.setattr(patience, "SECONDS", 0.5)
-    write(Path("pig.py"), PIG.replace("self.at_stake += int(step.split()[1])", "while True: pass"))
+def test_a_rule_that_loops_is_stopped_at_its_line(escalera):
+    loop = "while True: __import__('time').sleep(1)"
+    write(Path("pig.py"), PIG.replace("self.at_stake += int(step.split()[1])", loop))
     assert "pig.py, line 48: the rules were" in escalera("check-game", "pig.py").failed_with(1)
 
 

@@ -10,6 +10,7 @@ import typer
 
 from bots.analyst import Analysis, Habits, NoModel
 from bots.analyst import analyse as analysis_of
+from engine import apart
 from engine.frames import player_names
 from engine.log import BadLog, Log, verify
 from engine.telling import counted
@@ -54,7 +55,7 @@ def _analysed(files: list[Path]) -> Iterator[tuple[Place, Log, Analysis]]:
     for path in files:
         for number, log in enumerate(read_logs(path), start=1):
             try:
-                verify(log)
+                apart.with_log(verify, log)
                 yield (path, number), log, analysis_of(log)
             except BadLog as error:
                 raise Failure(f"{path}, log {number}: {error}") from error

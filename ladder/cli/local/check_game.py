@@ -4,7 +4,6 @@ import os
 import subprocess
 import sys
 from collections.abc import Iterable, Iterator
-from pathlib import Path
 from typing import Annotated
 
 import typer
@@ -12,8 +11,7 @@ import typer
 from bots.arena import Arena
 from bots.bundle import Bundle
 from bots.house import house_bundle, starter_source
-from engine import Game, checks, open_game
-from engine.checks.patience import Endless, loops_stopped
+from engine import Game, apart, checks, open_game
 from engine.faults import GameFault
 from engine.fingerprint import fingerprint
 from engine.game import BrokenGame, UnknownGame
@@ -49,19 +47,18 @@ def check_game(
     """Test a game's rules, and say what to mend."""
     try:
         rules = _opened(game)
-        with loops_stopped(*rules.origin.files):
-            _report(checks.run(checks.Trial(rules, matches)))
-            _report(_in_other_processes(rules))
-            _report(_with_bots(rules, clock, unconfined=unconfined))
-    except (Endless, GameFault) as fault:
+        _report(checks.run_apart(rules, matches))
+        _report(_in_other_processes(rules))
+        _report(_with_bots(rules, clock, unconfined=unconfined))
+    except GameFault as fault:
         raise Failure(str(fault)) from fault
     say(f"{rules.title} passed every check.")
 
 
 def _opened(source: str) -> Game:
     try:
-        with loops_stopped(str(Path(source).resolve())):
-            return open_game(source)
+        apart.try_loading(source)
+        return open_game(source)
     except BrokenGame as error:
         raise Failure(str(error)) from error
     except UnknownGame as error:

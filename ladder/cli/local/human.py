@@ -10,6 +10,7 @@ from itertools import groupby
 
 from bots.arena import Arena, Played, Report
 from bots.named import NamedBot
+from engine import apart
 from engine.frames import Frame, frames, player_names, story_of
 from engine.log import Log
 from engine.plain_story import as_text
@@ -30,7 +31,7 @@ def play_by_hand(
 ) -> Played:
     """A match between the bots and whoever is at the terminal, in the seat that they leave."""
     game, limits = conditions.game, conditions.limits
-    referee = Referee(game, seed, opening=False)
+    referee = Referee(apart.guarded(game), seed, opening=False)
     [own_seat] = set(range(game.seats)) - bots.keys()
     person = _Person(referee, own_seat, names)
     with sandbox_faults_explained(), ExitStack() as stack:
@@ -59,6 +60,10 @@ def play_by_hand(
     for seat in bots:
         log["players"][seat]["sha256"] = bots[seat].bundle.sha256
     return Played(log, tuple(reports[seat] for seat in range(game.seats)))
+
+
+def _news(log: Log, seat: int, start: int) -> list[Frame]:
+    return list(frames(log, seat, start=start))
 
 
 class _Person:
@@ -94,13 +99,13 @@ class _Person:
     def show_the_news(self) -> None:
         """What has happened since the last decision, and the board as it now is."""
         referee = self._referee
-        self._latest = list(frames(referee.log(), self._seat, start=self._frames_told))
+        self._latest = apart.with_log(_news, referee.log(), self._seat, self._frames_told)
         self._frames_told += len(self._latest)
         say()
         for chapter, told in groupby(self._latest, key=lambda frame: frame.chapter):
             words = " ".join(frame.telling.words for frame in told)
             self._say(f"{chapter}: {words}")
-        say(f"\n{as_text(referee.game, referee.view(self._seat))}\n")
+        say(f"\n{apart.call(referee.game, as_text, referee.view(self._seat))}\n")
 
     def _show_the_odds(self) -> None:
         if odds := self._latest[-1].odds:

@@ -12,7 +12,7 @@ import typer
 from bots.arena import Arena, Played
 from bots.named import NamedBot, short_names
 from bots.uploads import Upload
-from engine import Game
+from engine import Game, apart
 from engine.frames import lines_and_steps, player_names
 from engine.log import Log
 from engine.outcome import finishes
@@ -143,7 +143,7 @@ def _prints(played: Played) -> deque[Print]:
 
 
 def _tell(log: Log, unshown: deque[Print]) -> None:
-    *turns, (ending, _) = lines_and_steps(log)
+    *turns, (ending, _) = apart.with_log(lines_and_steps, log)
     for line, steps_told in turns:
         say_wrapped(line)
         while unshown and unshown[0][0] < steps_told:

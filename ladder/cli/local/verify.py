@@ -5,6 +5,8 @@ from pathlib import Path
 import typer
 
 import engine.log
+from engine import apart
+from engine.faults import GameFault
 from engine.telling import counted
 from ladder.cli.local.logfiles import DamagedFile, LogFiles, read_logs
 from ladder.cli.terminal import Failure, Unusable, progress, say, warn
@@ -24,8 +26,8 @@ def _check(path: Path) -> int:
         with progress(str(path)) as show:
             for total, log in enumerate(read_logs(path), start=1):
                 try:
-                    engine.log.verify(log)
-                except engine.log.BadLog as error:
+                    apart.with_log(engine.log.verify, log)
+                except (engine.log.BadLog, GameFault) as error:
                     wrong += 1
                     match = f" (match {log['id']})" if type(log.get("id")) is int else ""
                     warn(f"{path}, log {total}{match}: {error}")

@@ -6,6 +6,7 @@ from typing import Annotated
 
 import typer
 
+from engine import apart
 from engine.log import BadLog, Log, verify
 from engine.telling import counted
 from ladder.cli.local.logfiles import read_logs
@@ -30,7 +31,7 @@ def view(
 
     log = _chosen(file, match)
     try:
-        verify(log)
+        apart.with_log(verify, log)
     except BadLog as error:
         raise Unusable(f"{file}: {error}") from error
     # JSON lets a name hold half of a surrogate pair, which UTF-8 cannot.

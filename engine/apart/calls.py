@@ -1,0 +1,187 @@
+"""Calling a function in a game's process. No call needs an earlier one, so any may be ended."""
+
+import atexit
+import copy
+import os
+import pickle
+import re
+import subprocess
+import sys
+import threading
+import time
+from collections.abc import Callable
+from contextlib import suppress
+from functools import partial
+from io import BufferedReader
+from pathlib import Path
+from typing import Any, TypeVar, cast
+
+from engine.apart.limits import LOADING_SECONDS, SECONDS
+from engine.faults import GameFault, failed
+from engine.game import BrokenGame, Game, Origin, UnknownGame
+from engine.games import BUILT_IN_NAMES
+from engine.log import BadLog, game_of
+from engine.openspiel import PREFIX
+from engine.state import IllegalAction
+
+Answer = TypeVar("Answer")
+
+_MOST_IDLE = 6
+_REMEMBERED_SECONDS = 60
+_FRAME = re.compile(r'File "(.*)", line (\d+)')
+
+_idle: list["_Process"] = []
+# So that asking again for what has just failed keeps no more threads waiting.
+_failed: dict[int, tuple[float, GameFault]] = {}
+_changing = threading.Lock()
+
+
+def runs_apart(game: Game) -> bool:
+    """Whether it has code of its own, which a variant has not."""
+    return bool(game.origin.digest) and not game.origin.source.lower().endswith(".json")
+
+
+def call(game: Game, function: Callable[..., Answer], *arguments: object) -> Answer:
+    """`function(game, *arguments)`. The function, its arguments and its answer must pickle."""
+    if not runs_apart(game):
+        return function(game, *arguments)
+    request = pickle.dumps((function, arguments))
+    key = hash((game.origin, game.rules, request))
+    until, fault = _failed.get(key, (0, None))
+    if fault and time.monotonic() < until:
+        raise copy.copy(fault)
+    try:
+        return cast(Answer, _ask(game, request))
+    except _Ended as ended:
+        fault = failed(game, str(ended))
+        fault.trace = ended.stack
+    with _changing:
+        for old in [each for each, (until, _) in _failed.items() if until < time.monotonic()]:
+            del _failed[old]
+        _failed[key] = time.monotonic() + _REMEMBERED_SECONDS, fault
+    raise copy.copy(fault)
+
+
+def with_log(function: Callable[..., Answer], log: Any, *arguments: Any, **options: Any) -> Answer:
+    """`function(log, *arguments, **options)`, in the process of the log's game."""
+    try:
+        return call(game_of(log), _without_game, partial(function, log, *arguments, **options))
+    except GameFault as fault:
+        steps = [step for step in log["steps"] if isinstance(step, dict)]
+        fault.steps = [str(step.get("action")) for step in steps]
+        raise
+
+
+def try_loading(source: str) -> None:
+    """Raise BrokenGame if importing a game here would hang, crash or take all the memory."""
+    if source in BUILT_IN_NAMES or source.startswith(PREFIX) or source.lower().endswith(".json"):
+        return
+    path = Path(source).expanduser()
+    code = str(path.resolve()) if path.exists() else source.replace("-", "_")
+    try:
+        _Process(Origin(source, (code,)), rules=None).close()
+    except _Ended as ended:
+        raise BrokenGame(f"The game {source} cannot be loaded: {ended}") from None
+    except BrokenGame:
+        raise
+    except UnknownGame:
+        return  # as the caller will find, who may know it by name
+
+
+def _without_game(_game: Game, function: Callable[[], Answer]) -> Answer:
+    return function()
+
+
+def _ask(game: Game, request: bytes) -> object:
+    process, is_sound = _take(game), False
+    try:
+        value, error = process.exchange(request, SECONDS)
+        is_sound = isinstance(error, BadLog | IllegalAction | None)
+    finally:
+        if is_sound:
+            _put_back(process)
+        else:
+            process.close()
+    if error:
+        raise error
+    return value
+
+
+def _take(game: Game) -> "_Process":
+    with _changing:
+        for process in reversed(_idle):
+            if process.serves == (game.origin, game.rules) and process.is_alive():
+                _idle.remove(process)
+                return process
+    return _Process(game.origin, game.rules)
+
+
+def _put_back(process: "_Process") -> None:
+    with _changing:
+        _idle.append(process)
+        if len(_idle) > _MOST_IDLE:
+            _idle.pop(0).close()
+
+
+class _Ended(Exception):
+    """A process gave no answer, but at most the stack that `faulthandler` wrote."""
+
+    def __init__(self, stack: str, files: tuple[str, ...], seconds: int) -> None:
+        own = [at for at in _FRAME.findall(stack) if any(file in at[0] for file in files)]
+        place = f"{Path(own[0][0]).name}, line {own[0][1]}: " if own else ""
+        what = "its process crashed."
+        if stack.startswith("Timeout"):
+            what = (
+                f"the rules were still running here after {seconds} seconds. "
+                "Look for a loop that never ends."
+            )
+        super().__init__(f"{place}{what}")
+        self.stack = stack
+
+
+class _Process:
+    def __init__(self, origin: Origin, rules: int | None) -> None:
+        self.serves = origin, rules
+        # Each of numpy's threads would reserve a good part of the memory.
+        settings = {"PYTHONPATH": os.pathsep.join(sys.path), "OPENBLAS_NUM_THREADS": "1"}
+        self._child = subprocess.Popen(
+            [sys.executable, "-P", "-m", "engine.apart"],
+            stdin=subprocess.PIPE,
+            stdout=subprocess.PIPE,
+            env=os.environ | settings,
+            start_new_session=True,  # Ctrl-C is for us
+        )
+        try:
+            if error := self.exchange(pickle.dumps(self.serves), LOADING_SECONDS)[1]:
+                raise error
+        except BaseException:
+            self.close()
+            raise
+
+    def exchange(self, request: bytes, seconds: int) -> tuple[object, Exception | None]:
+        calls, answers = self._child.stdin, cast(BufferedReader, self._child.stdout)
+        assert calls
+        with suppress(BrokenPipeError):
+            calls.write(request)
+            calls.flush()
+        if answers.peek(1).startswith(pickle.PROTO):
+            value, error = pickle.load(answers)
+            return value, error
+        raise _Ended(answers.read().decode(errors="replace"), self.serves[0].files, seconds)
+
+    def is_alive(self) -> bool:
+        return self._child.poll() is None
+
+    def close(self) -> None:
+        with suppress(BrokenPipeError), self._child:
+            self._child.kill()
+
+
+@atexit.register
+def _close_all() -> None:
+    while _idle:
+        _idle.pop().close()
+
+
+if sys.platform != "win32":
+    os.register_at_fork(before=_close_all)  # or two processes would share their pipes

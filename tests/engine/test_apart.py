@@ -1,0 +1,70 @@
+"""An added game's code runs in a process of its own, and its faults come back with their line."""
+
+from concurrent.futures import ThreadPoolExecutor
+from random import Random
+
+import pytest
+
+from engine import apart, open_game
+from engine.faults import GameFault
+from engine.frames import narrate
+from engine.game import BrokenGame
+from engine.referee import Referee
+from tests.support.examples import KINDS, example_path
+from tests.support.faulty import race_with
+
+LOOP = "the rules were still running here after 5 seconds"
+
+
+@pytest.mark.parametrize("kind", KINDS)
+def test_a_match_has_the_same_log_apart_as_in_place(kind):
+    def log_of(game):
+        rng = Random(1)
+        return Referee(game, "s").play([lambda turn: rng.choice(turn.actions)] * game.seats)
+
+    game = open_game(str(example_path(kind)))
+    assert apart.guarded(game) is not game
+    assert log_of(apart.guarded(game)) == log_of(game)
+
+
+def test_a_built_in_game_runs_in_place():
+    assert apart.guarded(open_game("vanguard")) is open_game("vanguard")
+
+
+def test_each_kind_of_fault_is_stopped_in_any_thread_with_its_line_and_steps(tmp_path):
+    causes = {
+        "raise KeyError('rare')": "KeyError: 'rare'",
+        "raise SystemExit": "SystemExit",
+        "while True: time.sleep(0.01)": LOOP,
+        "__import__('ctypes').PyDLL(None).sleep(99)": LOOP,  # which gives Python no chance to act
+        "self.big = bytes(2**31)": "MemoryError",
+        "__import__('ctypes').string_at(0)": "its process crashed",
+    }
+    games = [open_game(str(race_with(tmp_path, f"r{n}", play=bug))) for n, bug in enumerate(causes)]
+
+    def fault_of(game):
+        with pytest.raises(GameFault) as caught:
+            Referee(apart.guarded(game), "s").play([lambda _: "jump"] * 2)
+        return caught.value
+
+    with ThreadPoolExecutor(len(games)) as threads:
+        faults = [*threads.map(fault_of, games)]
+    for game, fault, cause in zip(games, faults, causes.values(), strict=True):
+        assert str(fault).startswith(
+            f"The game {game.name} failed: {game.name}.py, line 15: {cause}"
+        )
+        assert (fault.game, fault.steps) == (game.name, ["jump"] * 3)
+        assert Referee(apart.guarded(game), "s").play([lambda _: "walk"] * 2)["result"]
+
+
+def test_words_that_fail_are_the_games_fault(tmp_path):
+    game = open_game(str(race_with(tmp_path, "wordy", words="1 / 0")))
+    log = Referee(game, "s").play([lambda _: "jump"] * 2)
+    with pytest.raises(GameFault, match=r"wordy.py, line \d+: ZeroDivisionError"):
+        apart.with_log(narrate, log)
+
+
+def test_an_import_that_takes_all_the_memory_is_tried_elsewhere_first(tmp_path):
+    (tmp_path / "big.py").write_text("\nTABLE = bytes(2**31)\n")
+    with pytest.raises(BrokenGame, match=r"big.py, line 2: MemoryError"):
+        apart.try_loading(str(tmp_path / "big.py"))
