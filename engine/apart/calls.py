@@ -142,8 +142,11 @@ class _Ended(Exception):
 class _Process:
     def __init__(self, origin: Origin, rules: int | None) -> None:
         self.serves = origin, rules
-        # Each of numpy's threads would reserve a good part of the memory.
-        settings = {"PYTHONPATH": os.pathsep.join(sys.path), "OPENBLAS_NUM_THREADS": "1"}
+        settings = {
+            "PYTHONPATH": os.pathsep.join(sys.path),
+            "ESCALERA_GAMES": BUILT_IN_NAMES[0],  # so that it loads no other added game
+            "OPENBLAS_NUM_THREADS": "1",  # each would reserve a good part of the memory
+        }
         self._child = subprocess.Popen(
             [sys.executable, "-P", "-m", "engine.apart"],
             stdin=subprocess.PIPE,

@@ -14,6 +14,8 @@ from tests.support.examples import KINDS, example_path
 from tests.support.faulty import race_with
 
 LOOP = "the rules were still running here after 5 seconds"
+# As in one long call of a library, where no handler of a signal can run.
+DEAF = "import signal as s; s.pthread_sigmask(s.SIG_BLOCK, [s.SIGALRM]); time.sleep(99)"
 
 
 @pytest.mark.parametrize("kind", KINDS)
@@ -36,7 +38,7 @@ def test_each_kind_of_fault_is_stopped_in_any_thread_with_its_line_and_steps(tmp
         "raise KeyError('rare')": "KeyError: 'rare'",
         "raise SystemExit": "SystemExit",
         "while True: time.sleep(0.01)": LOOP,
-        "__import__('ctypes').PyDLL(None).sleep(99)": LOOP,  # which gives Python no chance to act
+        DEAF: LOOP,
         "self.big = bytes(2**31)": "MemoryError",
         "__import__('ctypes').string_at(0)": "its process crashed",
     }

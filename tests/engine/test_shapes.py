@@ -310,7 +310,7 @@ def test_one_class_may_be_the_rules_of_games_of_different_sizes():
 
 def test_a_fingerprint_changes_with_the_scores_and_the_ranking(changed):
     changes = [(), ('"defect"): 1', '"defect"): 2'), ("worst_score=0", "worst_score=-1")]
-    games = [changed("dilemma", "ROUNDS = 50", "ROUNDS = 2", *change) for change in changes]
+    games = (changed("dilemma", "ROUNDS = 50", "ROUNDS = 2", *change) for change in changes)
     assert len({*map(fingerprint, games)}) == 3
 
 
