@@ -4,6 +4,7 @@ from collections.abc import Callable, Sequence
 from itertools import compress
 
 import numpy as np
+from scipy.special import expit
 
 from engine.outcome import Finish
 from ladder.ratings.maths import counts
@@ -134,11 +135,11 @@ def large_field(
 
 def true_elo(elo: Floats, ties: float) -> Floats:
     """The ratings that endless matches among all would give, when that share of them are ties."""
-    first, second = np.triu_indices(len(elo), 1)
-    share = ties / 2 + (1 - ties) / (1 + np.exp((elo[second] - elo[first]) / ELO_PER_LOGIT))
-    matches = np.full(len(first), 1e7)
-    results = Results(first, second, matches, matches * share)
-    return fit(results, is_active=np.ones(len(elo), dtype=np.bool_), pin=0).figure
+    strength = elo / ELO_PER_LOGIT
+    points = (ties / 2 + (1 - ties) * expit(strength[:, None] - strength)).mean(axis=1)
+    for _ in range(200):
+        strength = strength + 3 * (points - expit(strength[:, None] - strength).mean(axis=1))
+    return strength * ELO_PER_LOGIT
 
 
 def place_coverage(

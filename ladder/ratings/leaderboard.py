@@ -130,7 +130,8 @@ def _rivals_by_score(version: Version, most: int | None) -> list[Rival]:
     for others, *sums in tallies.values_list("rivals", *ScoreCounts._fields):
         add_up(met, [(pk, ScoreCounts(*sums)) for pk in {*map(int, others.split())} - {version.pk}])
     shown = sorted(met, key=lambda pk: (-met[pk].matches, pk))[:most]
-    names = {row[0]: row for row in Version.objects.filter(pk__in=shown).values_list("id", *_NAMES)}
+    rows = Version.objects.filter(pk__in=shown).values_list("id", *_NAMES)
+    names: dict[int, tuple[int, int, int, str, str]] = {row[0]: row for row in rows}
     return [Rival(int(met[pk].matches), *names[pk], mean_score=met[pk].mean) for pk in shown]
 
 

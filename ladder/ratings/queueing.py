@@ -87,10 +87,10 @@ def _read_prospects(ladder: Ladder, active: Sequence[Competitor]) -> Prospects |
     ids, by_id = tables["ids"].tolist(), {competitor.id: competitor for competitor in active}
     stays = np.array([each in by_id for each in ids])
     gain = tables["information_gain"] * stays[:, None] * stays[tables["rivals"]]
+    today: dict[str, Any] = {"information_gain": gain, "seats": int(tables["seats"])}
     return Prospects(
         [by_id.get(each) or Competitor(each, owner=0, seconds=0) for each in ids],
-        **{name: tables[name] for name in _TABLES}
-        | {"information_gain": gain, "seats": int(tables["seats"])},
+        **{name: tables[name] for name in _TABLES} | today,
     )
 
 

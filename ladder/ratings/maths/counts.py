@@ -3,6 +3,7 @@
 A house bot may stand in a lineup more than once. Only the first of its places is counted.
 """
 
+import operator
 from collections.abc import Iterable, Iterator
 from itertools import combinations
 from typing import NamedTuple, TypeVar
@@ -82,7 +83,7 @@ def add_up(sums: dict[_Key, _Counts], more: Iterable[tuple[_Key, _Counts]]) -> d
     """Add to `sums`, and return it."""
     for key, counts in more:
         before = sums.get(key)
-        sums[key] = counts._make(map(sum, zip(before, counts, strict=True))) if before else counts
+        sums[key] = type(counts)(*map(operator.add, before, counts)) if before else counts
     return sums
 
 

@@ -142,7 +142,8 @@ def _prior(results: Results, size: int) -> Floats:
     all have met, but would shrink a long chain of versions that met only their neighbours.
     """
     rivals = results.per_version(np.ones(len(results.first)), size)
-    return PRIOR_PRECISION / (np.minimum(rivals[results.first], rivals[results.second]) + 1)
+    fewest = np.minimum(rivals[results.first], rivals[results.second])
+    return np.asarray(PRIOR_PRECISION / (fewest + 1))
 
 
 def _settle(results: Results, prior: Floats, owners: Ints) -> tuple[Floats, Floats, Trust, bool]:

@@ -50,6 +50,7 @@ class Results:
     repeats: Floats | float = 0
     measured: Measured | None = None
     seats: int = 2
+    draws: Floats | float = 0
     shared: Floats | float = 0
     points_squared: Floats | float = 0
 
@@ -67,7 +68,7 @@ class Results:
         first, second, wins, draws, losses, repeats, *measured, shared, squared = columns
         who = first.astype(np.intp), second.astype(np.intp)
         played = wins + draws + losses, wins + draws / 2
-        return cls(*who, *played, repeats, Measured(*measured), seats, shared, squared)
+        return cls(*who, *played, repeats, Measured(*measured), seats, draws, shared, squared)
 
     def only(self, rows: Flags) -> Self:
         return replace(
@@ -77,6 +78,7 @@ class Results:
             matches=self.matches[rows],
             points=self.points[rows],
             repeats=np.broadcast_to(self.repeats, rows.shape)[rows],
+            draws=np.broadcast_to(self.draws, rows.shape)[rows],
             shared=np.broadcast_to(self.shared, rows.shape)[rows],
             points_squared=np.broadcast_to(self.points_squared, rows.shape)[rows],
             measured=self.measured and Measured(*(sums[rows] for sums in self.measured)),
@@ -117,22 +119,24 @@ class Results:
         return weight * self.matches, weight * self.points
 
     def by_seed(self, strength: Floats, trust: Floats) -> tuple[Floats, Floats]:
-        """The same, weighed by how much whole seeds vary, where they are more than two matches.
+        """The same, weighed by how much results vary, compared with tosses of a coin.
 
-        The rotations of a seed may all end alike, and then they are worth one match. Ties, or seats
-        that decide the order, make seeds vary less than coin tosses would, and so worth more.
+        Ties vary less, and so are worth more. With more than two seats whole seeds are measured,
+        since the rotations of one may all end alike, and are then worth one match.
         """
         matches, points = self.plain()
-        if self.seats == 2:
-            return matches, points
         chance, size = expit(self.leads(strength)), len(strength)
-        due = self.seats * chance
-        seen = self.points_squared - 2 * due * self.points + due * chance * self.matches
-        seen, tossed = trust * seen, trust * self.matches * chance * (1 - chance)
-        # One seed's worth went into fitting each version's strength.
-        seeds = np.maximum(self.played(size) / self.seats, 2)
-        tossed *= 1 - (1 / seeds[self.first] + 1 / seeds[self.second]) / 2
-        usual = (seen.sum() + self.seats) / (tossed.sum() + 1)
+        tossed = self.matches * chance * (1 - chance)
+        if self.seats == 2:
+            seen = tossed - self.draws / 4
+        else:
+            due = self.seats * chance
+            seen = self.points_squared - 2 * due * self.points + due * chance * self.matches
+            # One seed's worth went into fitting each version's strength.
+            seeds = np.maximum(self.played(size) / self.seats, 2)
+            tossed *= 1 - (1 / seeds[self.first] + 1 / seeds[self.second]) / 2
+        seen, tossed = trust * seen, trust * tossed
+        usual = (seen.sum() + self.seats - 1) / (tossed.sum() + 1)
         spread = (self.per_version(seen, size) + IMAGINED_SPREAD * usual) / (
             self.per_version(tossed, size) + IMAGINED_SPREAD
         )

@@ -71,7 +71,7 @@ class _Rows(NamedTuple):
     squares: Floats
 
     def only(self, rows: Flags | Ints) -> "_Rows":
-        return self._make(column[rows] for column in self)
+        return _Rows._make(column[rows] for column in self)
 
     def variance(self) -> float:
         """Of one seed's score."""
@@ -89,7 +89,7 @@ def fit_scores(tallies: Mapping[Company, ScoreCounts], field: Field) -> ScoreFit
     counts = np.array([tallies[key] for key in ordered], np.float64).reshape(-1, 4)
     rows = _Rows(lineups[:, 0], lineups[:, 1:], *counts.T)
     matches = np.bincount(rows.version, rows.matches, size).astype(np.float64)
-    rows = rows.only(field.is_active[rows.rivals].all(axis=1))
+    rows = rows.only(np.flatnonzero(field.is_active[rows.rivals].all(axis=1)))
     current = np.bincount(rows.version, rows.matches, size).astype(np.float64)
     places = rows.version.repeat(field.seats - 1), rows.rivals.ravel()
     met = sparse.csr_array((rows.matches.repeat(field.seats - 1), places), shape=(size, size))

@@ -10,6 +10,7 @@ from typing import NamedTuple
 import numpy as np
 
 from ladder.ratings.maths.arrays import Floats, Ints
+from ladder.ratings.maths.elo import ELO_PER_LOGIT
 
 # A group counts in full up to this many standard deviations from what the others say.
 DOUBTED_FROM = 3
@@ -17,6 +18,9 @@ DOUBTED_FROM = 3
 LEAST_WEIGHT = 0.001
 # Added to a group's variance, so that one or two upsets are never in doubt.
 _UPSETS = 1
+# No honest bot follows the model exactly, and endless matches would show it. So a group's standard
+# deviation is never taken to be less than this lead.
+_LEAST_DEVIATION = 25 / ELO_PER_LOGIT
 # The others speak for the field only as far as they are more than this many.
 _TOO_FEW_OTHERS = 2
 # Added to their disagreement, since a few may agree by chance.
@@ -51,6 +55,7 @@ class Groups:
         information = self._sum(information)
         miss = self._sum(surplus) - stronger * information
         variance = _UPSETS + information + information**2 * uncertainty
+        variance = np.maximum(variance, (information * _LEAST_DEVIATION) ** 2)
         doubt = np.maximum(miss**2 / variance / DOUBTED_FROM**2, 1)
         weight = np.maximum(1 / doubt**2, LEAST_WEIGHT)
         shared = np.where(miss < 0, weight, 1)[self._group].reshape(2, -1).min(axis=0)

@@ -8,7 +8,10 @@ import pytest
 
 from bench import attacks
 from bench.simulated_ladder import SimulatedLadder, normal_field
+from bench.simulated_shapes import true_elo
 from ladder.ratings.maths import trust
+from ladder.ratings.maths.fit import fit
+from ladder.ratings.maths.results import Results
 
 
 def mean_gain(attack, honest, runs=3, **options):
@@ -98,3 +101,12 @@ def test_a_teacher_who_owns_every_bot_gets_their_ratings_from_the_house():
     assert not ladder.met[3:, 3:].any()
     assert not fitted.provisional.any()
     assert fitted.figure[3:] - 1500 == pytest.approx(ladder.strengths[3:], abs=45)
+
+
+def test_endless_honest_matches_that_stray_a_little_from_the_model_are_hardly_touched():
+    """A fifth of them are drawn whatever the gap, which no Elo ratings can describe exactly."""
+    elo, (first, second) = normal_field(24, spread=150, seed=1), np.triu_indices(24, 1)
+    share = 0.1 + 0.8 / (1 + 10 ** ((elo[second] - elo[first]) / 400))
+    results = Results(first, second, np.full(len(first), 1e7), 1e7 * share)
+    error = fit(results, is_active=np.ones(24, bool), pin=0).figure - true_elo(elo, ties=0.2)
+    assert np.ptp(error) < 5

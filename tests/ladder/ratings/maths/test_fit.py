@@ -6,6 +6,7 @@ from hypothesis import strategies as st
 from bench.simulated_ladder import SimulatedLadder, long_history, lucky_series, normal_field
 from engine.outcome import Finish
 from ladder.ratings.maths import covariance
+from ladder.ratings.maths.counts import Counts
 from ladder.ratings.maths.elo import ELO_PER_LOGIT, PRIOR_ELO, PRIOR_PRECISION, Z95
 from ladder.ratings.maths.fit import fit
 from ladder.ratings.maths.pairs import PairResult, Seed
@@ -55,6 +56,14 @@ def test_intervals_hold_along_a_long_chain_of_versions_that_met_only_their_neigh
         error = fitted.figure - true
         held.append(np.abs(error - error.mean()) <= fitted.margin)
     assert 0.92 <= np.mean(held) <= 0.98
+
+
+def test_a_field_that_draws_three_matches_in_four_is_known_twice_as_well():
+    def margin(wins, draws):
+        results = Results.from_counts([(0, 1, *Counts(wins, draws, wins))], seats=2)
+        return fit(results, is_active=np.ones(2, bool), pin=0).margin[0]
+
+    assert margin(500, 3000) == pytest.approx(margin(2000, 0) / 2, rel=0.01)
 
 
 def test_a_perfect_score_is_finite_and_is_ranked_after_many_matches():
@@ -150,7 +159,7 @@ def without_luck(pairs):
 
 def test_pairs_whose_luck_was_not_measured_count_as_plain_wins_and_losses():
     fitted, plain = (
-        duel([PairResult(2)] * 30 + [PairResult(0.5)] * 20),
+        duel([PairResult(2)] * 30 + [PairResult(1), PairResult(0)] * 10),
         rate((1, 0, 100, 30), pin=1),
     )
     assert not fitted.uses_luck
