@@ -48,15 +48,18 @@ class Arena:
         bundles: Sequence[Bundle | StoredBundle | Player],
         seed: str,
         limits: Limits = _DEFAULT_LIMITS,
+        *,
+        dismissed: threading.Event | None = None,
     ) -> Played:
         """A bot's failure is a result. Ours raises SandboxFault, and the game's GameFault.
 
         Each seat takes a bundle, or else a function, which runs in this process and off the clock.
+        Setting `dismissed` is `abort` for this match alone.
         """
         game.check_seats(len(bundles))
         seats = [FunctionPlayer(each) if callable(each) else each for each in bundles]
         with self._launching() as launcher:
-            played = Match(game, seed, limits, self._abort_check()).play(launcher, seats)
+            played = Match(game, seed, limits, self._abort_check(dismissed)).play(launcher, seats)
         return _with_hashes(played, bundles)
 
     def play_in_process(

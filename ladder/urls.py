@@ -33,6 +33,7 @@ urlpatterns = [
     path("tournaments/", include("ladder.tournaments.urls")),
     path("", include("ladder.tables.urls")),
     path("", include("ladder.submissions.urls")),
+    path("", include("ladder.editor.urls")),
     path("", include("ladder.site.urls")),
     path("", include("ladder.ops.urls")),
 ]

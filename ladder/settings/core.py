@@ -26,6 +26,7 @@ INSTALLED_APPS = [
     "ladder.tables",
     "ladder.submissions",
     "ladder.assignments",
+    "ladder.editor",
     "ladder.work",
     "ladder.ops",
     "django.contrib.admin",

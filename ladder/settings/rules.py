@@ -25,6 +25,7 @@ UPLOAD_LIMITS = UploadLimits(
 LARGEST_BODY = 64 * 2**10
 UPLOAD_ROUTES = ["submissions:upload", "api:version-list"]
 UPLOAD_ROUTES += ["classes:import", "classes:apply", "api:member-import"]
+UPLOAD_ROUTES += ["editor:save", "editor:run", "editor:submit"]
 # For those routes: room for the largest upload and the rest of its form.
 FILE_UPLOAD_MAX_MEMORY_SIZE = (UPLOAD_LIMITS.upload_mb + 1) * 2**20
 

@@ -49,9 +49,10 @@ export function listenForKeys(actions, acted, signal) {
   let tabbed = false;
 
   function actionOf(event) {
-    const { key, target } = event;
+    const { key } = event;
+    const [target] = event.composedPath(); // also inside a shadow root
     if (event.ctrlKey !== event.altKey || event.metaKey) return null; // both together are AltGr
-    if (target.matches("textarea, input:not([type=range])")) return null;
+    if (target.isContentEditable || target.matches("textarea, input:not([type=range])")) return null;
     if (key === " " && tabbed && target.matches("button, summary, select")) return null;
     return actions[key.length === 1 ? key.toLowerCase() : key];
   }

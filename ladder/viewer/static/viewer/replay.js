@@ -3,6 +3,7 @@
 // `src` is the replay for the whole table. A seat's is at `src-0`, `src-1` and so on where
 // given, and otherwise at `src` with `?seat=`. The same goes for `analysis`, which a game may lack.
 // A `long` match first shows one frame, which `src` gives with `?glimpse=`.
+// An `embedded` replay leaves the page's address alone. Each frame shown sends a "step" event.
 
 import { linked, urlOf } from "./address.js";
 import { html, refill } from "./dom.js";

@@ -65,7 +65,7 @@ export function toolbar(match, { chooseView, link, download }) {
         match.secrets && [html("span", { "aria-hidden": "true" }, "Seen by"), views],
       ),
       notice,
-      html("button.rv-tool", { type: "button", click: copyLink }, "Link to this step"),
+      link && html("button.rv-tool", { type: "button", click: copyLink }, "Link to this step"),
       html("a.rv-tool", download, "Download log"),
       help,
     ),

@@ -43,7 +43,7 @@ export class Viewer {
     this.#controls = controls(this.#playhead);
     this.#toolbar = toolbar(this.#match, {
       chooseView: (chosen) => this.#chooseView(chosen),
-      link: () => this.#writeAddress(),
+      link: this.#hasAddress && (() => this.#writeAddress()),
       download: {
         href: this.#element.getAttribute("download"),
         download: this.#element.getAttribute("filename") ?? "",
@@ -64,6 +64,10 @@ export class Viewer {
       this.#playhead.go(this.#playhead.index);
       clearTimeout(this.#addressTimer);
     });
+  }
+
+  get #hasAddress() {
+    return !this.#element.hasAttribute("embedded");
   }
 
   #keep(match) {
@@ -144,7 +148,10 @@ export class Viewer {
         this.#parts[name].show(frame, duration);
       this.#toolbar.show(this.#match.seat);
       this.#drawn = frame;
+      const detail = { match: this.#match, frame };
+      this.#element.dispatchEvent(new CustomEvent("step", { detail, bubbles: true }));
     }
+    if (!this.#hasAddress) return;
     clearTimeout(this.#addressTimer);
     if (!playing && (frame.index || linked().step !== null || this.#match.seat !== null)) {
       this.#addressTimer = setTimeout(() => this.#writeAddress(), ADDRESS_DELAY);

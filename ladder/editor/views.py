@@ -1,0 +1,106 @@
+"""The editor's page."""
+
+from typing import NamedTuple
+
+from django.conf import settings
+from django.contrib.auth.decorators import login_required
+from django.http import HttpRequest, HttpResponse
+from django.shortcuts import redirect, render
+
+from bots.bundle import Bundle
+from bots.house import pinned_bot, starter_source
+from engine import load_game
+from engine.registry import offered_games, offered_names
+from ladder.accounts import may
+from ladder.accounts.models import User
+from ladder.accounts.services import owner_named
+from ladder.accounts.views import member
+from ladder.assignments.uploads import hands_in_to, taken_by
+from ladder.core.errors import Refused
+from ladder.core.queries import id_in
+from ladder.editor import code, trials
+from ladder.editor.drafts import drafts_of
+from ladder.editor.models import Draft
+from ladder.editor.turns import view_keys
+from ladder.matches.models import Heartbeat
+from ladder.matches.packing import unpack
+from ladder.roster.models import NAME_LENGTH, Version
+
+VERSIONS_OFFERED = 15
+
+
+class Opened(NamedTuple):
+    owner: User
+    name: str = ""
+    base: Version | None = None
+    draft: Draft | None = None
+
+
+@login_required
+def start(request: HttpRequest) -> HttpResponse:
+    """To the game of the latest draft, or else of an assignment, or else the site's first."""
+    user = member(request)
+    games = [
+        *drafts_of(user).values_list("game", flat=True),
+        *(each.assignment.game for each in taken_by(user)),
+        *offered_names(),
+    ]
+    if game := next((each for each in games if each in offered_names()), None):
+        return redirect("editor:write", game)
+    raise Refused("This site has no games yet.", code="unavailable")
+
+
+@login_required
+def write(request: HttpRequest, game: str) -> HttpResponse:
+    user, rules = member(request), load_game(game)
+    owner, name, base, draft = _opened(request, game)
+    bundle = code.bundle_of(base) if base else Bundle({"bot.py": starter_source(game).encode()})
+    if bundle.runtime != "python":
+        raise Refused(f"{base} is WebAssembly, and the editor is for Python.", code="conflict")
+    hand_ins = hands_in_to(user, game, owner)
+    own = Version.objects.filter(bot__owner__in=may.owners_for(user), bot__game=game)
+    context = {
+        "game": rules,
+        "games": offered_games(),
+        "owner": owner,
+        "name": name,
+        "name_length": NAME_LENGTH,
+        "draft": draft,
+        "drafts": drafts_of(user).filter(game=game),
+        "versions": own.select_related("bot__owner").order_by("-pk")[:VERSIONS_OFFERED],
+        "opponents": trials.opponents(user, game),
+        "usual_opponent": pinned_bot(game),
+        "hand_ins": hand_ins,
+        "sandbox_problem": Heartbeat.objects.sandbox_problem(),
+        "opened": {
+            "user": user.pk,
+            "game": game,
+            "owner": owner.username,
+            "base": base and base.pk,
+            "draft": draft and draft.pk,
+            "revision": draft.revision if draft else 0,
+            "sources": unpack(draft.sources) if draft else code.sources_of(bundle),
+            "entry": bundle.entry,
+            "dataFiles": code.data_files(bundle),
+            "viewKeys": view_keys(rules),
+            "handIns": [each.pk for each in hand_ins],
+            "limitMb": settings.UPLOAD_LIMITS.upload_mb,
+        },
+    }
+    return render(request, "editor/write.html", context)
+
+
+def _opened(request: HttpRequest, game: str) -> Opened:
+    """What the address asks for, or else the latest draft, or else the starter."""
+    user = member(request)
+    if pk := id_in(request, "version"):
+        version = code.own_version(user, game, pk)
+        return Opened(version.bot.owner, version.bot.name, version)
+    drafts = drafts_of(user).filter(game=game)
+    if pk := id_in(request, "draft"):
+        drafts = drafts.filter(pk=pk)
+    if "starter" not in request.GET and (draft := drafts.first()):
+        return Opened(draft.owner, draft.name, draft.base, draft)
+    if pk:
+        raise Refused("You have no such draft. It may have been deleted.", code="not_found")
+    return Opened(owner_named(user, request.GET.get("owner")))
