@@ -16,6 +16,7 @@ APPS_WITH_ROUTES = (
     "challenges",
     "tournaments",
     "tables",
+    "assignments",
     "site",
 )
 api = [path("", include(f"ladder.{app}.api")) for app in APPS_WITH_ROUTES]
@@ -30,6 +31,7 @@ urlpatterns = [
     path("", include("ladder.analysis.urls")),
     path("games/<game:game>/", include("ladder.ratings.urls")),
     path("challenges/", include("ladder.challenges.urls")),
+    path("assignments/", include("ladder.assignments.urls")),
     path("tournaments/", include("ladder.tournaments.urls")),
     path("", include("ladder.tables.urls")),
     path("", include("ladder.submissions.urls")),

@@ -21,7 +21,7 @@ class Work:
     owner: User
     deadline: datetime
     arrivals: list[Arrival] = field(default_factory=list)
-    """Those in time, the latest first. Staff may read these and what was chosen, and no other."""
+    """Those in time, the latest first."""
     late: int = 0
     chosen: Version | None = None
     is_fixed: bool = False
@@ -31,6 +31,12 @@ class Work:
     @property
     def is_open(self) -> bool:
         return timezone.now() <= self.deadline
+
+    @property
+    def readable(self) -> list[Version]:
+        """All that staff may read: what arrived in time, and what its owner chose to hand in."""
+        versions = [self.version, *(each.version for each in self.arrivals)]
+        return list(dict.fromkeys(each for each in versions if each))
 
     @property
     def arrived(self) -> datetime | None:
@@ -80,12 +86,12 @@ def owner_for(assignment: Assignment, user: Anyone) -> User | None:
 
 
 def work_of(assignment: Assignment, owner: User) -> Work:
-    return _work(assignment, [owner])[owner.pk]
+    return work_by(assignment, [owner])[owner.pk]
 
 
 def all_work(assignment: Assignment) -> dict[int, Work]:
     """By the owner's id, for every owner whose work counts for somebody."""
-    return _work(assignment, {owner for owner in members_of(assignment).values() if owner})
+    return work_by(assignment, {owner for owner in members_of(assignment).values() if owner})
 
 
 def handed_in(assignment: Assignment) -> dict[User, Version]:
@@ -93,7 +99,7 @@ def handed_in(assignment: Assignment) -> dict[User, Version]:
     return {work.owner: work.version for work in all_work(assignment).values() if work.version}
 
 
-def _work(assignment: Assignment, owners: Collection[User]) -> dict[int, Work]:
+def work_by(assignment: Assignment, owners: Collection[User]) -> dict[int, Work]:
     extended = dict(assignment.extensions.values_list("owner", "deadline"))
     found = {
         owner.pk: Work(owner, max(assignment.deadline, extended.get(owner.pk, assignment.deadline)))
@@ -115,7 +121,8 @@ def _work(assignment: Assignment, owners: Collection[User]) -> dict[int, Work]:
             work.late += 1
     choices = assignment.choices.filter(owner__in=found).select_related("version__bot__owner")
     for choice in choices.order_by("made", "pk"):
-        found[choice.owner_id].chosen = choice.version
+        if choice.made <= found[choice.owner_id].deadline:
+            found[choice.owner_id].chosen = choice.version
     for work in found.values():
         passed = (each.version for each in work.arrivals if each.version.status in Version.PASSED)
         work.version = work.chosen or next(passed, None)

@@ -78,6 +78,16 @@ class Assignment(models.Model):
         game = find_game(self.game)
         return game is not None and game.ranked_by == "score"
 
+    @property
+    def open_ids(self) -> list[int]:
+        """Of the versions that are its open opponents."""
+        versions = self.opponents.exclude(version=None).order_by("pk")
+        return list(versions.values_list("version", flat=True))
+
+    def lock(self) -> None:
+        """Make other changes to it wait for this transaction, and read it afresh."""
+        self.refresh_from_db(from_queryset=Assignment.objects.select_for_update(no_key=True))
+
     def all_opponents(self) -> list["Opponent"]:
         """With the hidden ones."""
         rows = Opponent.with_hidden.filter(assignment=self).select_related("version__bot__owner")
@@ -97,7 +107,7 @@ class Opponent(models.Model):
         Version, models.PROTECT, null=True, related_name="+", help_text="Null with one seat."
     )
     hidden = models.BooleanField(default=False)
-    points = models.FloatField()
+    points = models.FloatField(null=True)
     zero_at = models.FloatField(null=True, help_text="The score that earns none of the points.")
     full_at = models.FloatField(null=True, help_text="The score that earns them all.")
 
@@ -168,6 +178,7 @@ class HandIn(models.Model):
     assignment = models.ForeignKey(Assignment, models.CASCADE, related_name="+")
     owner = models.ForeignKey(USER, models.PROTECT, related_name="+")
     version = models.ForeignKey(Version, models.PROTECT, null=True, related_name="+")
+    settled = models.BooleanField(default=False, help_text="What follows is up to date.")
     score = models.FloatField(null=True)
     margin = models.FloatField(null=True, help_text="Half of the score's 95% interval.")
     mark = models.FloatField(null=True)

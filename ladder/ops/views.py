@@ -10,6 +10,7 @@ from django.views.decorators.http import require_safe
 from prometheus_client import CONTENT_TYPE_LATEST, CollectorRegistry, generate_latest
 
 from ladder.accounts import may
+from ladder.assignments.models import Result
 from ladder.mail.models import Letter
 from ladder.matches import queue
 from ladder.matches.models import SILENCE, Heartbeat, Match
@@ -63,4 +64,5 @@ def _work_has_stalled() -> bool:
         pairs.queued().filter(created__lt=lately).exists()
         and not pairs.running().filter(lease_expires__gt=Now()).exists()
         and not Match.objects.filter(pk__in=latest, finished__gt=lately).exists()
+        and not Result.with_marking.filter(finished__gt=lately).exists()
     )

@@ -20,6 +20,7 @@ from ladder.core.api.inputs import GameName
 from ladder.core.api.paging import OnePage
 from ladder.core.api.schema import errors
 from ladder.core.api.views import ViewSet, routes
+from ladder.core.arrival import arrival_of
 from ladder.core.errors import Refused
 from ladder.core.spreadsheet import saved_as
 from ladder.ratings import leaderboard
@@ -114,7 +115,9 @@ class VersionViewSet(RetrieveModelMixin, ViewSet):
         terms = self.body(UploadSerializer)
         file = terms.pop("file")
         owner = owner_named(self.user, terms.pop("owner", None))
-        receipt = services.upload(owner=owner, filename=file.name, data=file.read(), **terms)
+        receipt = services.upload(
+            owner=owner, filename=file.name, data=file.read(), arrived=arrival_of(request), **terms
+        )
         return self.show(self.queryset.get(pk=receipt.version.pk), 201 if receipt.new else 200)
 
     @extend_schema("activate_version", responses={200: VersionSerializer, **errors(403, 409)})

@@ -46,7 +46,7 @@ def progress(version: Version) -> str:
 def conclude(check: PlayedPair) -> None:
     """Pass or reject the version, as its check finishes and while its owner is locked."""
     pair, seats = check.pair, len(check.legs)
-    version = Version.objects.select_related("bot").get(pk=pair.version_ids[0])
+    version = Version.with_unlisted.select_related("bot").get(pk=pair.version_ids[0])
     failures = [
         _explain(pair, played, seat=seat, entry=version.entry)
         for leg, played in enumerate(check.legs)
@@ -62,8 +62,8 @@ def conclude(check: PlayedPair) -> None:
 
 def give_up_on_lost_checks() -> None:
     """Tell the owners of versions whose check failed on our side, or was cancelled."""
-    pending = Pair.objects.open().filter(checked=OuterRef("pk"))
-    lost = Version.objects.filter(~Exists(pending), status=Version.Status.CHECKING)
+    pending = Pair.with_secret.open().filter(checked=OuterRef("pk"))
+    lost = Version.with_unlisted.filter(~Exists(pending), status=Version.Status.CHECKING)
     for version in lost.select_related("bot__owner"):
         with transaction.atomic():
             versions.lock_owner(version.bot.owner)

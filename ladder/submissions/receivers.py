@@ -38,7 +38,7 @@ def erase_bots(user: User, **_: object) -> None:
     queue.cancel(Pair.objects.open().with_any_of(own))
     own.update(message="", entry="", notices=[], published=False)
     Output.objects.filter(version__in=own).delete()
-    others = Version.objects.exclude(bot__owner=user).filter(bot__owner__deleted=False)
+    others = Version.with_unlisted.exclude(bot__owner=user).filter(bot__owner__deleted=False)
     Code.objects.filter(pk__in=own.values("sha256")).exclude(
         pk__in=others.values("sha256")
     ).delete()

@@ -1,8 +1,10 @@
 """Taking an upload."""
 
+from datetime import datetime
 from typing import NamedTuple
 
 from django.db import transaction
+from django.utils import timezone
 
 from ladder.accounts.models import User
 from ladder.core.errors import Refused
@@ -12,6 +14,7 @@ from ladder.roster import quotas, versions
 from ladder.roster.models import NAME_LENGTH, Bot, Version
 from ladder.roster.services import activate, check_enabled
 from ladder.submissions import checks, reading
+from ladder.submissions.signals import uploaded
 
 
 class Receipt(NamedTuple):
@@ -22,12 +25,21 @@ class Receipt(NamedTuple):
 
 
 def upload(
-    *, owner: User, game: str, name: str, filename: str, data: bytes, standby: bool = False
+    *,
+    owner: User,
+    game: str,
+    name: str,
+    filename: str,
+    data: bytes,
+    standby: bool = False,
+    arrived: datetime | None = None,
 ) -> Receipt:
     """Add a version and queue its check.
 
     Code that the bot already has gives that version, which becomes the active one if it can.
+    Deadlines go by when it `arrived`, which is now by default.
     """
+    arrived = arrived or timezone.now()
     check_offered(game)
     name = clean_name(name, of="bot", longest=NAME_LENGTH)
     if problem := Heartbeat.objects.sandbox_problem():
@@ -41,11 +53,13 @@ def upload(
             known.entry, known.notices = packed.entry, packed.notices
             known.save(update_fields=["entry", "notices"])
             outcome = _upload_again(known, standby=standby)
+            uploaded.send(Version, version=known, arrived=arrived)
             return Receipt(known, False, f"That is the same code as {known}, {outcome}.")
         quotas.check_uploads(owner, Version.objects.filter(bot__owner=owner))
         version = versions.add(bot, packed.sha256, packed.archive)
         version.entry, version.notices = packed.entry, packed.notices
         _begin_check(version, standby=standby)
+        uploaded.send(Version, version=version, arrived=arrived)
         return Receipt(version, True)
 
 

@@ -11,9 +11,10 @@ from bots.analyst import luck_of, worth_finding
 from bots.arena import Arena, Played
 from engine import load_game
 from engine.outcome import finishes, seating
+from ladder.assignments import results as assignments
 from ladder.core.isolation import isolated
 from ladder.matches import results
-from ladder.matches.models import Kind, Pair
+from ladder.matches.models import KINDS_OF_MATCH, Kind, Pair
 from ladder.matches.outcomes import Outcome
 from ladder.matches.queue import match_seconds
 from ladder.matches.results import PlayedPair
@@ -50,10 +51,12 @@ def store(batch: Sequence[tuple[Pair, Sequence[Played]]]) -> None:
     with transaction.atomic():
         if not (ours := results.finish(played)):
             return
-        matches = results.store_logs(ours)
+        assignments.store([each for each in ours if each.pair.kind == Kind.MARKING])
         rated = [each for each in ours if each.pair.kind == Kind.LADDER]
-        tallies.count([each.outcome for each in rated])
-        results.store_results(ours, matches)
+        if public := [each for each in ours if each.pair.kind in KINDS_OF_MATCH]:
+            matches = results.store_logs(public)
+            tallies.count([each.outcome for each in rated])
+            results.store_results(public, matches)
 
     for each in ours:
         for version, seconds in zip(each.pair.lineup, each.seconds, strict=True):

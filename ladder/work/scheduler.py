@@ -16,6 +16,7 @@ from django.db import connection
 from django.db.models import Count, Sum
 
 from ladder.accounts import attempts
+from ladder.assignments import marking
 from ladder.celery import app
 from ladder.challenges import services as challenges
 from ladder.core.tasks import ANALYSIS, CHECKS, MATCHES, UPKEEP
@@ -66,6 +67,8 @@ def run() -> None:
         Chore(leases.sweep, every=2),
         Chore(challenges.advance_all),
         Chore(tournaments.advance_all),
+        Chore(marking.advance_all),
+        Chore(marking.practise_all, every=3),
         Chore(send_due_tasks),
         Chore(feed_workers),
         Chore(checks.give_up_on_lost_checks, every=5),

@@ -17,7 +17,7 @@ from engine.registry import offered_games
 from ladder.site import game_files, manual
 
 GROUPS = {
-    "Start here": ("bots", "tables", "class", "adding-a-game", "operating", "api"),
+    "Start here": ("bots", "tables", "class", "course", "adding-a-game", "operating", "api"),
     "For authors": (
         *("bot-reference", "webassembly", "cli", "analysis"),
         *("engine", "house-bots", "learning", "logs"),

@@ -70,6 +70,11 @@ def code(request: HttpRequest, pk: int) -> HttpResponse:
     version = _version(pk)
     if not may.read_code(request.user, version.bot.owner_id, published=version.published):
         raise Refused(f"The owner of {version} has not published its code.", code="forbidden")
+    return render(request, "submissions/code.html", code_listing(request, version))
+
+
+def code_listing(request: HttpRequest, version: Version) -> dict[str, object]:
+    """What code.html needs. The caller has checked that the reader may see it."""
     if (stored := version.code()) is None:
         raise Http404
     bundle = stored.bundle()
@@ -77,14 +82,13 @@ def code(request: HttpRequest, pk: int) -> HttpResponse:
     if name not in bundle.files:
         raise Http404
     text = _as_text(bundle.files[name])
-    context = {
+    return {
         "version": version,
         "files": [(each, len(content)) for each, content in sorted(bundle.files.items())],
         "name": name,
         "source": text and highlight(text, "python" if name.endswith(".py") else ""),
         "line_numbers": "\n".join(str(n + 1) for n in range(text.rstrip("\n").count("\n") + 1)),
     }
-    return render(request, "submissions/code.html", context)
 
 
 def _version(pk: int) -> Version:

@@ -9,6 +9,7 @@ from engine.registry import offered_games, offered_names
 from ladder.accounts import may
 from ladder.accounts.services import owner_named
 from ladder.accounts.views import member
+from ladder.core.arrival import arrival_of
 from ladder.core.errors import Refused
 from ladder.core.forms import show_refusal
 from ladder.matches.models import Heartbeat
@@ -69,6 +70,7 @@ def _add_version(request: HttpRequest, form: UploadForm) -> Bot | Version:
         filename=filename,
         data=data,
         standby=form.cleaned_data["standby"],
+        arrived=arrival_of(request),
     )
     if receipt.new:
         return receipt.version.bot

@@ -8,7 +8,13 @@ from ladder.site.api import GameViewSet
 from tests.ladder.api.calling import error
 from tests.ladder.api.world import OPEN, ROUTES, World
 
-TESTED_IN_THEIR_APPS = ("members", "tournaments/", "tables/", "matches/<int:pk>/analysis/")
+TESTED_IN_THEIR_APPS = (
+    "assignments/",
+    "members",
+    "tournaments/",
+    "tables/",
+    "matches/<int:pk>/analysis/",
+)
 
 
 @pytest.fixture

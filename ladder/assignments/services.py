@@ -1,0 +1,166 @@
+"""What students and staff do with an assignment once it is set."""
+
+from collections.abc import Sequence
+from datetime import datetime
+
+from django.db import transaction
+from django.utils import timezone
+
+from ladder.accounts import may
+from ladder.accounts.models import User
+from ladder.assignments import gradebook, handins, marking, results
+from ladder.assignments.models import Assignment, Change, Result, Review
+from ladder.assignments.terms import check_may_set, take
+from ladder.classes.models import Member
+from ladder.core.errors import Refused
+from ladder.core.times import in_words
+from ladder.matches.models import OPEN
+from ladder.roster.models import Version
+
+
+def check_may_mark(user: may.Anyone) -> None:
+    if not may.mark(user):
+        raise Refused("This is for staff and teaching assistants.", code="forbidden")
+
+
+@transaction.atomic
+def choose(*, user: User, assignment: Assignment, version: Version | None, at: datetime) -> None:
+    """Hand in this version, whatever is uploaded later. None goes back to the latest."""
+    take(assignment)
+    if (owner := handins.owner_for(assignment, user)) is None:
+        raise Refused("You are not on the class list for this assignment.", code="forbidden")
+    deadline = handins.work_of(assignment, owner).deadline
+    if at > deadline or assignment.released:
+        raise Refused(f"The deadline was {in_words(deadline)}.", code="conflict")
+    if version and (version.bot.owner != owner or version.bot.game != assignment.game):
+        message = f"Hand in a bot of {owner.username}'s for this assignment's game."
+        raise Refused(message, code="forbidden")
+    if version and not version.playable:
+        raise Refused(version.why_unplayable(), code="conflict")
+    assignment.choices.create(owner=owner, version=version, made=at)
+    marking.reopen(assignment, owner)
+
+
+@transaction.atomic
+def extend(*, user: User, assignment: Assignment, member: Member, until: datetime | None) -> None:
+    """For the member's whole team. A time that has passed lets in what they sent before it."""
+    check_may_mark(user)
+    take(assignment)
+    if assignment.released:
+        message = "The marks and the hidden opponents are out. Override the mark instead."
+        raise Refused(message, code="conflict", field="until")
+    if until and until <= assignment.deadline:
+        message = f"Choose a time after the deadline, {in_words(assignment.deadline)}."
+        raise Refused(message, field="until")
+    if assignment.closed:
+        marking.enrol(assignment, [member])
+    if (owner := handins.members_of(assignment)[member]) is None:
+        raise Refused(f"{member} is not taking this assignment.", code="conflict")
+    given = assignment.extensions.filter(owner=owner)
+    if until == given.values_list("deadline", flat=True).first():
+        return
+    given.delete()
+    if until:
+        assignment.extensions.create(owner=owner, deadline=until)
+    text = f"Gave an extension until {in_words(until)}." if until else "Took the extension away."
+    Change.objects.create(assignment=assignment, by=user, owner=owner, text=text)
+    marking.reopen(assignment, owner)
+
+
+@transaction.atomic
+def count_todays_owner(*, user: User, assignment: Assignment, member: Member) -> None:
+    """For a member who was in the wrong team at the deadline."""
+    check_may_set(user)
+    take(assignment)
+    if (
+        member.owner
+        and assignment.closed
+        and handins.members_of(assignment)[member] != member.owner
+    ):
+        assignment.candidates.filter(member=member).delete()
+        marking.enrol(assignment, [member])
+        text = f"Counted the work of {member.owner.username} as theirs."
+        Change.objects.create(assignment=assignment, by=user, member=member, text=text)
+        marking.resume(assignment)
+
+
+@transaction.atomic
+def review(
+    *,
+    user: User,
+    assignment: Assignment,
+    members: Sequence[Member],
+    override: float | None,
+    reason: str,
+    feedback: str,
+    seen: datetime | None = None,
+) -> None:
+    """`seen` is when the reviewer's page was made, so that they undo nobody's work unawares."""
+    check_may_mark(user)
+    take(assignment)
+    since = Change.objects.filter(assignment=assignment, member__in=members).exclude(by=user)
+    if seen and (other := since.filter(made__gt=seen).last()):
+        message = f"{other.by} has just changed this: “{other}” Save again to replace it."
+        raise Refused(message, code="conflict")
+    if override is not None and not reason:
+        raise Refused("Say why you override the mark.", field="reason")
+    reason = "" if override is None else reason
+    for member in members:
+        review, _ = Review.objects.get_or_create(assignment=assignment, member=member)
+        said = []
+        if (override, reason) != (review.override, review.reason):
+            gone = override is None
+            said += ["Removed the override." if gone else f"Set the mark to {override:g}: {reason}"]
+        if feedback != review.feedback:
+            said += [f"Wrote feedback: {feedback}" if feedback else "Removed the feedback."]
+        review.override, review.reason, review.feedback = override, reason, feedback
+        review.save()
+        for text in said:
+            Change.objects.create(assignment=assignment, by=user, member=member, text=text)
+
+
+@transaction.atomic
+def mark_again(*, user: User, assignment: Assignment, afresh: bool = False) -> None:
+    """Play what the site failed to, or else everything, and take in members who joined late."""
+    check_may_mark(user)
+    take(assignment)
+    if assignment.status == Assignment.Status.OPEN:
+        raise Refused("It is still open. Marking starts at the deadline.", code="conflict")
+    for opponent in assignment.all_opponents():
+        if afresh and opponent.version and not opponent.version.playable:
+            raise Refused(opponent.version.why_unplayable(), code="conflict")
+    kept = Result.with_marking.filter(assignment=assignment)
+    results.drop(kept.filter(finished=None).exclude(pair__status__in=OPEN))
+    if afresh:
+        results.drop(kept.filter(practice=False))
+    marking.enrol(assignment, assignment.cohort.members.listed())
+    marking.unsettle(assignment)
+    text = "Had every match played again." if afresh else "Marked again."
+    Change.objects.create(assignment=assignment, by=user, text=text)
+
+
+@transaction.atomic
+def release(*, user: User, assignment: Assignment) -> None:
+    check_may_set(user)
+    take(assignment)
+    if assignment.released:
+        return
+    if obstacle := why_not_release(assignment, gradebook.rows(assignment, user)):
+        raise Refused(obstacle, code="conflict")
+    assignment.released = timezone.now()
+    assignment.save(update_fields=["released"])
+    results.Gauntlet.for_practice(assignment).drop_unwanted([])
+    Change.objects.create(assignment=assignment, by=user, text="Released the marks.")
+
+
+def why_not_release(assignment: Assignment, rows: Sequence[gradebook.Row]) -> str:
+    if assignment.status == Assignment.Status.OPEN:
+        return f"It is open until {in_words(assignment.deadline)}."
+    if ends := [row.work.deadline for row in rows if row.work and row.work.is_open]:
+        return f"The release waits for the last extension, until {in_words(max(ends))}."
+    if not assignment.marked:
+        return "Marking has not finished."
+    for row in rows:
+        if row.hand_in.problem and row.mark is None:
+            return f"{row.member} has no mark, as {row.hand_in.problem}. Or override it."
+    return ""

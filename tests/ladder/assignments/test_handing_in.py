@@ -1,0 +1,105 @@
+from datetime import timedelta
+
+import pytest
+from django.utils import timezone
+
+from ladder.assignments import marking, services, terms, uploads
+from ladder.assignments.models import Opponent
+from ladder.core.errors import Refused
+from ladder.matches import queue
+from ladder.matches.models import Pair, Status
+from ladder.roster.house import house_version
+from ladder.submissions import checks
+from tests.ladder.assignments.conftest import FIRST, HOUR, LAST
+from tests.support import make
+
+
+def test_the_hand_in_is_the_latest_arrival_that_passes_unless_another_is_chosen(course, client):
+    old = course.upload("ada", LAST)
+    assignment = course.set(pairs=1)
+    course.work()
+    client.force_login(course.teacher)
+    code = f"/assignments/{assignment.pk}/versions/{old.pk}/code/"
+    assert (course.rows["ada"].state, client.get(code).status_code) == ("not started", 404)
+
+    first, second = course.upload("ada", FIRST), course.upload("ada")
+    course.upload("ada", make.FORFEITS)
+    course.upload("bo", make.FORFEITS)
+    assert course.rows["bo"].state == "being checked"
+    course.work()
+    assert (course.rows["ada"].version, course.rows["bo"].state) == (second, "stuck on an error")
+    course.upload("ada", FIRST)
+    assert course.rows["ada"].version == first
+
+    old.refresh_from_db()
+    choice = {"assignment": assignment, "version": old, "at": timezone.now()}
+    services.choose(user=course.user("ada"), **choice)
+    course.upload("ada")
+    assert (course.rows["ada"].version, client.get(code).status_code) == (old, 200)
+    with pytest.raises(Refused, match="a bot of bo's"):
+        services.choose(user=course.user("bo"), **choice)
+    with pytest.raises(Refused, match="The deadline was"):
+        services.choose(user=course.user("ada"), **choice | {"at": timezone.now() + 2 * HOUR})
+
+
+def test_time_counts_from_the_arrival_however_late_it_is_stored_or_checked(course):
+    assignment = course.set(pairs=1)
+    unchecked, lost = course.upload("ada", FIRST), course.upload("cy", FIRST)
+    queue.move(Pair.objects.filter(checked=lost), Status.FAILED)
+    checks.give_up_on_lost_checks()
+    course.do(terms.close_now)
+    course.upload("ada", LAST)
+    course.run()
+    assert course.marks["bo"] == "nothing handed in"
+    held_up = course.upload("bo", FIRST, arrived=assignment.deadline)
+    course.run()
+    assert [row.version for row in course.rows.values()] == [unchecked, held_up, lost, lost]
+    assert assignment.status == "marked"
+
+
+def test_an_extension_is_the_whole_teams_and_holds_up_the_release(course):
+    assignment = course.set(pairs=1)
+    course.upload("ada", FIRST)
+    course.mark()
+    course.upload("bo", FIRST)
+    course.upload("cy", FIRST)
+    assert course.marks["bo"] == "uploaded only after the deadline"
+
+    course.do(services.extend, member=course.member("di"), until=timezone.now() + HOUR)
+    course.run()
+    assert course.marks["cy"].startswith("has until")
+    with pytest.raises(Refused, match="waits for the last extension"):
+        course.release()
+    assert uploads.hands_in_to(course.user("cy"), "vanguard", course.user("cy").team) == [
+        assignment
+    ]
+    assert uploads.hands_in_to(course.user("cy"), "vanguard", course.user("cy")) == []
+    assert uploads.hands_in_to(course.user("bo"), "vanguard", course.user("bo")) == []
+
+    just_now = timezone.now() - timedelta(microseconds=1)
+    course.do(services.extend, member=course.member("cy"), until=just_now)
+    course.run()
+    course.release()
+    assert course.marks["cy"] == course.marks["di"] == course.rows["ada"].hand_in.mark
+
+
+def test_a_student_is_told_before_uploading_and_offered_only_open_opponents(course, client):
+    random, greedy = (house_version("vanguard", name) for name in ("random", "greedy"))
+    course.set(Opponent(version=random), Opponent(version=greedy, hidden=True))
+    client.force_login(course.user("ada"))
+    assert "staff can read it" in client.get("/upload/").text
+    assert uploads.open_opponents(course.user("ada"), "vanguard") == [random]
+    assert uploads.open_opponents(make.user(), "vanguard") == []
+
+
+def test_practice_follows_the_hand_in(course):
+    course.set()
+    for source in (FIRST, LAST):
+        latest = course.upload("ada", source)
+        course.work()
+        marking.practise_all()
+        if source == FIRST:  # a check comes first in the queue, but `work` would play these too
+            waiting = list(Pair.with_secret.queued().values_list("pk", flat=True))
+            Pair.with_secret.filter(pk__in=waiting).update(status=Status.RUNNING)
+    assert {pair.status for pair in Pair.with_secret.filter(pk__in=waiting)} == {"cancelled"}
+    assert [each.sha256 for each in course.assignment.results.all()] == [latest.sha256] * 2
