@@ -116,7 +116,7 @@ def _shapes() -> Iterator[Figure]:
 
     for matches in (60, 300):
         for seats in (3, 4, 8):
-            held = place_coverage(seats, matches=matches, ladders=30, ties=0.2, alike=0.5)
+            held = place_coverage(seats, matches=matches, ladders=100, ties=0.2, alike=0.5)
             yield figure(f"{seats} seats by place", matches, held)
         for seats in (1, 2, 4):
             held = score_coverage(seats, matches=matches, ladders=30)
