@@ -18,6 +18,8 @@ Log = dict[str, Any]
 FORMAT = 1
 
 _HOW_TO_ADD_A_GAME = " If you have its file, name that in ESCALERA_GAMES."
+# No site can offer it, but sites have stored matches of it.
+_HYPER_BACKGAMMON = re.compile(r"backgammon\(hyper_backgammon=[Tt]rue\)")
 _KINDS = {
     dict: "an object",
     list: "a list",
@@ -163,6 +165,7 @@ def _openspiel_game(name: str, rules: int, note: Log) -> Game:
     spelled = _field(note, "game", 'The "openspiel" note', str)
     source = f"{openspiel.PREFIX}{spelled}{f'@{rules}' if rules != 1 else ''}"
     is_plain = re.fullmatch(r"\w+", spelled) and name == spelled.replace("_", "-")
+    is_plain = is_plain or (_HYPER_BACKGAMMON.fullmatch(spelled) and not find_game(name, rules))
     game = openspiel.load(source) if is_plain else find_game(name, rules)
     if game and game.name == name and game.log_notes.get("openspiel", {}).get("game") == spelled:
         return game

@@ -20,14 +20,16 @@ _COMMA_OUTSIDE_BRACKETS = re.compile(r",(?![^(]*\))")
 _OTHER_SOURCES = "Any other is given by its path, and a site's own is on its rules page."
 
 # Each game that has been loaded, by name and then by the version of its rules.
+# The version that new matches use comes first.
 _loaded: dict[str, dict[int, Game]] = {}
 # What a site remembers, for when ESCALERA_GAMES lists nothing.
 _by_default: list[str] = []
 
 
 class _Offer(NamedTuple):
-    games: tuple[Game, ...]
-    problems: tuple[str, ...]
+    listed: list[list[Game]]
+    games: dict[str, Game]
+    problems: list[str]
 
 
 def load_built_in() -> None:
@@ -52,7 +54,12 @@ def listed_sources() -> list[str]:
 
 def offered_games() -> tuple[Game, ...]:
     """The games that ESCALERA_GAMES lists, in its order, without any that fail to load."""
-    return _offer(os.environ.get("ESCALERA_GAMES", "")).games
+    return tuple(_our_offer().games.values())
+
+
+def listed_games() -> list[list[Game]]:
+    """Every version of each listed game, as its source gave them, whether it is offered or not."""
+    return _our_offer().listed
 
 
 def offered_names() -> tuple[str, ...]:
@@ -61,17 +68,55 @@ def offered_names() -> tuple[str, ...]:
 
 def game_problems() -> tuple[str, ...]:
     """One line for each game that ESCALERA_GAMES lists and `offered_games` leaves out."""
-    return _offer(os.environ.get("ESCALERA_GAMES", "")).problems
+    return tuple(_our_offer().problems)
+
+
+def offered_rules() -> list[tuple[str, int]]:
+    """The name and number of every version that this process has of the offered games."""
+    return [(name, rules) for name in offered_names() for rules in _loaded[name]]
+
+
+def loaded_games() -> list[Game]:
+    """Every version of every game that this process has, offered or not."""
+    _our_offer()
+    return [game for versions in _loaded.values() for game in versions.values()]
+
+
+def versions_of(name: str) -> list[Game]:
+    return [*_versions(name).values()]
+
+
+def replace_game(versions: list[Game]) -> None:
+    """Have these in place of what a listed game's source gave. New matches use the first."""
+    games, game = _our_offer().games, _keep(versions)
+    if game.name in games:
+        games[game.name] = game
+
+
+def add_versions(versions: list[Game]) -> None:
+    """More versions of a game. Of those that it already has, only the first is replaced."""
+    first, *others = versions
+    known = _loaded.setdefault(first.name, {})
+    known[first.rules] = first
+    for game in others:
+        known.setdefault(game.rules, game)
+
+
+def withdraw(game: Game, why: str) -> None:
+    """Offer it no longer, and forget this version of its rules."""
+    _our_offer().games.pop(game.name, None)
+    _our_offer().problems.append(why)
+    _loaded[game.name].pop(game.rules, None)
 
 
 def load_game(name: str, rules: int | None = None) -> Game:
-    """The game of that name, under the newest rules unless `rules` names a version.
+    """The game of that name, under its present rules unless `rules` names a version.
 
     A built-in or installed game is found even if it is not offered, so that its logs verify.
     """
     versions = _versions(name)
     if rules is None:
-        return versions[max(versions)]
+        return next(iter(versions.values()))
     if type(rules) is not int or rules not in versions:
         raise UnknownGame(
             f"There is no version {reprlib.repr(rules)} of the rules of {name}. "
@@ -102,7 +147,10 @@ def open_game(source: str) -> Game:
         except UnknownGame as error:
             if not source or not Path(source).exists():
                 raise type(error)(f"{error} {_OTHER_SOURCES}") from error
-    return _keep(_with_its_files(_read(source)))
+    versions = _with_its_files(_read(source))
+    if refusal := openspiel.why_only_replayed(versions[0]):
+        raise BrokenGame(refusal)
+    return _keep(versions)
 
 
 def reopen_game(origin: Sequence[object]) -> Game:
@@ -134,6 +182,8 @@ def _versions(name: str) -> dict[int, Game]:
         if name not in _installed():
             raise _unknown(name)
         _keep(_read(name))
+    if not _loaded[name]:
+        raise _unknown(name)
     return _loaded[name]
 
 
@@ -180,11 +230,14 @@ def _split(setting: str) -> list[str]:
     return [source.strip() for source in _COMMA_OUTSIDE_BRACKETS.split(setting) if source.strip()]
 
 
+def _our_offer() -> _Offer:
+    return _offer(os.environ.get("ESCALERA_GAMES", ""))
+
+
 @cache
 def _offer(setting: str) -> _Offer:
     listed = _split(setting) or _by_default
-    games: dict[str, Game] = {}
-    problems = []
+    found, games, problems = offer = _Offer([], {}, [])
     for source in dict.fromkeys(listed or [*BUILT_IN_NAMES, *_installed()]):
         try:
             versions = _with_its_files(_read(source))
@@ -192,9 +245,14 @@ def _offer(setting: str) -> _Offer:
             problems.append(str(error))
             continue
         name = versions[0].name
-        if name in games:
+        if any(name == other[0].name for other in found):
             cure = f" {openspiel.how_to_name(source)}" * source.startswith(openspiel.PREFIX)
             problems.append(f"The game {source} needs a name of its own: {name} is taken.{cure}")
+            continue
+        found.append(versions)
+        game = _keep(versions)
+        if refusal := openspiel.why_only_replayed(game):
+            problems.append(refusal)
         else:
-            games[name] = _keep(versions)
-    return _Offer(tuple(games.values()), tuple(problems))
+            games[name] = game
+    return offer

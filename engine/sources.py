@@ -2,6 +2,7 @@
 
 import hashlib
 import os
+import re
 import sys
 import traceback
 from collections.abc import Iterator
@@ -56,11 +57,53 @@ def from_path(path: Path) -> list[Game]:
             return _declared(import_from(path), origin)
         if path.suffix.lower() == ".py":
             # Under a name of its own, so that a game called queue.py hides no library.
-            name = f"_game_{hashlib.sha256(bytes(path)).hexdigest()[:12]}"
-            return _declared(_run(name, path), origin)
+            return _declared(_run(_own_name(path), path), origin)
         if path.suffix.lower() == ".json":
             return _declared(resolve_name(VARIANT_READER)(path), origin)
         raise BrokenGame("a game is a .py file, a folder with an __init__.py, or a .json variant.")
+
+
+def from_copy(path: Path, name: str, target: str, *, apart: bool) -> list[Game]:
+    """The game in a copy of its files. `target` is its entry point, if it was installed.
+
+    A package takes the place of the one that it was copied from, unless it is to stand `apart`.
+    """
+    if not (path.is_dir() or target):
+        return from_path(path)
+    package = path.name.partition(".")[0]
+    called = _own_name(path) if apart else package
+    origin = Origin(name if target else str(path), (str(path),), target, source_digest(path))
+    with _blaming(name, str(path)), _room_for(package, give_back=apart):
+        module = _run(called, path / "__init__.py" if path.is_dir() else path, alias=package)
+        found = resolve_name(called + target.removeprefix(package)) if target else module
+        games = _declared(found, origin)
+    its_own = re.compile(rf"^{re.escape(package)}\b")
+    return [
+        replace(game, value_model=game.value_model and its_own.sub(called, game.value_model))
+        for game in games
+    ]
+
+
+@contextmanager
+def _room_for(package: str, *, give_back: bool) -> Iterator[None]:
+    """Take a package out of the way, so that a copy which imports itself by name finds itself."""
+
+    def take_out() -> dict[str, ModuleType]:
+        names = [name for name in list(sys.modules) if name.partition(".")[0] == package]
+        return {name: sys.modules.pop(name) for name in names}
+
+    before, has_loaded = take_out(), False
+    try:
+        yield
+        has_loaded = True
+    finally:
+        if give_back or not has_loaded:
+            take_out()
+            sys.modules.update(before)
+
+
+def _own_name(path: Path) -> str:
+    return f"_game_{hashlib.sha256(bytes(path)).hexdigest()[:12]}"
 
 
 def import_from(path: Path) -> ModuleType:
@@ -93,13 +136,13 @@ def _sources_in(folder: Path) -> Iterator[Path]:
                 yield file
 
 
-def _run(name: str, file: Path) -> ModuleType:
+def _run(name: str, file: Path, alias: str = "") -> ModuleType:
     is_source = file.suffix.lower() == ".py"
     loader = SourceFileLoader(name, str(file)) if is_source else None
     spec = spec_from_file_location(name, file, loader=loader)
     assert spec is not None
     assert spec.loader is not None
-    module = sys.modules[name] = module_from_spec(spec)
+    module = sys.modules[name] = sys.modules[alias or name] = module_from_spec(spec)
     try:
         if is_source:
             # From the source: a .pyc misses an edit of the same length within the same second.

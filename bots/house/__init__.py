@@ -18,19 +18,19 @@ PLAYS_AS = {
 }
 
 
-def house_bots(game: str) -> tuple[str, ...]:
+def house_bots(game: str, rules: int | None = None) -> tuple[str, ...]:
     """The names of a game's house bots: its own, `random`, and `search` where it can play."""
-    return tuple(_files(game))
+    return tuple(_files(game, rules))
 
 
-def pinned_bot(game: str) -> str:
+def pinned_bot(game: str, rules: int | None = None) -> str:
     """The house bot whose rating fixes the game's scale."""
-    return "greedy" if "greedy" in house_bots(game) else "random"
+    return "greedy" if "greedy" in house_bots(game, rules) else "random"
 
 
-def house_bundle(game: str, name: str) -> Bundle:
+def house_bundle(game: str, name: str, rules: int | None = None) -> Bundle:
     """The house bot of that name for that game."""
-    files = _files(game)
+    files = _files(game, rules)
     if name not in files:
         raise ValueError(f"There is no house bot {name!r}. They are: {', '.join(files)}.")
     path = files[name]
@@ -48,8 +48,8 @@ def starter_source(game: str) -> str:
     return (rules.starter or usual).read_text(encoding="utf-8")
 
 
-def _files(game: str) -> dict[str, Path]:
-    rules = load_game(game)
+def _files(game: str, number: int | None) -> dict[str, Path]:
+    rules = load_game(game, number)
     files = {"random": _HERE / "random.py", **rules.house_bots}
     if rules.can_sample:
         files.setdefault("search", _HERE / "search.py")

@@ -41,6 +41,8 @@ class Preload(NamedTuple):
 
     runtime: str = "python"
     games: tuple[tuple[tuple[str, tuple[str, ...], str, str], int], ...] = ()
+    apart: bool = False
+    """For a game's earlier files. One interpreter holds only one set of a game's files."""
 
 
 def command(module: str, preload: Preload, *arguments: object) -> list[str]:

@@ -42,7 +42,7 @@ class Launcher:
         self.cache = BundleCache()
         self.confined = confined
         self._kind = kind
-        self._servers: dict[str, ForkServer] = {}
+        self._servers: dict[Preload, ForkServer] = {}
         self._replaced: list[ForkServer] = []
         self._starting = threading.Lock()
         self._last_start = time.monotonic()
@@ -71,11 +71,12 @@ class Launcher:
         loads the old one's games too if it still can, and the old one ends once its bots have.
         """
         self._close_replaced()
-        old = self._servers.get(preload.runtime)
+        key = preload if preload.apart else Preload(preload.runtime)
+        old = self._servers.get(key)
         loaded = old.preload.games if old else ()
         if old and old.alive and all(game in loaded for game in preload.games):
             return old
-        with_the_old = Preload(preload.runtime, tuple(dict.fromkeys((*loaded, *preload.games))))
+        with_the_old = preload._replace(games=tuple(dict.fromkeys((*loaded, *preload.games))))
         try:
             new = _start_fork_server(self._kind, with_the_old, self.cache.root)
         except SandboxFault:
@@ -84,7 +85,7 @@ class Launcher:
             # An earlier game's file may have been edited or removed, which must not stop this one.
             new = _start_fork_server(self._kind, preload, self.cache.root)
         self._replaced += [old] if old else []
-        self._servers[preload.runtime] = new
+        self._servers[key] = new
         return new
 
     def close(self) -> None:
@@ -104,9 +105,9 @@ class Launcher:
         while not self._closed.wait(IDLE_SECONDS / 4):
             with self._starting:
                 if time.monotonic() - self._last_start > IDLE_SECONDS:
-                    for runtime, server in list(self._servers.items()):
-                        if not (server.in_use or server.preload.games):
-                            self._replaced.append(self._servers.pop(runtime))
+                    for key, server in list(self._servers.items()):
+                        if not server.in_use and (key.apart or not server.preload.games):
+                            self._replaced.append(self._servers.pop(key))
                     self._close_replaced()
 
 

@@ -20,6 +20,7 @@ from bots.sandbox.process import send_signal, wait_until_ready
 from engine import Game, Turn
 from engine.dice import bot_seed
 from engine.referee import Referee
+from engine.registry import find_game
 from engine.turn import View
 
 
@@ -52,7 +53,8 @@ class BotProcess(ProcessPlayer):
             memory_mb = limits.memory_mb + wasm.RUNTIME_MB * self._is_wasm
             seconds = longest_match(limits.clock, game.seats)
             restrictions = Restrictions(str(files.folder), memory_mb, seconds)
-            process = launcher.start(Preload(files.runtime, games), restrictions)
+            is_earlier = bool(games) and (find_game(game.name) or game).origin != game.origin
+            process = launcher.start(Preload(files.runtime, games, is_earlier), restrictions)
             stack.callback(process.close)
             super().__init__(process, limits, check, None if self._is_wasm else view_at)
             self._load = Load(

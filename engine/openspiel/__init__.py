@@ -69,6 +69,17 @@ def load(source: str) -> Game:
         raise BrokenGame(f"The game {source} cannot be hosted: {why}{cure}") from error
 
 
+def why_only_replayed(game: Game) -> str:
+    """Why no new match of it may be played, though its logs open. Empty for nearly every game."""
+    source = game.origin.source
+    if not source.startswith(PREFIX):
+        return ""
+    parameters = rules_of(game.log_notes["openspiel"]["game"]).game.get_parameters()
+    if not parameters.get("hyper_backgammon"):
+        return ""
+    return f"The game {source} cannot be hosted: OpenSpiel scores every match of it as a draw."
+
+
 def how_to_name(source: str) -> str:
     return f"To name it, write '{source.partition(' as ')[0]} as another-name'."
 
@@ -131,9 +142,6 @@ def _obstacles(rules: Rules) -> list[str]:
         "OpenSpiel does not list its legal actions": kind.action_structs_only,
         "it has secrets, and OpenSpiel does not say what a seat may see": (
             rules.has_secrets and not rules.sights
-        ),
-        "OpenSpiel scores every match of it as a draw": bool(
-            rules.game.get_parameters().get("hyper_backgammon")
         ),
     }
     return [reason for reason, applies in obstacles.items() if applies]

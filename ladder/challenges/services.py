@@ -9,7 +9,7 @@ from django.db.models import Exists, OuterRef, Q
 
 from bots.house import house_bots, pinned_bot
 from engine import load_game
-from engine.registry import offered_names
+from engine.registry import find_game, offered_names
 from ladder.accounts import may
 from ladder.accounts.models import User
 from ladder.challenges import lineups
@@ -19,7 +19,6 @@ from ladder.core.isolation import isolated
 from ladder.matches import queue
 from ladder.matches.models import Kind, Pair, Series, Status
 from ladder.ratings.maths.sequential import MAX_PAIRS, Difference, Evidence
-from ladder.ratings.models import Ladder
 from ladder.roster import versions
 from ladder.roster.house import house_version
 from ladder.roster.models import Version
@@ -51,8 +50,8 @@ def start(
             )
         pairs = min(MAX_PAIRS, settings.QUOTA_CHALLENGE_PAIRS)
     _check_sides(challenger, version, opponent)
-    if reason := _game_problem(version.bot.game):
-        raise Refused(f"{reason.label} Ask the site's operator.", code="conflict")
+    if version.bot.game not in offered_names():
+        raise Refused(f"{Reason.GAME_GONE.label} Ask the site's operator.", code="conflict")
     game = load_game(version.bot.game)
     unit = unit_of(game.seats, by_score=game.ranked_by == "score")
     if not 1 <= pairs <= MOST_PAIRS:
@@ -179,17 +178,15 @@ def _reason_to_cancel(challenge: Challenge) -> Reason | None:
         if not side.playable:
             return left if side.bot.owner.deleted else disabled
     game, series = challenge.version.bot.game, challenge.series
-    if reason := _game_problem(game):
-        return reason
-    if series.pairs.exclude(rules=load_game(game).rules).exists():
+    if game not in offered_names():
+        return Reason.GAME_GONE
+    if not find_game(game, _rules(challenge)):
         return Reason.RULES_CHANGED
     return Reason.STAFF if series.pairs.filter(status=Status.CANCELLED).exists() else None
 
 
-def _game_problem(game: str) -> Reason | None:
-    if game not in offered_names():
-        return Reason.GAME_GONE
-    return Reason.RULES_CHANGED if Ladder.objects.of(game).rules_changed else None
+def _rules(challenge: Challenge) -> int | None:
+    return queue.rules_of(Pair.objects.filter(series=challenge.series_id))
 
 
 def _cancel(challenge: Challenge, reason: Reason) -> None:
@@ -205,24 +202,28 @@ def _close(challenge: Challenge, status: Challenge.Status) -> None:
 
 def _queue(challenge: Challenge, seeds: range) -> None:
     if seeds:
-        meetings = (_by_score if challenge.by_score else _by_place)(challenge, seeds)
-        queue.enqueue(Kind.CHALLENGE, meetings, flow=f"user {challenge.challenger.side_id}")
+        rules, flow = _rules(challenge), f"user {challenge.challenger.side_id}"
+        meetings = (_by_score if challenge.by_score else _by_place)(challenge, seeds, rules)
+        queue.enqueue(Kind.CHALLENGE, meetings, flow=flow, rules=rules)
 
 
-def _by_place(challenge: Challenge, seeds: range) -> Iterator[queue.Meeting]:
+def _by_place(challenge: Challenge, seeds: range, rules: int | None) -> Iterator[queue.Meeting]:
     sides, seats = (challenge.version, challenge.opponent), challenge.seats
     game = challenge.version.bot.game
-    filler = house_version(game, pinned_bot(game)) if seats > 2 else challenge.opponent
+    filler = (
+        house_version(game, pinned_bot(game, rules), rules) if seats > 2 else challenge.opponent
+    )
     for number in seeds:
         lineup = lineups.by_place(*sides, filler, seats=seats, seed_number=number)
         opponent = lineups.opponents_place(number, seats)
         yield queue.Meeting(lineup, challenge.series, opponent=opponent)
 
 
-def _by_score(challenge: Challenge, seeds: range) -> Iterator[queue.Meeting]:
+def _by_score(challenge: Challenge, seeds: range, rules: int | None) -> Iterator[queue.Meeting]:
     sides, seats = (challenge.version, challenge.opponent), challenge.seats
     game = challenge.version.bot.game
-    house = [bot for name in house_bots(game) if (bot := house_version(game, name)).playable]
+    declared = (house_version(game, name, rules) for name in house_bots(game, rules))
+    house = [version for version in declared if version.playable]
     for number in seeds:
         seed = queue.new_seed()
         for lineup in lineups.by_score(*sides, house, seats=seats, seed_number=number):

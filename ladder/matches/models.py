@@ -383,6 +383,7 @@ class Heartbeat(models.Model):
     slots = models.PositiveIntegerField(default=0, help_text="Pairs that it plays at once.")
     sandbox = models.CharField(max_length=20, blank=True)
     problem = models.TextField(blank=True, help_text="Why it has no sandbox, and the cure.")
+    rules = models.JSONField(default=list, help_text="Each [game, number] that it can play.")
     seen = models.DateTimeField()
 
     objects = HeartbeatQuerySet.as_manager()

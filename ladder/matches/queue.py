@@ -17,11 +17,12 @@ from django.conf import settings
 from django.db import transaction
 from django.db.models import F, Max, Min, Q
 
-from engine.registry import find_game, offered_games
+from engine.registry import find_game, offered_names, offered_rules
 from ladder.core.errors import Refused
 from ladder.matches.durations import pair_seconds
 from ladder.matches.models import (
     KINDS_OF_MATCH,
+    Heartbeat,
     Kind,
     Match,
     Pair,
@@ -60,16 +61,16 @@ def playable() -> PairQuerySet:
 
 def under_our_rules(pair: str = "") -> Q:
     """Pairs of the games that this process has, in the same version. `pair` is a lookup's start."""
-    terms = (
-        Q((f"{pair}game", game.name), (f"{pair}rules", game.rules)) for game in offered_games()
-    )
+    terms = (Q((f"{pair}game", game), (f"{pair}rules", rules)) for game, rules in offered_rules())
     return reduce(or_, terms, Q(pk=None))
 
 
 @transaction.atomic
-def enqueue(kind: Kind, meetings: Iterable[Meeting], *, flow: str = "ladder") -> list[Pair]:
-    """Queue a pair for each meeting. The scheduler wakes the workers."""
-    pairs = [_new_pair(kind, meeting, flow) for meeting in meetings]
+def enqueue(
+    kind: Kind, meetings: Iterable[Meeting], *, flow: str = "ladder", rules: int | None = None
+) -> list[Pair]:
+    """Queue a pair for each meeting, by default under the game's present rules."""
+    pairs = [_new_pair(kind, meeting, flow, rules) for meeting in meetings]
     if not pairs:
         return []
     if kind == Kind.CHECK and not playable().open().filter(kind=kind, flow=flow).exists():
@@ -91,6 +92,19 @@ def enqueue(kind: Kind, meetings: Iterable[Meeting], *, flow: str = "ladder") ->
             for number, version in enumerate(match.pair.seating(match.leg))
         )
     return pairs
+
+
+def rules_of(pairs: PairQuerySet) -> int | None:
+    """The number of the rules that these pairs began with, if there are any."""
+    return pairs.order_by("pk").values_list("rules", flat=True).first()
+
+
+def rules_that_no_worker_has() -> list[tuple[str, int]]:
+    """Of those that queued pairs wait for, in the games that are offered."""
+    had = Heartbeat.objects.workers().filter(slots__gt=0).values_list("rules", flat=True)
+    waiting = Pair.with_secret.queued().filter(game__in=offered_names())
+    wanted = set(waiting.order_by().values_list("game", "rules").distinct())
+    return sorted(wanted - {(game, rules) for each in had for game, rules in each}) if had else []
 
 
 def match_seconds(lineup: Sequence[Version]) -> float:
@@ -139,7 +153,7 @@ def move(pairs: PairQuerySet, status: Status, **changes: Any) -> int:
     return len(ids)
 
 
-def _new_pair(kind: Kind, meeting: Meeting, flow: str) -> Pair:
+def _new_pair(kind: Kind, meeting: Meeting, flow: str, rules: int | None) -> Pair:
     lineup, series, seed, opponent = meeting
     first = lineup[0]
     if (game := find_game(first.bot.game)) is None:
@@ -153,7 +167,7 @@ def _new_pair(kind: Kind, meeting: Meeting, flow: str) -> Pair:
         secret=kind == Kind.MARKING or any(version.unlisted for version in lineup),
         opponent=opponent,
         game=first.bot.game,
-        rules=game.rules,
+        rules=rules or game.rules,
         seed=seed or new_seed(),
         load=limits.clock.load,
         bank=limits.clock.bank,

@@ -7,7 +7,8 @@ from django.views.decorators.cache import cache_control
 from django_htmx.http import HttpResponseClientRefresh
 
 from engine import IllegalAction
-from engine.log import BadLog
+from engine.game import Game
+from engine.log import BadLog, game_of
 from engine.registry import find_game, offered_names
 from ladder.core.api.streaming import long_download
 from ladder.core.errors import Refused
@@ -60,7 +61,7 @@ def match(request: HttpRequest, pk: int) -> HttpResponse:
     context = {
         "match": found,
         "open": found.status in OPEN,
-        "rules": find_game(found.game, found.pair.rules),
+        "rules": find_game(found.game, found.pair.rules) or _game_in_log(found),
         "is_offered": found.game in offered_names(),
         "has_log": StoredLog.objects.filter(pk=pk).exists(),
         "is_long": is_long(found.steps),
@@ -83,6 +84,14 @@ def replay(request: HttpRequest, pk: int) -> HttpResponse:
     except (BadLog, IllegalAction) as error:
         message = f"This site no longer has the rules that this match was played under. {error}"
         raise Refused(message, code="conflict") from error
+
+
+def _game_in_log(match: Match) -> Game | None:
+    """A log of one of OpenSpiel's games may say enough to replay it, though it is not offered."""
+    try:
+        return game_of(log) if (log := log_of(match)) else None
+    except BadLog:
+        return None
 
 
 def _now() -> dict[str, object]:

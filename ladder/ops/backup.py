@@ -3,6 +3,7 @@
 It holds its own migration history, so a later release upgrades it as it would a live database.
 """
 
+import os
 import shutil
 import sqlite3
 import tempfile
@@ -19,6 +20,7 @@ from django.db import DEFAULT_DB_ALIAS, connection, connections, transaction
 from django.db.models import Model
 
 from ladder.accounts.models import User
+from ladder.copies.models import Copy
 from ladder.core.errors import Refused
 from ladder.matches.models import Heartbeat, Match
 from ladder.ops import data_folder, schema
@@ -61,6 +63,14 @@ def restore(path: Path) -> None:
         copy = Path(shutil.copyfile(path, Path(folder) / "copy"))
         with _opened(copy):
             _copy(source=FILE, target=DEFAULT_DB_ALIAS)
+
+
+def ask_about_copies(*, trust: bool) -> None:
+    """Another site's copies of games are code, which stays unused until the operator trusts it."""
+    if Copy.objects.exists():
+        if not os.environ.get("DATABASE_URL"):
+            data_folder.keep_secret_key()  # as `up` would
+        call_command("trust_copies", yes=trust)
 
 
 def _check_is_backup(path: Path) -> None:
@@ -126,7 +136,7 @@ def _copy_rows(model: type[Model], *, source: str, target: str) -> None:
         f"INSERT INTO {to.ops.quote_name(model._meta.db_table)} ({columns})"
         f" VALUES ({', '.join(['%s'] * len(fields))})"
     )
-    size = 5 if model is Code else BATCH  # a bundle may be megabytes
+    size = 5 if model in (Code, Copy) else BATCH  # each may be megabytes
     stored = model._base_manager.using(source).order_by()
     rows = stored.values_list(*(field.attname for field in fields)).iterator(size)
     while batch := list(islice(rows, size)):

@@ -58,21 +58,29 @@ def recall_games() -> None:
 def remember_games() -> None:
     """What ESCALERA_GAMES lists, and the source of each game that the site has ever offered."""
     if offered := registry.listed_sources():
-        sources = _remembered_games()[1]
-        sources |= {game.name: game.origin.source for game in registry.offered_games()}
+        sources = once_listed() | _listed_now()
         _write(settings.GAMES_FILE, json.dumps({"offered": offered, "sources": sources}, indent=2))
+
+
+def once_listed() -> dict[str, str]:
+    """The source of each game that the site has ever offered, by name."""
+    return _remembered_games()[1]
+
+
+def _listed_now() -> dict[str, str]:
+    return {game.name: game.origin.source for game, *_ in registry.listed_games()}
 
 
 def games_in_words() -> Iterator[str]:
     offered = registry.offered_names()
     yield f"Games: {', '.join(offered) or 'none'}."
-    left_out = sorted(set(Bot.objects.exclude(game__in=offered).values_list("game", flat=True)))
+    now = _listed_now()
+    left_out = sorted(set(Bot.objects.exclude(game__in=now).values_list("game", flat=True)))
     if not left_out:
         return
     yield f"Not offered: {', '.join(left_out)}. The bots, matches and ratings are kept."
-    sources = {name: name for name in left_out if registry.find_game(name)} | _remembered_games()[1]
-    listed = [game.origin.source for game in registry.offered_games()]
-    listed += [sources[name] for name in left_out if name in sources]
+    sources = {name: name for name in left_out if registry.find_game(name)} | once_listed()
+    listed = [*now.values(), *(sources[name] for name in left_out if name in sources)]
     how = f"To bring them back, start once with ESCALERA_GAMES={shlex.quote(','.join(listed))}"
     if lost := [name for name in left_out if name not in sources]:
         how += f" and add to that list the file, or the openspiel:NAME, of {', '.join(lost)}."

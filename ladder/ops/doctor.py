@@ -18,6 +18,7 @@ from engine.games import BUILT_IN_NAMES
 from engine.registry import game_problems, offered_games, offered_names
 from ladder.core.errors import Refused
 from ladder.mail.models import Letter
+from ladder.matches import queue
 from ladder.matches.models import Heartbeat
 from ladder.ops import schema
 from ladder.work import broker
@@ -38,8 +39,8 @@ class Finding:
 
 def examine() -> Iterator[Finding]:
     yield from _sandbox()
-    yield _games()
     yield from _database()
+    yield _games()
     yield _broker()
     if connection.vendor == "sqlite" or not settings.REDIS_URL:
         yield _data_folder()
@@ -80,6 +81,11 @@ def _database() -> Iterator[Finding]:
             return
         workers = Heartbeat.objects.workers().count()
         yield Finding("database", True, f"{name}; workers running: {workers}")
+        for line in schema.load_games(write=False):
+            yield Finding("rules", True, line)
+        for game, rules in queue.rules_that_no_worker_has():
+            cure = "Start a worker with that game and ESCALERA_SECRET_KEY, or cancel that work."
+            yield Finding("rules", False, f"No worker has rules {rules} of {game}. {cure}")
         if letter := Letter.objects.held_up().last():
             yield Finding("mail", not settings.MAIL_URL, f"Letters are waiting. {letter.problem}")
     except Refused as refusal:

@@ -3,11 +3,13 @@
 import logging
 import signal
 import socket
+import threading
 from collections.abc import Callable, Mapping
 from functools import partial
 
 from django.conf import settings
 from django.db import Error as DatabaseError
+from django.db import connection
 
 from bots.sandbox.availability import Confinement, probe
 from engine.registry import game_problems
@@ -17,7 +19,6 @@ from ladder.editor import lane as trial_lane
 from ladder.matches.models import Heartbeat
 from ladder.ops import data_folder, schema, web
 from ladder.ops.supervisor import Part, supervise
-from ladder.ratings.rule_changes import check_rules
 from ladder.settings.variables import is_this_machine
 from ladder.tables import lane as table_lane
 from ladder.work import embedded, heartbeats, scheduler, workers
@@ -31,8 +32,9 @@ def run_everything(*, host: str, port: int, slots: int, say: Say) -> None:
     """`escalera up`."""
     data_folder.lock()
     listener = _listen(host, port)
-    schema.prepare()
+    schema.migrate()
     data_folder.keep_secret_key()
+    of_the_games = schema.prepare()
     data_folder.remember_games()
     if not settings.REDIS_URL:
         Heartbeat.objects.all().delete()  # with this transport, there are no workers but ours
@@ -50,6 +52,7 @@ def run_everything(*, host: str, port: int, slots: int, say: Say) -> None:
     lines = [
         f"Escalera is up at {address}/ (Ctrl-C stops it; data in {settings.DATA})",
         *data_folder.games_in_words(),
+        *of_the_games,
         *setup.start_up(address),
     ]
     _run(_web(listener, processes=2) | _scheduler() | _worker(slots, confinement), lines, say)
@@ -62,13 +65,31 @@ def run_web(*, host: str, port: int, processes: int, say: Say) -> None:
     except DatabaseError as error:
         problem = schema.first_line(error)
     if problem:
+        settings.WHITENOISE_AUTOREFRESH = True  # to find the drawings of games that load later
         lines = [
             f"Pages will answer 503 until the database is ready: {problem}.",
             f"If the site is new, then open {setup.link(settings.SITE_URL)}",
         ]
     else:
-        lines = [*data_folder.games_in_words(), *setup.start_up(settings.SITE_URL)]
-    _run(_web(listener, processes), lines, say)
+        of_the_games = schema.load_games(write=True)
+        lines = [*data_folder.games_in_words(), *of_the_games, *setup.start_up(settings.SITE_URL)]
+    parts = _web(listener, processes)
+    if problem:
+        parts = {name: partial(_with_games_later, part) for name, part in parts.items()}
+    _run(parts, lines, say)
+
+
+def _with_games_later(part: Part) -> None:
+    """The copies of the games are in the database, which is not ready."""
+
+    def load() -> None:
+        schema.wait_until_current()
+        for line in schema.load_games(write=False):
+            logger.warning("%s", line)
+        connection.close()
+
+    threading.Thread(target=load, name="games", daemon=True).start()
+    part()
 
 
 def run_worker(*, slots: int, say: Say) -> None:
@@ -76,13 +97,14 @@ def run_worker(*, slots: int, say: Say) -> None:
     if not confinement.kind:
         raise Refused(f"This machine cannot confine a bot. {confinement.problem}")
     schema.wait_until_current()
-    _run(_worker(slots, confinement), [f"Playing {slots} at once, under {confinement.kind}."], say)
+    lines = [f"Playing {slots} at once, under {confinement.kind}.", *schema.load_games(write=False)]
+    _run(_worker(slots, confinement), lines, say)
 
 
 def run_scheduler(*, say: Say) -> None:
     schema.wait_until_current()
-    check_rules()
-    _run(_scheduler(), [], say)
+    lines = schema.load_games(write=True)
+    _run(_scheduler(), lines, say)
 
 
 def _listen(host: str, port: int) -> socket.socket:

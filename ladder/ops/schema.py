@@ -9,8 +9,9 @@ from django.core.management import call_command
 from django.db import DEFAULT_DB_ALIAS, OperationalError, connection, connections
 from django.db.migrations.executor import MigrationExecutor
 
+from ladder.copies.services import take_up_games
 from ladder.core.errors import Refused
-from ladder.ratings.rule_changes import check_rules
+from ladder.ops import data_folder
 from ladder.roster import house
 
 LEAST_SQLITE = (3, 35)  # the first with RETURNING
@@ -94,7 +95,13 @@ def migrate() -> None:
     call_command("createcachetable", verbosity=0)
 
 
-def prepare() -> None:
+def prepare() -> list[str]:
+    """Returns what the host should be told of the games."""
     migrate()
+    told = load_games(write=True)
     house.install()
-    check_rules()
+    return told
+
+
+def load_games(*, write: bool) -> list[str]:
+    return take_up_games(write=write, once_listed=data_folder.once_listed())

@@ -24,12 +24,15 @@ def healthz(request: HttpRequest) -> HttpResponse:
     try:
         alive, stalled = list(Heartbeat.objects.alive()), _work_has_stalled()
         mail_waits = Letter.objects.held_up().exists()
+        lacking = queue.rules_that_no_worker_has()
     except DatabaseError:
         return JsonResponse({"status": "down", "database": False}, status=503)
     parts = {
         "workers": any(beat.slots for beat in alive) and not stalled,
         "scheduler": any(beat.role == Heartbeat.Role.SCHEDULER for beat in alive),
     }
+    if lacking:
+        parts["rules"] = False
     if settings.MAIL_URL or mail_waits:
         parts["mail"] = not mail_waits
     # Where the site sends no mail, nobody is waiting for a letter.

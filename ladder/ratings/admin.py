@@ -17,9 +17,9 @@ NAMED_IN_A_WARNING = 5
 
 @admin.register(Ladder)
 class LadderAdmin(admin.ModelAdmin):  # type: ignore[type-arg]
-    fields = list_display = ("game", "paused", "resting", "rules", "rules_changed", "fitted_at")
+    fields = list_display = ("game", "paused", "resting", "rules", "fitted_at")
     list_editable = ["paused"]
-    readonly_fields = ["game", "resting", "rules", "rules_changed", "fitted_at"]
+    readonly_fields = ["game", "resting", "rules", "fitted_at"]
 
     def has_add_permission(self, request: HttpRequest) -> bool:
         return False

@@ -20,9 +20,7 @@ class LadderQuerySet(LeasedQuerySet["Ladder"]):
         return self.filter(game=game).first() or Ladder(game=game)
 
     def playing(self) -> "LadderQuerySet":
-        return self.filter(
-            game__in=offered_names(), paused=False, resting=False, rules_changed=False
-        )
+        return self.filter(game__in=offered_names(), paused=False, resting=False)
 
 
 class Ladder(Leased):
@@ -38,9 +36,6 @@ class Ladder(Leased):
 
     rules = models.PositiveSmallIntegerField(default=1, help_text="The version that is rated.")
     fingerprints = models.JSONField(default=dict, help_text="How each version of them behaved.")
-    rules_changed = models.BooleanField(
-        default=False, help_text="They changed under the same number, so nothing is played."
-    )
 
     changes = models.BigIntegerField(default=0, help_text="Grows whenever a tally changes.")
     fitted = models.CharField(max_length=64, blank=True, help_text="A digest of what was fitted.")

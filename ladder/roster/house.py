@@ -4,7 +4,7 @@ from django.contrib.auth.hashers import make_password
 from django.db import transaction
 
 from bots.house import PLAYS_AS, house_bots, house_bundle
-from engine.registry import offered_names
+from engine.registry import load_game, offered_names
 from ladder.accounts.models import HOUSE, User
 from ladder.roster import versions
 from ladder.roster.models import Bot, Version
@@ -45,8 +45,8 @@ def is_declared(bot: Bot) -> bool:
 
 
 @transaction.atomic
-def house_version(game: str, name: str) -> Version:
-    bundle = house_bundle(game, name)
+def house_version(game: str, name: str, rules: int | None = None) -> Version:
+    bundle = house_bundle(game, name, rules)
     alike = {bundle.sha256, PLAYS_AS.get(bundle.sha256, bundle.sha256)}
     known = Version.objects.select_related("bot__owner").filter(
         bot__owner__username=HOUSE, bot__game=game, bot__name=name, sha256__in=alike
@@ -65,6 +65,6 @@ def house_version(game: str, name: str) -> Version:
     version.entry = bundle.entry
     version.seconds = ROUGH_SECONDS.get(name, OTHERS_SECONDS)
     version.save()
-    if not bot.disabled:
+    if not bot.disabled and rules in (None, load_game(game).rules):
         versions.make_active(version)
     return version

@@ -28,6 +28,7 @@ INSTALLED_APPS = [
     "ladder.assignments",
     "ladder.editor",
     "ladder.work",
+    "ladder.copies",
     "ladder.ops",
     "django.contrib.admin",
     "django.contrib.auth",

@@ -6,7 +6,11 @@ from dataclasses import dataclass
 from importlib.metadata import entry_points
 from pathlib import Path
 
+from django.conf import settings
+
 from engine import Game, openspiel
+from engine.game_files import GameFiles, files_of
+from engine.registry import versions_of
 from engine.sources import ENTRY_POINTS
 
 
@@ -34,19 +38,34 @@ def how_to_get(game: Game) -> HowToGet | None:
         return HowToGet(game.name, package=package)
     if not files:
         return None
-    path = Path(source)
-    return HowToGet(path.name, download=f"{path.name}.zip" if path.is_dir() else path.name)
+    entry, handed_out = _files(game)
+    if [*handed_out] == [entry]:
+        return HowToGet(entry, download=entry)
+    return HowToGet(entry, download=f"{entry.partition('/')[0]}.zip")
+
+
+def earlier_rules(game: Game) -> list[int]:
+    """The other numbers of its rules that have files of their own."""
+    return sorted(each.rules for each in versions_of(game.name) if each.origin != game.origin)
 
 
 def content(game: Game) -> bytes:
-    """A game's one file, or a zip of its folder without hidden and compiled files."""
-    path = Path(game.origin.source)
-    if not path.is_dir():
-        return path.read_bytes()
+    """A game's one file, or a zip of one folder."""
+    entry, files = _files(game)
+    if [*files] == [entry]:
+        return files[entry].read_bytes()
     packed = io.BytesIO()
     with zipfile.ZipFile(packed, "w", zipfile.ZIP_DEFLATED, strict_timestamps=False) as archive:
-        for file in sorted(path.rglob("*")):
-            hidden = any(part.startswith(".") for part in file.relative_to(path).parts)
-            if file.is_file() and not (hidden or file.is_symlink() or file.suffix == ".pyc"):
-                archive.write(file, file.relative_to(path.parent))
+        for name, file in files.items():
+            archive.write(file, name)
     return packed.getvalue()
+
+
+def _files(game: Game) -> GameFiles:
+    """Loose files go in a folder, where none can be taken for the author's own bot.py."""
+    declared = [each for each in versions_of(game.name) if each.origin == game.origin]
+    entry, files = found = files_of(declared, without=settings.DATA)
+    if len({name.partition("/")[0] for name in files}) == 1:
+        return found
+    inside = {f"{game.name}/{name}": file for name, file in files.items()}
+    return GameFiles(f"{game.name}/{entry}", inside)

@@ -139,6 +139,7 @@ def _settle(tournament: Tournament, entries: Sequence[Entry]) -> None:
     count_matches(ready, entries)
 
     meetings: list[queue.Meeting] = []
+    rules = queue.rules_of(Pair.objects.filter(series__in=tournament.fixtures.values("series")))
     is_final = in_round.count() == 1
     for fixture in ready:
         if decision := _decision(tournament, fixture, out, is_final=is_final):
@@ -147,8 +148,8 @@ def _settle(tournament: Tournament, entries: Sequence[Entry]) -> None:
             fixture.stored_tally = asdict(fixture.tally)
             fixture.save()
         elif len(meetings) < PAIRS_AT_ONCE:
-            meetings += _meetings(tournament, fixture, entries)
-    queue.enqueue(Kind.TOURNAMENT, meetings, flow=f"tournament {tournament.pk}")
+            meetings += _meetings(tournament, fixture, entries, rules)
+    queue.enqueue(Kind.TOURNAMENT, meetings, flow=f"tournament {tournament.pk}", rules=rules)
 
 
 def _play_on_without(out: Set[int], fixture: Fixture) -> None:
@@ -176,12 +177,13 @@ def _decision(
 
 
 def _meetings(
-    tournament: Tournament, fixture: Fixture, entries: Sequence[Entry]
+    tournament: Tournament, fixture: Fixture, entries: Sequence[Entry], rules: int | None
 ) -> list[queue.Meeting]:
     """The pairs that it still lacks, or one more if it is level."""
     first, *others = (entries[player - 1].version for player in fixture.players)
     if empty_seats := tournament.seats - len(fixture.players):
-        others += [house_version(tournament.game, pinned_bot(tournament.game))] * empty_seats
+        filler = house_version(tournament.game, pinned_bot(tournament.game, rules), rules)
+        others += [filler] * empty_seats
     done = fixture.tally.matches // tournament.seats
     seeds = [""] * max(tournament.pairs - done, 1)
     if tournament.by_score:

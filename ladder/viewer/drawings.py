@@ -7,8 +7,6 @@ from pathlib import Path
 from typing import NamedTuple
 
 from engine import Game
-from engine.games import BUILT_IN_NAMES
-from engine.registry import offered_names
 
 STATIC = Path(__file__).parent / "static"
 RELATIVE_IMPORT = re.compile(r"""(\b(?:from|import)\s*\(?\s*["'])(\.[^"']+)""")
@@ -24,14 +22,11 @@ class Drawing(NamedTuple):
     files: dict[str, Path]
 
 
-def served_games() -> tuple[str, ...]:
-    """A built-in game's old matches are drawn even when the site no longer offers it."""
-    return *offered_names(), *BUILT_IN_NAMES
-
-
 def drawing_of(game: Game | None) -> Drawing:
     """A game's drawing is served beside the plain one, so that `../dom.js` is the same module."""
-    return _drawing(game.drawing, game.name) if game and game.drawing else _drawing(_PLAIN, "")
+    if not (game and game.drawing):
+        return _drawing(_PLAIN, "")
+    return _drawing(game.drawing, game.name if game.rules == 1 else f"{game.name}.{game.rules}")
 
 
 @cache

@@ -7,8 +7,8 @@ from typing import Any
 from django.contrib.staticfiles.finders import BaseFinder
 from django.core.files.storage import FileSystemStorage
 
-from engine import load_game
-from ladder.viewer.drawings import STATIC, drawing_of, served_games
+from engine.registry import loaded_games
+from ladder.viewer.drawings import STATIC, drawing_of
 
 
 class DrawingsFinder(BaseFinder):
@@ -26,7 +26,7 @@ class DrawingsFinder(BaseFinder):
 def _games_files() -> dict[str, Path]:
     return {
         name: file
-        for game in served_games()
-        for name, file in drawing_of(load_game(game)).files.items()
+        for game in loaded_games()
+        for name, file in drawing_of(game).files.items()
         if not (STATIC / name).exists()
     }

@@ -13,6 +13,7 @@ from django.db import connection
 from django.db.models.functions import Now
 
 from bots.sandbox.availability import Confinement
+from engine.registry import offered_rules
 from ladder.matches.models import Heartbeat
 
 EVERY_SECONDS = 10
@@ -33,6 +34,7 @@ def worker_beat(slots: int, confinement: Confinement) -> None:
         slots=slots if confinement.kind else 0,
         sandbox=confinement.kind or "",
         problem="" if confinement.kind else confinement.problem,
+        rules=offered_rules(),
     )
 
 

@@ -42,6 +42,7 @@ class Site:
             [self.command, *map(str, arguments)],
             env=self.env | variables,
             cwd=self.folder,
+            stdin=subprocess.DEVNULL,
             capture_output=True,
             text=True,
         )

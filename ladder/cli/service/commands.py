@@ -53,6 +53,8 @@ def manage(ctx: typer.Context, data: Data = None) -> None:
                     " --data, or start a site with `escalera up`."
                 )
             warn(f"Acting on the {'site' if exists else 'new site'} in {schema.whereabouts()}.")
+            if exists and schema.is_current():
+                schema.load_games(write=False)
         if ctx.args[:1] == ["createsuperuser"]:
             schema.prepare()  # it may be the very first command on a new site
         execute_from_command_line(["escalera manage", *ctx.args])
@@ -93,8 +95,8 @@ def migrate(data: Data = None) -> None:
     with django_loaded(data):
         from ladder.ops import schema
 
-        schema.prepare()
-        say("The database is up to date.")
+        for line in [*schema.prepare(), "The database is up to date."]:
+            say(line)
 
 
 def doctor(data: Data = None) -> None:
@@ -118,10 +120,18 @@ def backup(file: Path, data: Data = None) -> None:
         say(f"Backed up to {file}. It holds everyone's code, so keep it private.")
 
 
-def restore(file: Path, data: Data = None) -> None:
+def restore(
+    file: Path,
+    data: Data = None,
+    trust_copies: Annotated[
+        bool,
+        typer.Option("--trust-copies", help="Trust the backup's games without being asked."),
+    ] = False,
+) -> None:
     """Fill a new data folder or database from a backup, of either kind of database."""
     with django_loaded(data):
         from ladder.ops import backup
 
         backup.restore(file)
         say(f"Restored {file}.")
+        backup.ask_about_copies(trust=trust_copies)

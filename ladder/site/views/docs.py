@@ -13,7 +13,8 @@ from django.views.decorators.cache import cache_control
 from engine import Game, load_game
 from engine.games import BUILT_IN_NAMES
 from engine.referee import Referee
-from engine.registry import offered_games
+from engine.registry import find_game, offered_games
+from ladder.core.queries import id_in
 from ladder.site import game_files, manual
 
 GROUPS = {
@@ -23,7 +24,7 @@ GROUPS = {
         *("engine", "house-bots", "learning", "logs"),
     ),
     "Competing": ("ratings", "tournaments", "accounts"),
-    "For hosts": ("game-reference", "openspiel", "settings", "sandbox"),
+    "For hosts": ("game-reference", "changing-a-game", "openspiel", "settings", "sandbox"),
 }
 LAST_GROUP = "About Escalera"
 
@@ -52,17 +53,18 @@ def rules(request: HttpRequest, game: str) -> HttpResponse:
         context |= {
             "how_to_get": how,
             "argument": shlex.quote(how.argument),
+            "earlier": game_files.earlier_rules(shown),
             "example": _first_decision(shown),
         }
     return render(request, "site/rules.html", context)
 
 
 def game_file(request: HttpRequest, game: str) -> FileResponse:
-    how = game_files.how_to_get(load_game(game))
-    if not how or not how.download:
+    asked = find_game(game, id_in(request, "rules"))
+    if not (asked and (how := game_files.how_to_get(asked)) and how.download):
         raise Http404
     try:
-        content = game_files.content(load_game(game))
+        content = game_files.content(asked)
     except OSError:
         raise Http404 from None  # it was moved after the site started
     return FileResponse(BytesIO(content), as_attachment=True, filename=how.download)

@@ -5,7 +5,7 @@ from django.db.models import Count, Exists, Min, OuterRef
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import render
 
-from engine.registry import offered_games
+from engine.registry import load_game, offered_games
 from ladder.core.highlighting import highlight
 from ladder.matches import counters
 from ladder.matches.listing import MatchFilter
@@ -27,6 +27,7 @@ def home(request: HttpRequest) -> HttpResponse:
     active = Version.objects.active().filter(bot__game__in=[game.name for game in offered])
     bots_of = dict(active.values_list("bot__game").annotate(Count("pk")))
     busiest = sorted(offered, key=lambda game: -bots_of.get(game.name, 0))[:BOARDS]
+    featured = _featured()
     context = {
         "smallest_bot": highlight(SMALLEST_BOT, "python"),
         "boards": [(game, strongest(game.name, LEADERS)) for game in offered if game in busiest],
@@ -34,7 +35,8 @@ def home(request: HttpRequest) -> HttpResponse:
         "all_have_dice_and_secrets": all(g.has_chance and g.has_secrets for g in offered),
         "played": counters.read(counters.MATCHES),
         "matches": MatchFilter(status=Status.FINISHED).page(size=LATEST).matches,
-        "featured": _featured(),
+        "featured": featured,
+        "featured_game": featured and load_game(featured.game, featured.pair.rules),
         "sandbox_problem": Heartbeat.objects.sandbox_problem(),
     }
     return render(request, "site/home.html", context)
@@ -46,6 +48,7 @@ def _featured() -> Match | None:
     return (
         Match.objects.filter(pk__in=latest.values("pk"), stored_log__isnull=False)
         .filter(under_our_rules("pair__"))
+        .select_related("pair")
         .exclude(Exists(Seat.objects.filter(match=OuterRef("pk")).exclude(forfeit="")))
         .annotate(weaker=Min("seats__version__rating__elo", default=0))
         .order_by("-weaker", "-id")

@@ -7,20 +7,20 @@ from django.templatetags.static import static
 from django.utils.html import format_html_join
 from django.utils.safestring import SafeString
 
-from engine.registry import find_game
-from ladder.viewer.drawings import Drawing, drawing_of, modules_of, served_games
+from engine import Game
+from ladder.viewer.drawings import Drawing, drawing_of, modules_of
 
 register = template.Library()
 
 
 @register.simple_tag
-def drawing(name: str) -> Drawing:
-    return drawing_of(find_game(name) if name in served_games() else None)
+def drawing(game: Game) -> Drawing:
+    return drawing_of(game)
 
 
 @register.simple_tag
 @cache
-def preload(script: str, game: str) -> SafeString:
+def preload(script: str, game: Game) -> SafeString:
     """Links that fetch a script's modules and a game's all at once, and not level by level."""
     addresses = ([static(name)] for name in modules_of(script, drawing(game)))
     return format_html_join("\n", '<link rel="modulepreload" href="{}">', addresses)

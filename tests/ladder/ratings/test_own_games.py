@@ -5,11 +5,11 @@ from django.core.management import call_command
 
 from bots.arena import Arena
 from ladder.challenges import services as challenges
+from ladder.copies.services import take_up_games
 from ladder.core.errors import Refused
 from ladder.matches.models import Match, Pair
 from ladder.ratings.leaderboard import leaderboard, rivals
 from ladder.ratings.models import Rating, RatingPoint, Tally
-from ladder.ratings.rule_changes import check_rules
 from ladder.ratings.services import refit, top_up
 from ladder.work.play import play
 from tests.ladder.ratings.scores import house
@@ -34,7 +34,7 @@ def bots(offer):
     """The stronger wins both matches of a pair, always in the same way. They have played one."""
     strong = make.version(game="heap", source=PERFECT)
     weak = house("random", game="heap", source=TAKES_ONE)
-    check_rules()
+    take_up_games(write=True)
     make.pairs(strong, weak)
     play_queue()
     return strong, weak
@@ -77,7 +77,7 @@ def test_new_rules_start_afresh_and_the_old_ratings_return_with_the_old_rules(bo
     make.pairs(*bots)
 
     offer(heap=7, rules=2)
-    check_rules()
+    take_up_games(write=True)
     challenges.advance_all()
     refit()
     assert not Pair.objects.open().exists()
@@ -96,36 +96,6 @@ def test_new_rules_start_afresh_and_the_old_ratings_return_with_the_old_rules(bo
     assert figures() == before
 
 
-def test_rules_that_change_under_one_number_stop_the_ladder(bots, offer, caplog, client):
-    assert top_up(5) > 0
-    offer(heap=7)
-    check_rules()
-    assert "The rules of heap have changed, but they are still version 1" in caplog.text
-    assert (top_up(5), Pair.objects.open().count()) == (0, 0)
-    assert "Stopped." in client.get("/games/heap/").text
-    with pytest.raises(Refused, match="rules of the game changed"):
-        challenge(*bots)
-
-    call_command("accept_rules", "heap")
-    check_rules()
-    assert top_up(5) > 0
-
-
-def test_undoing_the_change_starts_the_ladder_again(bots, offer):
-    offer(heap=7)
-    check_rules()
-    offer()
-    check_rules()
-    assert top_up(5) > 0
-
-
-def test_rules_may_change_freely_until_a_match_is_played(offer, caplog):
-    check_rules()
-    offer(heap=7)
-    check_rules()
-    assert "have changed" not in caplog.text
-
-
 def test_a_game_that_is_gone_breaks_no_page_and_holds_up_no_other(bots, offer, client):
     orphan = challenge(*bots)
     assert top_up(40) > 0
@@ -133,7 +103,7 @@ def test_a_game_that_is_gone_breaks_no_page_and_holds_up_no_other(bots, offer, c
     make.version(), make.version()
 
     offer(gone=True)
-    check_rules()
+    take_up_games(write=True)
     challenges.advance_all()
     refit()
     assert top_up(40) == Pair.objects.open().filter(game="vanguard").count() >= 6

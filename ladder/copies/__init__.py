@@ -1,0 +1,1 @@
+"""The copy that a site keeps of each version of an added game, and changes of rules."""
