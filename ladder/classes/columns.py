@@ -9,7 +9,7 @@ HEADINGS = {
     "login": ("sisloginid", "loginid", "login", "netid"),
     "student_id": (
         *("sisuserid", "studentsisid", "sisid", "studentid", "sid", "idnumber"),
-        *("studentnumber", "studentno", "userid", "id"),
+        *("studentnumber", "studentno", "matriculationnumber", "userid", "id"),
     ),
     "name": ("name", "fullname", "studentname"),
     "sortable_name": ("student", "sortablename"),  # Canvas's "Last, First"
@@ -27,7 +27,7 @@ Columns = dict[str, int]
 
 
 def plain(heading: str) -> str:
-    return re.sub(r"[\W_]", "", heading.casefold())
+    return re.sub(r"[\W_]", "", heading.casefold().replace(" #", "number"))
 
 
 def columns_in(cells: Sequence[str]) -> Columns:

@@ -67,7 +67,7 @@ def read(data: bytes) -> Sheet:
                 f" cell that holds a {separator!r}."
             )  # fmt: skip
         found = {thing: cells[at] for thing, at in columns.items() if at < len(cells) and cells[at]}
-        if _is_no_student(found):
+        if _is_no_student(found) or (found and plain(cells[0]) == "total"):
             sheet.notes.append(f"Line {line} is left out, as it is not a student.")
         elif found:
             sheet.rows.append(Row(line, _checked(line, _values(found), columns)))
@@ -139,12 +139,19 @@ def _check_headings(line: int, headings: list[str], columns: Columns) -> None:
 
 
 def _about(headings: list[str], columns: Columns) -> list[str]:
-    used = [f"{headings[at]} as {thing.replace('_', ' ')}" for thing, at in columns.items()]
+    used = [
+        headings[at] + ("" if plain(headings[at]) == plain(thing) else f" (as {_label(thing)})")
+        for thing, at in columns.items()
+    ]
     others = [each for at, each in enumerate(headings) if each and at not in columns.values()]
     notes = [f"Columns read: {', '.join(used)}."]
     if others:
         notes.append(f"Columns left out: {', '.join(others[:10])}{'…' if others[10:] else '.'}")
     return notes
+
+
+def _label(thing: str) -> str:
+    return thing.removeprefix("sortable_").replace("_", " ")
 
 
 def _is_no_student(found: dict[str, str]) -> bool:
@@ -187,7 +194,7 @@ def _checked(line: int, values: dict[str, str], columns: Columns) -> dict[str, s
 
 def problem_with(name: str, value: str) -> str:
     """Why that cannot be a member's name, say, or else nothing."""
-    label = name.replace("_", " ")
+    label = _label(name)
     if len(value) > TEXT_LENGTH:
         return f"The {label} has over {TEXT_LENGTH} characters."
     if any(unicodedata.category(each) == "Cc" or each == "\ufffd" for each in value):

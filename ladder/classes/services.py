@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 
+from allauth.socialaccount.models import SocialAccount
 from django.contrib.auth.hashers import make_password
 from django.db import IntegrityError, transaction
 from django.utils import timezone
@@ -107,6 +108,13 @@ def renew_link(member: Member) -> None:
         raise Refused(f"{member} has no link to renew.", code="conflict")
     member.key, member.mailed = new_key(), None
     member.save(update_fields=["key", "mailed"])
+
+
+@transaction.atomic
+def forget_school(member: Member) -> None:
+    """The next person whom the school verifies at the member's address gets the account."""
+    _lock(member)
+    SocialAccount.objects.filter(user=member.user).delete()
 
 
 @transaction.atomic

@@ -9,6 +9,7 @@ pages = [
     path("class/list/import/", views.choose_file, name="import"),
     path("class/list/import/apply/", views.apply, name="apply"),
     path("class/list/new/", views.add, name="add"),
+    path("class/list/confirm/", views.confirm, name="confirm"),
     path("class/list/mail/", views.mail, name="mail"),
     path("class/list/archive/", views.archive, name="archive"),
     path("class/list/<id:pk>/", views.detail, name="member"),

@@ -30,6 +30,7 @@ from ladder.core.forms import show_refusal
 from ladder.core.queries import id_in, paginate
 
 MEMBERS_A_PAGE = 100
+CONFIRMED_AT_ONCE = 500  # Django takes a form of at most 1,000 fields
 a_form = require_http_methods(["GET", "POST"])
 
 
@@ -148,6 +149,8 @@ def act(request: HttpRequest, pk: int) -> HttpResponse:
             services.make_account(member)
         case "renew":
             services.renew_link(member)
+        case "forget-school":
+            services.forget_school(member)
         case "leave" | "return" as action:
             services.set_left(member, action == "leave")
         case "remove":
@@ -157,6 +160,21 @@ def act(request: HttpRequest, pk: int) -> HttpResponse:
         case _:
             raise Refused("There is no such action.")
     return redirect(member)
+
+
+@login_required
+@a_form
+def confirm(request: HttpRequest) -> HttpResponse:
+    """A ticked box holds the id of the account that the page showed."""
+    guards.check_editor(request.user)
+    unconfirmed = Member.objects.current().listed().filter(user=None, left=False)
+    waiting = [(member, member.namesake()) for member in unconfirmed[:CONFIRMED_AT_ONCE]]
+    if request.method == "GET":
+        return render(request, "classes/confirm.html", {"waiting": waiting})
+    for member, account in waiting:
+        if account and request.POST.get(str(member.pk)) == str(account.pk):
+            services.confirm(member, account_id=account.pk)
+    return redirect("classes:list")
 
 
 @login_required

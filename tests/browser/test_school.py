@@ -1,5 +1,6 @@
 """The class list and the school's sign-in, on a real site with a real provider."""
 
+import re
 import subprocess
 import sys
 
@@ -106,6 +107,13 @@ def test_an_account_stays_with_the_person_and_not_with_the_address(site, provide
         with httpx.Client(trust_env=False) as browser:
             sign_in(site, browser, subject)
             assert who(site, browser) == username
+
+    with site.signed_in("teacher") as staff:
+        page = re.search(r"/class/list/\d+/", staff.get("/class/list/?q=bo@").text)[0]
+        form = {"action": "forget-school", "csrfmiddlewaretoken": staff.cookies["csrftoken"]}
+        staff.post(f"{page}act/", data=form)
+        sign_in(site, staff, "s3")
+        assert who(site, staff) == "bo"
 
 
 def test_the_list_is_no_way_into_a_staff_account(site, provider):

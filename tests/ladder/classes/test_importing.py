@@ -112,6 +112,14 @@ def test_an_account_that_exists_gets_nothing_until_staff_confirm_it(teacher):
     assert (member("ada").link, account.team.username) == ("", "Red")
 
 
+def test_staff_confirm_the_accounts_that_they_tick(teacher):
+    ada, _, _ = map(make.user, ("ada", "bo", "cy"))
+    load()
+    assert "Bo Núñez" in teacher.get(reverse("classes:confirm")).text
+    teacher.post(reverse("classes:confirm"), {member("ada").pk: ada.pk, member("bo").pk: ada.pk})
+    assert [member(name).user for name in ("ada", "bo", "cy")] == [ada, None, None]
+
+
 def test_a_member_whose_name_was_taken_gets_another_account():
     squatter = make.user("ada")
     load()

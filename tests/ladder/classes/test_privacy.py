@@ -12,7 +12,8 @@ READING = ["/class/list/", "/class/list/members.csv", "/api/v1/members/"]
 def changes():
     ada = member("ada").pk
     yield from (
-        reverse(f"classes:{name}") for name in ("import", "apply", "add", "mail", "archive")
+        reverse(f"classes:{name}")
+        for name in ("import", "apply", "add", "confirm", "mail", "archive")
     )
     yield from (reverse(f"classes:{name}", args=[ada]) for name in ("member", "act"))
     yield "/api/v1/members/import/"

@@ -63,7 +63,7 @@ EXPORTS = {
         "Charles,Babbage,,cb@school.example,Instructor,\n",
         ADA | EMAIL | {"section": "A"},
     ),
-    "a name and a surname": ("Name,Surname,ID\nAda,Lovelace,00417\n", ADA),
+    "a sheet of one's own": ("Name,Surname,Student #\nAda,Lovelace,00417\nTotal,,1\n", ADA),
 }
 
 
