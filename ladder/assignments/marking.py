@@ -144,18 +144,23 @@ def _play_and_settle(assignment: Assignment) -> None:
         text = "The rules or the clock have changed, so every hand-in plays again."
         Change.objects.create(assignment=assignment, text=text)
         unsettle(assignment)
-    through, playing = gauntlet.through(), []
+    playing, seeds_to_come = [], 0
     for hand_in in unsettled.order_by("pk"):
-        version = hand_in.version
-        if version is None:
+        if (version := hand_in.version) is None:
             _settle(hand_in)
-        elif version.sha256 in through:
-            _judge(hand_in, assignment, gauntlet.records(version.sha256))
+            continue
+        records = gauntlet.records(version.sha256)
+        left = sum(gauntlet.seeds - each.played - each.lost for each in records)
+        if not left:
+            _judge(hand_in, assignment, records)
         elif version.bot.disabled:
             _settle(hand_in, problem="staff have disabled its bot")
-        else:
+        elif version.sha256 not in {each.sha256 for each in playing}:
             playing.append(version)
-    gauntlet.drop_unwanted(playing)
+            seeds_to_come += left
+        if seeds_to_come >= results.MOST_QUEUED:  # so a round costs the same in any size of class
+            break
+    gauntlet.drop_unwanted(each.version for each in unsettled.all() if each.version)
     gauntlet.top_up(playing)
 
 

@@ -90,15 +90,15 @@ class Gauntlet:
     def drop_outdated(self) -> int:
         """Forget what was played under other rules or limits, so that all meet the same."""
         limits = settings.MATCH_LIMITS
-        return drop(
-            self._all().exclude(
-                pair__rules=load_game(self.assignment.game).rules,
-                pair__load=limits.clock.load,
-                pair__bank=limits.clock.bank,
-                pair__increment=limits.clock.increment,
-                pair__memory_mb=limits.memory_mb,
-            )
+        outdated = self._all().exclude(
+            pair__rules=load_game(self.assignment.game).rules,
+            pair__load=limits.clock.load,
+            pair__bank=limits.clock.bank,
+            pair__increment=limits.clock.increment,
+            pair__memory_mb=limits.memory_mb,
         )
+        # This comes before every top-up, so all were queued alike, and any one speaks for the rest.
+        return drop(outdated) if outdated.filter(pk__in=self._all().values("pk")[:1]) else 0
 
     def through(self) -> set[str]:
         """The bundles that have nothing more to play."""
@@ -131,8 +131,9 @@ class Gauntlet:
         return Result.with_marking.filter(assignment=self.assignment, practice=self.practice)
 
     def _missing(self, versions: Iterable[Version]) -> Iterator[tuple[Version, Opponent, int]]:
-        counts = _counts(self.results())
-        for sha256, version in {each.sha256: each for each in versions}.items():
+        bundles = {each.sha256: each for each in versions}
+        counts = _counts(self.results().filter(sha256__in=bundles))
+        for sha256, version in bundles.items():
             if counts[sha256] < self._length:
                 has = set(self.results().filter(sha256=sha256).values_list("opponent", "number"))
                 for number in range(self.seeds):

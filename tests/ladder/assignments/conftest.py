@@ -16,6 +16,8 @@ from tests.support import make
 LIST = "username,student_id,name,team\nada,007,=Ada,\nbo,08,Bo,\ncy,09,Cy,Red\ndi,10,Di,Red\n"
 FIRST = "def act(turn):\n    return turn.actions[0]\n"
 LAST = "def act(turn):\n    return turn.actions[-1]\n"
+# Not as `random` does, against which the same choices would score exactly a half on every seed.
+BY_THE_SEED = "import random\ndef act(turn):\n    return random.choice(turn.actions[::-1])\n"
 HOUR = timedelta(hours=1)
 
 

@@ -5,13 +5,14 @@ from datetime import UTC, datetime
 
 import pytest
 
+from tests.ladder.assignments.conftest import BY_THE_SEED
 from tests.support import make, scripts
 from tests.support.processes import family, send, wait_for
 from tests.support.site import Site
 
 SEEDS = 6
 # It plays by the match's seed alone, and slowly enough to be caught at it.
-SLOW = "import time\ntime.sleep(0.1)\n" + make.RANDOM
+SLOW = "import time\ntime.sleep(0.1)\n" + BY_THE_SEED
 SET_UP = f"""
 from datetime import timedelta
 from django.utils import timezone

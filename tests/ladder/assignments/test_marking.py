@@ -8,7 +8,7 @@ from engine import load_game
 from engine.log import verify
 from engine.outcome import finishes
 from ladder.accounts import services as accounts
-from ladder.assignments import marking, replays, scoring, services, terms
+from ladder.assignments import marking, replays, results, scoring, services, terms
 from ladder.assignments.models import Change, Opponent, Recording, Result
 from ladder.assignments.scoring import Scale, Score
 from ladder.classes import services as classes
@@ -16,10 +16,14 @@ from ladder.core.errors import Refused
 from ladder.matches import queue
 from ladder.matches.models import Pair, Status
 from ladder.roster.house import house_version
-from tests.ladder.assignments.conftest import FIRST, LAST
+from tests.ladder.assignments.conftest import BY_THE_SEED, FIRST, LAST
 from tests.support import make
 
-BY_THE_CLOCK = "import time\ndef act(turn):\n    return turn.actions[time.time_ns() // 1000 % len(turn.actions)]\n"  # noqa: E501
+BY_THE_CLOCK = """
+import time
+def act(turn):
+    return turn.actions[time.time_ns() // 1000 % len(turn.actions)]
+"""
 
 
 def seeds(**which):
@@ -48,7 +52,7 @@ def test_a_game_of_any_shape_is_marked_by_its_logs(example_games, course, client
     rules = load_game(game)
     opponent = house_version(game, "random") if rules.seats > 1 else None
     assignment = course.set(Opponent(version=opponent), game=game, pairs=1)
-    version = course.upload("ada", game=game)
+    version = course.upload("ada", BY_THE_SEED, game=game)
     course.mark()
     course.release()
     scores = []
@@ -68,6 +72,20 @@ def test_a_game_of_any_shape_is_marked_by_its_logs(example_games, course, client
     assert client.get(f"{match}replay/?seat={rules.seats - 1}").json()["frames"]
     client.force_login(course.teacher)
     assert "How many seeds?" in client.get(f"/assignments/new/?like={assignment.pk}").text
+
+
+def test_more_than_the_queue_takes_at_once_is_marked_in_turns(course, monkeypatch):
+    monkeypatch.setattr(results, "MOST_QUEUED", 2)
+    course.set(Opponent(version=house_version("vanguard", "random"), hidden=True), pairs=3)
+    for name, source in (("ada", FIRST), ("bo", FIRST), ("cy", LAST)):
+        course.upload(name, source)
+    course.work()
+    course.do(terms.close_now)
+    marking.advance_all()
+    assert Pair.with_secret.open().count() == 2
+    course.run()
+    assert all(row.mark is not None for row in course.rows.values())
+    assert Pair.with_secret.filter(kind="marking").count() == 6
 
 
 def test_a_fault_of_ours_leaves_a_blank_that_holds_up_the_release_and_never_a_lower_mark(course):
