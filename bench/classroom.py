@@ -46,7 +46,7 @@ class Student:
         """Sign up, upload the starter, and read pages until its check is over and all are seen."""
         self.sign_up()
         code = starter_source("vanguard") + f"# {self.name}\n"
-        bot = self.send_form("/upload/", game="vanguard", name="bot", code=code)
+        bot = self.send_form("/upload/", code, game="vanguard", name="bot")
         uploaded, unread = time.perf_counter(), list(PAGES)
         while unread or not self.checked:
             if not self.checked and "Checking v1" not in self.ask("GET", bot).text:
@@ -62,15 +62,18 @@ class Student:
         self.send_form("/accounts/signup/", username=self.name, **passwords)
         self.signed_up = time.perf_counter() - started
 
-    def send_form(self, path: str, **fields: str) -> str:
+    def send_form(self, path: str, code: str = "", **fields: str) -> str:
         """The address that it leads to."""
         page = self.ask("GET", path).text
         fields |= re.findall(r'name="(csrfmiddlewaretoken)" value="(\w+)"', page)[:1]
-        return self.ask("POST", path, fields).headers["Location"]
+        return self.ask("POST", path, fields, code).headers["Location"]
 
-    def ask(self, method: str, path: str, form: dict[str, str] | None = None) -> httpx.Response:
+    def ask(
+        self, method: str, path: str, form: dict[str, str] | None = None, code: str = ""
+    ) -> httpx.Response:
         started = time.perf_counter()
-        answer = self.browser.request(method, path, data=form)
+        files = {"file": ("bot.py", code)} if code else None
+        answer = self.browser.request(method, path, data=form, files=files)
         if method == "GET":
             self.page_seconds.append(time.perf_counter() - started)
         self.failures += answer.is_error

@@ -71,4 +71,5 @@ def submit(*, user: User, work: Work, arrived: datetime) -> Receipt:
         name=work.name,
         filename=FILENAME,
         data=work.as_upload(),
+        arrived=arrived,
     )

@@ -9,7 +9,6 @@ import signal
 import threading
 import time
 from concurrent.futures import Future, ThreadPoolExecutor
-from contextlib import suppress
 from dataclasses import dataclass, field
 
 from django.conf import settings
@@ -132,8 +131,8 @@ class Lane:
             attend(self._arena, place)
         except DatabaseError as error:  # its lease will run out
             logger.warning("%s waits, as the database failed: %s", place.trial, error)
-            with suppress(DatabaseError):
-                connection.close()
+        finally:
+            connection.close()
 
 
 def attend(arena: Arena, place: Place) -> None:

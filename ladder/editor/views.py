@@ -5,7 +5,7 @@ from typing import NamedTuple
 from django.conf import settings
 from django.contrib.auth.decorators import login_required
 from django.http import HttpRequest, HttpResponse
-from django.shortcuts import redirect, render
+from django.shortcuts import render
 
 from bots.bundle import Bundle
 from bots.house import pinned_bot, starter_source
@@ -13,7 +13,6 @@ from engine import load_game
 from engine.registry import offered_games, offered_names
 from ladder.accounts import may
 from ladder.accounts.models import User
-from ladder.accounts.services import owner_named
 from ladder.accounts.views import member
 from ladder.assignments.uploads import hands_in_to, taken_by
 from ladder.core.errors import Refused
@@ -38,7 +37,7 @@ class Opened(NamedTuple):
 
 @login_required
 def start(request: HttpRequest) -> HttpResponse:
-    """To the game of the latest draft, or else of an assignment, or else the site's first."""
+    """For the game of the latest draft, or else of an assignment, or else the site's first."""
     user = member(request)
     games = [
         *drafts_of(user).values_list("game", flat=True),
@@ -46,7 +45,7 @@ def start(request: HttpRequest) -> HttpResponse:
         *offered_names(),
     ]
     if game := next((each for each in games if each in offered_names()), None):
-        return redirect("editor:write", game)
+        return write(request, game)
     raise Refused("This site has no games yet.", code="unavailable")
 
 
@@ -57,7 +56,6 @@ def write(request: HttpRequest, game: str) -> HttpResponse:
     bundle = code.bundle_of(base) if base else Bundle({"bot.py": starter_source(game).encode()})
     if bundle.runtime != "python":
         raise Refused(f"{base} is WebAssembly, and the editor is for Python.", code="conflict")
-    hand_ins = hands_in_to(user, game, owner)
     own = Version.objects.filter(bot__owner__in=may.owners_for(user), bot__game=game)
     context = {
         "game": rules,
@@ -70,7 +68,6 @@ def write(request: HttpRequest, game: str) -> HttpResponse:
         "versions": own.select_related("bot__owner").order_by("-pk")[:VERSIONS_OFFERED],
         "opponents": trials.opponents(user, game),
         "usual_opponent": pinned_bot(game),
-        "hand_ins": hand_ins,
         "sandbox_problem": Heartbeat.objects.sandbox_problem(),
         "opened": {
             "user": user.pk,
@@ -83,7 +80,7 @@ def write(request: HttpRequest, game: str) -> HttpResponse:
             "entry": bundle.entry,
             "dataFiles": code.data_files(bundle),
             "viewKeys": view_keys(rules),
-            "handIns": [each.pk for each in hand_ins],
+            "handIns": [each.pk for each in hands_in_to(user, game, owner)],
             "limitMb": settings.UPLOAD_LIMITS.upload_mb,
         },
     }
@@ -103,4 +100,4 @@ def _opened(request: HttpRequest, game: str) -> Opened:
         return Opened(draft.owner, draft.name, draft.base, draft)
     if pk:
         raise Refused("You have no such draft. It may have been deleted.", code="not_found")
-    return Opened(owner_named(user, request.GET.get("owner")))
+    return Opened(user if request.GET.get("starter") == "alone" else user.default_owner)

@@ -61,7 +61,7 @@ CSRF_FAILURE_VIEW = "ladder.core.error_pages.stale_form"
 # A cookie would outlive the sign-out, and give one member's news to the next.
 MESSAGE_STORAGE = "django.contrib.messages.storage.session.SessionStorage"
 
-# Pasted code may be as large as a file.
+# A draft in the editor may be as large as a file.
 DATA_UPLOAD_MAX_MEMORY_SIZE = FILE_UPLOAD_MAX_MEMORY_SIZE
 
 AUTHENTICATION_BACKENDS = ["ladder.accounts.backend.Backend"]
@@ -82,7 +82,7 @@ ACCOUNT_FORMS = {
     "reset_password_from_key": "ladder.accounts.forms.ResetPasswordForm",
 }
 ACCOUNT_SIGNUP_FIELDS = ["username*", "email", "password1*", "password2*"]
-ACCOUNT_SIGNUP_REDIRECT_URL = "submissions:upload"
+ACCOUNT_SIGNUP_REDIRECT_URL = "editor:start"
 ACCOUNT_EMAIL_VERIFICATION = "none"
 ACCOUNT_EMAIL_SUBJECT_PREFIX = ""
 ACCOUNT_EMAIL_UNKNOWN_ACCOUNTS = False

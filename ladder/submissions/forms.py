@@ -12,28 +12,12 @@ class UploadForm(forms.Form):
         help_text="Use the name of one of your bots to add a version to it.",
     )
     owner = forms.CharField(required=False)
-    file = forms.FileField(required=False, allow_empty_file=True)
-    code = forms.CharField(
-        required=False,
-        strip=False,
-        widget=forms.Textarea({"rows": 22, "spellcheck": "false", "wrap": "off"}),
-    )
+    file = forms.FileField(allow_empty_file=True, error_messages={"required": "Choose a file."})
     standby = forms.BooleanField(
         required=False,
         label="Keep it on standby",
         help_text="It is checked but stays off the ladder, so you can try it in a challenge first.",
     )
-
-    def clean(self) -> None:
-        """A file takes the place of pasted code."""
-        if self.cleaned_data.get("file") is None and not self.data.get("code", "").strip():
-            self.add_error("file", "Choose a file, or paste your code below.")
-
-    def content(self) -> tuple[str, bytes]:
-        """The name and the bytes of what was sent."""
-        if (file := self.cleaned_data["file"]) is not None:
-            return file.name, file.read()
-        return "bot.py", self.cleaned_data["code"].encode()
 
 
 class RenameForm(forms.Form):

@@ -7,7 +7,7 @@ import httpx
 import pytest
 from playwright.sync_api import expect
 
-from tests.support import make, scripts
+from tests.support import scripts
 from tests.support.browser import new_context
 from tests.support.processes import wait_for
 from tests.support.site import PASSWORD, Site
@@ -35,15 +35,14 @@ def test_one_command_and_one_page_set_up_a_class_that_stays_private(
         pupil.goto(page.locator("#link").text_content())
         make_account(pupil, "ada")
         pupil.get_by_role("button", name="Sign up").dblclick()
-        pupil.wait_for_url("**/upload/")
+        pupil.wait_for_url("**/write/")
         expect(page.get_by_text("29 places left")).to_be_visible()
 
         page.get_by_role("link", name="Bots", exact=True).click()
         expect(page.get_by_text("1 of 1 has no working Vanguard bot yet: ada")).to_be_visible()
         pupil.get_by_label("Name").fill("Ñandú")
-        pupil.get_by_label("Or paste your code").fill(make.RANDOM)
-        pupil.get_by_role("button", name="Upload and check").click()
-        expect(pupil.get_by_text("Passed its check", exact=True)).to_be_visible()
+        pupil.get_by_role("button", name="Submit").click()
+        expect(pupil.get_by_text("It is on the ladder.")).to_be_visible()
 
         with page.expect_download() as download:
             page.get_by_role("link", name="Download as CSV").click()

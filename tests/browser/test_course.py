@@ -79,7 +79,7 @@ def test_the_guide_takes_a_teacher_from_nothing_to_released_marks(browser, page,
         press(ada, "Upload a bot")
         expect(ada.get_by_text("staff can read it")).to_be_visible()
         ada.get_by_label("Name").fill("mine")
-        ada.get_by_label("Or paste your code").fill(make.RANDOM)
+        attach(ada, "mine.py", make.RANDOM)
         ada.get_by_role("button", name="Upload and check").click()
         ada.wait_for_url("**/bots/*/")
         ada.goto(assignment)

@@ -60,17 +60,9 @@ def test_forms_act_once_and_end_on_their_result(page, open_as, live_server):
     assert AuthToken.objects.count() == 1
 
 
-def test_pasted_code_and_the_page_of_a_button_outlive_the_session(page, open_as, live_server):
+def test_the_page_of_a_button_outlives_the_session(page, open_as, live_server):
     bot = make.version().bot
-    open_as(bot.owner, "/upload/")
-    page.get_by_label("Name").fill("mine")
-    page.get_by_label("Or paste your code").fill("# an hour of work\nimport this")
-    Session.objects.all().delete()
-    page.get_by_role("button", name="Upload and check").click()
-    sign_in(page, bot.owner)
-    expect(page.get_by_label("Or paste your code")).to_have_value("# an hour of work\nimport this")
-
-    page.goto(live_server.url + bot.get_absolute_url())
+    open_as(bot.owner, bot.get_absolute_url())
     page.on("dialog", lambda dialog: dialog.accept())
     Session.objects.all().delete()
     page.get_by_role("button", name="Withdraw").click()

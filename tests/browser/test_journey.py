@@ -1,12 +1,12 @@
 """An author's way through a real site, in Chromium."""
 
 import json
-import re
 
 import httpx
 import pytest
 from playwright.sync_api import expect
 
+from bots.house import starter_source
 from tests.support import make
 from tests.support.site import PASSWORD
 
@@ -35,7 +35,10 @@ def sign_up(page, site, username):
     page.get_by_label("Password", exact=True).fill(PASSWORD)
     page.get_by_label("Password again").fill(PASSWORD)
     page.get_by_role("button", name="Sign up").click()
-    page.wait_for_url("**/upload/")
+    page.wait_for_url("**/write/")
+    page.get_by_text("Open", exact=True).click()
+    page.get_by_role("link", name="Upload a file instead").click()
+    page.wait_for_url("**/upload/?*")
 
 
 def test_a_visitor_signs_up_uploads_watches_and_downloads_a_true_log(page, live_site, tmp_path):
@@ -74,7 +77,7 @@ def test_a_visitor_signs_up_uploads_watches_and_downloads_a_true_log(page, live_
 def test_the_starter_is_sent_to_standby_then_challenged_then_broken(page, live_site):
     sign_up(page, live_site, "tinkerer")
     page.get_by_label("Game").select_option("Nine Nations")
-    expect(page.get_by_label("Or paste your code")).to_have_value(re.compile("nine_nations"))
+    page.evaluate(DROP, starter_source("nine-nations"))
     page.get_by_label("Name").fill("starter")
     page.get_by_label("Keep it on standby").check()
     page.get_by_role("button", name="Upload and check").click()

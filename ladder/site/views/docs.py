@@ -18,7 +18,16 @@ from ladder.core.queries import id_in
 from ladder.site import game_files, manual
 
 GROUPS = {
-    "Start here": ("bots", "tables", "class", "course", "adding-a-game", "operating", "api"),
+    "Start here": (
+        "editor",
+        "bots",
+        "tables",
+        "class",
+        "course",
+        "adding-a-game",
+        "operating",
+        "api",
+    ),
     "For authors": (
         *("bot-reference", "webassembly", "cli", "analysis"),
         *("engine", "house-bots", "learning", "logs"),

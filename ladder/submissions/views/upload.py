@@ -4,7 +4,6 @@ from django.contrib.auth.decorators import login_required
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect, render
 
-from bots.house import starter_source
 from engine.registry import offered_games, offered_names
 from ladder.accounts import may
 from ladder.accounts.services import owner_named
@@ -23,7 +22,8 @@ from ladder.submissions.runtime import RUNTIME
 def upload(request: HttpRequest) -> HttpResponse:
     if not offered_names():
         raise Refused("This site has no games yet, so it takes no uploads.", code="unavailable")
-    form = _sent_form(request) if request.method == "POST" else _new_form(request)
+    is_sent = request.method == "POST"
+    form = UploadForm(request.POST, request.FILES) if is_sent else _new_form(request)
     if form.is_valid():
         try:
             return redirect(_add_version(request, form))
@@ -32,7 +32,6 @@ def upload(request: HttpRequest) -> HttpResponse:
     own = Bot.objects.filter(owner__in=may.owners_for(request.user))
     context = {
         "form": form,
-        "starters": {game: starter_source(game) for game in offered_names()},
         "outside_games": [game for game in offered_games() if game.origin.files],
         "own_names": own.order_by("name").values_list("name").distinct(),
         "runtime": RUNTIME,
@@ -44,31 +43,18 @@ def upload(request: HttpRequest) -> HttpResponse:
 
 
 def _new_form(request: HttpRequest) -> UploadForm:
-    """A new bot begins as the starter. A new version begins blank, so none is sent by a slip."""
-    asked, name = request.GET.get("game", ""), request.GET.get("name", "")
-    game = asked if asked in offered_names() else offered_names()[0]
-    code = "" if name else starter_source(game)
-    owner = request.GET.get("owner")
-    return UploadForm(initial={"game": game, "name": name, "code": code, "owner": owner})
-
-
-def _sent_form(request: HttpRequest) -> UploadForm:
-    data = request.POST.copy()
-    if request.FILES:
-        # A browser forgets a refused file, and a second try must not send the starter instead.
-        data["code"] = ""
-    return UploadForm(data, request.FILES)
+    return UploadForm(initial={name: request.GET.get(name) for name in ("game", "name", "owner")})
 
 
 def _add_version(request: HttpRequest, form: UploadForm) -> Bot | Version:
     """Returns what to show next."""
-    filename, data = form.content()
+    file = form.cleaned_data["file"]
     receipt = services.upload(
         owner=owner_named(member(request), form.cleaned_data["owner"]),
         game=form.cleaned_data["game"],
         name=form.cleaned_data["name"],
-        filename=filename,
-        data=data,
+        filename=file.name,
+        data=file.read(),
         standby=form.cleaned_data["standby"],
         arrived=arrival_of(request),
     )

@@ -21,7 +21,7 @@ def sign_up(client, username, url="/accounts/signup/", password=make.PASSWORD):
 
 
 def test_signing_up_signs_in_and_leads_to_the_upload_page(client):
-    assert sign_up(client, "Newcomer").url == "/upload/"
+    assert sign_up(client, "Newcomer").url == "/write/"
     assert client.get("/upload/").context["user"] == User.objects.get(username="Newcomer")
 
 

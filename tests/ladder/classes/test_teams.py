@@ -1,4 +1,5 @@
 import pytest
+from django.core.files.uploadedfile import SimpleUploadedFile
 from django.urls import reverse
 
 from ladder.accounts import services as accounts
@@ -33,7 +34,11 @@ def reads(username, version):
 def test_an_upload_is_the_teams_and_counts_against_its_quota(settings):
     settings.QUOTA_UPLOADS_A_DAY = 2
     assert upload("ada").json()["owner"] == "Red"
-    form = {"game": "vanguard", "name": "ours", "code": make.SLEEPS}
+    form = {
+        "game": "vanguard",
+        "name": "ours",
+        "file": SimpleUploadedFile("bot.py", make.SLEEPS.encode()),
+    }
     client_of(member("bo").user).post(reverse("submissions:upload"), form)
     assert str(Version.objects.latest("pk")) == "Red/ours v2"
     assert upload("bo", make.FORFEITS).status_code == 429

@@ -4,6 +4,7 @@ import re
 from concurrent.futures import ThreadPoolExecutor
 
 import pytest
+from django.core.files.uploadedfile import SimpleUploadedFile
 from django.db import connection
 from django.test import Client
 from knox.models import AuthToken
@@ -29,10 +30,15 @@ def client():
     return Client(enforce_csrf_checks=True)
 
 
-def form_on(client, page, action=None, **fields):
+def form_on(client, page, action=None, code=None, **fields):
     """Open a page, and return a function that sends its form as a browser would."""
     token = re.search(r'csrfmiddlewaretoken" value="(\w+)"', client.get(page).text)[1]
-    return lambda by=client: by.post(action or page, {"csrfmiddlewaretoken": token} | fields)
+
+    def send(by=client):
+        file = {"file": SimpleUploadedFile("bot.py", code.encode())} if code else {}
+        return by.post(action or page, {"csrfmiddlewaretoken": token} | fields | file)
+
+    return send
 
 
 def sign_in(client, address, user):
@@ -135,7 +141,7 @@ def test_in_a_browser_a_double_click_sends_once_and_back_shows_nothing_typed(liv
     sent = []
     page.goto(f"{live_server}/upload/")
     page.fill("[name=name]", "mine")
-    page.fill("[name=code]", CODE)
+    page.set_input_files("[name=file]", {"name": "a.py", "mimeType": "", "buffer": CODE.encode()})
     # An answer with no content leaves the page as it is, like one that has not come yet.
     page.route("**/upload/", lambda route: (sent.append(1), route.fulfill(status=204)), times=2)
     button = page.get_by_role("button", name="Upload and check")
@@ -152,4 +158,4 @@ def test_in_a_browser_a_double_click_sends_once_and_back_shows_nothing_typed(liv
     while not page.url.endswith("/upload/"):
         page.go_back()
     assert page.input_value("[name=name]") == ""
-    assert CODE not in page.input_value("[name=code]")
+    assert page.input_value("[name=file]") == ""

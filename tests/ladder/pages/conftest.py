@@ -33,7 +33,8 @@ def world(work):
         *("/challenges/", challenge.get_absolute_url()),
     ]
     accounts = ("", "tokens/", "delete/", "password/change/", "logout/")
-    members = ["/upload/", "/challenges/new/", *(f"/accounts/{each}" for each in accounts)]
+    members = ["/upload/", "/games/vanguard/write/", "/challenges/new/"]
+    members += [f"/accounts/{each}" for each in accounts]
     return SimpleNamespace(
         owner=owner, own=own, rival=rival, match=rated, public=public, pages=public + members
     )

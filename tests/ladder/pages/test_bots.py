@@ -7,7 +7,6 @@ import pytest
 from django.core.files.uploadedfile import SimpleUploadedFile
 from django.utils.html import strip_tags
 
-from bots.house import starter_source
 from ladder.accounts import tokens
 from ladder.challenges import services as challenges
 from ladder.ratings.services import refit
@@ -26,7 +25,9 @@ def author(client):
     return user
 
 
-def upload(client, **fields):
+def upload(client, code=None, **fields):
+    if code:
+        fields["file"] = SimpleUploadedFile("bot.py", code.encode())
     return client.post("/upload/", {"game": "vanguard", "name": "mine", **fields}, follow=True)
 
 
@@ -34,15 +35,7 @@ def status_of(version):
     return Version.objects.get(pk=version.pk).status
 
 
-def test_a_new_bot_starts_from_its_games_starter_and_a_new_version_from_nothing(client, author):
-    def code(query):
-        return client.get(f"/upload/?{query}").context["form"]["code"].value()
-
-    assert code("game=nine-nations") == starter_source("nine-nations")
-    assert code("game=nine-nations&name=mine") == ""
-
-
-def test_pasted_code_is_checked_in_view_and_then_joins_the_ladder(client, author, work):
+def test_an_upload_is_checked_in_view_and_then_joins_the_ladder(client, author, work):
     page = upload(client, code=make.RANDOM.replace("\n", "\r\n"))
     assert "Waiting for a worker" in page.text
     assert 'hx-trigger="every 1s"' in page.text
@@ -51,26 +44,20 @@ def test_pasted_code_is_checked_in_view_and_then_joins_the_ladder(client, author
     assert "mine v1, which is on the ladder already" in upload(client, code=make.RANDOM).text
 
 
-def test_a_file_takes_the_place_of_pasted_code_and_can_wait_on_standby(client, author, work):
+def test_an_upload_can_wait_on_standby(client, author, work):
     file = SimpleUploadedFile("my bot.py", make.RANDOM.encode())
-    upload(client, file=file, code="not this", standby="on")
+    upload(client, file=file, standby="on")
     work()
     version = Version.objects.get(bot__owner=author)
     assert version.code().bundle().files == {"bot.py": make.RANDOM.encode()}
     assert "is on standby" in client.get(version.bot.get_absolute_url()).text
 
 
-def test_refused_code_stays_in_the_form_with_the_cause(client, author):
-    page = upload(client, code="def act(turn)\n    pass\n")
-    assert "line 1" in page.text
-    assert "def act(turn)\n    pass" in page.text
-    assert "Choose a file" in upload(client, code=" ").text
-
-
-def test_a_refused_file_does_not_leave_the_starter_ready_to_send(client, author):
-    page = upload(client, file=SimpleUploadedFile("bot.py", b""), code=starter_source("vanguard"))
+def test_a_refused_upload_is_told_the_cause(client, author):
+    assert "line 1" in upload(client, code="def act(turn)\n    pass\n").text
+    assert "Choose a file" in upload(client).text
+    page = upload(client, file=SimpleUploadedFile("bot.py", b""))
     assert "empty" in page.context["form"].errors["file"][0]
-    assert page.context["form"]["code"].value() == ""
 
 
 def test_only_its_owner_sees_why_a_version_failed_its_check(client, author, work):

@@ -100,6 +100,7 @@ def test_no_value_in_an_address_is_a_server_error(client, world):
         f"/matches/{world.match.pk}/replay/": "seat",
         "/challenges/new/": "game version opponent",
         "/upload/": "game name",
+        "/games/vanguard/write/": "draft version starter",
     }
     for value in ("%00", "9" * 18, "9" * 19, "9" * 5000, "-1", "%C2%B2", "%ff", ""):
         urls = [f"{url}?{name}={value}" for url in readers for name in readers[url].split()]
