@@ -16,6 +16,7 @@ APPS_WITH_ROUTES = (
     "challenges",
     "tournaments",
     "tables",
+    "connected",
     "assignments",
     "site",
 )
@@ -34,6 +35,7 @@ urlpatterns = [
     path("assignments/", include("ladder.assignments.urls")),
     path("tournaments/", include("ladder.tournaments.urls")),
     path("", include("ladder.tables.urls")),
+    path("connected/", include("ladder.connected.urls")),
     path("", include("ladder.submissions.urls")),
     path("", include("ladder.editor.urls")),
     path("", include("ladder.site.urls")),

@@ -10,6 +10,7 @@ import resource
 import signal
 import socket
 import sys
+import threading
 from collections import defaultdict
 from collections.abc import Callable, Iterable
 from functools import partial
@@ -28,6 +29,7 @@ from waitress.channel import HTTPChannel
 from waitress.parser import HTTPRequestParser
 from waitress.server import TcpWSGIServer
 
+from ladder.connected import clock
 from ladder.core import arrival
 from ladder.core.api.streaming import IN_TURNS
 from ladder.core.errors import Refused
@@ -62,6 +64,7 @@ def load_site() -> Any:
 def serve(application: Any, listener: socket.socket) -> None:
     """Until SIGTERM."""
     signal.signal(signal.SIGTERM, lambda *_: sys.exit())
+    threading.Thread(target=clock.run, daemon=True).start()
     Server(application, listener).run()
 
 

@@ -10,21 +10,27 @@ from rest_framework.decorators import action
 from rest_framework.mixins import ListModelMixin
 from rest_framework.request import Request
 
-from engine.registry import offered_names
+from engine.registry import load_game, offered_names
 from ladder.core.api.filters import Filter
 from ladder.core.api.inputs import GameName
 from ladder.core.api.paging import ByOffset
 from ladder.core.api.views import ViewSet, routes
 from ladder.core.errors import Refused
-from ladder.ratings.leaderboard import leaderboard
+from ladder.ratings.leaderboard import leaderboard, with_connected
 from ladder.ratings.models import Season
-from ladder.ratings.serializers import LeaderboardQuery, LeaderboardRowSerializer, SeasonSerializer
+from ladder.ratings.serializers import (
+    LeaderboardQuery,
+    LeaderboardRowSerializer,
+    SeasonSerializer,
+    TodaysLeaderboardQuery,
+)
 
 BOARD: dict[str, Any] = {
     "serializer_class": LeaderboardRowSerializer,
     "query_class": LeaderboardQuery,
     "pagination_class": ByOffset,
 }
+TODAYS_BOARD: dict[str, Any] = BOARD | {"query_class": TodaysLeaderboardQuery}
 ROWS = LeaderboardRowSerializer(many=True)
 
 
@@ -36,7 +42,7 @@ class LeaderboardViewSet(ViewSet):
         parameters=[OpenApiParameter("game", str, "path", enum=offered_names())],
         responses=ROWS,
     )
-    @action(detail=True, **BOARD)
+    @action(detail=True, **TODAYS_BOARD)
     def leaderboard(self, request: Request, game: str) -> HttpResponse:
         """A game's leaderboard
 
@@ -45,7 +51,8 @@ class LeaderboardViewSet(ViewSet):
         if game not in (games := offered_names()):
             message = f"There is no such game. Choose one of: {', '.join(games)}."
             raise Refused(message, code="not_found")
-        return self.show_table(leaderboard(game), f"{game}-leaderboard.csv")
+        rows = with_connected(load_game(game)) if self.query["connected"] else leaderboard(game)
+        return self.show_table(rows, f"{game}-leaderboard.csv")
 
 
 class SeasonFilter(FilterSet):  # type: ignore[misc]

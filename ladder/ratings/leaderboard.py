@@ -10,7 +10,8 @@ from engine.registry import find_game
 from ladder.ratings.maths.counts import ScoreCounts, add_up
 from ladder.ratings.maths.elo import PIN_ELO, PRIOR_ELO, RANKED_MATCHES, Z95
 from ladder.ratings.models import FIGURES, Discount, EloOrScore, ScoreTally, Tally, rated_rules
-from ladder.roster.models import Version
+from ladder.ratings.placing import Placed, ratings_of
+from ladder.roster.models import ConnectedBot, Version
 
 _NAMES = ("number", "bot_id", "bot__name", "bot__owner__username")
 # The figures of a version that became active since the last fit, in a game ranked by place.
@@ -33,6 +34,19 @@ class Row(EloOrScore):
     matches: int = 0
     provisional: bool = True
     rank: int | None = None
+
+    connected = False
+
+
+class ConnectedRow(Placed):
+    """It has no rank, so it changes nobody else's."""
+
+    connected = True
+    rank = bot_id = version_id = version_number = None
+
+    def __init__(self, bot: ConnectedBot, rating: Placed) -> None:
+        super().__init__(**vars(rating))
+        self.name, self.owner, self.url = bot.name, bot.owner.username, bot.get_absolute_url()
 
 
 def is_by_score(game: str) -> bool:
@@ -62,6 +76,18 @@ def leaderboard(game: str, search: str = "") -> list[Row]:
     if not (wanted := search.strip().casefold()):
         return rows
     return [row for row in rows if wanted in f"{row.owner}/{row.name}".casefold()]
+
+
+def with_connected(game: Game, search: str = "") -> list[Row | ConnectedRow]:
+    """The leaderboard, and in their places the connected bots that have played rated matches."""
+    bots = list(ConnectedBot.objects.enabled().filter(game=game.name).select_related("owner"))
+    placed = [
+        row
+        for row in map(ConnectedRow, bots, ratings_of(game, bots))
+        if row.matches and search.strip().casefold() in f"{row.owner}/{row.name}".casefold()
+    ]
+    rows: list[Row | ConnectedRow] = [*leaderboard(game.name, search), *placed]
+    return sorted(rows, key=lambda row: (row.provisional, -row.merit))
 
 
 def rank_of(version: Version) -> int | None:

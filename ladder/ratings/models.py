@@ -7,7 +7,7 @@ from django.urls import reverse
 
 from engine.registry import offered_names
 from ladder.core.leases import Leased, LeasedQuerySet
-from ladder.roster.models import Version
+from ladder.roster.models import ConnectedBot, Version
 
 SEASON_NAME_LENGTH = 60
 FIGURES = ("elo", "elo_low", "elo_high", "score", "score_low", "score_high", "matches")
@@ -138,6 +138,20 @@ class Discount(models.Model):
 
     def __str__(self) -> str:
         return f"discount of versions {self.first_id} and {self.second_id}"
+
+
+class Placing(models.Model):
+    """The latest rated results of a connected bot, from which `placing.py` finds its rating."""
+
+    bot = models.ForeignKey(ConnectedBot, models.CASCADE, related_name="+", db_index=False)
+    rules = models.PositiveSmallIntegerField()
+    results = models.JSONField(default=list)
+
+    class Meta:
+        constraints = [models.UniqueConstraint(fields=["bot", "rules"], name="one_placing_a_bot")]
+
+    def __str__(self) -> str:
+        return f"placing of connected bot {self.bot_id}"
 
 
 class EloOrScore:
@@ -276,6 +290,8 @@ class Standing(Figures):
     provisional = models.BooleanField()
 
     objects = StandingManager()
+
+    connected = False
 
     # Set by the manager.
     bot_id: int

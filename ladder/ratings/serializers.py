@@ -72,6 +72,8 @@ class PlaceSerializer(OutputSerializer):
 
 
 class LeaderboardRowSerializer(PlaceSerializer, RatingSerializer):
+    connected = serializers.BooleanField(help_text="It plays from its author's machine.")
+
     example = {
         "rank": 1,
         "bot_id": 9,
@@ -80,6 +82,7 @@ class LeaderboardRowSerializer(PlaceSerializer, RatingSerializer):
         "version_id": 12,
         "version_number": 3,
         **RatingSerializer.example,
+        "connected": False,
     }
 
 
@@ -95,3 +98,9 @@ class SeasonSerializer(OutputSerializer):
 class LeaderboardQuery(FormatQuery):
     limit = Whole(1, 1000, default=1000, help_text="The most rows on a page. CSV has all rows.")
     offset = Whole(0, default=0, help_text="Rows to skip. `next` sets it.")
+
+
+class TodaysLeaderboardQuery(LeaderboardQuery):
+    connected = serializers.BooleanField(
+        default=False, help_text="Also the connected bots, whose rank, ids and number are null."
+    )

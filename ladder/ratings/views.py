@@ -15,13 +15,21 @@ from ladder.ratings.balance import MOST_OF_A_SERIES
 from ladder.ratings.balance import balance as balance_of
 from ladder.ratings.charts import Scale
 from ladder.ratings.models import Ladder, Season, Standing
+from ladder.roster.models import ConnectedBot
 
-Rows = Sequence[ratings.Row | Standing]
+Rows = Sequence[ratings.Row | ratings.ConnectedRow | Standing]
 
 
 def leaderboard(request: HttpRequest, game: str) -> HttpResponse:
-    search = request.GET.get("q", "")
-    table = _table(request, ratings.leaderboard(game, search), ratings.is_by_score(game))
+    search, connected = request.GET.get("q", ""), request.GET.get("connected") == "true"
+    rows: Rows = (
+        ratings.with_connected(load_game(game), search)
+        if connected
+        else ratings.leaderboard(game, search)
+    )
+    table = _table(request, rows, ratings.is_by_score(game))
+    table["connected"] = connected
+    table["has_connected"] = ConnectedBot.objects.enabled().filter(game=game).exists()
     about = {"ladder": Ladder.objects.of(game), "pin": pinned_bot(game), "search": search}
     return _render(request, game, "leaderboard", **about, **table)
 

@@ -1,12 +1,15 @@
+from datetime import timedelta
 from typing import TypeVar
 
 from django.conf import settings
 from django.db import models
 from django.urls import reverse
+from django.utils import timezone
 
 from bots.bundle import Bundle, StoredBundle
 
 NAME_LENGTH = 40
+ONLINE = timedelta(seconds=30)  # how long a connected bot may be silent
 
 Row = TypeVar("Row", bound=models.Model)
 
@@ -147,3 +150,46 @@ class Version(models.Model):
     def stored_bundle(self) -> StoredBundle:
         """For an arena, which fetches the code only if it has not unpacked it yet."""
         return StoredBundle(self.sha256, lambda: Code.objects.get(pk=self.sha256).bundle())
+
+
+class ConnectedBotQuerySet(models.QuerySet["ConnectedBot"]):
+    def enabled(self) -> "ConnectedBotQuerySet":
+        return self.filter(disabled=False, owner__is_active=True)
+
+    def online(self) -> "ConnectedBotQuerySet":
+        return self.enabled().filter(seen__gt=timezone.now() - ONLINE)
+
+
+class ConnectedBot(models.Model):
+    """A bot that plays from its author's machine.
+
+    It has no versions, so nothing that takes one can take it: no queue, tournament or assignment.
+    """
+
+    owner = models.ForeignKey(settings.AUTH_USER_MODEL, models.PROTECT, related_name="+")
+    game = models.CharField(max_length=40, db_index=True)
+    name = models.CharField(max_length=NAME_LENGTH)
+    disabled = models.BooleanField(default=False)
+    connection = models.UUIDField(null=True, unique=True, help_text="Of its one client.")
+    seen = models.DateTimeField(null=True)
+    queued = models.DateTimeField(null=True, help_text="Since when it has waited for a match.")
+    created = models.DateTimeField(auto_now_add=True)
+
+    objects = ConnectedBotQuerySet.as_manager()
+
+    class Meta:
+        constraints = [
+            models.UniqueConstraint(
+                fields=["owner", "game", "name"], name="one_connected_bot_a_name"
+            )
+        ]
+
+    def __str__(self) -> str:
+        return f"{self.owner.username}/{self.name} (connected)"
+
+    def get_absolute_url(self) -> str:
+        return reverse("connected:bot", args=[self.pk])
+
+    @property
+    def is_online(self) -> bool:
+        return bool(self.seen and not self.disabled and timezone.now() - self.seen < ONLINE)

@@ -24,6 +24,7 @@ INSTALLED_APPS = [
     "ladder.challenges",
     "ladder.tournaments",
     "ladder.tables",
+    "ladder.connected",
     "ladder.submissions",
     "ladder.assignments",
     "ladder.editor",

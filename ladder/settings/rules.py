@@ -42,6 +42,11 @@ TABLES_EACH = variables.whole("ESCALERA_TABLES_EACH", 3)
 TABLE_IDLE_MINUTES = variables.whole("ESCALERA_TABLE_IDLE_MINUTES", 60)
 KEEP_TABLE_DAYS = variables.whole("ESCALERA_KEEP_TABLE_DAYS", 0, least=0)
 
+# None leaves it to the staff.
+CONNECTED = variables.switch("ESCALERA_CONNECTED") if variables.text("ESCALERA_CONNECTED") else None
+CONNECTED_SECONDS = variables.whole("ESCALERA_CONNECTED_SECONDS", 120)
+CONNECTED_MATCHES = variables.whole("ESCALERA_CONNECTED_MATCHES", 20)
+
 LADDER_REST_INTERVAL = variables.whole("ESCALERA_REST_INTERVAL", 25, least=0)
 
 LUCK = variables.switch("ESCALERA_LUCK", default=True)

@@ -17,12 +17,13 @@ from ladder.accounts import may
 from ladder.accounts.models import HOUSE, User
 from ladder.core.errors import Refused
 from ladder.matches import counters
-from ladder.roster.models import Version, VersionQuerySet
-from ladder.tables.models import OPEN, Seat, Table, Visitor
+from ladder.roster.models import ConnectedBot, Version, VersionQuerySet
+from ladder.tables.models import OPEN, Kind, Program, Seat, Table, Visitor
 
 GUEST = "guest"
 TABLES_AN_HOUR = 120
 GUESTS_AN_HOUR = 600  # at one address, which a whole class may share
+TABLES_OF_A_CONNECTED_BOT = 2  # with people, at once
 # Each strength is the first of its house bots that the game has.
 STRENGTHS = {
     "Easy": ["random"],
@@ -69,9 +70,12 @@ def usual_opponent(game: str) -> Version | None:
     return house.get("Medium") or house.get("Easy")
 
 
-def check_opponent(visitors: Sequence[Visitor], game: Game, version: Version) -> None:
+def check_opponent(visitors: Sequence[Visitor], game: Game, bot: Program) -> None:
     """One of these people must be allowed to play it."""
-    if any(opponents(each, game.name).filter(pk=version.pk).exists() for each in visitors):
+    if isinstance(bot, ConnectedBot):
+        _check_connected(visitors, bot)
+        return
+    if any(opponents(each, game.name).filter(pk=bot.pk).exists() for each in visitors):
         return
     message = f"A guest can play the house bots of {game.title}. Sign in to play the others."
     if any(each.user for each in visitors):
@@ -79,6 +83,16 @@ def check_opponent(visitors: Sequence[Visitor], game: Game, version: Version) ->
             f"You can play an active bot of {game.title}, or any of your own that passed its check."
         )
     raise Refused(message, field="opponent")
+
+
+def _check_connected(visitors: Sequence[Visitor], bot: ConnectedBot) -> None:
+    if not any(each.user for each in visitors):
+        raise Refused("Sign in to play a connected bot.", code="forbidden")
+    if not bot.is_online:
+        raise Refused(f"{bot} is offline. It can play once its author runs it.", code="conflict")
+    its_tables = Table.objects.open().filter(kind=Kind.FRIENDLY, seats__connected=bot)
+    if its_tables.count() >= TABLES_OF_A_CONNECTED_BOT:
+        raise Refused(f"{bot} is busy with other people. Try again later.", code="quota")
 
 
 def lock_seating() -> None:
@@ -89,7 +103,7 @@ def lock_seating() -> None:
 def check_site() -> None:
     if not settings.TABLES:
         raise Refused("People cannot play on this site.", code="forbidden")
-    if Table.objects.open().count() >= settings.TABLES:
+    if Table.objects.open().filter(kind=Kind.FRIENDLY).count() >= settings.TABLES:
         raise Refused(
             f"The house is full: all {settings.TABLES} tables are taken."
             " Try again in a few minutes.",
@@ -101,7 +115,7 @@ def check_site() -> None:
 def check_visitor(visitor: Visitor) -> None:
     seats = Seat.objects.of(visitor)
     # A table that someone has left stops counting for them only while another person stays at it.
-    manned = Seat.objects.filter(version=None, left=False, table__status__in=OPEN).values("table")
+    manned = Seat.objects.people().filter(left=False, table__status__in=OPEN).values("table")
     in_use = seats.filter(table__status__in=OPEN).exclude(left=True, table__in=manned)
     if in_use.count() >= settings.TABLES_EACH:
         raise Refused(

@@ -19,7 +19,7 @@ from ladder.accounts.models import User
 from ladder.core.errors import Refused
 from ladder.core.leases import Leased, LeasedQuerySet
 from ladder.matches.packing import unpack_log
-from ladder.roster.models import Version
+from ladder.roster.models import ConnectedBot, Version
 from ladder.roster.players import Player
 
 ID_LENGTH = 14
@@ -50,6 +50,17 @@ class Status(models.TextChoices):
 OPEN = (Status.WAITING, Status.PLAYING)
 
 
+class Kind(models.TextChoices):
+    """Only the first has people. The others seat a connected bot among sandboxed ones."""
+
+    FRIENDLY = "friendly", "At a table, unrated"
+    RATED = "rated", "Rated for the connected bot"
+    CHALLENGE = "challenge", "A challenge, unrated"
+
+
+Program = Version | ConnectedBot
+
+
 class TableQuerySet(LeasedQuerySet["Table"]):
     def open(self) -> "TableQuerySet":
         return self.filter(status__in=OPEN)
@@ -61,25 +72,28 @@ class TableQuerySet(LeasedQuerySet["Table"]):
         return self.exclude(pk__in=Seat.objects.of(visitor).values("table"))
 
     def with_seats(self) -> "TableQuerySet":
-        seats = Seat.objects.select_related("user", "version__bot__owner").defer("output")
-        return self.prefetch_related(models.Prefetch("seats", seats))
+        seats = Seat.objects.select_related("user", "version__bot__owner", "connected__owner")
+        return self.prefetch_related(models.Prefetch("seats", seats.defer("output")))
 
 
 class Table(Leased):
-    """A match with a person in it. Any process can rebuild it from its `record`.
+    """A match with a person or a connected bot in it. Any process can rebuild it.
 
-    Until a round ends, its answers are `held` there, apart from the steps.
+    Until a round ends, its answers are `held` in the `record`, apart from the steps.
     The lane that runs its bots has the lease.
     """
 
     id = models.CharField(primary_key=True, max_length=ID_LENGTH, default=new_id, editable=False)
     game = models.CharField(max_length=40)
     rules = models.PositiveIntegerField()
+    kind = models.CharField(max_length=10, choices=Kind, default=Kind.FRIENDLY)
     status = models.CharField(max_length=10, choices=Status, db_index=True)
     record = models.BinaryField(help_text="The log so far, with the seed and every secret.")
     step = models.PositiveIntegerField(help_text="How many steps have been played.")
     waiting_for = models.JSONField(default=list, help_text="The seats that are to act.")
     waits_for_bot = models.BooleanField(default=False)
+    on_the_clock = models.BooleanField(default=False, help_text="A connected bot is to act.")
+    ticked = models.DateTimeField(null=True, help_text="When that clock last counted a second.")
     winner = models.PositiveSmallIntegerField(null=True)
     places = models.JSONField(null=True, help_text="Each seat's, once it is finished.")
     scores = models.JSONField(null=True, help_text="Likewise, if the game gave any.")
@@ -114,9 +128,14 @@ class Table(Leased):
         return {seat.number: seat.version for seat in self.seats.all() if seat.version}
 
     @property
+    def programs(self) -> dict[int, Program]:
+        """Its bots and its connected bots, by their seats."""
+        return {seat.number: seat.program for seat in self.seats.all() if seat.program}
+
+    @property
     def people(self) -> list["Seat"]:
         """In the order in which they sat down, so the host is first."""
-        seats = (seat for seat in self.seats.all() if not seat.version_id)
+        seats = (seat for seat in self.seats.all() if not seat.program)
         return sorted(seats, key=lambda seat: seat.pk)
 
     @property
@@ -147,8 +166,9 @@ class Table(Leased):
         game, record = self.load_game(), unpack_log(self.record)
         steps = [*record["steps"], *record.get("held", ())]
         forfeits = (record["result"] or record).get("forfeits")
+        opening = self.kind != Kind.FRIENDLY  # as on the ladder, so that no one line wins again
         with suppress(IllegalAction, GameFault):
-            referee = Referee.resume(game, record["seed"], steps, forfeits, opening=False)
+            referee = Referee.resume(game, record["seed"], steps, forfeits, opening=opening)
             goes_on_alike = (len(referee.steps), referee.waiting) == (self.step, self.waiting_for)
             if goes_on_alike or self.status not in OPEN:
                 return referee
@@ -166,6 +186,9 @@ class Table(Leased):
 
 
 class SeatQuerySet(models.QuerySet["Seat"]):
+    def people(self) -> "SeatQuerySet":
+        return self.filter(version=None, connected=None)
+
     def of(self, visitor: Visitor) -> "SeatQuerySet":
         if visitor.user:
             return self.filter(user=visitor.user)
@@ -173,7 +196,7 @@ class SeatQuerySet(models.QuerySet["Seat"]):
 
 
 class Seat(models.Model):
-    """A user, a guest or a bot at a table."""
+    """A user, a guest, a bot or a connected bot at a table."""
 
     table = models.ForeignKey(Table, models.CASCADE, related_name="seats")
     number = models.PositiveSmallIntegerField()
@@ -187,6 +210,8 @@ class Seat(models.Model):
     version = models.ForeignKey(Version, models.PROTECT, null=True, related_name="+")
     output = models.BinaryField(null=True, help_text="Prints, if the bot plays its owner.")
 
+    connected = models.ForeignKey(ConnectedBot, models.PROTECT, null=True, related_name="+")
+
     objects = SeatQuerySet.as_manager()
 
     class Meta:
@@ -196,7 +221,11 @@ class Seat(models.Model):
         ]
 
     def __str__(self) -> str:
-        return str(self.version or self.user or "Guest")
+        return str(self.program or self.user or "Guest")
+
+    @property
+    def program(self) -> Program | None:
+        return self.version or self.connected
 
     @property
     def visitor(self) -> Visitor:
@@ -214,4 +243,6 @@ class Seat(models.Model):
         """As a log names it."""
         if self.version:
             return Player.of(self.version).in_log()
+        if bot := self.connected:
+            return {"name": bot.name, "owner": bot.owner.username, "connected": True}
         return {"name": str(self), "person": True}

@@ -93,6 +93,7 @@ class TableActionSerializer(InputSerializer):
 class TablePlayerSerializer(OutputSerializer):
     name = serializers.CharField()
     person = serializers.BooleanField(required=False, help_text="True, where no bot sat.")
+    connected = serializers.BooleanField(required=False, help_text="True for a connected bot.")
     version = serializers.IntegerField(required=False, help_text="The version's number.")
     sha256 = serializers.CharField(required=False)
     owner = serializers.CharField(required=False)

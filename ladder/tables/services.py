@@ -23,23 +23,31 @@ from ladder.accounts.models import User
 from ladder.core.errors import Refused
 from ladder.core.validation import check_offered
 from ladder.matches.packing import pack_log
-from ladder.roster.models import Version
+from ladder.ratings import placing
+from ladder.roster.models import ConnectedBot, Version
 from ladder.tables import admission
-from ladder.tables.models import Seat, Status, Table, TableQuerySet, Visitor
+from ladder.tables.models import Kind, Program, Seat, Status, Table, TableQuerySet, Visitor
 
 # For each seat but the host's, a bot or else None for a friend. One alone stands for all of them.
-Opponents = Sequence[Version | None]
+Opponents = Sequence[Program | None]
 
 logger = logging.getLogger(__name__)
 
 
+@transaction.atomic
 def open_table(visitor: Visitor, *, game: str, opponents: Opponents = (None,)) -> Table:
     """With the visitor in seat 0. It waits until each seat is taken."""
     offered = _offered(game)
     bots = _bots_by_seat(offered, opponents)
-    for version in set(bots.values()):
-        admission.check_opponent([visitor], offered, version)
+    admission.lock_seating()
+    for bot in set(bots.values()):
+        admission.check_opponent([visitor], offered, bot)
     return _open(visitor, 0, offered, bots)
+
+
+def open_between_bots(game: Game, lineup: Sequence[Program], kind: Kind) -> Table:
+    """With no person. The caller has locked the seating, and knows that there is room."""
+    return _create(game, dict(enumerate(lineup)), Status.PLAYING, kind)
 
 
 @transaction.atomic
@@ -48,7 +56,7 @@ def find_or_open_table(visitor: Visitor, *, game: str, opponents: Opponents) -> 
     bots = _bots_by_seat(_offered(game), opponents)
     admission.lock_seating()
     for table in Table.objects.of(visitor).open().filter(game=game, previous=None).with_seats():
-        is_alike = table.bots == bots and len(table.people) == 1
+        is_alike = table.programs == bots and len(table.people) == 1
         with suppress(Refused):
             if is_alike and not moves_of(seat_of(table, visitor), table.referee()):
                 return table
@@ -91,7 +99,7 @@ def fill(table: Table, visitor: Visitor) -> None:
         for number in table.free_seats():
             table.seats.create(number=number, version=version)
         table = table.afresh()
-        _change(_if_waiting(table), **_progress(table.referee(), table.bots))
+        _change(_if_waiting(table), **_progress(table.referee(), table.programs))
 
 
 @transaction.atomic
@@ -111,9 +119,9 @@ def rematch(table: Table, visitor: Visitor) -> Table:
     game = _offered(table.game)
     if game.seats != len(table.places):
         raise Refused(f"{game.title} now has {counted(game.seats, 'seat')}.", code="conflict")
-    for version in set(table.bots.values()):
-        admission.check_opponent([seat.visitor for seat in table.people], game, version)
-    bots = {_next_seat(table, number): version for number, version in table.bots.items()}
+    for bot in set(table.programs.values()):
+        admission.check_opponent([seat.visitor for seat in table.people], game, bot)
+    bots = {_next_seat(table, number): bot for number, bot in table.programs.items()}
     _announce(Table.objects.filter(pk=table.pk))
     return _open(visitor, _next_seat(table, seat_of(table, visitor).number), game, bots, table)
 
@@ -145,14 +153,14 @@ def act(table: Table, visitor: Visitor, *, step: int, actions: Sequence[str]) ->
         if step != len(referee.steps):
             message = f"The next step is {len(referee.steps)}, not {step}."
             raise Refused(message, code="conflict", field="step")
-        _take(referee, seat, actions[0])
+        take(referee, seat, actions[0])
         try:
             for action in actions[1:]:
-                _take(referee, seat, action)
+                take(referee, seat, action)
         except Refused as refusal:  # those before it stand, or this were a free look at the dice
             refusals.append(refusal)
 
-    _play(table, take_all)
+    play(table, take_all)
     if refusals:
         raise refusals[0]
 
@@ -167,7 +175,7 @@ def hold_back(table: Table, visitor: Visitor) -> None:
         seat.holding = True
         seat.save(update_fields=["holding"])
 
-    _play(table, hold)
+    play(table, hold)
 
 
 def resign(table: Table, visitor: Visitor) -> None:
@@ -181,7 +189,7 @@ def resign(table: Table, visitor: Visitor) -> None:
         moves_of(seat, table.referee()) or _goes_on_without(table, [seat.number])
     ):
         with suppress(Refused):  # it has just ended
-            _play(table, lambda referee: referee.resign(seat.number))
+            play(table, lambda referee: referee.resign(seat.number))
     else:
         close(Table.objects.filter(pk=table.pk), because="A player left before their first move.")
 
@@ -207,10 +215,12 @@ def record(table: Table, referee: Referee) -> bool:
         referee.act(stalling_action(referee, seat), seat.number)
     # One conditional update: of two tabs, or two lanes, only one can play a step.
     unchanged = Table.objects.filter(pk=table.pk, status=Status.PLAYING, revision=table.revision)
-    if not _change(unchanged, **_progress(referee, table.bots)):
+    if not _change(unchanged, **_progress(referee, table.programs)):
         return False
     if leaving := [seat.pk for seat in table.staying if seat.number in referee.forfeits]:
         table.seats.filter(pk__in=leaving).update(left=True)
+    if table.kind == Kind.RATED and referee.result:
+        placing.count(referee.game, referee.log(), [*table.programs.values()])
     return True
 
 
@@ -218,8 +228,8 @@ def close(tables: TableQuerySet, *, because: str) -> None:
     """Those that are open end with no result, and their seeds stay secret."""
     if ids := list(tables.open().values_list("pk", flat=True)):
         closing = Table.objects.open().filter(pk__in=ids)
-        ended = {"status": Status.ABANDONED, "waiting_for": [], "waits_for_bot": False}
-        _change(closing, closed_because=because, **ended)
+        ended = {"status": Status.ABANDONED, "waits_for_bot": False, "on_the_clock": False}
+        _change(closing, closed_because=because, waiting_for=[], **ended)
         _announce(Table.objects.filter(rematch__in=ids))
 
 
@@ -253,7 +263,7 @@ def _offered(game: str) -> Game:
     return load_game(game)
 
 
-def _bots_by_seat(game: Game, opponents: Opponents) -> dict[int, Version]:
+def _bots_by_seat(game: Game, opponents: Opponents) -> dict[int, Program]:
     others = game.seats - 1
     if len(opponents) == 1 and (others or not opponents[0]):
         opponents = [*opponents] * others
@@ -261,38 +271,54 @@ def _bots_by_seat(game: Game, opponents: Opponents) -> dict[int, Version]:
         takes = f"{game.title} has {counted(game.seats, 'seat')}, so it takes"
         message = f"{takes} {counted(others, 'opponent')}, not {len(opponents)}."
         raise Refused(message, field="opponents")
-    return {number: version for number, version in enumerate(opponents, 1) if version}
+    return {number: bot for number, bot in enumerate(opponents, 1) if bot}
 
 
-@transaction.atomic
 def _open(
     visitor: Visitor,
     number: int,
     game: Game,
-    bots: Mapping[int, Version],
+    bots: Mapping[int, Program],
     previous: Table | None = None,
 ) -> Table:
-    admission.lock_seating()
+    """The caller has locked the seating."""
     _close_unplayable(visitor)
     admission.check_site()
     admission.check_visitor(visitor)
     status = Status.WAITING if len(bots) + 1 < game.seats else Status.PLAYING
+    table = _create(game, bots, status, Kind.FRIENDLY, previous)
+    _sit(table, number, visitor)
+    return table
+
+
+def _create(
+    game: Game,
+    bots: Mapping[int, Program],
+    status: Status,
+    kind: Kind,
+    previous: Table | None = None,
+) -> Table:
     table = Table.objects.create(
+        kind=kind,
         game=game.name,
         rules=game.rules,
         bot_limits=asdict(settings.MATCH_LIMITS),
         previous=previous,
-        **_new_match(game, bots, status),
+        **_new_match(game, bots, status, opening=kind != Kind.FRIENDLY),
     )
-    _sit(table, number, visitor)
-    for place, version in bots.items():
-        table.seats.create(number=place, version=version)
+    for number, bot in bots.items():
+        if isinstance(bot, Version):
+            table.seats.create(number=number, version=bot)
+        else:
+            table.seats.create(number=number, connected=bot)
     return table
 
 
-def _new_match(game: Game, bots: Collection[int], status: Status) -> dict[str, Any]:
+def _new_match(
+    game: Game, bots: Mapping[int, Program], status: Status, *, opening: bool = False
+) -> dict[str, Any]:
     try:
-        return _progress(Referee.resume(game, new_seed(), opening=False), bots, status)
+        return _progress(Referee.resume(game, new_seed(), opening=opening), bots, status)
     except GameFault as fault:
         logger.error("No table could be opened: %s", fault, exc_info=fault)
         message = f"{game.title} cannot be played, as the game's own code failed."
@@ -323,9 +349,11 @@ def _sit(table: Table, number: int, visitor: Visitor) -> None:
 def _give_up_seat(table: Table, seat: Seat) -> bool:
     """If others are waiting there too. It is dealt anew, since the seat has seen its secrets."""
     admission.lock_seating()
-    if not table.seats.filter(version=None).exclude(pk=seat.pk).exists():
+    if not table.seats.people().exclude(pk=seat.pk).exists():
         return False
-    if not _change(_if_waiting(table), **_new_match(table.load_game(), table.bots, Status.WAITING)):
+    if not _change(
+        _if_waiting(table), **_new_match(table.load_game(), table.programs, Status.WAITING)
+    ):
         return False
     table.seats.filter(pk=seat.pk).delete()
     _announce(Table.objects.filter(rematch=table))
@@ -337,7 +365,7 @@ def _goes_on_without(table: Table, numbers: Collection[int]) -> bool:
     return stays and table.load_game().has_stand_ins
 
 
-def _play(table: Table, change: Callable[[Referee], object]) -> None:
+def play(table: Table, change: Callable[[Referee], object]) -> None:
     """Make a change to the match and store it. If another is stored first, make it again."""
     while table.status == Status.PLAYING:
         referee = table.referee()
@@ -352,7 +380,7 @@ def _play(table: Table, change: Callable[[Referee], object]) -> None:
     raise Refused(f"This table is {table.status}, so nobody can move.", code="conflict")
 
 
-def _take(referee: Referee, seat: Seat, action: str) -> None:
+def take(referee: Referee, seat: Seat, action: str) -> None:
     if seat.number not in referee.waiting:
         raise Refused("It is not your turn.", code="conflict")
     try:
@@ -363,15 +391,16 @@ def _take(referee: Referee, seat: Seat, action: str) -> None:
 
 
 def _progress(
-    referee: Referee, bots: Collection[int], status: Status = Status.PLAYING
+    referee: Referee, bots: Mapping[int, Program], status: Status = Status.PLAYING
 ) -> dict[str, Any]:
     """The table's fields for a match as it stands. It has that `status` unless it is over."""
-    log = referee.log()
+    log, asked = referee.log(), [bots.get(number) for number in referee.waiting]
     fields = {
         "record": pack_log(log | {"held": referee.held}),
         "step": len(referee.steps),
         "waiting_for": referee.waiting,
-        "waits_for_bot": any(number in bots for number in referee.waiting),
+        "waits_for_bot": any(isinstance(bot, Version) for bot in asked),
+        "on_the_clock": any(isinstance(bot, ConnectedBot) for bot in asked),
         "status": status,
     }
     if not (result := log["result"]):

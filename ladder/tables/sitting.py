@@ -52,8 +52,11 @@ class Sitting:
     def __init__(self, arena: Arena, table: Table) -> None:
         self.table_id = table.pk
         self.lease = table.lease
-        self.party = table.people[0].user_id or table.people[0].address
-        """Whose share of the lane it uses. Guests at one address have one between them."""
+        self.party = next((host.user_id or host.address for host in table.people), None)
+        """Whose share of the lane it uses.
+
+        Guests at one address have one between them, and so have all tables without a person.
+        """
         self.slow = any(
             version.seconds is None or version.seconds > SLOW_MATCH_SECONDS
             for version in table.bots.values()
@@ -102,7 +105,8 @@ class Sitting:
         bot = self._bots[number] = self._arena.seat(
             referee.game, bundle, number, referee.seed, table.limits, dismissed=self.dismissed
         )
-        taken = _steps_of(referee, number)
+        # A step without a time was chosen by the seed.
+        taken = {at: step for at, step in _steps_of(referee, number).items() if "ms" in step}
         try:
             bot.load()
             for (at, step), (turn, _) in zip(

@@ -27,6 +27,7 @@ def close_idle() -> None:
     """Each call counts as IDLE_CHECK_SECONDS, so the time that the site was down does not count."""
     now, minutes = timezone.now(), settings.TABLE_IDLE_MINUTES
     quiet = Table.objects.open().filter(changed__lt=now - timedelta(seconds=IDLE_CHECK_SECONDS))
+    quiet = quiet.exclude(status=Status.PLAYING, on_the_clock=True)  # closing would spare a loss
     if not quiet.exists():  # which spares a site at rest the database's write lock
         return
     if not Heartbeat.objects.workers().exists():
@@ -45,7 +46,7 @@ def remove_expired() -> None:
     """Abandoned tables and guests' go after a week, and the rest as the operator says."""
     closed = Table.objects.exclude(status__in=OPEN)
     old = closed.filter(changed__lt=_days_ago(UNCLAIMED_DAYS))
-    in_an_account = Seat.objects.filter(user__isnull=False).values("table")
+    in_an_account = Seat.objects.exclude(user=None, connected=None).values("table")
     expired = [old.filter(status=Status.ABANDONED), old.exclude(pk__in=in_an_account)]
     if days := settings.KEEP_TABLE_DAYS:
         expired.append(closed.filter(changed__lt=_days_ago(days)))
@@ -87,5 +88,5 @@ def close_tables_of_user(user: User, **_: object) -> None:
 def erase_tables(user: User, **_: object) -> None:
     """A match against a friend stays for the friend, without the name."""
     close_tables_of_user(user)
-    friends = Seat.objects.filter(version=None).exclude(user=user)
+    friends = Seat.objects.people().exclude(user=user)
     Table.objects.of(Visitor(user)).exclude(pk__in=friends.values("table")).delete()

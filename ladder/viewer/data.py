@@ -70,7 +70,10 @@ def _replay_data(
         "ranked_by": game.ranked_by,
         "stand_ins": [stand_ins.get(each) for each in range(game.seats)],
         "secrets": game.has_secrets,
-        "banks": [None if player.get("person") else Clocks(log).bank for player in players(log)],
+        "banks": [
+            None if player.get("person") or player.get("connected") else Clocks(log).bank
+            for player in players(log)
+        ],
         "facts": {"names": short_names, **story.facts},
         "hints": story.hints,
         "marks": {**story.marks, **(_STAND_IN if stand_ins else {})},

@@ -1,5 +1,6 @@
 """A site's REST API, with every way that a request can fail put in one line."""
 
+import random
 import time
 from collections.abc import Iterator
 from contextlib import contextmanager
@@ -8,11 +9,26 @@ from typing import Any
 import httpx
 
 from ladder.cli.remote.credentials import is_this_machine
-from ladder.cli.terminal import Failure, Unusable
+from ladder.cli.terminal import Failure, Unusable, warn
 
 _TIMEOUT_SECONDS = 60
 _LONGEST_RETRY_AFTER = 60
 _RETRIES = 5
+_PATIENCE_SECONDS = 10  # for an answer that will be asked for again
+
+
+class Unreachable(Failure):
+    """No answer came, or one that says to try again, perhaps after so many seconds."""
+
+    retry_after = 0
+
+
+class Refusal(Failure):
+    """The site said no, and why."""
+
+    def __init__(self, message: str, http_status: int) -> None:
+        super().__init__(message)
+        self.http_status = http_status
 
 
 class Site:
@@ -38,6 +54,22 @@ class Site:
         if not answer.keys() >= set(needed):
             raise self.not_a_site()
         return answer
+
+    def insist(self, method: str, route: str, *needed: str, **request: Any) -> dict[str, Any]:
+        """As `ask`, for a request that is safe to repeat. It waits out any outage."""
+        waits, has_failed = pauses(), False
+        while True:
+            try:
+                answer = self.ask(method, route, *needed, timeout=_PATIENCE_SECONDS, **request)
+            except Unreachable as failure:
+                if not has_failed:
+                    warn(f"{str(failure).rstrip('.')}. Trying again.")
+                has_failed = True
+                time.sleep(max(failure.retry_after, next(waits) * random.uniform(0.5, 1)))
+                continue
+            if has_failed:
+                warn(f"{self.address} answers again.")
+            return answer
 
     def rows(self, route: str, *needed: str, **query: Any) -> list[dict[str, Any]]:
         """Every row of a list, page after page. Each must have the `needed` keys."""
@@ -91,10 +123,18 @@ class Site:
                     pause = response.headers.get("Retry-After", "")
                     is_brief = pause.isdecimal() and int(pause) <= _LONGEST_RETRY_AFTER
                     if not (method == "GET" and is_brief and retries_left):
-                        raise self._refusal(response)
+                        raise self._failure(response, int(pause) if pause.isdecimal() else 0)
                 time.sleep(int(pause))
         except httpx.HTTPError as error:
-            raise Failure(f"The connection to {self.address} failed: {error}") from error
+            raise Unreachable(f"The connection to {self.address} failed: {error}") from error
+
+    def _failure(self, response: httpx.Response, retry_after: int) -> Failure:
+        refusal = self._refusal(response)
+        if response.status_code not in (408, 429) and not response.is_server_error:
+            return refusal
+        failure = Unreachable(str(refusal))
+        failure.retry_after = retry_after
+        return failure
 
     def _refusal(self, response: httpx.Response) -> Failure:
         if response.has_redirect_location:
@@ -111,7 +151,7 @@ class Site:
             if response.status_code in (404, 405):
                 return self.not_a_site()
             messages = [f"{self.address} answered {response.status_code} {response.reason_phrase}."]
-        return Failure(" ".join(messages))
+        return Refusal(" ".join(messages), response.status_code)
 
 
 def pauses() -> Iterator[float]:

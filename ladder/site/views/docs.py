@@ -30,7 +30,7 @@ GROUPS = {
     ),
     "For authors": (
         *("bot-reference", "webassembly", "cli", "analysis"),
-        *("engine", "house-bots", "learning", "logs"),
+        *("engine", "house-bots", "learning", "connected", "logs"),
     ),
     "Competing": ("ratings", "tournaments", "accounts"),
     "For hosts": ("game-reference", "changing-a-game", "openspiel", "settings", "sandbox"),

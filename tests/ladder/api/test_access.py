@@ -13,6 +13,7 @@ TESTED_IN_THEIR_APPS = (
     "members",
     "tournaments/",
     "tables/",
+    "connect",
     "matches/<int:pk>/analysis/",
 )
 

@@ -1,0 +1,1 @@
+"""Connected bots, which fill a seat at a table from their authors' machines."""
