@@ -22,7 +22,7 @@ from tests.support.site import Site
 STUDENTS = int(os.environ.get("STUDENTS", "300"))
 # A minute for 300. The last upload is sent a moment before the deadline.
 RUSH_SECONDS, SPARE_SECONDS = STUDENTS / 5, 0.5
-SEEDS = 5
+SEEDS = 3
 LADDER_PAIRS = 2 * STUDENTS
 ASSIGNMENT = "/assignments/1/"
 BOT = "import random\nN = {}\ndef act(turn):\n    return random.choice(turn.actions)\n"
@@ -57,7 +57,7 @@ def measure() -> list[Figure]:
     with new_site("SQLite") as site:
         site.python(scripts.PAUSE)
         with site.up(2), site.client(site.add_user("teacher", staff=True)) as staff:
-            figures = [_import(staff), *_rush(site, staff), *_mark(site, staff)]
+            figures = [_import(staff), *_rush(site, staff), *_mark(site, staff), _compare(staff)]
     return [figure.of(f"a course of {STUDENTS}") for figure in figures]
 
 
@@ -113,6 +113,12 @@ def _mark(site: Site, staff: httpx.Client) -> list[Figure]:
         Figure("marking, against the ladder's rate", rate / ladder_rate, "times", at_least=0.85),
         Figure("pages meanwhile, 95th percentile", quantiles(pages, n=20)[-1], "s", at_most=1),
     ]
+
+
+def _compare(staff: httpx.Client) -> Figure:
+    started = time.monotonic()
+    wait_for(lambda: staff.get("assignments/1/similar/").is_success, "the comparison", seconds=120)
+    return Figure("similarity", time.monotonic() - started, "s", at_most=60)
 
 
 def _read_until(browser: httpx.Client, is_over: Callable[[], bool]) -> list[float]:

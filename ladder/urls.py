@@ -18,6 +18,7 @@ APPS_WITH_ROUTES = (
     "tables",
     "connected",
     "assignments",
+    "similarity",
     "site",
 )
 api = [path("", include(f"ladder.{app}.api")) for app in APPS_WITH_ROUTES]
@@ -33,6 +34,7 @@ urlpatterns = [
     path("games/<game:game>/", include("ladder.ratings.urls")),
     path("challenges/", include("ladder.challenges.urls")),
     path("assignments/", include("ladder.assignments.urls")),
+    path("assignments/<id:pk>/similar/", include("ladder.similarity.urls")),
     path("tournaments/", include("ladder.tournaments.urls")),
     path("", include("ladder.tables.urls")),
     path("connected/", include("ladder.connected.urls")),

@@ -27,6 +27,7 @@ INSTALLED_APPS = [
     "ladder.connected",
     "ladder.submissions",
     "ladder.assignments",
+    "ladder.similarity",
     "ladder.editor",
     "ladder.work",
     "ladder.copies",
