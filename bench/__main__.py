@@ -10,7 +10,7 @@ from importlib import import_module
 TIMED = (
     *("playouts", "sandbox", "webassembly", "luck", "service", "storing", "large_ladder"),
     *("classroom", "tables", "laptop", "commands", "replay", "pages", "pairing", "bracket"),
-    *("shares", "sandbox_shapes", "connected", "course", "similarity", "editor"),
+    *("shares", "class_list", "sandbox_shapes", "connected", "course", "similarity", "editor"),
 )
 
 os.environ["OPENBLAS_NUM_THREADS"] = "1"  # as in every process of a site
