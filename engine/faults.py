@@ -58,7 +58,7 @@ def why_stuck(game: Game, state: State) -> str | None:
     who = "No seat has a" if isinstance(state, AtOnce) else f"Seat {actor} has no"
     return (
         f"{_line(state, 'legal_actions', 'actions')}{who} legal action, but the match is not over. "
-        "End it, or offer 'pass'."
+        "End it with self.end(), or offer 'pass'."
     )
 
 

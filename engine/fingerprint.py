@@ -21,7 +21,7 @@ def fingerprint(game: Game) -> str:
     Comments, words and drawings do not change it. Nor does a rule that those matches never meet.
     Sites store it, so the way that it is worked out must never change. Raises GameFault.
     """
-    return apart.call(game, _fingerprint)
+    return apart.call_quietly(game, _fingerprint)
 
 
 def _fingerprint(game: Game) -> str:

@@ -16,7 +16,7 @@ from engine.state import CHANCE, LIMIT, USUAL_REASONS, Result, State
 from engine.telling import NAMES, Story, Telling, listed, with_names
 
 _LABELS = ("row_labels", "column_labels")
-_NOT_SHOWN = ("grid", *_LABELS, "seat", "actor", "result", "steps_played")
+_NOT_SHOWN = ("grid", *_LABELS, "top_seat", "seat", "actor", "result", "steps_played")
 _LONGEST_CAPTION = 70  # letters in a line
 
 
@@ -34,7 +34,14 @@ class Board(NamedTuple):
 
     def drawn(self, *, with_views: bool) -> dict[str, Any]:
         labels = [_labels(self.views[0].get(key)) for key in _LABELS]
-        drawn = {"grid": self.grid, "labels": labels, "caption": self.caption, "text": self.text}
+        drawn: dict[str, Any] = {
+            "grid": self.grid,
+            "labels": labels,
+            "caption": self.caption,
+            "text": self.text,
+        }
+        if "top_seat" in self.views[0]:
+            drawn["top_seat"] = self.views[0]["top_seat"]
         return drawn | {"views": self.views} if with_views else drawn
 
 

@@ -16,7 +16,7 @@ from typing import Any, ClassVar, NamedTuple, Self
 
 from engine.dice import fair_opening, weighted_outcome
 from engine.game import Game, cannot_sample, ranking_of, title_from
-from engine.grid import cell_filled, grid_lines
+from engine.grid import cells_changed, grid_lines
 from engine.plain_data import not_plain
 from engine.secrecy import views_rebuild
 from engine.state import (
@@ -316,7 +316,7 @@ def simple_game(state: type[PlainState], *, name: str, **parts: Any) -> Game:
         "state_from_view": state.from_view if can_sample else cannot_sample,
         "has_chance": overrides("outcomes"),
         "has_secrets": hides or overrides("seen_by"),
-        "preview": partial(cell_filled, state.from_view) if can_preview else None,
+        "preview": partial(cells_changed, state.from_view) if can_preview else None,
         "rules_page": about,
     }
     return Game(name, new_state=state, **usual | parts)
@@ -372,6 +372,8 @@ def _count_steps(state: PlainState, steps: int) -> None:
     if state.result is None and state.steps_played >= state.max_steps:
         state.result = drawn_at_limit(state.max_steps)
     if state.result:
+        if not isinstance(state.result, Result):
+            raise TypeError("self.result is for self.end() to set. Give your own another name.")
         state.actor = None
 
 
@@ -392,8 +394,8 @@ def _in_order(steps: Iterable[str], method: str = "legal_actions") -> list[str]:
         raise TypeError(f"{method}() must return a list, not {reprlib.repr(steps)}.")
     ordered = sorted(steps) if isinstance(steps, set | frozenset) else list(steps)
     if ordered and not isinstance(ordered[0], str):
-        shown = reprlib.repr(ordered[0])
-        raise TypeError(f"{method}() must return each step as text, such as 'take 2', not {shown}.")
+        shown, like = reprlib.repr(ordered[0]), "die 3" if method == "outcomes" else "take 2"
+        raise TypeError(f"{method}() must return each step as text, such as {like!r}, not {shown}.")
     return ordered
 
 

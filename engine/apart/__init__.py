@@ -3,7 +3,15 @@
 Whatever goes wrong there is a GameFault here. Our own games and OpenSpiel's run in place.
 """
 
-from engine.apart.calls import call, runs_apart, try_loading, with_log
+from engine.apart.calls import call, call_quietly, runs_apart, try_loading, with_log
 from engine.apart.states import fault_ahead, guarded
 
-__all__ = ["call", "fault_ahead", "guarded", "runs_apart", "try_loading", "with_log"]
+__all__ = [
+    "call",
+    "call_quietly",
+    "fault_ahead",
+    "guarded",
+    "runs_apart",
+    "try_loading",
+    "with_log",
+]

@@ -10,7 +10,7 @@ import sys
 import threading
 import time
 from collections.abc import Callable
-from contextlib import suppress
+from contextlib import redirect_stdout, suppress
 from functools import partial
 from io import BufferedReader
 from pathlib import Path
@@ -62,6 +62,13 @@ def call(game: Game, function: Callable[..., Answer], *arguments: object) -> Ans
     raise copy.copy(fault)
 
 
+def call_quietly(game: Game, function: Callable[..., Answer], *arguments: object) -> Answer:
+    """As `call`, for trial matches, in which an added game's prints would fill the screen."""
+    if not runs_apart(game):
+        return function(game, *arguments)
+    return call(game, _without_prints, function, *arguments)
+
+
 def with_log(function: Callable[..., Answer], log: Any, *arguments: Any, **options: Any) -> Answer:
     """`function(log, *arguments, **options)`, in the process of the log's game."""
     try:
@@ -82,7 +89,10 @@ def try_loading(source: str) -> None:
         _Process(Origin(source, (code,)), rules=None).close()
     except _Ended as ended:
         raise BrokenGame(f"The game {source} cannot be loaded: {ended}") from None
-    except BrokenGame:
+    except BrokenGame as error:
+        if "EOFError" in str(error):
+            cure = "Remove input(). To play by hand, use `escalera play` with the bot `human`."
+            raise BrokenGame(f"{error}. {cure}") from None
         raise
     except UnknownGame:
         return  # as the caller will find, who may know it by name
@@ -90,6 +100,11 @@ def try_loading(source: str) -> None:
 
 def _without_game(_game: Game, function: Callable[[], Answer]) -> Answer:
     return function()
+
+
+def _without_prints(game: Game, function: Callable[..., Answer], *arguments: object) -> Answer:
+    with redirect_stdout(None):
+        return function(game, *arguments)
 
 
 def _ask(game: Game, request: bytes) -> object:

@@ -1,5 +1,6 @@
 """The suite that every game must pass. `escalera check-game` runs it, and so do our own tests."""
 
+import traceback
 from collections.abc import Callable, Iterator
 from functools import lru_cache
 
@@ -47,7 +48,7 @@ def run(trial: Trial) -> Iterator[tuple[str, str | None]]:
 
 def run_apart(game: Game, matches: int) -> Iterator[tuple[str, str | None]]:
     """As `run`, in the game's process. Rules that hang or crash raise GameFault."""
-    return _findings(lambda check: apart.call(game, _flaw_in_game, check, matches))
+    return _findings(lambda check: apart.call_quietly(game, _flaw_in_game, check, matches))
 
 
 def _findings(flaw_by: Callable[[Check], str | None]) -> Iterator[tuple[str, str | None]]:
@@ -73,5 +74,13 @@ def flaw_of(check: Check, trial: Trial) -> str | None:
         return f"{flaw}{trial.whereabouts()}"
     except Exception as error:  # noqa: BLE001 (a game's code may raise anything)
         code = next(iter(trial.game.origin.files), "")
-        return f"{fault(error, code).rstrip('.')}.{trial.whereabouts()}"
+        return f"{fault(error, code).rstrip('.')}.{_hint(trial, error)}{trial.whereabouts()}"
     return None
+
+
+def _hint(trial: Trial, error: Exception) -> str:
+    """Rules that fail in the very first round have most likely misread what they were given."""
+    in_play = any(at.name == "play" for at in traceback.extract_tb(error.__traceback__))
+    if in_play and len(trial.steps or ()) <= trial.game.seats and trial.game.at_once:
+        return " In play(), actions is {seat: action}, so seat 0's is actions[0]."
+    return ""

@@ -12,6 +12,13 @@ from engine.state import CHANCE, AtOnce, round_of
 def views_are_plain(trial: Trial) -> None:
     """A view is plain JSON data, and only a seat has one."""
     is_plain = isinstance(trial.game.new_state(), PlainState)
+    for name, rows in vars(trial.game.new_state()).items() if is_plain else ():
+        require(
+            not (isinstance(rows, list) and rows[1:] and isinstance(rows[0], list))
+            or rows[0] is not rows[1],
+            f"The rows of self.{name} are one list, so a change to one changes all. Make each "
+            "row of a grid apart: [[None] * 7 for _ in range(6)].",
+        )
     for state, number, *_ in trial.every_moment():
         view = state.view(number % trial.game.seats)
         require(type(view) is dict, f"view() must return a dict, not {type(view).__name__}.")

@@ -1,11 +1,11 @@
 """What we know of single games, where OpenSpiel's `GameType` does not say it."""
 
 import re
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Mapping, Sequence
 from random import Random
 from typing import Any
 
-from engine.grid import cell_filled
+from engine.grid import cells_changed
 from engine.state import CHANCE, State
 from engine.telling import NAMES
 
@@ -27,10 +27,12 @@ GRADED_FROM_MINUS_ONE_TO_ONE = frozenset({"skat"})
 CLONES_CRASH = frozenset({"morpion_solitaire"})
 """A step on a `clone()` of their states ends the process."""
 
-_STONES = {".": None, "x": 0, "o": 1}
+_STONES = {".": None, "-": None, "x": 0, "o": 1}
 _CHESSMEN = {".": None} | dict(zip("KQRBNPkqrbnp", "♔♕♖♗♘♙♚♛♜♝♞♟", strict=True))
+_KINGS = ("♔", "♚")
 _CHESS_SIDES = ("Black", "White")
 _CHESSES = ("chess", "antichess", "crazyhouse", "dark_chess", "kriegspiel", "rbc")
+_BACKGAMMON_EDGE = "+------|------+"
 _BACKGAMMON_NUMBER = re.compile(r"^\d+ - ")
 
 
@@ -41,16 +43,47 @@ def board(short: str, text: str) -> dict[str, Any]:
     if short in ("chess", "antichess"):
         rows = re.sub(r"\d", lambda gap: "." * int(gap[0]), text.split()[0]).split("/")
         grid = [[_CHESSMEN[cell] for cell in row] for row in rows]
-        return {"grid": grid, "row_labels": "87654321", "column_labels": "abcdefgh"}
+        return {"grid": grid, "row_labels": "87654321", "column_labels": "abcdefgh", "top_seat": 0}
+    if short == "othello":
+        rows = re.findall(r"(?m)^\d ([-xo ]+) \d", text)
+        grid = [[_STONES[cell] for cell in row.split()] for row in rows]
+        return {"grid": grid, "row_labels": "12345678", "column_labels": "abcdefgh"}
     return {}
 
 
 def text(view: Mapping[str, Any]) -> str:
     """A view for a person."""
+    if view.get("text", "").startswith(_BACKGAMMON_EDGE):
+        return _backgammon(view["text"], view["seat"])
     if "text" in view:
         return str(view["text"])
     told: str = view.get("observation") or view.get("information_state", "")
     return told.replace("][", "]\n[")  # poker's parts, which would make one long line
+
+
+def _backgammon(printed: str, seat: int) -> str:
+    """With the points numbered as that seat's moves name them."""
+
+    def spaced(cells: Sequence[object]) -> str:
+        return "".join(f"{cell:>3}" for cell in cells)
+
+    def numbers(places: range) -> str:
+        points = [place + 1 if seat else 24 - place for place in places]
+        return spaced([*points[:6], "", *points[6:]])
+
+    _, rows, rest = printed.split(_BACKGAMMON_EDGE)
+    said = dict(re.findall(r"(Dice|Bar|X|O): *([\w ]*)", rest))
+    bar = said["Bar"].strip() or "empty"
+    return "\n".join(
+        [
+            f"{NAMES[seat]} has {'xo'[seat]}, and moves to 1",
+            numbers(range(12, 24)),
+            *(spaced(row[1:-1]) for row in rows.strip().splitlines()),
+            numbers(range(11, -1, -1)),
+            f"Dice: {' '.join(re.findall('[1-6]', said['Dice'])) or 'none'}   Bar: {bar}",
+            f"Borne off: x {said['X']}   o {said['O']}",
+        ]
+    )
 
 
 def sides(short: str) -> str:
@@ -73,4 +106,4 @@ def preview(
     """Backgammon spells one play with two numbers, for the two orders of its dice."""
     if short == "backgammon":
         return {"label": _BACKGAMMON_NUMBER.sub("", action)}
-    return cell_filled(from_view, view, action)
+    return cells_changed(from_view, view, action, _KINGS if short in _CHESSES else ())

@@ -5,6 +5,7 @@ import { html } from "./dom.js";
 /** The replay at a URL, with every frame whole. */
 export async function loadMatch(url) {
   const response = await fetch(url);
+  if (response.status === 409) throw new Error("the game's own code failed, or its rules are gone");
   if (!response.ok) throw new Error(`the server answered ${response.status}`);
   const { frames, ...rest } = await response.json();
   const match = { ...rest, frames: [] };

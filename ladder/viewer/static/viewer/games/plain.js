@@ -1,8 +1,8 @@
 // Draws a game that brings no drawing: its grid with the rest of the view below, or else its text.
 // The board comes from engine/plain_story.py.
 
-import { target } from "../asking.js";
-import { at, svg } from "../dom.js";
+import { choice, target } from "../asking.js";
+import { at, html, svg } from "../dom.js";
 import { cutAtSeats } from "../match.js";
 
 const [WIDTH, HEIGHT, MARGIN] = [720, 680, 16];
@@ -17,12 +17,12 @@ const [LONGEST_LINE, LONGEST_NAME] = [42, 18];
 export const VIEW_BOX = `0 0 ${WIDTH} ${HEIGHT}`;
 export const loadAsk = () => ask;
 
-export function draw({ board }, { board: before }, motion, { names }) {
+export function draw({ board }, { board: before }, motion, { names, near }) {
   const written = (key, top) => text(board[key], before[key], names, top);
   if (!board.grid?.length) return written("text", TOP);
   const caption = board.caption && written("caption", HEIGHT - MARGIN - captionHeight(board));
-  const cells = svg("g.pl-grid", {}, grid(board, before.grid, motion, names.length));
-  return [labels(board), cells, caption];
+  const cells = svg("g.pl-grid", {}, grid(board, before.grid, motion, names.length, near));
+  return [labels(board, near), cells, caption];
 }
 
 export function describe({ board }, { names }) {
@@ -33,25 +33,51 @@ export function describe({ board }, { names }) {
   return [...lines, board.caption];
 }
 
-/** Cells to click on, if each action fills a cell of its own. */
-function ask({ frame, seat, actions, previews, play }) {
-  const cells = actions.map((action) => previews?.[action]?.cell);
-  if (!cells.length || !cells.every(Boolean) || new Set(cells.map(String)).size < cells.length)
-    return null;
-  const spotOf = layout(frame.board);
+/** Cells to tap: the one that an action fills, after the one that it moves a piece from. */
+function ask({ frame, seat, facts, actions, previews, play, draft, redraft }) {
+  const moves = actions.map((action) => ({ action, ...previews?.[action] }));
+  const spotOf = layout(frame.board, facts.near);
+  const spot = (name, cell, click, ...signs) => target({ name, click }, at(spotOf(...cell), signs));
+  const isAt = (cell, other) => `${cell}` === `${other}`;
+  const [rows, columns] = labelsOf(frame.board);
+  const nameOf = ([row, column]) => `Square ${columns[column]} ${rows[row]}`;
+  const distinct = (cells) => [...new Map(cells.map((cell) => [`${cell}`, cell])).values()];
+
+  if (!moves.some((move) => move.from)) {
+    const cells = moves.map((move) => move.cell);
+    if (!cells.length || !cells.every(Boolean) || distinct(cells).length < cells.length) return null;
+    const ghost = () => [square("rect.pl-free"), svg("g.pl-ghost", {}, piece(seat))];
+    return {
+      question: "Choose a square.",
+      targets: moves.map(({ action, cell }) => spot(action, cell, () => play(action), ghost())),
+    };
+  }
+
+  // The buttons stay, for a move that has no cells and for several that share theirs.
+  const ofPiece = moves.filter((move) => draft.from && isAt(move.from, draft.from));
+  const reaching = (cell) => ofPiece.filter((move) => isAt(move.cell, cell));
+  const offered = [reaching(draft.to), ofPiece, moves].find((some) => some.length);
+  const pieces = distinct(moves.flatMap((move) => (move.from ? [move.from] : []))).map((cell) => {
+    const isHeld = isAt(cell, draft.from);
+    const pick = () => redraft({ from: isHeld ? null : cell, to: null });
+    return spot(nameOf(cell), cell, pick, square(isHeld ? "rect.pl-held" : "rect.pl-free"));
+  });
+  const goals = distinct(ofPiece.map((move) => move.cell)).map((cell) => {
+    const [first, second] = reaching(cell);
+    const go = () => (second ? redraft({ to: cell }) : play(first.action));
+    return spot(nameOf(cell), cell, go, square("rect.pl-free"), svg("circle.pl-goal", { r: 18 }));
+  });
+  const buttons = offered.map(({ action }) => choice({ name: action, click: () => play(action) }, action));
   return {
-    question: "Choose a square.",
-    targets: actions.map((action, index) =>
-      target(
-        { name: action, click: () => play(action) },
-        at(spotOf(...cells[index]), square("rect.pl-free"), svg("g.pl-ghost", {}, piece(seat))),
-      ),
-    ),
+    question: draft.to ? "Which move?" : draft.from ? "Choose where it goes." : "Choose a piece, or a move below.",
+    controls: html("div.rv-choices.tb-plain", {}, buttons),
+    targets: [...pieces, ...goals],
   };
 }
 
 const isEmpty = (cell) => [null, "", " ", "."].includes(cell);
 const isPiece = (cell, seats) => Number.isInteger(cell) && cell >= 0 && cell < seats;
+const isTurned = (board, near) => near !== undefined && near === board.top_seat;
 const square = (selector) => svg(selector, { x: -48, y: -48, width: 96, height: 96, rx: 10 });
 const columnsOf = (rows) => Math.max(...rows.map((row) => row.length));
 
@@ -59,14 +85,15 @@ function captionHeight({ caption }) {
   return caption ? Math.min(MOST_CAPTION, CAPTION_LINE * caption.split("\n").length) : 0;
 }
 
-/** The spot of each row and column, scaled so that a cell is 100 wide. */
-function layout(board) {
+/** The spot of each row and column, scaled so that a cell is 100 wide. The `near` seat's side is below. */
+function layout(board, near) {
+  const way = isTurned(board, near) ? -1 : 1;
   const [rows, columns] = [board.grid.length, columnsOf(board.grid)];
   const height = HEIGHT - TOP - MARGIN - LABELS - captionHeight(board);
   const size = Math.min(LARGEST_CELL, (WIDTH - 2 * MARGIN - 2 * LABELS) / columns, height / rows);
   return (row, column) => ({
-    x: WIDTH / 2 + (column - (columns - 1) / 2) * size,
-    y: TOP + height / 2 + (row - (rows - 1) / 2) * size,
+    x: WIDTH / 2 + (column - (columns - 1) / 2) * size * way,
+    y: TOP + height / 2 + (row - (rows - 1) / 2) * size * way,
     scale: size / 100,
   });
 }
@@ -77,10 +104,10 @@ function labelsOf({ grid, labels }) {
   return counts.map((length, side) => Array.from({ length }, (_, index) => labels[side][index] ?? index));
 }
 
-function labels(board) {
+function labels(board, near) {
   const [rows, columns] = labelsOf(board);
-  const spotOf = layout(board);
-  const corner = spotOf(rows.length - 0.5, -0.5);
+  const spotOf = layout(board, near);
+  const corner = layout(board)(rows.length - 0.5, -0.5);
   const size = Math.min(22, 62 * corner.scale);
   const label = (x, y, words) => svg("text.pl-axis", { x, y, "font-size": size }, `${words}`);
   return [
@@ -99,8 +126,8 @@ function piece(seat) {
   return svg(`g.pl-piece.rv-seat-${seat}`, {}, svg("circle", { r: 38 }), sign(seat, 0, 0, 34));
 }
 
-function grid(board, before, motion, seats) {
-  const spotOf = layout(board);
+function grid(board, before, motion, seats, near) {
+  const spotOf = layout(board, near);
   return board.grid.map((cells, row) =>
     [...cells].map((cell, column) => {
       const changed = cell !== before?.[row]?.[column];
