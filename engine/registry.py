@@ -236,10 +236,14 @@ def _our_offer() -> _Offer:
 
 @cache
 def _offer(setting: str) -> _Offer:
+    from engine.apart import try_loading  # which imports this module
+
     listed = _split(setting) or _by_default
     found, games, problems = offer = _Offer([], {}, [])
     for source in dict.fromkeys(listed or [*BUILT_IN_NAMES, *_installed()]):
         try:
+            if listed:
+                try_loading(source)
             versions = _with_its_files(_read(source))
         except UnknownGame as error:
             problems.append(str(error))

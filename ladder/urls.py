@@ -32,6 +32,7 @@ urlpatterns = [
     path("matches/", include("ladder.matches.urls")),
     path("", include("ladder.analysis.urls")),
     path("games/<game:game>/", include("ladder.ratings.urls")),
+    path("class/faults/", include("ladder.faults.urls")),
     path("challenges/", include("ladder.challenges.urls")),
     path("assignments/", include("ladder.assignments.urls")),
     path("assignments/<id:pk>/similar/", include("ladder.similarity.urls")),

@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 from bots.analyst.edition import edition_of
 from bots.analyst.model import chance_steps, model_of
-from engine import Game
+from engine import Game, apart
 from engine.log import Log, game_of, replay
 
 DECIMALS = 7
@@ -20,6 +20,10 @@ class Luck(NamedTuple):
 
 def luck_of(log: Log) -> Luck | None:
     """None if the game has no value model."""
+    return apart.with_log(_luck_of, log)
+
+
+def _luck_of(log: Log) -> Luck | None:
     game = game_of(log)
     model, edition = model_of(game), edition_of(game)
     if model is None or edition is None:

@@ -6,7 +6,7 @@ from typing import Any
 
 from bots.analyst.luck import DECIMALS
 from bots.analyst.model import chance_steps, model_of, score_of
-from engine import CHANCE, State
+from engine import CHANCE, State, apart
 from engine.log import Log, game_of, replay
 from engine.value_model import Model, after
 
@@ -24,9 +24,15 @@ def analyse(log: Log, seat: int | None = None) -> Analysis:
     decisions have no grade, which would tell of its secrets.
     """
     game = game_of(log)
-    model = model_of(game)
-    if model is None:
+    if game.value_model is None:
         raise NoModel(f"{game.title} has no value model, so its matches cannot be analysed.")
+    return apart.with_log(_analyse, log, seat)
+
+
+def _analyse(log: Log, seat: int | None) -> Analysis:
+    game = game_of(log)
+    model = model_of(game)
+    assert model
     steps = [*replay(log)]
     last = after(*steps[-1]) if steps else game.new_state()
     unfinished = [state for state, _ in steps] + ([] if last.result else [last])

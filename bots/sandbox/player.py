@@ -65,7 +65,7 @@ def take_turn(contestant: Contestant, referee: Referee, seat: int) -> None:
     try:
         answer = contestant.ask(referee.turn(seat), referee.step_of(seat))
     except Forfeit as forfeit:
-        _excuse(referee, forfeit)
+        _excuse(referee, forfeit.reason, contestant.report().error)
         raise
     try:
         referee.act(answer, seat, ms=round(contestant.times[-1] * 10_000) / 10)
@@ -75,17 +75,17 @@ def take_turn(contestant: Contestant, referee: Referee, seat: int) -> None:
         raise contestant.forfeit("illegal", refused) from None
 
 
-def _excuse(referee: Referee, forfeit: Forfeit) -> None:
+def _excuse(referee: Referee, reason: str, error: str) -> None:
     """Raise GameFault if the bot met a fault of the rules as it tried moves out in its process.
 
     Its word is not taken for that: the rules must fail in the same way without it.
     """
-    if forfeit.reason == "illegal" or not referee.game.can_sample:
+    if reason == "illegal" or not referee.game.can_sample:
         return
     if fault := apart.fault_ahead(referee.game, [step["action"] for step in referee.steps]):
         raised = fault.trace.strip().rpartition("\n")[2].partition(":")[0]
         hung = fault.trace.startswith("Timeout")
-        is_alike = hung if forfeit.reason == "timeout" else not hung and raised in forfeit.error
+        is_alike = hung if reason == "timeout" else not hung and raised in error
         if is_alike:
             raise fault
 

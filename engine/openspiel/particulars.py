@@ -95,6 +95,8 @@ def words(short: str, before: Mapping[str, Any], step: str, _after: object) -> s
     seat = before.get("actor", CHANCE)
     if seat != CHANCE and short in _CHESSES:
         return f"{NAMES[seat]}, with {_CHESS_SIDES[seat]}: {step}."
+    if seat == CHANCE and short == "backgammon" and (roll := re.search(r"roll: (\d)(\d)", step)):
+        return f"The dice show {roll[1]} and {roll[2]}."
     if seat != CHANCE and short == "backgammon":
         return f"{NAMES[seat]}, with {'xo'[seat]}: {_BACKGAMMON_NUMBER.sub('', step)}."
     return None

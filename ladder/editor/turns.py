@@ -8,7 +8,7 @@ from functools import cache
 from typing import NamedTuple
 
 from bots.limits import Clock
-from engine import Game, Turn
+from engine import Game, Turn, apart
 from engine.faults import GameFault
 from engine.log import Log, game_of
 from engine.outcome import forfeits
@@ -28,7 +28,7 @@ class Decision(NamedTuple):
 
 def decisions(log: Log, seat: int) -> Iterator[Decision]:
     game, clock = game_of(log), Clock(**log["clock"])
-    referee, left = Referee.resume(game, log["seed"]), clock.bank
+    referee, left = Referee.resume(apart.guarded(game), log["seed"]), clock.bank
 
     def decision(action: str | None) -> Decision:
         turn = referee.turn(seat)
@@ -55,7 +55,7 @@ def view_keys(game: Game) -> dict[str, dict[str, str]]:
     inner: dict[str, str] = {}
     rng = random.Random(0)
     with suppress(GameFault):  # a run will report it
-        referee = Referee.resume(game, "completion")
+        referee = Referee.resume(apart.guarded(game), "completion")
         for _ in range(SAMPLED_DECISIONS):
             if referee.result:
                 break

@@ -15,6 +15,9 @@ from ladder.core.leases import Leased, LeasedQuerySet
 from ladder.roster.models import Bot, Version
 from ladder.roster.players import COLUMNS, Player
 
+GAME_FAILED = "The game's own code failed."
+"""A pair's `last_fault`, where no other attempt would do better."""
+
 
 class Kind(models.TextChoices):
     LADDER = "ladder"
@@ -184,6 +187,10 @@ class Pair(Leased):
 
     def __str__(self) -> str:
         return f"pair {self.pk}"
+
+    @property
+    def game_failed(self) -> bool:
+        return self.status == Status.FAILED and self.last_fault == GAME_FAILED
 
     @property
     def limits(self) -> Limits:

@@ -16,6 +16,7 @@ from engine.registry import game_problems
 from ladder.accounts import setup
 from ladder.core.errors import Refused
 from ladder.editor import lane as trial_lane
+from ladder.faults.services import try_games
 from ladder.matches.models import Heartbeat
 from ladder.ops import data_folder, schema, web
 from ladder.ops.supervisor import Part, supervise
@@ -53,6 +54,7 @@ def run_everything(*, host: str, port: int, slots: int, say: Say) -> None:
         f"Escalera is up at {address}/ (Ctrl-C stops it; data in {settings.DATA})",
         *data_folder.games_in_words(),
         *of_the_games,
+        *try_games(),
         *setup.start_up(address),
     ]
     _run(_web(listener, processes=2) | _scheduler() | _worker(slots, confinement), lines, say)
@@ -104,7 +106,7 @@ def run_worker(*, slots: int, say: Say) -> None:
 def run_scheduler(*, say: Say) -> None:
     schema.wait_until_current()
     lines = schema.load_games(write=True)
-    _run(_scheduler(), lines, say)
+    _run(_scheduler(), [*lines, *try_games()], say)
 
 
 def _listen(host: str, port: int) -> socket.socket:

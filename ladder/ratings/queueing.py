@@ -16,6 +16,7 @@ from numpy.typing import NDArray
 
 from ladder.accounts.models import HOUSE
 from ladder.core.isolation import isolated
+from ladder.faults.services import sitting_out
 from ladder.matches.models import Kind, Match, Pair
 from ladder.matches.queue import Meeting, enqueue
 from ladder.ratings.maths.matchmaker import Competitor, OpenPair, Prospects, choose_pairs
@@ -95,7 +96,7 @@ def _read_prospects(ladder: Ladder, active: Sequence[Competitor]) -> Prospects |
 
 
 def _prospects(ladders: Iterable[Ladder]) -> list[Prospects]:
-    active, found = competitors(Version.objects.active()), []
+    active, found = competitors(Version.objects.active().exclude(pk__in=sitting_out())), []
     for ladder in ladders:
         with isolated(f"the matchmaking of {ladder.game}"):
             if prospects := _read_prospects(ladder, active[ladder.game]):

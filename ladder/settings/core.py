@@ -19,6 +19,7 @@ INSTALLED_APPS = [
     "ladder.classes",
     "ladder.roster",
     "ladder.matches",
+    "ladder.faults",
     "ladder.ratings",
     "ladder.analysis",
     "ladder.challenges",

@@ -17,6 +17,7 @@ MIDDLEWARE = [
     "csp.middleware.CSPMiddleware",
     "django.middleware.clickjacking.XFrameOptionsMiddleware",
     "ladder.core.middleware.RefusalMiddleware",
+    "ladder.faults.middleware.GameFaultMiddleware",
     "ladder.core.middleware.GZipMiddleware",
     "whitenoise.middleware.WhiteNoiseMiddleware",
     "ladder.core.middleware.readers_zone",

@@ -18,6 +18,10 @@ from ladder.roster.house import house_version
 from ladder.roster.models import Version
 
 NEVER_MADE = "The check could not be played, through no fault of this bot. Upload it again."
+GAME_FAILED = (
+    "The game's own code failed during the check, through no fault of this bot. Staff can see why."
+    " Upload it again once they have mended the game."
+)
 PRINTS_SHOWN = 2000
 
 
@@ -67,7 +71,9 @@ def give_up_on_lost_checks() -> None:
     for version in lost.select_related("bot__owner"):
         with transaction.atomic():
             versions.lock_owner(version.bot.owner)
-            lost.filter(pk=version.pk).update(status=Version.Status.REJECTED, message=NEVER_MADE)
+            last = Pair.with_secret.filter(checked=version).order_by("pk").last()
+            message = GAME_FAILED if last and last.game_failed else NEVER_MADE
+            lost.filter(pk=version.pk).update(status=Version.Status.REJECTED, message=message)
 
 
 def asked_for_by(owner: User) -> PairQuerySet:

@@ -9,7 +9,7 @@ from django.utils import timezone
 from django.utils.crypto import get_random_string
 
 from bots.limits import Clock, Limits
-from engine import Game, IllegalAction
+from engine import Game, IllegalAction, apart
 from engine.faults import GameFault
 from engine.log import Log
 from engine.referee import Referee
@@ -163,7 +163,7 @@ class Table(Leased):
 
         Refuses if its game has gone, or has changed so that the stored steps no longer fit.
         """
-        game, record = self.load_game(), unpack_log(self.record)
+        game, record = apart.guarded(self.load_game()), unpack_log(self.record)
         steps = [*record["steps"], *record.get("held", ())]
         forfeits = (record["result"] or record).get("forfeits")
         opening = self.kind != Kind.FRIENDLY  # as on the ladder, so that no one line wins again

@@ -1,6 +1,5 @@
 """Opening a table, sitting down at it, playing and leaving."""
 
-import logging
 import reprlib
 import secrets
 from collections.abc import Callable, Collection, Mapping, Sequence
@@ -13,7 +12,7 @@ from django.db import transaction
 from django.db.models import F
 from django.utils import timezone
 
-from engine import Game, IllegalAction
+from engine import Game, IllegalAction, apart
 from engine.faults import GameFault
 from engine.outcome import finishes
 from engine.referee import Referee
@@ -22,6 +21,7 @@ from engine.telling import counted
 from ladder.accounts.models import User
 from ladder.core.errors import Refused
 from ladder.core.validation import check_offered
+from ladder.faults import services as faults
 from ladder.matches.packing import pack_log
 from ladder.ratings import placing
 from ladder.roster.models import ConnectedBot, Version
@@ -31,18 +31,18 @@ from ladder.tables.models import Kind, Program, Seat, Status, Table, TableQueryS
 # For each seat but the host's, a bot or else None for a friend. One alone stands for all of them.
 Opponents = Sequence[Program | None]
 
-logger = logging.getLogger(__name__)
+GAME_FAILED = "The table closed, as the game's own code failed. No player is to blame."
 
 
-@transaction.atomic
 def open_table(visitor: Visitor, *, game: str, opponents: Opponents = (None,)) -> Table:
     """With the visitor in seat 0. It waits until each seat is taken."""
     offered = _offered(game)
-    bots = _bots_by_seat(offered, opponents)
-    admission.lock_seating()
-    for bot in set(bots.values()):
-        admission.check_opponent([visitor], offered, bot)
-    return _open(visitor, 0, offered, bots)
+    with transaction.atomic():
+        bots = _bots_by_seat(offered, opponents)
+        admission.lock_seating()
+        for bot in set(bots.values()):
+            admission.check_opponent([visitor], offered, bot)
+        return _open(visitor, 0, offered, bots)
 
 
 def open_between_bots(game: Game, lineup: Sequence[Program], kind: Kind) -> Table:
@@ -50,17 +50,17 @@ def open_between_bots(game: Game, lineup: Sequence[Program], kind: Kind) -> Tabl
     return _create(game, dict(enumerate(lineup)), Status.PLAYING, kind)
 
 
-@transaction.atomic
 def find_or_open_table(visitor: Visitor, *, game: str, opponents: Opponents) -> Table:
     """Pressing Play again leads back to a like table at which the visitor has not moved yet."""
     bots = _bots_by_seat(_offered(game), opponents)
-    admission.lock_seating()
-    for table in Table.objects.of(visitor).open().filter(game=game, previous=None).with_seats():
-        is_alike = table.programs == bots and len(table.people) == 1
-        with suppress(Refused):
-            if is_alike and not moves_of(seat_of(table, visitor), table.referee()):
-                return table
-    return open_table(visitor, game=game, opponents=opponents)
+    with transaction.atomic():
+        admission.lock_seating()
+        for table in Table.objects.of(visitor).open().filter(game=game, previous=None).with_seats():
+            is_alike = table.programs == bots and len(table.people) == 1
+            with suppress(Refused):
+                if is_alike and not moves_of(seat_of(table, visitor), table.referee()):
+                    return table
+        return open_table(visitor, game=game, opponents=opponents)
 
 
 def new_seed() -> str:
@@ -234,10 +234,9 @@ def close(tables: TableQuerySet, *, because: str) -> None:
 
 
 def close_for_fault(table_id: str, fault: GameFault) -> None:
-    """Its words may tell a secret of the match, so they are only for the operator."""
-    logger.error("table=%s closed: %s", table_id, fault, exc_info=fault)
-    because = "The table closed, as the game's own code failed. No player is to blame."
-    close(Table.objects.filter(pk=table_id), because=because)
+    """Its words may tell a secret of the match, so they are only for staff."""
+    faults.note(fault, during="a table")
+    close(Table.objects.filter(pk=table_id), because=GAME_FAILED)
 
 
 def seat_of(table: Table, visitor: Visitor) -> Seat:
@@ -260,7 +259,10 @@ def stalling_action(referee: Referee, seat: Seat) -> str | None:
 
 def _offered(game: str) -> Game:
     check_offered(game)
-    return load_game(game)
+    offered = load_game(game)
+    if apart.runs_apart(offered):  # so that a start which hangs does so outside any transaction
+        _new_match(offered, {}, Status.WAITING)
+    return offered
 
 
 def _bots_by_seat(game: Game, opponents: Opponents) -> dict[int, Program]:
@@ -317,12 +319,7 @@ def _create(
 def _new_match(
     game: Game, bots: Mapping[int, Program], status: Status, *, opening: bool = False
 ) -> dict[str, Any]:
-    try:
-        return _progress(Referee.resume(game, new_seed(), opening=opening), bots, status)
-    except GameFault as fault:
-        logger.error("No table could be opened: %s", fault, exc_info=fault)
-        message = f"{game.title} cannot be played, as the game's own code failed."
-        raise Refused(message, code="conflict") from None
+    return _progress(Referee.resume(apart.guarded(game), new_seed(), opening=opening), bots, status)
 
 
 def _close_unplayable(visitor: Visitor) -> None:

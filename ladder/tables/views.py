@@ -11,6 +11,8 @@ from django.shortcuts import get_object_or_404, redirect, render
 from django.views.decorators.cache import never_cache
 from django.views.decorators.http import require_GET, require_POST
 
+from engine import apart
+from engine.faults import GameFault
 from engine.registry import load_game
 from engine.state import MOST_SEATS
 from ladder.accounts import may
@@ -95,6 +97,8 @@ def table(request: HttpRequest, pk: str) -> HttpResponse:
         return render(
             request, "tables/door.html", context | {"guest": found.seat_of(guest_of(request))}
         )
+    if found.status not in OPEN and apart.runs_apart(found.load_game()):
+        sight.page_state(found, seat, start=0)  # if the game fails at that, this page says so
     played = Table.objects.of(visitor).filter(game=found.game, status=Status.FINISHED)
     context |= {
         "is_host": seat == found.people[0],
@@ -207,7 +211,11 @@ def _state(request: HttpRequest, pk: str, start: int) -> sight.Json:
     found = _table(pk)
     if not (seat := found.seat_of(visitor_of(request))):
         raise Http404
-    return sight.page_state(found, seat, start=start)
+    try:
+        return sight.page_state(found, seat, start=start)
+    except GameFault:
+        services.close(Table.objects.filter(pk=pk), because=services.GAME_FAILED)
+        raise
 
 
 def _cleaned(form: forms.Form) -> dict[str, Any]:

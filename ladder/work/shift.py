@@ -11,7 +11,9 @@ from django.db import Error as DatabaseError
 from django.db import connection
 
 from bots.arena import Arena, Played, SandboxFault
+from engine.faults import GameFault
 from ladder.core.leases import RENEW_SECONDS
+from ladder.faults import services as faults
 from ladder.matches import leases, queue
 from ladder.matches.models import Pair
 from ladder.work.play import play, store
@@ -50,7 +52,10 @@ class Shift:
         while waiting and not spoiled and not self.stopping() and time.monotonic() < until:
             pair = waiting.popleft()
             with _noting_faults([pair], spoiled):
-                played.append((pair, self._play(pair)))
+                try:
+                    played.append((pair, self._play(pair)))
+                except GameFault as fault:
+                    faults.fail_pair(pair, fault)
         if waiting:
             leases.hand_back(waiting)
         if played:

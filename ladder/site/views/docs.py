@@ -10,7 +10,7 @@ from django.shortcuts import render
 from django.urls import reverse
 from django.views.decorators.cache import cache_control
 
-from engine import Game, load_game
+from engine import Game, apart, load_game
 from engine.games import BUILT_IN_NAMES
 from engine.referee import Referee
 from engine.registry import find_game, offered_games
@@ -111,7 +111,7 @@ def _groups() -> list[tuple[str, list[Link]]]:
 
 
 def _first_decision(game: Game) -> str:
-    referee = Referee.resume(game, "example")
+    referee = Referee.resume(apart.guarded(game), "example")
     actions = referee.actions()
     shown = repr(actions) if len(actions) <= 12 else f"{actions[:12]!r}"[:-1] + ", …]"
     view = pformat(referee.view(referee.actor or 0), compact=True, sort_dicts=False)

@@ -347,3 +347,20 @@ def test_a_rule_that_ones_own_move_brings_up_gets_its_hint(visit):
         }"""
     )
     assert shown == ["AB", "C", ""]
+
+
+@pytest.mark.parametrize(
+    ("game", "taps", "told"),
+    [
+        ("chess", ["Square g 8", "Square f 6"], "with Black: Nf6"),
+        ("othello", ["d3"], ": d3."),
+    ],
+)
+def test_a_board_of_openspiel_is_played_by_tapping(visit, lane, monkeypatch, game, taps, told):
+    monkeypatch.setenv("ESCALERA_GAMES", f"openspiel:{game}")
+    house_version(game, "random")
+    page = visit(f"/play/{game}/", PHONE)
+    page.get_by_role("button", name="Play", exact=True).tap()
+    for name in taps:
+        page.locator(f".rv-targets [data-name='{name}']").tap()
+    expect(page.locator(".tb-steps")).to_contain_text(told)

@@ -35,6 +35,7 @@ export function describe({ board }, { names }) {
 
 /** Cells to tap: the one that an action fills, after the one that it moves a piece from. */
 function ask({ frame, seat, facts, actions, previews, play, draft, redraft }) {
+  if (!frame.board.grid?.length) return null;
   const moves = actions.map((action) => ({ action, ...previews?.[action] }));
   const spotOf = layout(frame.board, facts.near);
   const spot = (name, cell, click, ...signs) => target({ name, click }, at(spotOf(...cell), signs));
