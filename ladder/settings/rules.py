@@ -23,7 +23,7 @@ UPLOAD_LIMITS = UploadLimits(
 )
 # A request with a larger body is refused unread.
 LARGEST_BODY = 64 * 2**10
-UPLOAD_ROUTES = ["submissions:upload", "api:version-list"]
+UPLOAD_ROUTES = ["submissions:upload", "api:version-list", "assignments:unlisted"]
 UPLOAD_ROUTES += ["classes:import", "classes:apply", "api:member-import"]
 UPLOAD_ROUTES += ["editor:save", "editor:run", "editor:submit"]
 # For those routes: room for the largest upload and the rest of its form.

@@ -48,7 +48,7 @@ def match(request: HttpRequest, pk: int, version_id: int, match: int) -> HttpRes
         "version": version,
         "recording": recording,
         "result": result,
-        "has_rules": find_game(result.pair.game, result.pair.rules) is not None,
+        "rules": find_game(result.pair.game, result.pair.rules),
         "is_long": is_long(len(replays.log_of(recording, version)["steps"])),
     }
     return render(request, "assignments/match.html", context)

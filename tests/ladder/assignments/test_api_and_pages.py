@@ -6,6 +6,7 @@ from html import unescape
 from urllib.parse import urljoin
 
 import pytest
+from django.core.files.uploadedfile import SimpleUploadedFile
 from django.utils import timezone
 
 from ladder.assignments import services
@@ -128,6 +129,13 @@ def test_every_page_of_the_staff_opens_and_shows_text_as_text(course, client):
     course.upload("cy", FIRST, arrived=assignment.deadline)
     course.run()
     assert len(queries(client, table)) == before
+
+
+def test_an_unlisted_opponent_may_be_as_large_as_any_bot(course, client, settings):
+    client.force_login(course.teacher)
+    file = SimpleUploadedFile("bot.py", (FIRST + "#\n" * settings.LARGEST_BODY).encode())
+    form = {"name": "large", "game": "vanguard", "file": file}
+    assert client.post("/assignments/opponents/", form).status_code == 302
 
 
 def test_an_assistant_marks_a_team_but_undoes_nobodys_work_unawares(course, client):
