@@ -110,6 +110,14 @@ def first_mover(log: Log) -> int | None:
     return next((seat for seat in lots if seat is not None), next(movers, None))
 
 
+def step_of_forfeit(log: Log, seat: int) -> int:
+    """From 1: where that seat's stand-in took over, or else just after the log's end."""
+    for number, step in enumerate(log["steps"], start=1):
+        if step["actor"] == seat and step.get("stand_in"):
+            return number
+    return len(log["steps"]) + 1
+
+
 def course(log: Log) -> str:
     """A digest of a match's steps and result. Two matches with the same one are a repeat."""
     result = log["result"]

@@ -1,4 +1,7 @@
-"""Storing played pairs: `finish`, `store_logs` and `store_results`, in one transaction."""
+"""Storing played pairs: `finish`, `store_logs` and `store_results`, in one transaction.
+
+They are apart since a check needs only the first, and tallies are counted before the last.
+"""
 
 import logging
 from collections import Counter, defaultdict

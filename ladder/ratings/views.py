@@ -31,7 +31,7 @@ def leaderboard(request: HttpRequest, game: str) -> HttpResponse:
     table["connected"] = connected
     table["has_connected"] = ConnectedBot.objects.enabled().filter(game=game).exists()
     about = {"ladder": Ladder.objects.of(game), "pin": pinned_bot(game), "search": search}
-    return _render(request, game, "leaderboard", **about, **table)
+    return _render(request, game, "ratings/leaderboard.html", **about, **table)
 
 
 def leaderboard_csv(request: HttpRequest, game: str) -> HttpResponse:
@@ -40,14 +40,14 @@ def leaderboard_csv(request: HttpRequest, game: str) -> HttpResponse:
 
 
 def seasons(request: HttpRequest, game: str) -> HttpResponse:
-    return _render(
-        request, game, "seasons", page=paginate(request, Season.objects.filter(game=game))
-    )
+    page = paginate(request, Season.objects.filter(game=game))
+    return _render(request, game, "ratings/seasons.html", page=page)
 
 
 def season(request: HttpRequest, game: str, pk: int) -> HttpResponse:
     found = get_object_or_404(Season, game=game, pk=pk)
-    return _render(request, game, "season", season=found, **_table(request, *_standings(found)))
+    table = _table(request, *_standings(found))
+    return _render(request, game, "ratings/season.html", season=found, **table)
 
 
 def season_csv(request: HttpRequest, game: str, pk: int) -> HttpResponse:
@@ -56,14 +56,14 @@ def season_csv(request: HttpRequest, game: str, pk: int) -> HttpResponse:
 
 
 def balance(request: HttpRequest, game: str) -> HttpResponse:
-    found = balance_of(load_game(game))
-    return _render(request, game, "balance", balance=found, most_of_a_series=MOST_OF_A_SERIES)
+    about = {"balance": balance_of(load_game(game)), "most_of_a_series": MOST_OF_A_SERIES}
+    return _render(request, game, "ratings/balance.html", **about)
 
 
 @staff_only
 def discounted(request: HttpRequest, game: str) -> HttpResponse:
     page = paginate(request, ratings.discounted(load_game(game)))
-    return _render(request, game, "discounted", page=page)
+    return _render(request, game, "ratings/discounted.html", page=page)
 
 
 def _standings(season: Season) -> tuple[list[Standing], bool]:
@@ -89,5 +89,5 @@ def _download(filename: str, rows: Rows, by_score: bool) -> HttpResponse:
     return spreadsheet.download(filename, columns, cells)
 
 
-def _render(request: HttpRequest, game: str, tab: str, /, **context: object) -> HttpResponse:
-    return render(request, f"ratings/{tab}.html", {"game": load_game(game), **context})
+def _render(request: HttpRequest, game: str, template: str, /, **context: object) -> HttpResponse:
+    return render(request, template, {"game": load_game(game), **context})

@@ -1,4 +1,7 @@
-"""Changes to a version's row. Callers that change its status take `lock_owner` first."""
+"""Changes to a version's row. Callers that change its status take `lock_owner` first.
+
+Nothing here checks a right or a quota: what a person asks for goes through `services.py`.
+"""
 
 from django.db.models import Max
 
@@ -19,10 +22,10 @@ def keep_code(sha256: str, archive: bytes) -> None:
     Code.objects.bulk_create([Code(sha256=sha256, archive=archive)], ignore_conflicts=True)
 
 
-def add(bot: Bot, sha256: str, archive: bytes) -> Version:
+def add(bot: Bot, sha256: str, archive: bytes, **fields: object) -> Version:
     keep_code(sha256, archive)
     last = bot.versions.aggregate(last=Max("number", default=0))["last"]
-    return bot.versions.create(number=last + 1, sha256=sha256)
+    return bot.versions.create(number=last + 1, sha256=sha256, **fields)
 
 
 def make_active(version: Version) -> None:

@@ -8,7 +8,8 @@ from django.db.models import Exists, OuterRef
 from bots.arena import Played
 from bots.places import in_own_name
 from engine import load_game
-from engine.log import Log
+from engine.log import step_of_forfeit
+from engine.outcome import seating
 from ladder.accounts.models import User
 from ladder.matches import queue
 from ladder.matches.models import Kind, Pair, PairQuerySet, Status
@@ -49,12 +50,13 @@ def progress(version: Version) -> str:
 
 def conclude(check: PlayedPair) -> None:
     """Pass or reject the version, as its check finishes and while its owner is locked."""
-    pair, seats = check.pair, len(check.legs)
+    pair, seats = check.pair, range(len(check.legs))
     version = Version.with_unlisted.select_related("bot").get(pk=pair.version_ids[0])
+    own_seats = [seating(seats, leg).index(0) for leg in seats]  # it is first in the lineup
     failures = [
         _explain(pair, played, seat=seat, entry=version.entry)
-        for leg, played in enumerate(check.legs)
-        if played.reports[seat := -leg % seats].error
+        for played, seat in zip(check.legs, own_seats, strict=True)
+        if played.reports[seat].error
     ]
     version.status = Version.Status.REJECTED if failures else Version.Status.STANDBY
     version.message = failures[0] if failures else ""
@@ -90,15 +92,7 @@ def _explain(pair: Pair, played: Played, *, seat: int, entry: str) -> str:
     parts = [
         in_own_name(report.error.rstrip(), entry),
         f"The last that it printed:\n{printed}" if printed else "",
-        f"This happened at step {_step_of_forfeit(played.log, seat)} of {where}."
+        f"This happened at step {step_of_forfeit(played.log, seat)} of {where}."
         f" To repeat it, with the path of your bot:\n    {command}",
     ]
     return "\n\n".join(filter(None, parts))
-
-
-def _step_of_forfeit(log: Log, seat: int) -> int:
-    """From 1: where its stand-in took over, or else just after the log's end."""
-    for number, step in enumerate(log["steps"], start=1):
-        if step["actor"] == seat and step.get("stand_in"):
-            return number
-    return len(log["steps"]) + 1

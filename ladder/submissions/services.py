@@ -56,8 +56,9 @@ def upload(
             uploaded.send(Version, version=known, arrived=arrived)
             return Receipt(known, False, f"That is the same code as {known}, {outcome}.")
         quotas.check_uploads(owner, Version.objects.filter(bot__owner=owner))
-        version = versions.add(bot, packed.sha256, packed.archive)
-        version.entry, version.notices = packed.entry, packed.notices
+        version = versions.add(
+            bot, packed.sha256, packed.archive, entry=packed.entry, notices=packed.notices
+        )
         _begin_check(version, standby=standby)
         uploaded.send(Version, version=version, arrived=arrived)
         return Receipt(version, True)

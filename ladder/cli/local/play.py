@@ -14,7 +14,7 @@ from bots.named import NamedBot, short_names
 from bots.uploads import Upload
 from engine import Game, apart
 from engine.frames import lines_and_steps, player_names
-from engine.log import Log
+from engine.log import Log, step_of_forfeit
 from engine.outcome import finishes
 from engine.telling import listed
 from ladder.cli import arguments
@@ -159,15 +159,10 @@ def _say_print(step: int, name: str, text: str) -> None:
 
 
 def _say_failures(played: Played, bots: dict[int, NamedBot]) -> None:
-    steps, names = played.log["steps"], player_names(played.log)
+    names = player_names(played.log)
     for seat, bot in bots.items():
         if error := played.reports[seat].error:
-            missed = (
-                index
-                for index, step in enumerate(steps)
-                if step["actor"] == seat and step.get("stand_in")
-            )
-            say(f"\n{names[seat]} failed at step {next(missed, len(steps)) + 1}:")
+            say(f"\n{names[seat]} failed at step {step_of_forfeit(played.log, seat)}:")
             say(textwrap.indent(bot.in_own_name(error), "    "))
 
 
