@@ -18,9 +18,9 @@ from ladder.cli.local.conditions import Conditions
 from ladder.cli.local.duel import Duel, duel_for
 from ladder.cli.local.logfiles import check_can_save
 from ladder.cli.local.pool import Side, open_pool
-from ladder.cli.local.series import Pair, Series
-from ladder.cli.local.words import Forfeits, verdict_in_words
+from ladder.cli.local.series import Forfeits, Pair, Series
 from ladder.cli.terminal import INTERRUPTED, Unusable, progress, say, say_table, warn
+from ladder.cli.words import verdict_in_words
 from ladder.ratings.maths.sequential import GAIN, most_pairs
 
 _LEAST_GAIN, _MOST_GAIN = 1, 1000

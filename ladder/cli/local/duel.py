@@ -11,17 +11,9 @@ from engine.outcome import points
 from engine.telling import counted
 from ladder.challenges import lineups
 from ladder.cli.local.pool import Side
-from ladder.cli.local.series import Pair, Pairing, Series
-from ladder.cli.local.words import (
-    ELO,
-    LEAD,
-    Loss,
-    Record,
-    lead_in_words,
-    luck_in_words,
-    say_repeats,
-)
+from ladder.cli.local.series import Loss, Pair, Pairing, Series
 from ladder.cli.terminal import say
+from ladder.cli.words import ELO, LEAD, Record, lead_in_words, luck_in_words, say_repeats
 from ladder.ratings.maths.sequential import Difference, Evidence
 
 

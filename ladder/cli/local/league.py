@@ -16,9 +16,9 @@ from engine.telling import counted
 from ladder.cli import arguments
 from ladder.cli.local.conditions import Conditions
 from ladder.cli.local.pool import Side, open_pool
-from ladder.cli.local.series import Pairing, Series
-from ladder.cli.local.words import ELO, SCORE, Forfeits, Record, figure_and_margin, say_repeats
+from ladder.cli.local.series import Forfeits, Pairing, Series
 from ladder.cli.terminal import INTERRUPTED, Unusable, progress, say, say_table
+from ladder.cli.words import ELO, SCORE, Record, figure_and_margin, say_repeats
 from ladder.ratings.maths.elo import PIN_ELO
 from ladder.ratings.maths.pairs import Seed
 

@@ -1,12 +1,18 @@
-"""Seeds played by local bots in each of their seats, with their luck, and with repeats marked."""
+"""Seeds played by local bots in each of their seats, with their luck, repeats and forfeits."""
 
-from collections.abc import Callable, Iterable, Iterator
+import textwrap
+from collections import Counter, defaultdict
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from itertools import islice, tee
 from typing import NamedTuple
 
+from bots.named import NamedBot
 from engine import Game
 from engine.outcome import seating
+from engine.telling import counted
+from ladder.cli.local.conditions import Conditions
 from ladder.cli.local.pool import Fixture, Outcome, Side
+from ladder.cli.terminal import say
 from ladder.ratings.maths.pairs import Seed
 
 PlayMatches = Callable[[Iterable[Fixture]], Iterator[Outcome]]
@@ -68,3 +74,41 @@ class Series:
                 self._courses.add(course)
         bots = tuple(side.bot for side in pairing.lineup)
         return Seed(bots, tuple(legs), sum(lucks) if lucks else None, repeats)
+
+
+class Loss(NamedTuple):
+    """A match that can be played again."""
+
+    pairing: Pairing
+    leg: int
+    error: str = ""
+
+    def command(self, conditions: Conditions, bots: Sequence[NamedBot]) -> str:
+        sides = self.pairing.seats(self.leg)
+        seated = [bots[side.bot].with_values(dict(side.values)).argument for side in sides]
+        return conditions.play_command(seated, self.pairing.seed)
+
+
+class Forfeits:
+    """For each bot of a run, how often it failed and why, and the first time that it did."""
+
+    def __init__(self) -> None:
+        self.reasons: defaultdict[int, Counter[str]] = defaultdict(Counter)
+        self.first: dict[int, Loss] = {}
+
+    def add(self, pair: Pair) -> None:
+        for leg, outcome in enumerate(pair.outcomes):
+            seats = zip(pair.pairing.seats(leg), outcome.finishes, outcome.errors, strict=True)
+            for side, finish, error in seats:
+                if finish.forfeit:
+                    self.reasons[side.bot][finish.forfeit] += 1
+                    self.first.setdefault(side.bot, Loss(pair.pairing, leg, error))
+
+    def say(self, conditions: Conditions, bots: Sequence[NamedBot], names: Sequence[str]) -> None:
+        for bot, loss in sorted(self.first.items()):
+            reasons = self.reasons[bot]
+            kinds = ", ".join(f"{reason} {count:,}" for reason, count in reasons.most_common())
+            times = counted(reasons.total(), "time")
+            say(f"\n{names[bot]} forfeited {times} ({kinds}). The first:")
+            say(textwrap.indent(bots[bot].in_own_name(loss.error), "    "))
+            say(f"To see it: {loss.command(conditions, bots)}")

@@ -20,9 +20,9 @@ from ladder.cli.local.duel import duel_for
 from ladder.cli.local.journal import Journal, game_digest
 from ladder.cli.local.pool import Side, open_pool
 from ladder.cli.local.ranges import Range, read_ranges
-from ladder.cli.local.series import Pair, Pairing, Series
-from ladder.cli.local.words import ELO, Forfeits
+from ladder.cli.local.series import Forfeits, Pair, Pairing, Series
 from ladder.cli.terminal import INTERRUPTED, Unusable, progress, quoted, say, warn
+from ladder.cli.words import ELO
 from ladder.ratings.maths.pairs import Seed
 from ladder.ratings.maths.sequential import Evidence
 from ladder.ratings.maths.tuning import Point, Tuner

@@ -10,7 +10,10 @@ from typing import Annotated, Any
 import typer
 
 from ladder.cli import arguments
-from ladder.cli.local.words import (
+from ladder.cli.remote.client import Site, pauses, version_name
+from ladder.cli.remote.credentials import required_login
+from ladder.cli.terminal import INTERRUPTED, Failure, Unusable, progress, say
+from ladder.cli.words import (
     ELO,
     LEAD,
     Record,
@@ -19,9 +22,6 @@ from ladder.cli.local.words import (
     say_repeats,
     verdict_in_words,
 )
-from ladder.cli.remote.client import Site, pauses, version_name
-from ladder.cli.remote.credentials import required_login
-from ladder.cli.terminal import INTERRUPTED, Failure, Unusable, progress, say
 from ladder.ratings.maths.sequential import GAIN
 
 Answer = dict[str, Any]

@@ -7,10 +7,10 @@ from typing import Annotated, Any
 import typer
 
 from ladder.cli import arguments
-from ladder.cli.local.words import figure_and_margin
 from ladder.cli.remote.client import Site, version_name
 from ladder.cli.remote.credentials import current_login
 from ladder.cli.terminal import say, say_table
+from ladder.cli.words import figure_and_margin
 
 _FIELDS = ("rank", "owner", "name", "version_number", "elo", "elo_high", "matches")
 

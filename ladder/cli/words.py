@@ -1,15 +1,10 @@
-"""What several commands count and say of a run of matches."""
+"""A run of matches in words, whether it was played here or on a site."""
 
-import textwrap
-from collections import Counter, defaultdict
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
-from typing import Any, NamedTuple
+from typing import Any
 
-from bots.named import NamedBot
 from engine.telling import counted
-from ladder.cli.local.conditions import Conditions
-from ladder.cli.local.series import Pair, Pairing
 from ladder.cli.terminal import say
 
 ELO, SCORE = ("elo", "elo_low", "elo_high"), ("score", "score_low", "score_high")
@@ -44,44 +39,6 @@ class Record:
         losses = counted(self.losses, "loss", "losses")
         results = f"{counted(self.wins, 'win')}, {counted(self.draws, 'draw')}, {losses}"
         return f"{counted(self.matches, 'match', 'matches')}: {results}"
-
-
-class Loss(NamedTuple):
-    """A match that can be played again."""
-
-    pairing: Pairing
-    leg: int
-    error: str = ""
-
-    def command(self, conditions: Conditions, bots: Sequence[NamedBot]) -> str:
-        sides = self.pairing.seats(self.leg)
-        seated = [bots[side.bot].with_values(dict(side.values)).argument for side in sides]
-        return conditions.play_command(seated, self.pairing.seed)
-
-
-class Forfeits:
-    """For each bot of a run, how often it failed and why, and the first time that it did."""
-
-    def __init__(self) -> None:
-        self.reasons: defaultdict[int, Counter[str]] = defaultdict(Counter)
-        self.first: dict[int, Loss] = {}
-
-    def add(self, pair: Pair) -> None:
-        for leg, outcome in enumerate(pair.outcomes):
-            seats = zip(pair.pairing.seats(leg), outcome.finishes, outcome.errors, strict=True)
-            for side, finish, error in seats:
-                if finish.forfeit:
-                    self.reasons[side.bot][finish.forfeit] += 1
-                    self.first.setdefault(side.bot, Loss(pair.pairing, leg, error))
-
-    def say(self, conditions: Conditions, bots: Sequence[NamedBot], names: Sequence[str]) -> None:
-        for bot, loss in sorted(self.first.items()):
-            reasons = self.reasons[bot]
-            kinds = ", ".join(f"{reason} {count:,}" for reason, count in reasons.most_common())
-            times = counted(reasons.total(), "time")
-            say(f"\n{names[bot]} forfeited {times} ({kinds}). The first:")
-            say(textwrap.indent(bots[bot].in_own_name(loss.error), "    "))
-            say(f"To see it: {loss.command(conditions, bots)}")
 
 
 def figure_and_margin(row: Mapping[str, Any]) -> tuple[str, str]:
