@@ -45,7 +45,7 @@ class TokenViewSet(ViewSet):
         """
         credentials = self.body(SignInSerializer)
         try:
-            user = tokens.sign_in(request._request, **credentials)
+            user = tokens.sign_in(request, **credentials)
         except Refused as refusal:
             refusal.code = "throttled" if refusal.retry_after else "unauthenticated"
             raise

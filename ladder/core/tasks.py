@@ -12,7 +12,7 @@ from django.db import Error as DatabaseError
 from django.db import connection
 
 # The queues. Upkeep runs beside the scheduler, with the site's settings; the rest on the workers.
-QUEUES = UPKEEP, CHECKS, MATCHES, ANALYSIS = "upkeep", "checks", "matches", "analysis"
+UPKEEP, CHECKS, MATCHES, ANALYSIS = "upkeep", "checks", "matches", "analysis"
 
 logger = logging.getLogger(__name__)
 

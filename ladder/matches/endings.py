@@ -1,8 +1,5 @@
 """How matches ended, in words."""
 
-from collections import Counter
-from typing import NamedTuple
-
 from engine.registry import find_game
 from engine.state import USUAL_REASONS
 
@@ -19,15 +16,3 @@ def reason_words(game: str, reason: str) -> str:
     words = FORFEIT_WORDS.get(reason) or (rules.reasons.get(reason, reason) if rules else reason)
     nobody_wins = rules and rules.ranked_by == "score"
     return "played to the end" if nobody_wins and words in USUAL_REASONS.values() else words
-
-
-class Ending(NamedTuple):
-    words: str
-    matches: int
-    reason: str
-
-
-def count_endings(game: str, reasons: Counter[str]) -> list[Ending]:
-    return [
-        Ending(reason_words(game, reason), count, reason) for reason, count in reasons.most_common()
-    ]

@@ -21,7 +21,7 @@ MOST_LOGS = 10_000
 class SeatSerializer(PlayerSerializer):
     # A `Player` has these fields under the same names.
     def to_representation(self, instance: Any) -> dict[str, Any]:
-        return {name: getattr(instance, name) for name in self._declared_fields}
+        return {name: getattr(instance, name) for name in self.example}
 
 
 class FinishSerializer(OutputSerializer):

@@ -4,13 +4,13 @@ import math
 from collections import Counter, defaultdict
 from dataclasses import dataclass
 from statistics import fmean, median
-from typing import Any
+from typing import Any, NamedTuple
 
 from django.db.models import Avg
 
 from engine import Game
 from engine.outcome import FORFEITS
-from ladder.matches.endings import Ending, count_endings
+from ladder.matches.endings import reason_words
 from ladder.matches.models import Kind, Match, Seat
 from ladder.ratings import charts
 from ladder.ratings.maths.elo import Z95
@@ -18,6 +18,12 @@ from ladder.ratings.maths.elo import Z95
 MATCHES_READ = 2000
 # One long challenge must not pass for the whole site.
 MOST_OF_A_SERIES = 50
+
+
+class Ending(NamedTuple):
+    words: str
+    matches: int
+    reason: str
 
 
 @dataclass(frozen=True)
@@ -41,13 +47,14 @@ def balance(game: Game) -> Balance | None:
             pairs[row.pair].append(0.5 if row.winner is None else row.winner == row.first_mover)
     share, margin = _share_and_margin(list(pairs.values())) if pairs else (None, 0)
     steps = [row.steps for row in played]
+    reasons = Counter(row.reason for row in played).most_common()
     return Balance(
         matches=len(played),
         first_mover_percent=share and 100 * share,
         first_mover_margin=100 * margin,
         seats=[] if is_duel else _means_of_seats(game, [row.id for row in played]),
         draws=sum(row.winner is None for row in played),
-        endings=count_endings(game.name, Counter(row.reason for row in played)),
+        endings=[Ending(reason_words(game.name, why), count, why) for why, count in reasons],
         median_steps=median(steps),
         lengths=charts.histogram(steps),
     )

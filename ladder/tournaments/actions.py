@@ -72,14 +72,8 @@ def candidates(request: HttpRequest, pk: int) -> HttpResponse:
     """Where an organiser picks from all the versions that could be entered."""
     tournament = _own_open_tournament(request, pk)
     search = request.GET.get("search", "").strip()[:LONGEST_SEARCH]
-    versions = (
-        Version.objects.playable()
-        .filter(Q(bot__name__icontains=search) | Q(bot__owner__username__icontains=search))
-        .filter(bot__game=tournament.game)
-        .exclude(entries__tournament=tournament)
-        .select_related("bot__owner")
-        .order_by("status", "bot__name", "bot_id", "-number")
-    )
+    named = Q(bot__name__icontains=search) | Q(bot__owner__username__icontains=search)
+    versions = entries.candidates(tournament).filter(named)
     context = {"tournament": tournament, "search": search, "page": paginate(request, versions)}
     return render(request, "tournaments/candidates.html", context)
 
@@ -99,7 +93,7 @@ def enter_active_bots(request: HttpRequest, tournament: Tournament) -> str:
     note = f" {count} that {pluralize(count, 'was,were')} withdrawn stayed out." if count else ""
     if not added:
         raise Refused(f"There is no active {tournament.game_title} bot left to enter.{note}")
-    return f"Entered {added} bot{pluralize(added)}.{note}"
+    return f"Entered {counted(added, 'bot')}.{note}"
 
 
 @button

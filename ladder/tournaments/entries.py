@@ -1,7 +1,7 @@
 """Entering, changing and withdrawing versions, until the start."""
 
 from django.db import transaction
-from django.db.models import Q
+from django.db.models import Q, QuerySet
 
 from ladder.accounts import may
 from ladder.accounts.models import HOUSE, User
@@ -26,6 +26,17 @@ def enter(*, user: User, tournament: Tournament, version: Version) -> Entry:
     _check_room(tournament, 1)
     tournament.withdrawn.remove(version.bot_id)
     return tournament.entries.create(version=version)
+
+
+def candidates(tournament: Tournament) -> QuerySet[Version]:
+    """The versions that could be entered, the active ones first."""
+    return (
+        Version.objects.playable()
+        .filter(bot__game=tournament.game)
+        .exclude(entries__tournament=tournament)
+        .select_related("bot__owner")
+        .order_by("status", "bot__name", "bot_id", "-number")
+    )
 
 
 def has_room(user: User, tournament: Tournament) -> bool:

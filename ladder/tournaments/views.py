@@ -12,9 +12,8 @@ from ladder.accounts import may
 from ladder.core import spreadsheet
 from ladder.core.queries import paginate
 from ladder.matches.models import Match, Pair
-from ladder.roster.models import Version
 from ladder.tournaments import drawing, formats
-from ladder.tournaments.entries import has_room
+from ladder.tournaments.entries import candidates, has_room
 from ladder.tournaments.models import Entry, Tournament
 from ladder.tournaments.overview import Overview
 from ladder.tournaments.rules.series import EXTRA_PAIRS
@@ -86,17 +85,10 @@ def standings_csv(request: HttpRequest, pk: int) -> HttpResponse:
 def _entering(request: HttpRequest, overview: Overview) -> dict[str, Any]:
     tournament, owners = overview.tournament, may.owners_for(request.user)
     own = [entry for entry in overview.entries if entry.version.bot.owner_id in owners]
-    versions = (
-        Version.objects.playable()
-        .filter(bot__game=tournament.game, bot__owner__in=owners)
-        .exclude(entries__tournament=tournament)
-        .select_related("bot__owner")
-        .order_by("status", "bot__name", "-number")
-    )
     return {
         "page": paginate(request, overview.entries),
         "own_entries": own,
-        "own_versions": versions,
+        "own_versions": candidates(tournament).filter(bot__owner__in=owners),
         "may_add": request.user.is_authenticated and has_room(request.user, tournament),
     }
 

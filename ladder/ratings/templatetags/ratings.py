@@ -4,8 +4,7 @@ from functools import lru_cache
 
 from django import template
 from django.urls import reverse
-from django.utils.html import format_html_join
-from django.utils.safestring import mark_safe
+from django.utils.html import format_html, format_html_join
 
 from ladder.ratings.charts import Scale
 from ladder.ratings.leaderboard import Rival, Row
@@ -61,12 +60,13 @@ def _in_its_unit(rating: EloOrScore, value: float) -> str:
 
 @register.simple_tag
 def interval(scale: Scale, middle: float, low: float, high: float) -> str:
-    """A dot on a bar, over the scale's grid. It holds nothing but numbers."""
-    return mark_safe(
-        f'<svg class="interval" role="img" aria-label="{rounded(low)} to {rounded(high)}">'
-        f"{_grid(scale)}"
-        f'<line class="range" x1="{scale.at(low)}%" x2="{scale.at(high)}%" y1="50%" y2="50%"/>'
-        f'<circle cx="{scale.at(middle)}%" cy="50%" r="4"/></svg>'
+    """A dot on a bar, over the scale's grid."""
+    return format_html(
+        '<svg class="interval" role="img" aria-label="{} to {}">{}'
+        '<line class="range" x1="{}%" x2="{}%" y1="50%" y2="50%"/>'
+        '<circle cx="{}%" cy="50%" r="4"/></svg>',
+        *(rounded(low), rounded(high), _grid(scale)),
+        *map(scale.at, (low, high, middle)),
     )
 
 
