@@ -66,13 +66,14 @@ def call_quietly(game: Game, function: Callable[..., Answer], *arguments: object
     """As `call`, for trial matches, in which an added game's prints would fill the screen."""
     if not runs_apart(game):
         return function(game, *arguments)
-    return call(game, _without_prints, function, *arguments)
+    return cast(Answer, call(game, _without_prints, function, *arguments))
 
 
 def with_log(function: Callable[..., Answer], log: Any, *arguments: Any, **options: Any) -> Answer:
     """`function(log, *arguments, **options)`, in the process of the log's game."""
     try:
-        return call(game_of(log), _without_game, partial(function, log, *arguments, **options))
+        whole = partial(function, log, *arguments, **options)
+        return cast(Answer, call(game_of(log), _without_game, whole))
     except GameFault as fault:
         steps = [step for step in log["steps"] if isinstance(step, dict)]
         fault.steps = [str(step.get("action")) for step in steps]

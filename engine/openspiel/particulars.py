@@ -46,8 +46,8 @@ def board(short: str, text: str) -> dict[str, Any]:
         return {"grid": grid, "row_labels": "87654321", "column_labels": "abcdefgh", "top_seat": 0}
     if short == "othello":
         rows = re.findall(r"(?m)^\d ([-xo ]+) \d", text)
-        grid = [[_STONES[cell] for cell in row.split()] for row in rows]
-        return {"grid": grid, "row_labels": "12345678", "column_labels": "abcdefgh"}
+        discs = [[_STONES[cell] for cell in row.split()] for row in rows]
+        return {"grid": discs, "row_labels": "12345678", "column_labels": "abcdefgh"}
     return {}
 
 
