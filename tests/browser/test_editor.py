@@ -88,7 +88,8 @@ def test_work_outlives_the_connection_the_session_and_a_stale_tab(page, live_sit
         each.reload()
     expect(code).to_have_text("# stale")
     expect(other.get_by_role("textbox", name="Code")).to_have_text("# newer")
-    assert page.evaluate("localStorage.length + sessionStorage.length") == 0
+    stored = page.evaluate("Object.keys({...localStorage, ...sessionStorage})")
+    assert set(stored) <= {"htmx-current-path-for-history"}  # the sign-up page's address
     page.errors[:] = [error for error in page.errors if "ERR_INTERNET_DISCONNECTED" not in error]
 
 
