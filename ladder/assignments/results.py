@@ -10,7 +10,8 @@ from django.conf import settings
 from django.db.models import Count, QuerySet
 from django.utils import timezone
 
-from engine import load_game
+from engine import Game, load_game
+from engine.registry import find_game
 from ladder.assignments import scoring
 from ladder.assignments.models import Assignment, Opponent, Recording, Result
 from ladder.matches import queue
@@ -64,12 +65,13 @@ class Gauntlet:
     def top_up(self, versions: Iterable[Version]) -> None:
         """Queue some of what these have yet to play. The caller has locked the assignment."""
         wanted = list(islice(self._missing(versions), max(MOST_QUEUED - self.waiting(), 0)))
-        others = load_game(self.assignment.game).seats - 1
+        game = self._game()
+        others = game.seats - 1
         meetings = (
             queue.Meeting([version, *[each.version or version] * others], seed=self._seed(each, n))
             for version, each, n in wanted
         )
-        pairs = queue.enqueue(Kind.MARKING, meetings, flow=self._flow)
+        pairs = queue.enqueue(Kind.MARKING, meetings, flow=self._flow, rules=game.rules)
         Result.with_marking.bulk_create(
             Result(
                 assignment=self.assignment,
@@ -91,7 +93,7 @@ class Gauntlet:
         """Forget what was played under other rules or limits, so that all meet the same."""
         limits = settings.MATCH_LIMITS
         outdated = self._all().exclude(
-            pair__rules=load_game(self.assignment.game).rules,
+            pair__rules=self._game().rules,
             pair__load=limits.clock.load,
             pair__bank=limits.clock.bank,
             pair__increment=limits.clock.increment,
@@ -118,6 +120,12 @@ class Gauntlet:
             record.forfeits += row.forfeits
             record.opponent_forfeits += row.opponent_forfeits
         return list(records.values())
+
+    def _game(self) -> Game:
+        """Marking keeps the rules that it began with, while the site has them."""
+        pairs = Pair.with_secret.filter(pk__in=self._all().values("pair"))
+        began_with = None if self.practice else queue.rules_of(pairs)
+        return find_game(self.assignment.game, began_with) or load_game(self.assignment.game)
 
     @property
     def _length(self) -> int:

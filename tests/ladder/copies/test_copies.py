@@ -16,6 +16,8 @@ from bots.sandbox.availability import Confinement
 from engine import load_game, offered_names
 from engine.log import verify
 from engine.registry import find_game
+from ladder.assignments.models import Result
+from ladder.assignments.services import mark_again
 from ladder.challenges import services as challenges
 from ladder.copies.models import Copy
 from ladder.matches import leases
@@ -24,6 +26,7 @@ from ladder.matches.models import Match, Pair, Seat
 from ladder.roster.house import house_version
 from ladder.submissions import checks
 from ladder.work import heartbeats
+from tests.ladder.assignments.conftest import Course
 from tests.ladder.tournaments import cups
 from tests.support import games, make, race
 from tests.support.site import ESCALERA
@@ -228,3 +231,20 @@ def test_a_game_that_fails_in_random_play_keeps_its_copy_too(start, folder):
     start(str(source))
     start(race.write(folder, rules=2, goal=8))
     assert (goal(1), goal()) == (5, 8)
+
+
+def test_marking_keeps_its_rules_until_staff_have_it_all_played_again(start, folder, work):
+    def marked_under():
+        course.run()
+        return {*Result.with_marking.filter(practice=False).values_list("pair__rules", flat=True)}
+
+    start(race.write(folder))
+    course = Course(work)
+    course.set(game="race", pairs=1)
+    course.upload("ada", game="race")
+    course.mark()
+    start(race.write(folder, rules=2, goal=8))
+    course.do(mark_again)
+    assert marked_under() == {1}
+    course.do(mark_again, afresh=True)
+    assert marked_under() == {2}

@@ -4,7 +4,6 @@ from django.core.management.base import BaseCommand, CommandParser
 
 from ladder.copies import services
 from ladder.copies.models import has_key
-from ladder.core.errors import Refused
 
 
 class Command(BaseCommand):
@@ -17,11 +16,12 @@ class Command(BaseCommand):
         if not (copies := services.unsigned()):
             return
         if not has_key():
-            raise Refused(
+            self.stderr.write(
                 "The copies of the games cannot be signed without the site's key. Set"
                 " ESCALERA_SECRET_KEY, or run `escalera up` once. Then run:"
                 " escalera manage trust_copies"
             )
+            return
         self.stdout.write("This site's key did not sign these copies of games:")
         for copy in copies:
             self.stdout.write(f"  {copy.game!r}, rules {copy.rules}")
