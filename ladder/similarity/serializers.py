@@ -19,3 +19,6 @@ class LeadSerializer(serializers.Serializer[Lead]):
     )
     first_version = serializers.IntegerField(source="first.version.pk")
     second_version = serializers.IntegerField(source="second.version.pk")
+
+    example = {"first": "ada", "second": "bo", "share": 0.84, "origin": "class"}
+    example |= {"first_version": 12, "second_version": 31}
