@@ -93,6 +93,6 @@ def _leaderboard_times(site: Site) -> list[float]:
     times = []
     for _ in range(PAGES):
         time.sleep(0.05)
-        page = site.api.get(f"{site.url}/games/{GAME}/leaderboard/").raise_for_status()
+        page = site.api.get(f"{site.url}/games/{GAME}/").raise_for_status()
         times.append(1000 * page.elapsed.total_seconds())
     return times
