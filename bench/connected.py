@@ -64,7 +64,7 @@ def _pages(site: Site, token: str) -> list[Figure]:
         with site.client(token) as client:
             route = _connect(client, f"waiter {number}")
             ready.wait()
-            pause = 2 * number / CLIENTS
+            pause = 4 * number / CLIENTS
             while not stop.wait(pause):
                 news = client.post(f"{route}poll/", json={"rated": False}).raise_for_status()
                 pause = news.json()["wait"]

@@ -24,8 +24,8 @@ def are_welcome() -> bool:
     return Welcome.objects.filter(given=True).exists()
 
 
-class SeriesQuerySet(models.QuerySet["Series"]):
-    def unfinished(self) -> "SeriesQuerySet":
+class ConnectedSeriesQuerySet(models.QuerySet["Series"]):
+    def unfinished(self) -> "ConnectedSeriesQuerySet":
         """Those with matches yet to begin, the oldest first."""
         able = self.filter(version__status__in=Version.PASSED, version__bot__disabled=False)
         return able.filter(begun__lt=F("matches")).order_by("pk")
@@ -40,7 +40,7 @@ class Series(models.Model):
     begun = models.PositiveSmallIntegerField(default=0)
     tables = models.ManyToManyField(Table, related_name="+")
 
-    objects = SeriesQuerySet.as_manager()
+    objects = ConnectedSeriesQuerySet.as_manager()
 
     class Meta:
         verbose_name_plural = "series"

@@ -22,7 +22,7 @@ from ladder.tables.sight import outcome_of
 
 Json = dict[str, Any]
 
-SHORTEST_WAIT, LONGEST_WAIT, IDLE_WAIT = 0.03, 1.0, 2.0
+SHORTEST_WAIT, LONGEST_WAIT, IDLE_WAIT = 0.03, 1.0, 4.0
 SERIES_SHOWN = 5
 
 
