@@ -19,7 +19,7 @@ from ladder.connected.models import are_welcome
 from ladder.connected.services import close_unwelcome
 from ladder.core.errors import Refused
 from ladder.core.isolation import isolated
-from ladder.tables import services as tables
+from ladder.tables import playing
 from ladder.tables.models import Status, Table
 
 SECOND = timedelta(seconds=1)
@@ -61,8 +61,8 @@ def _time_out(table: Table) -> None:
         for seat in table.seats.all():
             if seat.connected and seat.number in table.waiting_for:
                 referee.forfeit(seat.number, "timeout")
-        tables.record(table, referee)  # which stores nothing if a move came first
+        playing.record(table, referee)  # which stores nothing if a move came first
     except Refused as refusal:
-        tables.close(Table.objects.filter(pk=table.pk), because=refusal.message)
+        playing.close(Table.objects.filter(pk=table.pk), because=refusal.message)
     except GameFault as fault:
-        tables.close_for_fault(table.pk, fault)
+        playing.close_for_fault(table.pk, fault)

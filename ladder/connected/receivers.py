@@ -6,7 +6,7 @@ from ladder.accounts.models import User
 from ladder.accounts.signals import user_deleted, user_disabled
 from ladder.roster.models import ConnectedBot
 from ladder.tables.models import Table
-from ladder.tables.services import close
+from ladder.tables.playing import close
 
 
 @receiver([user_disabled, user_deleted])

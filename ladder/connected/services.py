@@ -18,7 +18,7 @@ from ladder.core.errors import Refused
 from ladder.core.validation import check_offered, clean_name
 from ladder.roster.models import NAME_LENGTH, ONLINE, ConnectedBot, Version
 from ladder.roster.versions import lock_owner
-from ladder.tables import admission
+from ladder.tables import admission, playing
 from ladder.tables import services as tables
 from ladder.tables.models import OPEN, Seat, Table, TableQuerySet, Visitor
 
@@ -44,7 +44,7 @@ def close_unwelcome() -> None:
         bots = bots.exclude(pk__in=bots.enabled())
     bots.exclude(seen=None).update(seen=None)
     because = "The table closed, as the site no longer takes its connected bot."
-    tables.close(Table.objects.filter(seats__connected__in=bots), because=because)
+    playing.close(Table.objects.filter(seats__connected__in=bots), because=because)
 
 
 @transaction.atomic
@@ -111,10 +111,10 @@ def move(bot: ConnectedBot, *, match: str, number: int, action: str) -> None:
         if number != (due := len(made(referee))):
             message = f"The next move is {due}, not {number}."
             raise Refused(message, code="conflict", field="number")
-        tables.take(referee, seat, action)
+        playing.take(referee, seat, action)
 
     try:
-        tables.play(table, take)
+        playing.play(table, take)
     except Refused:
         if not chosen_action(action, made(table.afresh().referee())[number : number + 1]):
             raise
@@ -124,7 +124,7 @@ def resign(bot: ConnectedBot, *, match: str) -> None:
     """A loss even before its first move, or it could choose its rivals and its deals."""
     table = _table(bot, match)
     with suppress(Refused):  # it has ended
-        tables.play(table, lambda referee: referee.resign(seat_of(table, bot).number))
+        playing.play(table, lambda referee: referee.resign(seat_of(table, bot).number))
 
 
 def open_table(user: User, bot: ConnectedBot) -> Table:

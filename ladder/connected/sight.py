@@ -16,7 +16,7 @@ from ladder.core.errors import Refused
 from ladder.matches.packing import unpack_log
 from ladder.ratings import placing
 from ladder.roster.models import ConnectedBot
-from ladder.tables import services as tables
+from ladder.tables import playing
 from ladder.tables.models import Status, Table
 from ladder.tables.sight import outcome_of
 
@@ -29,11 +29,11 @@ SERIES_SHOWN = 5
 def news(bot: ConnectedBot, *, rated: bool) -> Json:
     """All its matches in play, every time, so that a lost answer loses nothing."""
     in_play = tables_of(bot).filter(status=Status.PLAYING).order_by("changed")
-    playing = list(in_play.all())
-    if pairing.begin_matches(bot, {table.kind for table in playing}, rated=rated):
-        playing = list(in_play.all())
-    turns = [turn for table in playing if (turn := _turn(table, bot))]
-    return {"playing": playing, "turns": turns, "wait": 0 if turns else _wait(playing)}
+    tables = list(in_play.all())
+    if pairing.begin_matches(bot, {table.kind for table in tables}, rated=rated):
+        tables = list(in_play.all())
+    turns = [turn for table in tables if (turn := _turn(table, bot))]
+    return {"playing": tables, "turns": turns, "wait": 0 if turns else _wait(tables)}
 
 
 def rating(bot: ConnectedBot) -> placing.Placed:
@@ -91,7 +91,7 @@ def _turn(table: Table, bot: ConnectedBot) -> Json | None:
         turn = referee.turn(seat.number)
         return {
             "match": table.pk,
-            "number": tables.moves_of(seat, referee),
+            "number": playing.moves_of(seat, referee),
             "seat": seat.number,
             "view": turn.view,
             "actions": turn.actions,
@@ -99,15 +99,15 @@ def _turn(table: Table, bot: ConnectedBot) -> Json | None:
             "time_left": max(0, settings.CONNECTED_SECONDS - table.idle_seconds),
         }
     except Refused as refusal:
-        tables.close(Table.objects.filter(pk=table.pk), because=refusal.message)
+        playing.close(Table.objects.filter(pk=table.pk), because=refusal.message)
     except GameFault as fault:
-        tables.close_for_fault(table.pk, fault)
+        playing.close_for_fault(table.pk, fault)
     return None
 
 
-def _wait(playing: Sequence[Table]) -> float:
+def _wait(tables: Sequence[Table]) -> float:
     """No request waits on the site. A rival that has thought for long is looked at less often."""
-    if not playing:
+    if not tables:
         return IDLE_WAIT
-    quiet = (timezone.now() - playing[-1].changed).total_seconds()
+    quiet = (timezone.now() - tables[-1].changed).total_seconds()
     return round(min(max(quiet / 4, SHORTEST_WAIT), LONGEST_WAIT), 3)

@@ -3,7 +3,7 @@ from django.db.models import QuerySet
 from django.http import HttpRequest
 
 from ladder.core.admin import ActionsOnlyAdmin
-from ladder.tables import services
+from ladder.tables import playing
 from ladder.tables.models import Table
 
 
@@ -26,5 +26,5 @@ class TableAdmin(ActionsOnlyAdmin):
 
     @admin.action(description="Close the selected open tables", permissions=["change"])
     def close(self, request: HttpRequest, tables: QuerySet[Table]) -> None:
-        services.close(Table.objects.filter(pk__in=tables), because="Staff closed this table.")
+        playing.close(Table.objects.filter(pk__in=tables), because="Staff closed this table.")
         self.message_user(request, "Those that were open are now closed.")

@@ -10,7 +10,7 @@ from ladder.core.api.schema import errors
 from ladder.core.api.views import ViewSet, routes
 from ladder.core.errors import Refused
 from ladder.core.spreadsheet import saved_as
-from ladder.tables import services
+from ladder.tables import playing, services
 from ladder.tables.models import Status, Table, Visitor
 from ladder.tables.serializers import (
     NewTableSerializer,
@@ -59,7 +59,7 @@ class TableViewSet(RetrieveModelMixin, ViewSet):
         Where seats move at once, each sends the same `step`, in any order.
         """
         table, body = self.get_object(), self.body(TableActionSerializer)
-        services.act(table, Visitor(self.user), step=body["step"], actions=[body["action"]])
+        playing.act(table, Visitor(self.user), step=body["step"], actions=[body["action"]])
         return self.show(self.get_object())
 
     @extend_schema("resign_table", responses=CHANGED)

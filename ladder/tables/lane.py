@@ -1,7 +1,7 @@
 """The lane: a process of its own that plays the bots' seats, apart from the ladder's workers.
 
 It looks at the database itself, since a broker's delay would be felt at a table. A lease says
-which lane keeps a table's bots. It only saves work: `services.record` is what keeps two lanes
+which lane keeps a table's bots. It only saves work: `playing.record` is what keeps two lanes
 from playing one step.
 """
 
@@ -24,7 +24,7 @@ from engine.faults import GameFault
 from engine.registry import find_game
 from ladder.core.errors import Refused
 from ladder.core.leases import RENEW_SECONDS
-from ladder.tables import services
+from ladder.tables import playing
 from ladder.tables.models import Seat, Status, Table, TableQuerySet
 from ladder.tables.sitting import Sitting
 
@@ -138,9 +138,9 @@ class Lane:
             sitting.play()
             return
         except Refused as refusal:
-            services.close(table, because=refusal.message)
+            playing.close(table, because=refusal.message)
         except GameFault as fault:
-            services.close_for_fault(sitting.table_id, fault)
+            playing.close_for_fault(sitting.table_id, fault)
         except DatabaseError as error:
             logger.warning("table=%s waits, as the database failed: %s", sitting.table_id, error)
             connection.close()
@@ -193,4 +193,4 @@ def _held(*sittings: Sitting) -> TableQuerySet:
 def _count_fault(table: TableQuerySet) -> None:
     table.update(faults=F("faults") + 1)
     spoiled = table.filter(faults__gte=ATTEMPTS)
-    services.close(spoiled, because="The table closed, as the site could not run its bot.")
+    playing.close(spoiled, because="The table closed, as the site could not run its bot.")

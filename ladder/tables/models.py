@@ -75,6 +75,14 @@ class TableQuerySet(LeasedQuerySet["Table"]):
         seats = Seat.objects.select_related("user", "version__bot__owner", "connected__owner")
         return self.prefetch_related(models.Prefetch("seats", seats.defer("output")))
 
+    def change(self, **fields: object) -> int:
+        """Something has happened at these tables, so they are not idle."""
+        return self.announce(changed=timezone.now(), idle_seconds=0, **fields)
+
+    def announce(self, **fields: object) -> int:
+        """Their pages hear of it at their next look."""
+        return self.update(revision=models.F("revision") + 1, **fields)
+
 
 class Table(Leased):
     """A match with a person or a connected bot in it. Any process can rebuild it.

@@ -1,37 +1,28 @@
-"""Opening a table, sitting down at it, playing and leaving."""
+"""Opening a table, sitting down at it and leaving. Its match is in `playing.py`."""
 
-import reprlib
 import secrets
-from collections.abc import Callable, Collection, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 from contextlib import suppress
 from dataclasses import asdict
 from typing import Any
 
 from django.conf import settings
 from django.db import transaction
-from django.db.models import F
-from django.utils import timezone
 
-from engine import Game, IllegalAction, apart
-from engine.faults import GameFault
-from engine.outcome import finishes
+from engine import Game, apart
 from engine.referee import Referee
 from engine.registry import load_game
 from engine.telling import counted
 from ladder.accounts.models import User
 from ladder.core.errors import Refused
 from ladder.core.validation import check_offered
-from ladder.faults import services as faults
-from ladder.matches.packing import pack_log
-from ladder.ratings import placing
-from ladder.roster.models import ConnectedBot, Version
+from ladder.roster.models import Version
 from ladder.tables import admission
 from ladder.tables.models import Kind, Program, Seat, Status, Table, TableQuerySet, Visitor
+from ladder.tables.playing import close, goes_on_without, moves_of, play, progress, seat_of
 
 # For each seat but the host's, a bot or else None for a friend. One alone stands for all of them.
 Opponents = Sequence[Program | None]
-
-GAME_FAILED = "The table closed, as the game's own code failed. No player is to blame."
 
 
 def open_table(visitor: Visitor, *, game: str, opponents: Opponents = (None,)) -> Table:
@@ -81,7 +72,7 @@ def join(table: Table, visitor: Visitor) -> None:
     else:
         own = free
     status = Status.WAITING if free[1:] else Status.PLAYING
-    if not (own and _change(_if_waiting(table), status=status)):
+    if not (own and _if_waiting(table).change(status=status)):
         raise Refused("This table has no free seat.", code="conflict")
     admission.check_visitor(visitor)
     _sit(table, own[0], visitor)
@@ -99,7 +90,7 @@ def fill(table: Table, visitor: Visitor) -> None:
         for number in table.free_seats():
             table.seats.create(number=number, version=version)
         table = table.afresh()
-        _change(_if_waiting(table), **_progress(table.referee(), table.programs))
+        _if_waiting(table).change(**progress(table.referee(), table.programs))
 
 
 @transaction.atomic
@@ -122,7 +113,7 @@ def rematch(table: Table, visitor: Visitor) -> Table:
     for bot in set(table.programs.values()):
         admission.check_opponent([seat.visitor for seat in table.people], game, bot)
     bots = {_next_seat(table, number): bot for number, bot in table.programs.items()}
-    _announce(Table.objects.filter(pk=table.pk))
+    Table.objects.filter(pk=table.pk).announce()
     return _open(visitor, _next_seat(table, seat_of(table, visitor).number), game, bots, table)
 
 
@@ -142,42 +133,6 @@ def keep_table(table: Table, guest: Visitor, user: User) -> None:
     seat.update(user=user, guest="")
 
 
-def act(table: Table, visitor: Visitor, *, step: int, actions: Sequence[str]) -> None:
-    """Play one action, or several in a row, from the step of that number (the first is 0).
-
-    Where seats move at once, each gives the same number.
-    """
-    seat, refusals = seat_of(table, visitor), []
-
-    def take_all(referee: Referee) -> None:
-        if step != len(referee.steps):
-            message = f"The next step is {len(referee.steps)}, not {step}."
-            raise Refused(message, code="conflict", field="step")
-        take(referee, seat, actions[0])
-        try:
-            for action in actions[1:]:
-                take(referee, seat, action)
-        except Refused as refusal:  # those before it stand, or this were a free look at the dice
-            refusals.append(refusal)
-
-    play(table, take_all)
-    if refusals:
-        raise refusals[0]
-
-
-def hold_back(table: Table, visitor: Visitor) -> None:
-    """From now on the site takes this seat's steps in a stand-off."""
-    seat = seat_of(table, visitor)
-
-    def hold(referee: Referee) -> None:
-        if not stalling_action(referee, seat):
-            raise Refused("You have no stand-off to hold back in.", code="conflict")
-        seat.holding = True
-        seat.save(update_fields=["holding"])
-
-    play(table, hold)
-
-
 def resign(table: Table, visitor: Visitor) -> None:
     """Before the visitor's first move it closes, unless others can play on. Twice does no harm."""
     if table.status == Status.WAITING and _give_up_seat(table, seat_of(table, visitor)):
@@ -186,75 +141,12 @@ def resign(table: Table, visitor: Visitor) -> None:
     if (seat := seat_of(table, visitor)).left:
         return
     if table.status == Status.PLAYING and (
-        moves_of(seat, table.referee()) or _goes_on_without(table, [seat.number])
+        moves_of(seat, table.referee()) or goes_on_without(table, [seat.number])
     ):
         with suppress(Refused):  # it has just ended
             play(table, lambda referee: referee.resign(seat.number))
     else:
         close(Table.objects.filter(pk=table.pk), because="A player left before their first move.")
-
-
-def time_out(table: Table, *, because: str) -> None:
-    """Stand-ins take over from those who keep other people waiting. Otherwise the table closes."""
-    with suppress(Refused, GameFault):
-        is_playing = table.status == Status.PLAYING and not table.waits_for_bot
-        if is_playing and _goes_on_without(table, table.waiting_for):
-            referee = table.referee()
-            for number in table.waiting_for:
-                referee.forfeit(number, "timeout")
-            record(table, referee)
-            return
-    close(Table.objects.filter(pk=table.pk, revision=table.revision), because=because)
-
-
-@transaction.atomic
-def record(table: Table, referee: Referee) -> bool:
-    """Store what was played since the table was read, unless something else was stored first."""
-    holding = [seat for seat in table.people if seat.holding]
-    while seat := next((each for each in holding if stalling_action(referee, each)), None):
-        referee.act(stalling_action(referee, seat), seat.number)
-    # One conditional update: of two tabs, or two lanes, only one can play a step.
-    unchanged = Table.objects.filter(pk=table.pk, status=Status.PLAYING, revision=table.revision)
-    if not _change(unchanged, **_progress(referee, table.programs)):
-        return False
-    if leaving := [seat.pk for seat in table.staying if seat.number in referee.forfeits]:
-        table.seats.filter(pk__in=leaving).update(left=True)
-    if table.kind == Kind.RATED and referee.result:
-        placing.count(referee.game, referee.log(), [*table.programs.values()])
-    return True
-
-
-def close(tables: TableQuerySet, *, because: str) -> None:
-    """Those that are open end with no result, and their seeds stay secret."""
-    if ids := list(tables.open().values_list("pk", flat=True)):
-        closing = Table.objects.open().filter(pk__in=ids)
-        ended = {"status": Status.ABANDONED, "waits_for_bot": False, "on_the_clock": False}
-        _change(closing, closed_because=because, waiting_for=[], **ended)
-        _announce(Table.objects.filter(rematch__in=ids))
-
-
-def close_for_fault(table_id: str, fault: GameFault) -> None:
-    """Its words may tell a secret of the match, so they are only for staff."""
-    faults.note(fault, during="a table")
-    close(Table.objects.filter(pk=table_id), because=GAME_FAILED)
-
-
-def seat_of(table: Table, visitor: Visitor) -> Seat:
-    seat = table.seat_of(visitor)
-    if seat is None:
-        raise Refused("You have no seat at this table.", code="forbidden")
-    return seat
-
-
-def moves_of(seat: Seat, referee: Referee) -> int:
-    return sum(step["actor"] == seat.number for step in [*referee.steps, *referee.held])
-
-
-def stalling_action(referee: Referee, seat: Seat) -> str | None:
-    """What holds back for a seat, if it is to act in a stand-off."""
-    if seat.number not in referee.waiting or referee.game.stall is None:
-        return None
-    return referee.game.stall(referee.view(seat.number), referee.actions(seat.number))
 
 
 def _offered(game: str) -> Game:
@@ -319,7 +211,7 @@ def _create(
 def _new_match(
     game: Game, bots: Mapping[int, Program], status: Status, *, opening: bool = False
 ) -> dict[str, Any]:
-    return _progress(Referee.resume(apart.guarded(game), new_seed(), opening=opening), bots, status)
+    return progress(Referee.resume(apart.guarded(game), new_seed(), opening=opening), bots, status)
 
 
 def _close_unplayable(visitor: Visitor) -> None:
@@ -348,77 +240,14 @@ def _give_up_seat(table: Table, seat: Seat) -> bool:
     admission.lock_seating()
     if not table.seats.people().exclude(pk=seat.pk).exists():
         return False
-    if not _change(
-        _if_waiting(table), **_new_match(table.load_game(), table.programs, Status.WAITING)
+    if not _if_waiting(table).change(
+        **_new_match(table.load_game(), table.programs, Status.WAITING)
     ):
         return False
     table.seats.filter(pk=seat.pk).delete()
-    _announce(Table.objects.filter(rematch=table))
+    Table.objects.filter(rematch=table).announce()
     return True
-
-
-def _goes_on_without(table: Table, numbers: Collection[int]) -> bool:
-    stays = any(seat.number not in numbers for seat in table.staying)
-    return stays and table.load_game().has_stand_ins
-
-
-def play(table: Table, change: Callable[[Referee], object]) -> None:
-    """Make a change to the match and store it. If another is stored first, make it again."""
-    while table.status == Status.PLAYING:
-        referee = table.referee()
-        try:
-            change(referee)
-            if record(table, referee):
-                return
-        except GameFault as fault:
-            close_for_fault(table.pk, fault)
-            return
-        table = table.afresh()
-    raise Refused(f"This table is {table.status}, so nobody can move.", code="conflict")
-
-
-def take(referee: Referee, seat: Seat, action: str) -> None:
-    if seat.number not in referee.waiting:
-        raise Refused("It is not your turn.", code="conflict")
-    try:
-        referee.act(action, seat.number)
-    except IllegalAction as error:
-        unlisted = f"{reprlib.repr(action)} is not legal. The game's rules say what it accepts."
-        raise Refused(unlisted if referee.game.accepts else str(error), field="action") from None
-
-
-def _progress(
-    referee: Referee, bots: Mapping[int, Program], status: Status = Status.PLAYING
-) -> dict[str, Any]:
-    """The table's fields for a match as it stands. It has that `status` unless it is over."""
-    log, asked = referee.log(), [bots.get(number) for number in referee.waiting]
-    fields = {
-        "record": pack_log(log | {"held": referee.held}),
-        "step": len(referee.steps),
-        "waiting_for": referee.waiting,
-        "waits_for_bot": any(isinstance(bot, Version) for bot in asked),
-        "on_the_clock": any(isinstance(bot, ConnectedBot) for bot in asked),
-        "status": status,
-    }
-    if not (result := log["result"]):
-        return fields
-    seats = finishes(referee.game, result)
-    return fields | {
-        "status": Status.FINISHED,
-        "winner": result["winner"],
-        "places": [seat.place for seat in seats],
-        "scores": [seat.score for seat in seats] if "scores" in result else None,
-    }
 
 
 def _if_waiting(table: Table) -> TableQuerySet:
     return Table.objects.filter(pk=table.pk, status=Status.WAITING)
-
-
-def _change(tables: TableQuerySet, **fields: Any) -> int:
-    return _announce(tables, changed=timezone.now(), idle_seconds=0, **fields)
-
-
-def _announce(tables: TableQuerySet, **fields: Any) -> int:
-    """Their pages hear of it at their next look."""
-    return tables.update(revision=F("revision") + 1, **fields)

@@ -7,7 +7,7 @@ from django.contrib.humanize.templatetags.humanize import ordinal
 from engine.registry import find_game
 from ladder.accounts import may
 from ladder.matches.logs import read_output
-from ladder.tables import services
+from ladder.tables import playing
 from ladder.tables.models import Seat, Status, Table, Visitor
 from ladder.viewer.data import replay_data
 
@@ -50,12 +50,12 @@ def page_state(table: Table, seat: Seat, *, start: int) -> Json:
         # Who else is in a round may be a secret, which a bot would not know as it chooses.
         "waiting_for": [seat.number] if asked else waiting_for,
         "step": table.step,
-        "moves": services.moves_of(seat, referee),
+        "moves": playing.moves_of(seat, referee),
         "actions": actions,
         "previews": {action: preview(view, action) for action in actions} if preview else {},
         "accepts": referee.game.accepts is not None,
         "chosen": next(held, None),
-        "stand_off": asked and services.stalling_action(referee, seat) is not None,
+        "stand_off": asked and playing.stalling_action(referee, seat) is not None,
         "holding": seat.holding,
         "left": seat.left,
         "outcomes": [outcome_of(table, each)._asdict() for each in finished],
@@ -66,7 +66,7 @@ def page_state(table: Table, seat: Seat, *, start: int) -> Json:
 
 def summary(table: Table, visitor: Visitor) -> Json:
     """A row in the list of the visitor's own tables."""
-    own = services.seat_of(table, visitor)
+    own = playing.seat_of(table, visitor)
     rivals = [str(seat) for seat in table.seats.all() if seat != own]
     return {
         "table": table,

@@ -9,7 +9,7 @@ from django.db import transaction
 from bots.arena import Arena, SandboxFault, SeatedBot
 from engine.referee import Forfeit, Referee, Step
 from ladder.matches.packing import pack, unpack
-from ladder.tables import services
+from ladder.tables import playing
 from ladder.tables.models import Status, Table
 
 # A quick bot's whole turn is stored at once. A slower one's steps are stored as they come.
@@ -76,8 +76,8 @@ class Sitting:
 
     def play(self) -> None:
         """Play the bots' turns, or else have their processes ready. Our faults are raised."""
-        playing = Table.objects.with_seats().filter(status=Status.PLAYING)
-        if not (table := playing.filter(pk=self.table_id).first()):
+        in_play = Table.objects.with_seats().filter(status=Status.PLAYING)
+        if not (table := in_play.filter(pk=self.table_id).first()):
             return
         try:
             if table.waits_for_bot:
@@ -154,7 +154,7 @@ class Sitting:
 
     @transaction.atomic
     def _store(self, table: Table, referee: Referee, asked: set[int]) -> bool:
-        if not services.record(table, referee):
+        if not playing.record(table, referee):
             return False
         for number in asked:
             if any(person.owns(table.bots[number]) for person in table.people):

@@ -16,7 +16,7 @@ from ladder.roster.models import Bot
 from ladder.roster.signals import bot_disabled
 from ladder.tables.admission import guest_of
 from ladder.tables.models import OPEN, Seat, Status, Table, Visitor
-from ladder.tables.services import close, time_out
+from ladder.tables.playing import close, time_out
 
 IDLE_CHECK_SECONDS = 30
 UNCLAIMED_DAYS = 7

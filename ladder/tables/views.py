@@ -21,7 +21,7 @@ from ladder.core.errors import Refused
 from ladder.core.queries import paginate, seat_in
 from ladder.core.remembering import json_made_once
 from ladder.roster.models import Version
-from ladder.tables import admission, services, sight
+from ladder.tables import admission, playing, services, sight
 from ladder.tables.admission import about_to_sit, guest_of, visitor_of
 from ladder.tables.models import OPEN, Status, Table, Visitor
 from ladder.viewer.data import replay_data
@@ -182,12 +182,12 @@ def state(request: HttpRequest, pk: str) -> HttpResponse:
 def act(request: HttpRequest, pk: str) -> HttpResponse:
     step = _cleaned(MoveForm(request.POST))["step"]
     actions = request.POST.getlist("action", [""])[:MOST_ACTIONS]
-    return _state_after(partial(services.act, step=step, actions=actions), request, pk)
+    return _state_after(partial(playing.act, step=step, actions=actions), request, pk)
 
 
 @require_POST
 def hold(request: HttpRequest, pk: str) -> HttpResponse:
-    return _state_after(services.hold_back, request, pk)
+    return _state_after(playing.hold_back, request, pk)
 
 
 @require_POST
@@ -214,7 +214,7 @@ def _state(request: HttpRequest, pk: str, start: int) -> sight.Json:
     try:
         return sight.page_state(found, seat, start=start)
     except GameFault:
-        services.close(Table.objects.filter(pk=pk), because=services.GAME_FAILED)
+        playing.close(Table.objects.filter(pk=pk), because=playing.GAME_FAILED)
         raise
 
 

@@ -13,7 +13,7 @@ from django.utils import timezone
 from engine import load_game
 from engine.referee import Referee
 from ladder.core.errors import Refused
-from ladder.tables import services
+from ladder.tables import playing, services
 from ladder.tables.lane import Lane
 from ladder.tables.models import Table, Visitor
 from tests.support import make
@@ -78,7 +78,7 @@ def act(table, visitor, *actions):
     """By default the last legal action, which in Vanguard never rolls twice."""
     table = fresh(table)
     actions = actions or table.referee().actions(table.seat_of(visitor).number)[-1:] or ["nothing"]
-    services.act(table, visitor, step=table.step, actions=actions)
+    playing.act(table, visitor, step=table.step, actions=actions)
     return fresh(table)
 
 

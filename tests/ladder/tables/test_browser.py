@@ -11,7 +11,7 @@ from bots.limits import Clock
 from engine.log import verify
 from engine.registry import title_of
 from ladder.roster.house import house_version
-from ladder.tables import services
+from ladder.tables import playing, services
 from ladder.tables.models import Table
 from tests.ladder.tables import seer
 from tests.ladder.tables.playing import act, between, person, stand_off
@@ -248,7 +248,7 @@ def test_one_press_plays_out_a_stand_off(visit):
     table = Table.objects.get()
     table.seats.create(number=1, guest="a friend who holds back", holding=True)
     Table.objects.update(status="playing")
-    services.record(table, stand_off())
+    playing.record(table, stand_off())
     come_back_to(page)
     button(page, "Hold back to the end").click()
     expect(page.locator(".tb-words")).to_contain_text("100 busts in a row")

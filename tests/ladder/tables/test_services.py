@@ -9,7 +9,7 @@ from ladder.core.errors import Refused
 from ladder.matches.models import Match
 from ladder.roster import services as roster
 from ladder.roster.house import house_version
-from ladder.tables import admission, services, sight, upkeep
+from ladder.tables import admission, playing, services, sight, upkeep
 from ladder.tables.models import Seat, Table, Visitor
 from tests.ladder.tables.playing import (
     act,
@@ -46,7 +46,7 @@ def test_two_people_play_a_match_whose_log_verifies_and_is_no_ladder_match(game)
         referee.act(referee.actions()[-1])
         if len(referee.steps) < 40:
             table = act(table, players[table.waiting_for[0]])
-    assert services.record(table, referee)
+    assert playing.record(table, referee)
 
     log = fresh(table).log()
     verify(log)
@@ -59,8 +59,8 @@ def test_of_two_tabs_that_read_the_same_step_only_one_plays_it():
     ada = person()
     one_tab = between(ada, guest())
     other_tab = fresh(one_tab)
-    services.act(one_tab, ada, step=0, actions=["place 2 general"])
-    late = refusal(services.act, other_tab, ada, step=0, actions=["place 2 traitor"])
+    playing.act(one_tab, ada, step=0, actions=["place 2 general"])
+    late = refusal(playing.act, other_tab, ada, step=0, actions=["place 2 traitor"])
     assert late.code == "conflict"
     assert [step["action"] for step in fresh(one_tab).log()["steps"]] == ["place 2 general"]
 
@@ -152,11 +152,11 @@ def test_a_withdrawn_rematch_is_no_longer_offered_and_an_old_match_leads_to_a_ne
 def test_a_stand_off_plays_itself_out_once_both_hold_back():
     players = [person(), person()]
     table = between(*players)
-    assert refusal(services.hold_back, table, players[0]).code == "conflict"
-    services.record(table, stand_off())
+    assert refusal(playing.hold_back, table, players[0]).code == "conflict"
+    playing.record(table, stand_off())
     for _ in players:
         table = fresh(table)
-        services.hold_back(table, players[table.waiting_for[0]])
+        playing.hold_back(table, players[table.waiting_for[0]])
     log = fresh(table).log()
     verify(log)
     assert "100 busts" in log["result"]["detail"]

@@ -7,7 +7,7 @@ import pytest
 
 from engine.log import verify
 from ladder.roster.house import house_version
-from ladder.tables import services, sight, upkeep
+from ladder.tables import playing, services, sight, upkeep
 from ladder.tables.models import Table
 from tests.ladder.api.calling import Caller, error
 from tests.ladder.tables.playing import (
@@ -63,17 +63,15 @@ def test_a_round_takes_its_step_number_once_from_each_seat_in_any_order():
     riders = [person() for _ in range(4)]
     tab = seated("tron", *riders)  # read before anyone has moved, as each request may be
     for seat, way in [(2, "up"), (0, "down"), (3, "left")]:
-        services.act(tab, riders[seat], step=1, actions=[way])
-        assert (
-            refusal(services.act, tab, riders[seat], step=1, actions=["right"]).code == "conflict"
-        )
+        playing.act(tab, riders[seat], step=1, actions=[way])
+        assert refusal(playing.act, tab, riders[seat], step=1, actions=["right"]).code == "conflict"
         assert (fresh(tab).step, len(fresh(tab).log()["steps"])) == (1, 1)
     assert (sent(tab, riders[0])["chosen"], sent(tab, riders[0])["waiting_for"]) == ("down", [1])
 
-    services.act(tab, riders[1], step=1, actions=["right"])
+    playing.act(tab, riders[1], step=1, actions=["right"])
     steps = [(step["actor"], step["action"]) for step in fresh(tab).log()["steps"][1:]]
     assert steps == [(0, "down"), (1, "right"), (2, "up"), (3, "left")]
-    assert refusal(services.act, tab, riders[1], step=1, actions=["up"]).field == "step"
+    assert refusal(playing.act, tab, riders[1], step=1, actions=["up"]).field == "step"
 
 
 def test_a_seat_is_sent_the_same_bytes_whatever_the_other_chose_in_this_round():
@@ -225,7 +223,7 @@ def test_a_bots_held_answer_outlasts_a_restart_and_the_bots_finish_for_a_person_
 def test_a_bot_is_not_asked_twice_when_a_person_moves_while_it_thinks(monkeypatch, started):
     ada = person()
     table = seated("dilemma", ada, make.version(game="dilemma"))
-    record, stored = services.record, []
+    record, stored = playing.record, []
 
     def after_ada(read, referee):
         if not stored:
@@ -233,7 +231,7 @@ def test_a_bot_is_not_asked_twice_when_a_person_moves_while_it_thinks(monkeypatc
             act(table, ada)
         return record(read, referee)
 
-    monkeypatch.setattr(services, "record", after_ada)
+    monkeypatch.setattr(playing, "record", after_ada)
     with running_lane():
         table = after_the_bot(table)
     assert (table.log()["steps"][1], len(started)) == (stored[0], 1)
