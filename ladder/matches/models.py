@@ -222,6 +222,9 @@ class MatchQuerySet(models.QuerySet["Match"]):
     def finished(self) -> "MatchQuerySet":
         return self.filter(status=Status.FINISHED)
 
+    def last_finished_first(self) -> "MatchQuerySet":
+        return self.filter(sequence__gt=0).order_by("-sequence")
+
     def has_game(self, name: str) -> bool:
         """Whether a game of that name was ever played here, even one that the site has lost."""
         return self.filter(game=name).exists()

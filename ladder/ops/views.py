@@ -62,7 +62,7 @@ def metrics(request: HttpRequest) -> HttpResponse:
 def _work_has_stalled() -> bool:
     """Whether pairs have waited for a while in which none was played, whatever workers say."""
     pairs, lately = queue.playable(), Now() - SILENCE
-    latest = Match.objects.filter(sequence__gt=0).order_by("-sequence").values("pk")[:1]
+    latest = Match.objects.last_finished_first().values("pk")[:1]
     return (
         pairs.queued().filter(created__lt=lately).exists()
         and not pairs.running().filter(lease_expires__gt=Now()).exists()

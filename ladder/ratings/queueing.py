@@ -106,7 +106,7 @@ def _prospects(ladders: Iterable[Ladder]) -> list[Prospects]:
 
 def _just_finished(*, at_most: int) -> int:
     """In pairs, each of which has one first leg."""
-    latest = Match.objects.filter(sequence__gt=0, leg=0).order_by("-sequence")[:at_most]
+    latest = Match.objects.last_finished_first().filter(leg=0)[:at_most]
     since = timezone.now() - LONGEST_WAIT
     ends = latest.values_list("kind", "finished")
     return sum(1 for kind, end in ends if kind == Kind.LADDER and end and end > since)

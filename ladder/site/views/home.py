@@ -44,7 +44,7 @@ def home(request: HttpRequest) -> HttpResponse:
 
 def _featured() -> Match | None:
     """Of the latest matches that were played out, the one between the strongest bots."""
-    latest = Match.objects.filter(sequence__gt=0).order_by("-sequence")[:TO_FEATURE_FROM]
+    latest = Match.objects.last_finished_first()[:TO_FEATURE_FROM]
     return (
         Match.objects.filter(pk__in=latest.values("pk"), stored_log__isnull=False)
         .filter(under_our_rules("pair__"))
