@@ -8,17 +8,11 @@ from itertools import chain
 from math import isclose
 from random import Random
 
-from engine.checks.trial import (
-    Flaw,
-    Trial,
-    after,
-    legal_steps,
-    played_out,
-    require,
-)
+from engine.checks.trial import Flaw, Trial, legal_steps, played_out, require
 from engine.outcome import FORFEITS, RESIGNED
 from engine.simple import NO_RANDOM, ONLY_ATTRIBUTES, PlainState
 from engine.state import CHANCE, LIMIT, IllegalAction, State, is_accepted
+from engine.value_model import after
 
 _LONGEST_REASON = 20
 _DRAWS = 10_000

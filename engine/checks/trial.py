@@ -11,6 +11,7 @@ from engine.faults import why_stuck, why_unranked
 from engine.game import Game
 from engine.simple import NO_RANDOM, ONLY_ATTRIBUTES, PlainState
 from engine.state import CHANCE, LONGEST_STEP, AtOnce, State, is_step
+from engine.value_model import after
 
 _LONGEST_MATCH = 20_000
 _KEPT_STEPS = 2000  # of one match. A state may hold its history, so keeping more takes much memory.
@@ -193,12 +194,6 @@ def played_out(state: State, rng: Random) -> State:
         if state.actor is None:
             break
         state.apply(random_step(state, rng))
-    return state
-
-
-def after(state: State, step: str) -> State:
-    state = state.copy()
-    state.apply(step)
     return state
 
 
