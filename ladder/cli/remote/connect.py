@@ -16,10 +16,10 @@ from engine.referee import Forfeit
 from engine.state import State
 from engine.telling import counted
 from ladder.cli import arguments
-from ladder.cli.local.words import figure_and_margin
 from ladder.cli.remote.client import Refusal, Site
 from ladder.cli.remote.credentials import required_login
 from ladder.cli.terminal import Failure, Unusable, say, warn
+from ladder.cli.words import figure_and_margin
 
 Json = dict[str, Any]
 
