@@ -24,6 +24,7 @@ from ladder.core.leases import RENEW_SECONDS
 from ladder.editor.models import Trial, TrialQuerySet
 from ladder.editor.playing import Playing
 from ladder.editor.trials import Result
+from ladder.faults import services as faults
 from ladder.matches.packing import pack
 
 BUSY_TICK_SECONDS = 0.05
@@ -155,8 +156,8 @@ def _play(arena: Arena, place: Place) -> Result | None:
     except DatabaseError:
         raise
     except GameFault as fault:
-        logger.warning("%s met a fault in its game: %s", place.trial, fault)
-        return Result("The game's own rules failed, through no fault of your bot. Tell the staff.")
+        faults.note(fault, during="a run in the editor")
+        return Result("The game's own rules failed, through no fault of your bot. Staff are told.")
     except SandboxFault as fault:
         if place.dismissed.is_set():
             return None
