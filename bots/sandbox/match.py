@@ -15,6 +15,7 @@ from bots.sandbox.player import Contestant, Report, take_turn
 from bots.sandbox.process import SandboxFault
 from bots.sandbox.seat import BotProcess, longest_match
 from engine import Game, apart
+from engine.game import BrokenGame
 from engine.log import Log
 from engine.referee import Forfeit, Referee
 
@@ -29,11 +30,22 @@ class Played:
     """One for each seat."""
 
 
+def _guarded(game: Game) -> Game:
+    """A game whose files have changed under us is no fault of its rules."""
+    try:
+        guarded = apart.guarded(game)
+        if guarded is not game:
+            guarded.new_state()
+    except BrokenGame as error:
+        raise SandboxFault(str(error)) from error
+    return guarded
+
+
 class Match:
     """`check` may raise to stop it."""
 
     def __init__(self, game: Game, seed: str, limits: Limits, check: Callable[[], None]) -> None:
-        self._referee = Referee(apart.guarded(game), seed)
+        self._referee = Referee(_guarded(game), seed)
         self._limits = limits
         self._outer_check = check
         self._pin = CorePin()
