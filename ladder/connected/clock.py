@@ -14,10 +14,8 @@ from django.db import connection
 from django.db.models import F
 from django.db.models.functions import Now
 
-from engine.faults import GameFault
 from ladder.connected.models import are_welcome
 from ladder.connected.services import close_unwelcome
-from ladder.core.errors import Refused
 from ladder.core.isolation import isolated
 from ladder.tables import playing
 from ladder.tables.models import Status, Table
@@ -56,13 +54,9 @@ def tick() -> None:
 
 
 def _time_out(table: Table) -> None:
-    try:
+    with playing.closing_if_unplayable(table.pk):
         referee = table.referee()
         for seat in table.seats.all():
             if seat.connected and seat.number in table.waiting_for:
                 referee.forfeit(seat.number, "timeout")
         playing.record(table, referee)  # which stores nothing if a move came first
-    except Refused as refusal:
-        playing.close(Table.objects.filter(pk=table.pk), because=refusal.message)
-    except GameFault as fault:
-        playing.close_for_fault(table.pk, fault)

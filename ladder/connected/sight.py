@@ -6,13 +6,11 @@ from typing import Any
 from django.conf import settings
 from django.utils import timezone
 
-from engine.faults import GameFault
 from engine.outcome import forfeits
 from engine.registry import find_game
 from ladder.connected import pairing
 from ladder.connected.models import Series
 from ladder.connected.services import seat_of, tables_of
-from ladder.core.errors import Refused
 from ladder.matches.packing import unpack_log
 from ladder.ratings import placing
 from ladder.roster.models import ConnectedBot
@@ -86,7 +84,7 @@ def _turn(table: Table, bot: ConnectedBot) -> Json | None:
     seat = seat_of(table, bot)
     if seat.number not in table.waiting_for:
         return None
-    try:
+    with playing.closing_if_unplayable(table.pk):
         referee = table.referee()
         turn = referee.turn(seat.number)
         return {
@@ -98,10 +96,6 @@ def _turn(table: Table, bot: ConnectedBot) -> Json | None:
             "events": turn.events,
             "time_left": max(0, settings.CONNECTED_SECONDS - table.idle_seconds),
         }
-    except Refused as refusal:
-        playing.close(Table.objects.filter(pk=table.pk), because=refusal.message)
-    except GameFault as fault:
-        playing.close_for_fault(table.pk, fault)
     return None
 
 

@@ -20,9 +20,7 @@ from django.db.models import Exists, F, OuterRef, Q
 from django.db.models.functions import Now
 
 from bots.arena import Arena, SandboxFault
-from engine.faults import GameFault
 from engine.registry import find_game
-from ladder.core.errors import Refused
 from ladder.core.leases import RENEW_SECONDS
 from ladder.tables import playing
 from ladder.tables.models import Seat, Status, Table, TableQuerySet
@@ -135,12 +133,9 @@ class Lane:
     def _think(self, sitting: Sitting) -> None:
         table = Table.objects.filter(pk=sitting.table_id)
         try:
-            sitting.play()
-            return
-        except Refused as refusal:
-            playing.close(table, because=refusal.message)
-        except GameFault as fault:
-            playing.close_for_fault(sitting.table_id, fault)
+            with playing.closing_if_unplayable(sitting.table_id):
+                sitting.play()
+                return
         except DatabaseError as error:
             logger.warning("table=%s waits, as the database failed: %s", sitting.table_id, error)
             connection.close()

@@ -1,8 +1,8 @@
 """A table's match: taking moves, storing them, and closing it. Seating is in `services.py`."""
 
 import reprlib
-from collections.abc import Callable, Collection, Mapping, Sequence
-from contextlib import suppress
+from collections.abc import Callable, Collection, Iterator, Mapping, Sequence
+from contextlib import contextmanager, suppress
 from typing import Any
 
 from django.db import transaction
@@ -100,6 +100,17 @@ def close_for_fault(table_id: str, fault: GameFault) -> None:
     """Its words may tell a secret of the match, so they are only for staff."""
     faults.note(fault, during="a table")
     close(Table.objects.filter(pk=table_id), because=GAME_FAILED)
+
+
+@contextmanager
+def closing_if_unplayable(table_id: str) -> Iterator[None]:
+    """Instead of raising, it closes a table whose rules have gone, or have failed."""
+    try:
+        yield
+    except Refused as refusal:
+        close(Table.objects.filter(pk=table_id), because=refusal.message)
+    except GameFault as fault:
+        close_for_fault(table_id, fault)
 
 
 def seat_of(table: Table, visitor: Visitor) -> Seat:
