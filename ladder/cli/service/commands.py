@@ -1,14 +1,17 @@
 """`escalera up` and its kin. Each loads Django only once it is called."""
 
 import os
+import sys
+from collections.abc import Iterator
+from contextlib import contextmanager
 from pathlib import Path
 from typing import Annotated
 
 import typer
 
 from ladder.cli.arguments import usable_cores
-from ladder.cli.service.django_setup import django_loaded
-from ladder.cli.terminal import Unusable, say, warn
+from ladder.cli.terminal import Failure, Unusable, say, warn
+from ladder.core.errors import Refused
 
 Host = Annotated[str, typer.Option(help="The address to listen on; 0.0.0.0 for the whole network.")]
 Port = Annotated[int, typer.Option(min=0, max=65535, help="The port to listen on.")]
@@ -31,7 +34,7 @@ def up(
     port: Port = 8000, host: Host = "127.0.0.1", data: Data = None, workers: Workers = None
 ) -> None:
     """Run the whole service: the site, a worker and the scheduler. Ctrl-C stops it."""
-    with django_loaded(data):
+    with _django_loaded(data):
         from ladder.ops import parts
 
         parts.run_everything(host=host, port=port, slots=workers or usable_cores(), say=say)
@@ -40,7 +43,7 @@ def up(
 def manage(ctx: typer.Context, data: Data = None) -> None:
     """Run one of Django's management commands, such as `manage createsuperuser`."""
     is_named = data or any(os.environ.get(name) for name in ("ESCALERA_DATA", "DATABASE_URL"))
-    with django_loaded(data):
+    with _django_loaded(data):
         from django.core.management import execute_from_command_line
 
         from ladder.ops import schema
@@ -62,7 +65,7 @@ def manage(ctx: typer.Context, data: Data = None) -> None:
 
 def worker(workers: Workers = None) -> None:
     """Play matches for a site elsewhere. Needs only DATABASE_URL and REDIS_URL."""
-    with django_loaded(needs=URLS):
+    with _django_loaded(needs=URLS):
         from ladder.ops import parts
 
         parts.run_worker(slots=workers or usable_cores(), say=say)
@@ -70,7 +73,7 @@ def worker(workers: Workers = None) -> None:
 
 def scheduler() -> None:
     """Run the upkeep of a production site: matchmaking, ratings, tournaments and mail."""
-    with django_loaded(needs=URLS):
+    with _django_loaded(needs=URLS):
         from ladder.ops import parts
 
         parts.run_scheduler(say=say)
@@ -84,7 +87,7 @@ def web(
     ] = None,
 ) -> None:
     """Serve the pages and the API of a production site, behind a proxy."""
-    with django_loaded(needs=("DATABASE_URL", "ESCALERA_SITE_URL", "ESCALERA_SECRET_KEY")):
+    with _django_loaded(needs=("DATABASE_URL", "ESCALERA_SITE_URL", "ESCALERA_SECRET_KEY")):
         from ladder.ops import parts
 
         parts.run_web(host=host, port=port, processes=processes or usable_cores(), say=say)
@@ -92,7 +95,7 @@ def web(
 
 def migrate(data: Data = None) -> None:
     """Bring the database up to date, and add the house bots. `up` does this by itself."""
-    with django_loaded(data):
+    with _django_loaded(data):
         from ladder.ops import schema
 
         for line in [*schema.prepare(), "The database is up to date."]:
@@ -101,7 +104,7 @@ def migrate(data: Data = None) -> None:
 
 def doctor(data: Data = None) -> None:
     """Check the sandbox, the database and the broker, and say how to mend each."""
-    with django_loaded(data):
+    with _django_loaded(data):
         from ladder.ops.doctor import examine
 
         findings = list(examine())
@@ -113,7 +116,7 @@ def doctor(data: Data = None) -> None:
 
 def backup(file: Path, data: Data = None) -> None:
     """Copy the whole site into one new file. The site can keep running."""
-    with django_loaded(data):
+    with _django_loaded(data):
         from ladder.ops.backup import back_up
 
         back_up(file)
@@ -129,9 +132,42 @@ def restore(
     ] = False,
 ) -> None:
     """Fill a new data folder or database from a backup, of either kind of database."""
-    with django_loaded(data):
+    with _django_loaded(data):
         from ladder.ops import backup
 
         backup.restore(file)
         say(f"Restored {file}.")
         backup.ask_about_copies(trust=trust_copies)
+
+
+@contextmanager
+def _django_loaded(data: Path | None = None, *, needs: tuple[str, ...] = ()) -> Iterator[None]:
+    """With its failures as plain lines. `needs` names the variables that must be set."""
+    if sys.platform != "linux":
+        raise Unusable("The service needs Linux, for its sandbox. The local commands work here.")
+    for name in needs:
+        if not os.environ.get(name, "").strip():
+            raise Unusable(f"{name} is not set, and this command needs it.")
+    if data is not None:
+        os.environ["ESCALERA_DATA"] = str(data)
+    os.environ["DJANGO_SETTINGS_MODULE"] = "ladder.settings"
+    os.environ["OPENBLAS_NUM_THREADS"] = "1"  # the cores belong to the matches
+    os.environ["SPT_NOENV"] = "1"  # or naming a process would wipe its environment
+
+    import django
+    from django.core.exceptions import ImproperlyConfigured
+    from django.db import OperationalError
+
+    try:
+        django.setup()
+        from ladder.ops import data_folder
+
+        data_folder.keep_private()
+        data_folder.recall_games()
+        yield
+    except ImproperlyConfigured as error:
+        raise Unusable(str(error)) from error
+    except Refused as refusal:
+        raise Failure(refusal.message) from refusal
+    except OperationalError as error:
+        raise Failure(f"The database failed: {str(error).splitlines()[0]}") from error
