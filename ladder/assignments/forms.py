@@ -1,3 +1,4 @@
+import re
 from collections.abc import Sequence
 from typing import Any
 
@@ -62,7 +63,8 @@ class TermsForm(forms.Form):
         super().__init__(data, initial=initial)
         self.fields["deadline"].help_text = f"In your time zone, {zone_in_words()}."
         used = {each.version: each for each in known}
-        offered = opponents.on_offer(game.name) if game.seats > 1 else [None]
+        sent = re.findall(r"\bv(\d{1,9})-role\b", " ".join(data or ()))
+        offered = opponents.on_offer(game.name, also=sent) if game.seats > 1 else [None]
         self.rows = [
             OpponentForm(data, version, used.get(version))
             for version in dict.fromkeys([*used, *offered])
@@ -79,6 +81,10 @@ class TermsForm(forms.Form):
     def terms(self) -> dict[str, Any]:
         against = [opponent for row in self.rows if (opponent := row.opponent())]
         return self.cleaned_data | {"against": against}
+
+
+class ChangeForm(TermsForm):
+    seen = forms.IntegerField(required=False, widget=forms.HiddenInput)
 
 
 class UnlistedForm(forms.Form):

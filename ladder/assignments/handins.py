@@ -11,7 +11,7 @@ from ladder.accounts.models import User
 from ladder.assignments.models import Arrival, Assignment, HandIn
 from ladder.classes.models import Member
 from ladder.roster.models import Version
-from ladder.submissions.checks import NEVER_MADE
+from ladder.submissions.checks import OUR_FAULTS
 
 
 @dataclass
@@ -55,7 +55,7 @@ class Work:
         return [
             each
             for each in ([] if self.is_fixed else self.newer)
-            if each.status == Version.Status.CHECKING or each.message == NEVER_MADE
+            if each.status == Version.Status.CHECKING or each.message in OUR_FAULTS
         ]
 
     @property

@@ -129,9 +129,9 @@ def _lost_checks(version: Version) -> int:
 
 @transaction.atomic
 def _check_again_if_lost(version: Version) -> None:
-    if version.message == checks.NEVER_MADE and _lost_checks(version) < MOST_LOST_CHECKS:
+    if version.message in checks.OUR_FAULTS and _lost_checks(version) < MOST_LOST_CHECKS:
         versions.lock_owner(version.bot.owner)
-        if Version.objects.filter(pk=version.pk, message=checks.NEVER_MADE).exists():
+        if Version.objects.filter(pk=version.pk, message__in=checks.OUR_FAULTS).exists():
             checks.begin(version, activate_on_pass=False)
 
 
@@ -141,10 +141,11 @@ def _play_and_settle(assignment: Assignment) -> None:
         return
     gauntlet = Gauntlet.for_marks(assignment)
     if gauntlet.drop_outdated():
-        text = "The rules or the clock have changed, so every hand-in plays again."
+        text = "The site no longer has the rules that marking began with, so all play again."
         Change.objects.create(assignment=assignment, text=text)
         unsettle(assignment)
-    playing, seeds_to_come = [], 0
+    playing: list[Version] = []
+    seeds_to_come = 0
     for hand_in in unsettled.order_by("pk"):
         if (version := hand_in.version) is None:
             _settle(hand_in)

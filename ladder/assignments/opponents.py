@@ -38,13 +38,16 @@ def scales(game_name: str, opponents: Sequence[Opponent]) -> list[Scale]:
     ]
 
 
-def on_offer(game: str) -> list[Version]:
-    """The newest and the active version of each bot of the house and the staff."""
+def on_offer(game: str, *, also: Sequence[str]) -> list[Version]:
+    """The newest and the active version of each bot of the house and the staff.
+
+    `also` has the ids that a form showed, which newer versions may have replaced since.
+    """
     ours = Version.with_unlisted.playable().filter(
         Q(bot__owner__username=HOUSE) | Q(bot__owner__is_staff=True), bot__game=game
     )
     newest = ours.values("bot").annotate(newest=Max("pk")).values("newest")
-    shown = ours.filter(Q(pk__in=newest) | Q(status=Version.Status.ACTIVE))
+    shown = ours.filter(Q(pk__in=newest) | Q(pk__in=also) | Q(status=Version.Status.ACTIVE))
     return list(shown.select_related("bot__owner").order_by("-unlisted", "bot", "-number"))
 
 

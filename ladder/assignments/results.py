@@ -10,6 +10,7 @@ from django.conf import settings
 from django.db.models import Count, QuerySet
 from django.utils import timezone
 
+from bots.limits import Limits
 from engine import Game, load_game
 from engine.registry import find_game
 from ladder.assignments import scoring
@@ -65,13 +66,15 @@ class Gauntlet:
     def top_up(self, versions: Iterable[Version]) -> None:
         """Queue some of what these have yet to play. The caller has locked the assignment."""
         wanted = list(islice(self._missing(versions), max(MOST_QUEUED - self.waiting(), 0)))
-        game = self._game()
+        game, limits = self._terms()
         others = game.seats - 1
         meetings = (
             queue.Meeting([version, *[each.version or version] * others], seed=self._seed(each, n))
             for version, each, n in wanted
         )
-        pairs = queue.enqueue(Kind.MARKING, meetings, flow=self._flow, rules=game.rules)
+        pairs = queue.enqueue(
+            Kind.MARKING, meetings, flow=self._flow, rules=game.rules, limits=limits
+        )
         Result.with_marking.bulk_create(
             Result(
                 assignment=self.assignment,
@@ -91,9 +94,9 @@ class Gauntlet:
 
     def drop_outdated(self) -> int:
         """Forget what was played under other rules or limits, so that all meet the same."""
-        limits = settings.MATCH_LIMITS
+        game, limits = self._terms()
         outdated = self._all().exclude(
-            pair__rules=self._game().rules,
+            pair__rules=game.rules,
             pair__load=limits.clock.load,
             pair__bank=limits.clock.bank,
             pair__increment=limits.clock.increment,
@@ -121,11 +124,13 @@ class Gauntlet:
             record.opponent_forfeits += row.opponent_forfeits
         return list(records.values())
 
-    def _game(self) -> Game:
-        """Marking keeps the rules that it began with, while the site has them."""
+    def _terms(self) -> tuple[Game, Limits]:
+        """Marking keeps the rules and limits that it began with, while the site has those rules."""
         pairs = Pair.with_secret.filter(pk__in=self._all().values("pair"))
-        began_with = None if self.practice else queue.rules_of(pairs)
-        return find_game(self.assignment.game, began_with) or load_game(self.assignment.game)
+        first = None if self.practice else pairs.order_by("pk").first()
+        if first and (game := find_game(first.game, first.rules)):
+            return game, first.limits
+        return load_game(self.assignment.game), settings.MATCH_LIMITS
 
     @property
     def _length(self) -> int:

@@ -50,7 +50,8 @@ def score_of(seeds: Sequence[float], *, by_score: bool) -> Score:
     # A win and a loss are added for the margin's sake, or five wins in five would look certain.
     sample = Difference.of(seeds if by_score else [*seeds, 0, 1])
     middle, _, high = sample.estimate()
-    return Score(fmean(seeds), high - middle if sample.pairs > 1 else None)
+    # Rounded, or a sum of thirds could fall a hair short of the score that earns the points.
+    return Score(round(fmean(seeds), 12), high - middle if sample.pairs > 1 else None)
 
 
 def overall(scores: Sequence[Score], scales: Sequence[Scale]) -> Score:

@@ -29,6 +29,8 @@ def choose(*, user: User, assignment: Assignment, version: Version | None, at: d
     take(assignment)
     if (owner := handins.owner_for(assignment, user)) is None:
         raise Refused("You are not on the class list for this assignment.", code="forbidden")
+    if not may.act_for(user, owner.pk):
+        raise Refused(f"You are no longer in {owner.username}, so they choose.", code="forbidden")
     deadline = handins.work_of(assignment, owner).deadline
     if at > deadline or assignment.released:
         raise Refused(f"The deadline was {in_words(deadline)}.", code="conflict")

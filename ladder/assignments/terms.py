@@ -28,7 +28,10 @@ def check_may_set(user: may.Anyone) -> None:
 
 def take(assignment: Assignment) -> None:
     """Lock it for a change."""
-    assignment.lock()
+    try:
+        assignment.lock()
+    except Assignment.DoesNotExist as error:
+        raise Refused(f"“{assignment}” has been deleted.", code="not_found") from error
     if assignment.cohort.archived:
         raise Refused(f"“{assignment}” is archived, so it no longer changes.", code="conflict")
 
@@ -70,8 +73,12 @@ def change(
     pairs: int,
     against: Sequence[Opponent],
     instructions: str,
+    seen: int | None = None,
 ) -> None:
-    """Results that still apply are kept, and marks are worked out again."""
+    """Results that still apply are kept, and marks are worked out again.
+
+    `seen` is the id of the `last_change` when the form was made, so that a stale one undoes none.
+    """
     check_may_set(user)
     take(assignment)
     before, said = _in_words(assignment), []
@@ -92,8 +99,18 @@ def change(
         unwanted = Result.with_marking.filter(assignment=assignment, number__gte=pairs)
         results.drop(unwanted.filter(finished=None))
         marking.unsettle(assignment)
-    if said:
-        Change.objects.create(assignment=assignment, by=user, text=" ".join(said))
+    if not said:
+        return
+    if seen and (last := last_change(assignment)) and last.pk != seen:
+        message = f"{last.by} has changed this since you opened it: “{last}” Open it again."
+        raise Refused(message, code="conflict")
+    Change.objects.create(assignment=assignment, by=user, text=" ".join(said))
+
+
+def last_change(assignment: Assignment) -> Change | None:
+    """The last that a person made to the assignment as a whole."""
+    changes = Change.objects.filter(assignment=assignment, member=None, owner=None)
+    return changes.exclude(by=None).order_by("pk").last()
 
 
 @transaction.atomic

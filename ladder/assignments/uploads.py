@@ -1,5 +1,6 @@
 """What an assignment means to someone who is about to upload, or to try out, a bot."""
 
+from datetime import datetime
 from typing import NamedTuple
 
 from ladder.accounts.may import Anyone
@@ -7,6 +8,7 @@ from ladder.accounts.models import User
 from ladder.assignments import handins
 from ladder.assignments.handins import Work
 from ladder.assignments.models import Assignment
+from ladder.core.times import in_words
 from ladder.roster.models import Version
 
 
@@ -15,6 +17,17 @@ class Taken(NamedTuple):
 
     assignment: Assignment
     work: Work
+
+    def what_comes_of(self, version: Version, arrived: datetime) -> str:
+        """A sentence that tells whoever sent this version whether it will be marked."""
+        assignment, work = self
+        if arrived > work.deadline:
+            return f"It is too late for {assignment}, which was due {in_words(work.deadline)}."
+        if version.bot.owner != work.owner:
+            return f"It is not a hand-in for {assignment}, which takes the bots of {work.owner}."
+        if work.chosen and work.chosen != version:
+            return f"For {assignment}, {work.chosen} will be marked, until you choose another."
+        return f"It is also a hand-in for {assignment}."
 
 
 def taken_by(user: Anyone, game: str | None = None) -> list[Taken]:

@@ -19,7 +19,7 @@ from engine.registry import find_game
 from engine.telling import listed
 from ladder.accounts import may
 from ladder.accounts.views import member
-from ladder.assignments.uploads import hands_in_to
+from ladder.assignments.uploads import hands_in_to, taken_by
 from ladder.core.arrival import arrival_of
 from ladder.core.errors import STATUSES, Refused
 from ladder.core.queries import id_in, seat_in
@@ -104,15 +104,19 @@ def delete(request: HttpRequest, pk: int) -> HttpResponse:
 def submit(request: HttpRequest) -> HttpResponse:
     user, sent = member(request), _body(request, Submit)
     hand_ins = hands_in_to(user, sent.work.game, drafts.check(user, sent.work))
-    names = listed([each.name for each in hand_ins]) if hand_ins else ""
     if any(each.pk not in sent.hand_ins for each in hand_ins):
+        names = listed([each.name for each in hand_ins])
         question = f"This is also a hand-in for {names}, so staff can read it. Submit it?"
         return JsonResponse({"question": question, "handIns": [each.pk for each in hand_ins]})
-    receipt = drafts.submit(user=user, work=sent.work, arrived=arrival_of(request))
-    words = receipt.news or f"Submitted as {receipt.version}."
+    arrived = arrival_of(request)
+    receipt = drafts.submit(user=user, work=sent.work, arrived=arrived)
+    words = [receipt.news or f"Submitted as {receipt.version}."]
+    words += [
+        each.what_comes_of(receipt.version, arrived) for each in taken_by(user, sent.work.game)
+    ]
     return JsonResponse(
         {
-            "words": f"{words} It is also a hand-in for {names}." if hand_ins else words,
+            "words": " ".join(words),
             "page": receipt.version.get_absolute_url(),
             "check": reverse("editor:check", args=[receipt.version.pk]),
         }

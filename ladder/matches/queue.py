@@ -17,6 +17,7 @@ from django.conf import settings
 from django.db import transaction
 from django.db.models import F, Max, Min, Q
 
+from bots.limits import Limits
 from engine.registry import find_game, offered_names, offered_rules
 from ladder.core.errors import Refused
 from ladder.matches.durations import pair_seconds
@@ -67,10 +68,16 @@ def under_our_rules(pair: str = "") -> Q:
 
 @transaction.atomic
 def enqueue(
-    kind: Kind, meetings: Iterable[Meeting], *, flow: str = "ladder", rules: int | None = None
+    kind: Kind,
+    meetings: Iterable[Meeting],
+    *,
+    flow: str = "ladder",
+    rules: int | None = None,
+    limits: Limits | None = None,
 ) -> list[Pair]:
-    """Queue a pair for each meeting, by default under the game's present rules."""
-    pairs = [_new_pair(kind, meeting, flow, rules) for meeting in meetings]
+    """Queue a pair for each meeting, by default under the game's present rules and limits."""
+    limits = limits or settings.MATCH_LIMITS
+    pairs = [_new_pair(kind, meeting, flow, rules, limits) for meeting in meetings]
     if not pairs:
         return []
     if kind == Kind.CHECK and not playable().open().filter(kind=kind, flow=flow).exists():
@@ -153,12 +160,11 @@ def move(pairs: PairQuerySet, status: Status, **changes: Any) -> int:
     return len(ids)
 
 
-def _new_pair(kind: Kind, meeting: Meeting, flow: str, rules: int | None) -> Pair:
+def _new_pair(kind: Kind, meeting: Meeting, flow: str, rules: int | None, limits: Limits) -> Pair:
     lineup, series, seed, opponent = meeting
     first = lineup[0]
     if (game := find_game(first.bot.game)) is None:
         raise Refused(f"This site no longer has the game {first.bot.game}.", code="conflict")
-    limits = settings.MATCH_LIMITS
     pair = Pair(
         kind=kind,
         version_ids=[version.pk for version in lineup],

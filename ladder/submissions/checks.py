@@ -23,6 +23,7 @@ GAME_FAILED = (
     "The game's own code failed during the check, through no fault of this bot. Staff can see why."
     " Upload it again once they have mended the game."
 )
+OUR_FAULTS = (NEVER_MADE, GAME_FAILED)
 PRINTS_SHOWN = 2000
 
 

@@ -12,7 +12,7 @@ from engine import Game, load_game
 from engine.registry import offered_names
 from ladder.accounts.views import member
 from ladder.assignments import opponents, scoring, terms
-from ladder.assignments.forms import TermsForm, UnlistedForm
+from ladder.assignments.forms import ChangeForm, TermsForm, UnlistedForm
 from ladder.assignments.models import Assignment
 from ladder.core.errors import Refused
 from ladder.core.forms import show_refusal
@@ -54,8 +54,9 @@ def edit(request: HttpRequest, pk: int) -> HttpResponse:
     terms.check_may_set(request.user)
     assignment = get_object_or_404(Assignment, pk=pk)
     game, initial = _game(assignment.game), model_to_dict(assignment, [*REUSED, "deadline"])
-    known = assignment.all_opponents()
-    form = TermsForm(request.POST or None, game=game, known=known, initial=initial)
+    known, last = assignment.all_opponents(), terms.last_change(assignment)
+    initial["seen"] = last and last.pk
+    form = ChangeForm(request.POST or None, game=game, known=known, initial=initial)
     if form.is_valid():
         try:
             terms.change(user=member(request), assignment=assignment, **form.terms())

@@ -9,8 +9,9 @@ import pytest
 from django.core.files.uploadedfile import SimpleUploadedFile
 from django.utils import timezone
 
-from ladder.assignments import services
+from ladder.assignments import services, terms
 from ladder.assignments.models import Assignment, Opponent
+from ladder.core.errors import Refused
 from ladder.roster.house import house_version
 from tests.ladder.api.calling import Caller, error, message
 from tests.ladder.api.test_schema import validate
@@ -23,8 +24,8 @@ from tests.support import make
 @pytest.fixture
 def body(db):
     random, greedy = (house_version("vanguard", name).pk for name in ("random", "greedy"))
-    terms = {"name": "One", "game": "vanguard", "deadline": (timezone.now() + HOUR).isoformat()}
-    return terms | {"pairs": 1, "opponents": [random], "hidden_opponents": [greedy]}
+    named = {"name": "One", "game": "vanguard", "deadline": (timezone.now() + HOUR).isoformat()}
+    return named | {"pairs": 1, "opponents": [random], "hidden_opponents": [greedy]}
 
 
 def test_the_api_takes_an_assignment_from_its_terms_to_released_marks(course, body):
@@ -99,6 +100,40 @@ def test_the_deadline_is_in_the_teachers_zone_and_saving_again_changes_nothing(c
     assert (Assignment.objects.get().status, assignment.candidates.count()) == ("open", 0)
     client.post(f"/assignments/{assignment.pk}/delete/")
     assert not Assignment.objects.exists()
+
+
+def test_a_stale_form_reopens_nothing_and_a_second_click_is_no_error(course, client):
+    assignment = course.set(pairs=1)
+    client.force_login(course.teacher)
+    edit = f"/assignments/{assignment.pk}/edit/"
+
+    def as_shown():
+        form = client.get(edit).context["form"]
+        shown = {each.html_name: each.value() or "" for part in (form, *form.rows) for each in part}
+        return shown | {"deadline": f"{shown['deadline']:%Y-%m-%dT%H:%M}"}
+
+    stale = as_shown()
+    course.mark()
+    answer = client.post(edit, stale | {"instructions": "Mended."})
+    assert Assignment.objects.get().status == "marked"
+    assert "Closed it before its deadline" in answer.text
+    fresh = as_shown() | {"instructions": "Mended."}
+    assert [client.post(edit, fresh).status_code for _ in range(2)] == [302, 302]
+    assert Assignment.objects.get().instructions == "Mended."
+
+    course.assignment = Assignment.objects.get()
+    terms.delete(user=course.teacher, assignment=assignment)
+    with pytest.raises(Refused, match="has been deleted"):
+        terms.delete(user=course.teacher, assignment=course.assignment)
+
+
+def test_an_opponent_stays_chosen_when_a_newer_version_came_meanwhile(course, client):
+    chosen, _ = (course.unlisted("sphinx", f"# {number}\n{FIRST}") for number in range(2))
+    client.force_login(course.teacher)
+    form = {"name": "One", "pairs": 5, "deadline": "2036-03-09T12:00"}
+    form |= {f"v{house_version('vanguard', 'random').pk}-role": "open"}
+    client.post("/assignments/new/?game=vanguard", form | {f"v{chosen.pk}-role": "hidden"})
+    assert Assignment.objects.get().all_opponents()[-1].version == chosen
 
 
 def test_every_page_of_the_staff_opens_and_shows_text_as_text(course, client):

@@ -5,9 +5,10 @@ from django.utils import timezone
 
 from ladder.assignments import marking, services, terms, uploads
 from ladder.assignments.models import Opponent
+from ladder.classes import services as classes
 from ladder.core.errors import Refused
 from ladder.matches import queue
-from ladder.matches.models import Pair, Status
+from ladder.matches.models import GAME_FAILED, Pair, Status
 from ladder.roster.house import house_version
 from ladder.submissions import checks
 from tests.ladder.assignments.conftest import FIRST, HOUR, LAST
@@ -55,6 +56,29 @@ def test_time_counts_from_the_arrival_however_late_it_is_stored_or_checked(cours
     course.run()
     assert [row.version for row in course.rows.values()] == [unchecked, held_up, lost, lost]
     assert assignment.status == "marked"
+
+
+def test_a_check_in_which_the_game_failed_costs_nobody_their_hand_in(course):
+    course.set(pairs=1)
+    course.upload("ada", LAST)
+    course.work()
+    spoiled = [course.upload(name, FIRST) for name in ("ada", "bo")]
+    queue.move(Pair.objects.queued(), Status.FAILED, last_fault=GAME_FAILED)
+    checks.give_up_on_lost_checks()
+    course.mark()
+    assert [course.rows[name].version for name in ("ada", "bo")] == spoiled
+    assert course.rows["bo"].mark is not None
+
+
+def test_whoever_has_left_a_team_cannot_choose_its_hand_in(course, client):
+    assignment = course.set(pairs=1)
+    old, latest = course.upload("cy", LAST), course.upload("cy", FIRST)
+    course.do(services.extend, member=course.member("cy"), until=timezone.now() + 2 * HOUR)
+    course.mark()
+    classes.change(course.member("di"), {"team": "Blue"})
+    client.force_login(course.user("di"))
+    refusal = client.post(f"/assignments/{assignment.pk}/choose/", {"version": old.pk})
+    assert (refusal.status_code, course.rows["cy"].version) == (403, latest)
 
 
 def test_an_extension_is_the_whole_teams_and_holds_up_the_release(course):

@@ -105,7 +105,7 @@ def test_a_fault_of_ours_leaves_a_blank_that_holds_up_the_release_and_never_a_lo
     assert Result.with_marking.filter(practice=False, score__isnull=False).count() == 2
 
 
-def test_overrides_outlast_new_terms_and_a_new_clock_and_all_is_recorded(course, settings):
+def test_overrides_outlast_new_terms_and_all_is_recorded(course):
     assignment = course.set(pairs=1)
     course.upload("ada", FIRST)
     course.upload("bo", LAST)
@@ -115,16 +115,14 @@ def test_overrides_outlast_new_terms_and_a_new_clock_and_all_is_recorded(course,
         course.do(services.review, reason="", **review)
     course.do(services.review, reason="Copied", **review)
 
-    settings.MATCH_LIMITS = Limits(clock=Clock(bank=7))
     sure = Opponent(version=house_version("vanguard", "random"), points=7, zero_at=0, full_at=0)
     same = {"name": "Homework", "instructions": "", "deadline": assignment.deadline}
     course.do(terms.change, pairs=2, against=[sure], **same)
     course.run()
     assert (course.marks["ada"], course.marks["bo"]) == (0, 7)
-    marked = Result.with_marking.filter(practice=False)
-    assert list(marked.values_list("pair__bank", flat=True)) == [7] * 4
+    assert Result.with_marking.filter(practice=False).count() == 4
     record = " ".join(map(str, Change.objects.all()))
-    for words in ("to 0: Copied", "feedback: Tidy.", "7 points", "clock have changed", "to 7."):
+    for words in ("to 0: Copied", "feedback: Tidy.", "7 points", "to 7."):
         assert words in record
 
 
@@ -153,6 +151,28 @@ def test_nobodys_mark_changes_when_another_moves_leaves_or_deletes_their_account
     assert course.marks["di"] == "nothing handed in"
 
 
+def test_a_new_clock_has_nobody_play_again_when_another_joins_late(course, settings):
+    course.set(pairs=1)
+    course.upload("ada", FIRST)
+    course.import_list("username\ned\n")
+    course.upload("ed", LAST)
+    classes.set_left(course.member("ed"), True)
+    course.mark()
+    course.release()
+    marked = Result.with_marking.filter(practice=False)
+    adas = marked.get()
+
+    settings.MATCH_LIMITS = Limits(clock=Clock(bank=7))
+    classes.set_left(course.member("ed"), False)
+    course.do(services.count_todays_owner, member=course.member("ed"))
+    course.run()
+    assert adas in marked
+    assert [each.pair.limits for each in marked.all()] == [adas.pair.limits] * 2
+    course.do(services.mark_again, afresh=True)
+    course.run()
+    assert list(marked.values_list("pair__bank", flat=True)) == [7] * 2
+
+
 def test_a_term_is_archived_once_released_and_the_next_gets_other_seeds(course, client):
     first = course.set(pairs=1)
     course.upload("ada", FIRST)
@@ -179,6 +199,8 @@ def test_points_rise_evenly_or_come_all_at_once():
     scores = [Score(0.5, 0.1), Score(0.55, 0.1), Score(0.54, 0.1)]
     assert (scoring.mark_of(scores, scales), scoring.out_of(scales)) == (40, 100)
     assert [scales[0].earned(score) for score in (0.1, 0.9)] == [0, 40]
+    just_enough = scoring.score_of([beaten / 24 for beaten in (13, 1, 2, 13, 19)], by_score=False)
+    assert Scale(10, 0.4, 0.4).earned(just_enough.mean) == 10
 
 
 @pytest.mark.parametrize(("chance", "count"), [(0.5, 100), (0.9, 20), (0.97, 10)])

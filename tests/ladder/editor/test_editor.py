@@ -16,6 +16,7 @@ from engine.log import verify
 from engine.registry import offered_names
 from ladder.accounts import services as accounts
 from ladder.assignments.models import Assignment
+from ladder.classes import services as classes
 from ladder.classes.models import Cohort, Member
 from ladder.editor import drafts, lane, series
 from ladder.editor.models import Draft, Trial
@@ -250,6 +251,26 @@ def test_an_assignment_opens_only_its_open_opponents_and_warns_of_a_hand_in(ana,
     assert "staff can read it" in asked["question"]
     assert not ana.bots.exists()
     assert "hand-in for Week 1" in tab.post("submit", hand_ins=asked["handIns"]).json()["words"]
+
+
+def test_submit_says_when_it_will_not_be_marked(ana):
+    cohort, now = Cohort.objects.current(), timezone.now()
+    member = Member.objects.create(cohort=cohort, username="ana", user=ana)
+    assignment = Assignment.objects.create(
+        cohort=cohort, name="Week 1", game="vanguard", pairs=1, deadline=now + timedelta(days=1)
+    )
+    tab = Tab(ana)
+
+    def told():
+        return tab.post("submit", hand_ins=[assignment.pk]).json()["words"]
+
+    assignment.choices.create(owner=ana, version=make.version(ana, "old"), made=now)
+    assert "ana/old v1 will be marked" in told()
+    Assignment.objects.update(deadline=now)
+    assert "too late for Week 1" in told()
+    Assignment.objects.update(deadline=now + timedelta(days=1))
+    classes.change(member, {"team": "Red"})
+    assert "not a hand-in for Week 1, which takes the bots of Red" in told()
 
 
 def test_deleting_an_account_erases_its_drafts_and_runs(ana):
