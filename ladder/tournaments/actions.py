@@ -92,7 +92,8 @@ def enter_active_bots(request: HttpRequest, tournament: Tournament) -> str:
     count = left_out.count()
     note = f" {count} that {pluralize(count, 'was,were')} withdrawn stayed out." if count else ""
     if not added:
-        raise Refused(f"There is no active {tournament.game_title} bot left to enter.{note}")
+        none = f"There is no active {tournament.game_title} bot left to enter"
+        raise Refused(f"{none}, within the limit for each user.{note}")
     return f"Entered {counted(added, 'bot')}.{note}"
 
 

@@ -132,7 +132,8 @@ class TournamentViewSet(ListModelMixin, RetrieveModelMixin, ViewSet):
     def enter_active_bots(self, request: Request, pk: int) -> Response:
         """Enter every active bot of the game
 
-        For the organiser. A bot that already has an entry keeps it.
+        For the organiser. A bot that already has an entry keeps it. Each owner's best bots are
+        entered, up to `entries_per_user`.
         """
         terms = self.body(ActiveBotsSerializer)
         entries.enter_active_bots(user=self.user, tournament=self.get_object(), **terms)

@@ -1,13 +1,21 @@
 """Entering, changing and withdrawing versions, until the start."""
 
+from collections import Counter
+
 from django.db import transaction
-from django.db.models import Q, QuerySet
+from django.db.models import F, Q, QuerySet
 
 from ladder.accounts import may
 from ladder.accounts.models import HOUSE, User
 from ladder.core.errors import Refused
 from ladder.roster.models import Version
 from ladder.tournaments.models import Entry, Tournament
+
+_BEST_FIRST = (
+    F("rating__provisional").asc(nulls_last=True),
+    F("rating__elo").desc(nulls_last=True),
+    F("rating__score").desc(nulls_last=True),
+)
 
 
 @transaction.atomic
@@ -47,21 +55,34 @@ def has_room(user: User, tournament: Tournament) -> bool:
 
 @transaction.atomic
 def enter_active_bots(*, user: User, tournament: Tournament, house: bool = False) -> int:
-    """Enter the active version of each bot that has never had an entry. Returns how many."""
+    """Enter each owner's best active bots, as many as they could themselves. Returns how many.
+
+    More could lose to each other on purpose. A bot that was withdrawn leaves its place empty.
+    """
     tournament.check_run_by(user)
     tournament.lock_open()
+    entered = tournament.entries.select_related("version__bot__owner")
+    settled = [entry.version.bot for entry in entered]
+    settled += tournament.withdrawn.exclude(pk__in=entered.values("version__bot"))
     versions = (
         Version.objects.active()
         .filter(bot__game=tournament.game, bot__disabled=False)
-        .exclude(bot__in=tournament.entries.values("version__bot"))
-        .exclude(bot__in=tournament.withdrawn.all())
+        .exclude(bot__in=settled)
+        .select_related("bot__owner")
     )
     if not house:
         versions = versions.exclude(bot__owner__username=HOUSE)
-    ids = list(versions.order_by("bot_id").values_list("pk", flat=True))
-    _check_room(tournament, len(ids))
-    Entry.objects.bulk_create(Entry(tournament=tournament, version_id=pk) for pk in ids)
-    return len(ids)
+    taken, chosen = Counter(bot.owner.side_id for bot in settled), []
+    for version in versions.order_by(*_BEST_FIRST, "bot_id"):
+        owner = version.bot.owner
+        taken[owner.side_id] += 1
+        is_unlimited = owner.is_house or tournament.is_run_by(owner)
+        if is_unlimited or taken[owner.side_id] <= tournament.entries_per_user:
+            chosen.append(version)
+    _check_room(tournament, len(chosen))
+    chosen.sort(key=lambda version: version.bot_id)
+    Entry.objects.bulk_create(Entry(tournament=tournament, version=version) for version in chosen)
+    return len(chosen)
 
 
 @transaction.atomic

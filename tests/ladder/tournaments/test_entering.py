@@ -7,6 +7,7 @@ from django.utils import timezone
 
 from ladder.accounts.models import HOUSE
 from ladder.core.errors import Refused
+from ladder.ratings.models import Rating
 from ladder.roster.services import disable
 from ladder.tournaments import entries, models, services
 from tests.ladder.tournaments import cups
@@ -98,6 +99,24 @@ def test_entering_every_active_bot_keeps_the_versions_that_authors_chose():
     assert entries.enter_active_bots(user=cup.organiser, tournament=cup) == 1
     assert entries.enter_active_bots(user=cup.organiser, tournament=cup, house=True) == 1
     assert entered(cup) == [chosen, fresh, house]
+
+
+def test_entering_every_active_bot_gives_nobody_more_entries_than_they_could_make():
+    cup, ada, team = cups.opened(), make.user(), make.user()
+    feeder, best = make.version(ada), make.version(ada)
+    make.version(make.user(team=team))
+    teams = make.version(team)
+    for version, elo in ((feeder, -300), (best, 300), (teams, 0)):
+        Rating.objects.create(version=version, elo=elo, matches=10, provisional=False)
+    leaver = make.version()
+    make.version(leaver.bot.owner)
+    entry = entries.enter(user=leaver.bot.owner, tournament=cup, version=leaver)
+    entries.withdraw(user=leaver.bot.owner, entry=entry)
+    organisers = [make.version(cup.organiser), make.version(cup.organiser)]
+
+    assert entries.enter_active_bots(user=cup.organiser, tournament=cup) == 4
+    assert entries.enter_active_bots(user=cup.organiser, tournament=cup) == 0
+    assert entered(cup) == [best, teams, *organisers]
 
 
 def test_nothing_about_the_field_changes_after_the_start():
