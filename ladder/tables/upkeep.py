@@ -1,6 +1,8 @@
 """What happens to tables by itself: as time passes, and as their players sign in or leave."""
 
+from contextlib import suppress
 from datetime import datetime, timedelta
+from functools import partial
 
 from django.conf import settings
 from django.contrib.auth.signals import user_logged_in
@@ -9,14 +11,16 @@ from django.dispatch import receiver
 from django.http import HttpRequest
 from django.utils import timezone
 
+from engine.referee import Referee
 from ladder.accounts.models import User
 from ladder.accounts.signals import user_deleted, user_disabled
+from ladder.core.errors import Refused
 from ladder.matches.models import Heartbeat
 from ladder.roster.models import Bot
 from ladder.roster.signals import bot_disabled
 from ladder.tables.admission import guest_of
-from ladder.tables.models import OPEN, Seat, Status, Table, Visitor
-from ladder.tables.playing import close, time_out
+from ladder.tables.models import OPEN, Seat, SeatQuerySet, Status, Table, Visitor
+from ladder.tables.playing import close, goes_on_without, play, time_out
 
 IDLE_CHECK_SECONDS = 30
 UNCLAIMED_DAYS = 7
@@ -65,28 +69,44 @@ def _days_ago(days: int) -> datetime:
 
 
 @receiver(user_logged_in)
-def close_tables_of_both(request: HttpRequest, user: User, **_: object) -> None:
+def vacate_the_guests_seats(request: HttpRequest, user: User, **_: object) -> None:
     """This browser now plays as the user, so nobody could move for its guest."""
     if (guest := guest_of(request)).guest:
         because = "The table closed, as a player signed in where a guest had another of its seats."
-        close(Table.objects.of(guest).of(Visitor(user)), because=because)
+        _vacate(Seat.objects.of(guest).filter(table__in=Table.objects.of(Visitor(user))), because)
 
 
 @receiver(bot_disabled)
-def close_tables_of_bot(bot: Bot, **_: object) -> None:
-    its_tables = Table.objects.filter(seats__version__bot=bot)
-    close(its_tables, because="The table closed, as its bot has left the site.")
+def vacate_seats_of_bot(bot: Bot, **_: object) -> None:
+    because = "The table closed, as its bot has left the site."
+    _vacate(Seat.objects.filter(version__bot=bot), because)
 
 
 @receiver(user_disabled)
-def close_tables_of_user(user: User, **_: object) -> None:
-    because = "The table closed, as a player has left the site."
-    close(Table.objects.of(Visitor(user)), because=because)
+def vacate_seats_of_user(user: User, **_: object) -> None:
+    _vacate(Seat.objects.of(Visitor(user)), "The table closed, as a player has left the site.")
 
 
 @receiver(user_deleted)
 def erase_tables(user: User, **_: object) -> None:
     """A match against a friend stays for the friend, without the name."""
-    close_tables_of_user(user)
+    vacate_seats_of_user(user)
     friends = Seat.objects.people().exclude(user=user)
     Table.objects.of(Visitor(user)).exclude(pk__in=friends.values("table")).delete()
+
+
+def _vacate(seats: SeatQuerySet, because: str) -> None:
+    """Stand-ins take these seats where other people can play on. Any other table closes."""
+    for table in Table.objects.open().filter(pk__in=seats.values("table")).with_seats():
+        numbers = [*seats.filter(table=table).values_list("number", flat=True)]
+        with suppress(Refused):
+            if table.status == Status.PLAYING and goes_on_without(table, numbers):
+                play(table, partial(_resign, numbers))
+                continue
+        close(Table.objects.filter(pk=table.pk), because=because)
+
+
+def _resign(numbers: list[int], referee: Referee) -> None:
+    for number in numbers:
+        if not referee.result:
+            referee.resign(number)

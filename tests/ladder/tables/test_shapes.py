@@ -6,6 +6,8 @@ from pathlib import Path
 import pytest
 
 from engine.log import verify
+from ladder.accounts import services as accounts
+from ladder.roster import services as roster
 from ladder.roster.house import house_version
 from ladder.tables import playing, services, sight, upkeep
 from ladder.tables.models import Table
@@ -141,6 +143,19 @@ def test_those_who_keep_others_waiting_get_stand_ins_and_a_table_with_nobody_clo
     assert (table.step, table.waiting_for, [seat.number for seat in table.staying]) == (5, [2], [2])
     stay_idle(table, minutes=61)
     upkeep.close_idle()
+    assert fresh(table).status == "abandoned"
+
+
+def test_the_others_play_on_when_a_player_or_a_bot_is_disabled():
+    host, gone, bot = person(), person(), make.version(game="tron")
+    table = seated("tron", host, gone, bot, bot)
+    accounts.disable(gone.user)
+    assert (fresh(table).status, fresh(table).waiting_for) == ("playing", [0, 2, 3])
+    roster.disable(bot.bot)
+    assert (fresh(table).status, fresh(table).waiting_for) == ("playing", [0])
+    accounts.delete(gone.user)
+    assert fresh(table).status == "playing"
+    accounts.disable(host.user)
     assert fresh(table).status == "abandoned"
 
 
