@@ -81,6 +81,20 @@ def words(before: dict[str, Any], step: str, after: dict[str, Any]) -> str:
     return f"A {step.split()[-1]} appears."
 
 
+def features(view: dict[str, Any]) -> list[float]:
+    """For training a bot, with all_actions: the size of each cell's tile."""
+    return [(tile or 0).bit_length() / 12 for row in view["grid"] for tile in row]
+
+
 # With one seat, bots are ranked by their mean score. One that crashes gets worst_score.
 # Once a site has played this game, raise `rules` by one whenever you change how it plays.
-GAME = simple_game(Tiles, name="twenty48", rules=1, seats=1, worst_score=0, words=words)
+GAME = simple_game(
+    Tiles,
+    name="twenty48",
+    rules=1,
+    seats=1,
+    worst_score=0,
+    words=words,
+    features=features,
+    all_actions=tuple(LINES),
+)

@@ -5,6 +5,7 @@ from typing import Any
 from engine import SimultaneousState, simple_game
 
 ROUNDS = 50
+ACTIONS = ("cooperate", "defect")
 PAY = {  # for my action and the other's
     ("cooperate", "cooperate"): 3,
     ("cooperate", "defect"): 0,
@@ -32,7 +33,7 @@ class Dilemma(SimultaneousState):
 
     def legal_actions(self, seat: int) -> list[str]:
         """What a seat may do in this round."""
-        return ["cooperate", "defect"]
+        return list(ACTIONS)
 
     def play(self, actions: dict[int, str]) -> None:
         """Carry out a whole round, {seat: action}."""
@@ -60,8 +61,22 @@ def text(view: dict[str, Any]) -> str:
     return "\n".join(lines)
 
 
+def features(view: dict[str, Any]) -> list[float]:
+    """For training a bot, with all_actions: the time left, and who defected in the last round."""
+    seat, last = view["seat"], view["rounds"][-1] if view["rounds"] else ["", ""]
+    return [1 - len(view["rounds"]) / ROUNDS, last[seat] == "defect", last[1 - seat] == "defect"]
+
+
 # Ranked by score, a bot is judged by its own points, and not by whether it beat the other.
 # A bot that crashes gets worst_score. Raise `rules` by one whenever you change how it plays.
 GAME = simple_game(
-    Dilemma, name="dilemma", rules=1, ranked_by="score", worst_score=0, words=words, text=text
+    Dilemma,
+    name="dilemma",
+    rules=1,
+    ranked_by="score",
+    worst_score=0,
+    words=words,
+    text=text,
+    features=features,
+    all_actions=ACTIONS,
 )

@@ -79,5 +79,14 @@ def words(before: dict[str, Any], actions: dict[int, str], after: dict[str, Any]
     )
 
 
+def features(view: dict[str, Any]) -> list[float]:
+    """For training a bot, with all_actions: the walls, then each head, this seat's first."""
+    walls = [float(cell is not None) for row in view["grid"] for cell in row]
+    heads = view["heads"][view["seat"] :] + view["heads"][: view["seat"]]
+    return walls + [place / SIZE for head in heads for place in head]
+
+
 # Once a site has played this game, raise `rules` by one whenever you change how it plays.
-GAME = simple_game(Tron, name="tron", rules=1, seats=SEATS, words=words)
+GAME = simple_game(
+    Tron, name="tron", rules=1, seats=SEATS, words=words, features=features, all_actions=(*WAYS,)
+)

@@ -219,7 +219,7 @@ def test_a_match_that_goes_on_without_a_seat_can_be_resumed_and_told():
 
 
 def test_a_forfeit_ends_a_match_of_two_by_place_and_its_last_round_stays_hidden(changed):
-    log = played(changed("dilemma", 'ranked_by="score", ', ""), seat1=crashing_after(2))
+    log = played(changed("dilemma", 'ranked_by="score",', ""), seat1=crashing_after(2))
     assert len(log["steps"]) == 5
     assert (log["result"]["winner"], log["result"]["reason"]) == (0, "crash")
     assert [*frames(log, 1)][-2].step == "?"
@@ -358,6 +358,6 @@ def test_a_mistake_that_the_opening_meets_is_the_games_fault_too(changed):
 
 
 def test_a_wrong_number_of_players_names_the_line_that_says_how_many():
-    last = len(Path(example_path("tron")).read_text().splitlines())
-    with pytest.raises(ValueError, match=rf"tron.py, line {last}\) has 4 seats.* 4 bots, not 2"):
+    line = Path(example_path("tron")).read_text().splitlines().index("GAME = simple_game(") + 1
+    with pytest.raises(ValueError, match=rf"tron.py, line {line}\) has 4 seats.* 4 bots, not 2"):
         Referee(example("tron"), "seed").play([anyone] * 2)

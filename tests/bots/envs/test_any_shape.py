@@ -8,7 +8,6 @@ import subprocess
 import sys
 import zlib
 from dataclasses import replace
-from pathlib import Path
 
 import gymnasium
 import numpy as np
@@ -29,8 +28,10 @@ def first_action(turn):
 
 
 def learnable(kind):
-    """An example with the two parts that a learner needs."""
+    """An example, with the two parts that a learner needs if it has none of its own."""
     game, rng, actions = example(kind), random.Random(0), set()
+    if game.features:
+        return game
 
     def note(turn):
         actions.update(turn.actions)
@@ -65,7 +66,7 @@ def test_the_libraries_own_checks_pass(kind):
 
 
 def test_a_round_is_one_step_and_the_reward_is_the_score():
-    env = pettingzoo_parallel_env(learnable("dilemma"))
+    env = pettingzoo_parallel_env(example_path("dilemma"))
     env.reset(seed=1)
     with pytest.raises(ValueError, match="player_1 moves in this round"):
         env.step({"player_0": 1})
@@ -77,11 +78,11 @@ def test_a_round_is_one_step_and_the_reward_is_the_score():
 
 def test_by_place_the_rewards_run_from_last_to_first():
     result = {"winner": 2, "reason": "win", "scores": [5, 5, 9, 7], "forfeits": {"3": "crash"}}
-    assert Encoding(learnable("tron")).rewards(result) == [0, 0, 1, -1]
+    assert Encoding(example("tron")).rewards(result) == [0, 0, 1, -1]
 
 
 def test_an_agent_sees_nothing_of_the_round_that_it_moves_in():
-    env = pettingzoo_env(learnable("dilemma"))
+    env = pettingzoo_env(example("dilemma"))
     env.reset(seed=1)
     before = env.view("player_1")
     env.step(1)
@@ -99,11 +100,8 @@ def test_the_mask_has_what_the_game_accepts_and_anything_else_forfeits():
 
 
 @pytest.fixture
-def tron(tmp_path):
-    parts = "all_actions=tuple(WAYS), features=lambda view: [len(view['riding'])], name="
-    source = Path(example_path("tron")).read_text().replace('name="', f'{parts}"learnt-')
-    (tmp_path / "tron.py").write_text(source)
-    return str(tmp_path / "tron.py")
+def tron():
+    return example_path("tron")
 
 
 def test_a_copy_plays_on_alike_against_bots_of_its_own(tron, sandbox):
