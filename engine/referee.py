@@ -55,7 +55,7 @@ class Referee:
         self.game = game
         self.seed = seed
         self.steps: list[Step] = []
-        """Whole rounds only, so its length is the number of the round in play."""
+        """Whole rounds only."""
         self.forfeits: dict[int, str] = {}
         """The reason of each seat for which a stand-in plays."""
         self.result: Result | None = None
@@ -66,6 +66,7 @@ class Referee:
             raise raised_by(game, error) from error
         self._dice = Dice(seed)
         self._unseen: dict[int, list[Event]] = {seat: [] for seat in range(game.seats)}
+        self._untold: dict[int, set[int]] = {}  # the seats that never hear of a step, by its index
         self._round: dict[int, list[str]] = {}  # each seat that is asked, with its actions
         self._answers: dict[int, Step] = {}
 
@@ -111,6 +112,11 @@ class Referee:
     def held(self) -> list[Step]:
         """The answers of this round so far. They are secret, and in no log yet."""
         return [*self._answers.values()]
+
+    def steps_known(self, seat: int | None = None) -> int:
+        """How many steps a seat knows to have been played. By default, how many all of them do."""
+        untold = sum(seat is None or seat in seats for seats in self._untold.values())
+        return len(self.steps) - untold
 
     def step_of(self, seat: int) -> int:
         """The index in `steps` that a seat's action of this round will have."""
@@ -290,6 +296,8 @@ class Referee:
         for seat, events in self._unseen.items():
             if (seen := state.seen_by(seat, action)) != UNSEEN:
                 events.append((actor, seen))
+            elif seat != actor:
+                self._untold.setdefault(len(self.steps), set()).add(seat)
         state.apply(action)
         self.steps.append(step)
 

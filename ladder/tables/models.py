@@ -177,8 +177,8 @@ class Table(Leased):
         opening = self.kind != Kind.FRIENDLY  # as on the ladder, so that no one line wins again
         with suppress(IllegalAction, GameFault):
             referee = Referee.resume(game, record["seed"], steps, forfeits, opening=opening)
-            goes_on_alike = (len(referee.steps), referee.waiting) == (self.step, self.waiting_for)
-            if goes_on_alike or self.status not in OPEN:
+            is_alike = (referee.steps_known(), referee.waiting) == (self.step, self.waiting_for)
+            if is_alike or self.status not in OPEN:
                 return referee
         message = f"The rules of {game.title} have changed since this table was opened."
         raise Refused(message, code="conflict")

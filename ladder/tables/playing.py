@@ -29,9 +29,8 @@ def act(table: Table, visitor: Visitor, *, step: int, actions: Sequence[str]) ->
     seat, refusals = seat_of(table, visitor), []
 
     def take_all(referee: Referee) -> None:
-        if step != len(referee.steps):
-            message = f"The next step is {len(referee.steps)}, not {step}."
-            raise Refused(message, code="conflict", field="step")
+        if step != (due := referee.steps_known(seat.number)):
+            raise Refused(f"The next step is {due}, not {step}.", code="conflict", field="step")
         take(referee, seat, actions[0])
         try:
             for action in actions[1:]:
@@ -168,7 +167,7 @@ def progress(
     log, asked = referee.log(), [bots.get(number) for number in referee.waiting]
     fields = {
         "record": pack_log(log | {"held": referee.held}),
-        "step": len(referee.steps),
+        "step": referee.steps_known(),
         "waiting_for": referee.waiting,
         "waits_for_bot": any(isinstance(bot, Version) for bot in asked),
         "on_the_clock": any(isinstance(bot, ConnectedBot) for bot in asked),

@@ -18,7 +18,9 @@ class TableSerializer(OutputSerializer):
     id = serializers.CharField(help_text="Whoever knows it may take a free seat.")
     game = serializers.CharField()
     status = OneOf(Status.values)
-    step = serializers.IntegerField(help_text="How many steps were played before this round.")
+    step = serializers.IntegerField(
+        help_text="How many steps were played before this round, as far as the caller may know."
+    )
     winner = serializers.IntegerField(allow_null=True, help_text="A seat, once one has won.")
     places = serializers.ListField(
         child=serializers.IntegerField(), allow_null=True, help_text="Each seat's, at the end."

@@ -26,6 +26,7 @@ def decision(table: Table, seat: Seat) -> Json:
     referee = table.referee()
     return {
         "seat": seat.number,
+        "step": referee.steps_known(seat.number),
         "view": referee.view(seat.number),
         "actions": referee.actions(seat.number) if _is_asked(table, seat) else [],
     }
@@ -39,7 +40,8 @@ def page_state(table: Table, seat: Seat, *, start: int) -> Json:
     held = (step["action"] for step in referee.held if step["actor"] == seat.number)
     waiting_for = table.waiting_for if table.status == Status.PLAYING else []
     finished = table.seats.all() if table.status == Status.FINISHED else []
-    start = min(start, table.step + 1)
+    step = referee.steps_known(seat.number)
+    start = min(start, step + 1)
     return {
         "revision": table.revision,
         "status": table.status,
@@ -49,7 +51,7 @@ def page_state(table: Table, seat: Seat, *, start: int) -> Json:
         "seat": seat.number,
         # Who else is in a round may be a secret, which a bot would not know as it chooses.
         "waiting_for": [seat.number] if asked else waiting_for,
-        "step": table.step,
+        "step": step,
         "moves": playing.moves_of(seat, referee),
         "actions": actions,
         "previews": {action: preview(view, action) for action in actions} if preview else {},

@@ -85,6 +85,18 @@ def test_a_seat_is_sent_the_same_bytes_whatever_the_other_chose_in_this_round():
     assert (seen[0]["step"], seen[0]["actions"]) == (0, ["cooperate", "defect"])
 
 
+def test_the_step_number_does_not_count_a_rivals_unseen_tries(monkeypatch):
+    pytest.importorskip("pyspiel")
+    monkeypatch.setenv("ESCALERA_GAMES", "openspiel:phantom_ttt")
+    ada, bob = person(), person()
+    table = seated("phantom-ttt", ada, bob)
+    for visitor, step, action in [(ada, 0, "x(0,0)"), (bob, 1, "o(0,0)"), (bob, 2, "o(1,1)")]:
+        playing.act(fresh(table), visitor, step=step, actions=[action])
+    assert [sent(table, ada)["step"], sent(table, bob)["step"], fresh(table).step] == [2, 3, 2]
+    assert "is 2," in refusal(playing.act, fresh(table), ada, step=9, actions=["x(2,2)"]).message
+    playing.act(fresh(table), ada, step=2, actions=["x(2,2)"])
+
+
 def test_a_seat_is_sent_only_its_own_cup():
     players = [person() for _ in range(3)]
     table = seated("liars-dice", *players)
