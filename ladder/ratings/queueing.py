@@ -14,6 +14,7 @@ from django.db.models.functions import Coalesce
 from django.utils import timezone
 from numpy.typing import NDArray
 
+from engine import load_game
 from ladder.accounts.models import HOUSE
 from ladder.core.isolation import isolated
 from ladder.faults.services import sitting_out
@@ -99,6 +100,8 @@ def _prospects(ladders: Iterable[Ladder]) -> list[Prospects]:
     active, found = competitors(Version.objects.active().exclude(pk__in=sitting_out())), []
     for ladder in ladders:
         with isolated(f"the matchmaking of {ladder.game}"):
+            if ladder.rules != load_game(ladder.game).rules:
+                continue  # its last fit may be for another number of seats
             if prospects := _read_prospects(ladder, active[ladder.game]):
                 found.append(prospects)
     return found

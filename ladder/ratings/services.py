@@ -6,7 +6,6 @@ The mathematics is imported on first use, since it is large and few processes ne
 import hashlib
 import time
 from collections import defaultdict
-from collections.abc import Iterable
 from datetime import timedelta
 
 from django.conf import settings
@@ -22,6 +21,10 @@ from ladder.roster.models import Version
 # A ladder of this many versions takes a while to fit, so its fits start this far apart.
 LARGE = 200
 PAUSE = timedelta(seconds=2)
+
+Teams = dict[int, int | None]
+"""Each active version with its owner's team, since results within a team do not count."""
+_TEAM = "bot__owner__team"
 
 
 def refit_is_due() -> bool:
@@ -55,9 +58,9 @@ def top_up(room: int) -> int:
 def _games_to_refit() -> list[str]:
     """Those whose results or field have changed since their last fit, unless one is under way."""
     ladders = Ladder.objects.in_bulk()
-    active = defaultdict(list)
-    for name, version_id in Version.objects.active().values_list("bot__game", "id"):
-        active[name].append(version_id)
+    active: dict[str, Teams] = defaultdict(dict)
+    for name, pk, team in Version.objects.active().values_list("bot__game", "id", _TEAM):
+        active[name][pk] = team
 
     def is_due(game: Game) -> bool:
         ladder = ladders.get(game.name, Ladder())
@@ -68,14 +71,14 @@ def _games_to_refit() -> list[str]:
     return [game.name for game in offered_games() if is_due(game)]
 
 
-def _inputs(game: Game, ladder: Ladder, active: Iterable[int]) -> str:
+def _inputs(game: Game, ladder: Ladder, active: Teams) -> str:
     """A digest of all that a fit depends on."""
     inputs = (
         ladder.changes,
         game.rules,
         settings.LADDER_REST_INTERVAL,
         settings.LUCK,
-        sorted(active),
+        sorted(active.items()),
     )
     return hashlib.sha256(repr(inputs).encode()).hexdigest()
 
@@ -92,11 +95,12 @@ def _refit(game: Game, *, exactly: bool) -> None:
     now = timezone.now()
     # Read before the tallies, so that a result which lands meanwhile leads to another fit.
     ladder = Ladder.objects.get(game=game.name)
+    teams = dict(Version.objects.active().filter(bot__game=game.name).values_list("id", _TEAM))
     summary = fit_ladder(game, now, exactly=exactly)
     Ladder.objects.filter(game=game.name).release(
         rest=PAUSE if summary.versions >= LARGE else None,
         rules=game.rules,
-        fitted=_inputs(game, ladder, summary.active),
+        fitted=_inputs(game, ladder, {pk: teams.get(pk) for pk in summary.active}),
         fitted_at=now,
         resting=summary.resting,
         scale_margin=summary.scale_margin,

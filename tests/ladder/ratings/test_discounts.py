@@ -2,6 +2,7 @@ from itertools import combinations
 
 import pytest
 
+from ladder.accounts.models import User
 from ladder.ratings.leaderboard import leaderboard
 from ladder.ratings.models import Discount
 from ladder.ratings.services import refit
@@ -59,6 +60,16 @@ def test_a_team_and_its_members_are_one_owner():
     score(mine, mates, wins=50)
     refit()
     assert list(Discount.objects.values_list("percent", flat=True)) == [0, 0]
+
+
+def test_ratings_follow_a_change_of_team_without_another_match():
+    mine, mates = make.version(), make.version()
+    score(mine, mates, wins=50)
+    refit()
+    owners = [mine.bot.owner_id, mates.bot.owner_id]
+    User.objects.filter(pk__in=owners).update(team=make.user(is_team=True))
+    refit()
+    assert Discount.objects.get().percent == 0
 
 
 def test_only_staff_see_what_was_discounted(client):
