@@ -1,6 +1,7 @@
 """Whether a game's rules have changed, and what its host is told."""
 
 from engine import Game
+from engine.log import Log
 from ladder.challenges.models import Challenge
 from ladder.matches.models import Kind, Pair, Status, StoredLog
 from ladder.matches.packing import unpack_log
@@ -20,15 +21,15 @@ def is_in_use(game: Game) -> bool:
     )
 
 
-def latest_matches(game: Game) -> list[list[str]]:
-    """The steps of each, as many as are quick to play through."""
-    logs = StoredLog.objects.filter(match__game=game.name, match__pair__rules=game.rules)
-    matches: list[list[str]] = []
-    for stored in logs.order_by("-pk").values_list("data", flat=True)[:MATCHES_COMPARED]:
-        matches.append([step["action"] for step in unpack_log(stored)["steps"]])
-        if sum(map(len, matches)) > STEPS_COMPARED:
+def latest_logs(game: Game) -> list[Log]:
+    """As many as are quick to play through."""
+    rows = StoredLog.objects.filter(match__game=game.name, match__pair__rules=game.rules)
+    logs: list[Log] = []
+    for stored in rows.order_by("-pk").values_list("data", flat=True)[:MATCHES_COMPARED]:
+        logs.append(unpack_log(stored))
+        if sum(len(log["steps"]) for log in logs) > STEPS_COMPARED:
             break
-    return matches
+    return logs
 
 
 def new_number(game: Game, before: int, *, is_new: bool, has_old_rules: bool) -> str:

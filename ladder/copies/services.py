@@ -5,11 +5,12 @@ from collections.abc import Collection, Iterator
 from django.db import transaction
 from django.db.models import Q
 
-from engine import Game, registry
+from engine import Game, apart, registry
 from engine.faults import GameFault
 from engine.fingerprint import fingerprint
 from engine.game import BrokenGame, UnknownGame
 from engine.likeness import play_alike
+from engine.log import BadLog, verify
 from ladder.copies import changes, files
 from ladder.copies.models import Copy, has_key
 from ladder.core.isolation import isolated
@@ -80,7 +81,8 @@ def _take_up(versions: list[Game], *, write: bool) -> Iterator[str]:
         yield changes.no_copy(game, error)
     is_as_kept = bool(kept and copy and kept.sha256 == copy.sha256)
     if changes.is_in_use(game):
-        if (known and known != plays) or (kept and not (is_as_kept or _plays_like(game, kept))):
+        is_alike = is_as_kept or (_plays_like(game, kept) if kept else _fits_the_logs(game, copy))
+        if (known and known != plays) or not is_alike:
             yield from _refuse(game, kept)
             return
         if kept and copy and not is_as_kept:
@@ -101,10 +103,24 @@ def _how_it_plays(game: Game) -> str:
 
 
 def _plays_like(game: Game, kept: Copy) -> bool:
+    matches = [[step["action"] for step in log["steps"]] for log in changes.latest_logs(game)]
     try:
-        return play_alike(files.load(kept, apart=True)[0], game, changes.latest_matches(game))
+        return play_alike(files.load(kept, apart=True)[0], game, matches)
     except UnknownGame:
         return True  # only the fingerprint can tell
+
+
+def _fits_the_logs(game: Game, own: Copy | None) -> bool:
+    """For a worker without the key, which may not run the site's copy to compare its own files."""
+    stored = Copy.objects.filter(game=game.name, rules=game.rules)
+    if has_key() or not own or not stored.exclude(sha256=own.sha256).exists():
+        return True
+    try:
+        for log in changes.latest_logs(game):
+            apart.with_log(verify, log)
+    except (BadLog, GameFault):
+        return False
+    return True
 
 
 def _play_from(copy: Copy, listed: Game, *, store: bool) -> Iterator[str]:

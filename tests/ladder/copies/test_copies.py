@@ -23,6 +23,7 @@ from ladder.copies.models import Copy
 from ladder.matches import leases
 from ladder.matches.logs import log_of
 from ladder.matches.models import Match, Pair, Seat
+from ladder.ratings.services import refit, top_up
 from ladder.roster.house import house_version
 from ladder.submissions import checks
 from ladder.work import heartbeats
@@ -144,6 +145,38 @@ def test_a_worker_without_the_key_leaves_old_work_and_health_says_so(
     assert "Without ESCALERA_SECRET_KEY" in start(source, write=False)
     heartbeats.worker_beat(1, Confinement("landlock", []))
     assert (leases.claim(), client.get("/healthz").json()["rules"]) == ([], False)
+
+
+def test_a_worker_without_the_key_does_not_play_an_edit_that_the_site_refused(
+    start, folder, work, monkeypatch, settings
+):
+    source = Path(race.write(folder, goal=60))
+    rules = source.read_text().replace(
+        "self.total, self.goal =", "self.trail, self.total, self.goal = '',"
+    )
+    source.write_text(rules.replace("+= int(step)", "+= int(step); self.trail += step"))
+    start(str(source))
+    trail = "".join(step["action"] for step in log_of(play_a_pair(work))["steps"])
+    monkeypatch.delenv("ESCALERA_SECRET_KEY")
+    settings.SECRET_KEY = "not the site's"
+    source.write_text(source.read_text() + "# A comment changes nothing.\n")
+    assert (start(str(source), write=False), offered_names()) == ("", ("race",))
+    rare_draw = f"end(None if self.trail == {trail!r} else self.actor)"
+    source.write_text(source.read_text().replace("end(self.actor)", rare_draw))
+    assert "so it is not offered" in start(str(source), write=False)
+
+
+def test_no_pairs_are_planned_from_the_fit_of_other_rules(start, folder):
+    start(race.write(folder))
+    refit()
+    source = Path(race.write(folder, rules=2))
+    rules = source.read_text().replace("opening=0", "opening=0, seats=3")
+    source.write_text(rules.replace("1 - self.actor", "(self.actor + 1) % 3"))
+    start(str(source))
+    assert top_up(10) == 0
+    refit()
+    assert top_up(10) > 0
+    assert {len(pair.version_ids) for pair in Pair.objects.all()} == {3}
 
 
 def test_a_row_cannot_bring_code_until_the_operator_trusts_it(start, folder, tmp_path):
