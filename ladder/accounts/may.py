@@ -50,6 +50,11 @@ def mark(user: Anyone) -> bool:
     return user.is_authenticated and (user.is_staff or user.is_assistant)
 
 
+def mark_work(user: Anyone, *, is_their_own: bool) -> bool:
+    """To override its mark, write feedback or extend it. An assistant may be a student too."""
+    return user.is_staff or (mark(user) and not is_their_own)
+
+
 def read_member(user: Anyone, account_id: int | None) -> bool:
     """To see a member's real name, student id, email and marks. Teammates may not."""
     return mark(user) or (user.is_authenticated and user.pk == account_id)

@@ -121,6 +121,9 @@ class Opponent(models.Model):
 class Extension(models.Model):
     assignment = models.ForeignKey(Assignment, models.CASCADE, related_name="extensions")
     owner = models.ForeignKey(USER, models.PROTECT, related_name="+")
+    member = models.ForeignKey(
+        Member, models.SET_NULL, null=True, related_name="+", help_text="Whom it was given for."
+    )
     deadline = models.DateTimeField()
 
     class Meta:

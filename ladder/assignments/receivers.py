@@ -1,12 +1,13 @@
-"""What follows for assignments when code arrives, an account goes or a term ends."""
+"""What follows for assignments when code arrives, a team changes, or an account or term ends."""
 
 from datetime import datetime
 
 from django.dispatch import receiver
+from django.utils import timezone
 
 from ladder.accounts.models import User
 from ladder.accounts.signals import user_deleted
-from ladder.assignments import handins, marking, results
+from ladder.assignments import handins, marking, results, services
 from ladder.assignments.models import (
     Arrival,
     Assignment,
@@ -18,8 +19,8 @@ from ladder.assignments.models import (
     Opponent,
     Result,
 )
-from ladder.classes.models import Cohort
-from ladder.classes.signals import archiving
+from ladder.classes.models import Cohort, Member
+from ladder.classes.signals import archiving, changed_team
 from ladder.core.errors import Refused
 from ladder.roster.models import Version
 from ladder.submissions.signals import uploaded
@@ -34,6 +35,15 @@ def note_arrival(version: Version, arrived: datetime, **_: object) -> None:
     for assignment in assignments.select_for_update(of=["self"], no_key=True):
         if assignment.closed and arrived <= handins.work_of(assignment, owner).deadline:
             marking.reopen(assignment, owner)
+
+
+@receiver(changed_team)
+def carry_extensions(member: Member, **_: object) -> None:
+    """Not after the deadline, when it would let in the new team's late uploads."""
+    still_open = Assignment.objects.filter(deadline__gt=timezone.now(), extensions__member=member)
+    for assignment in still_open.distinct().order_by("pk"):
+        assignment.lock()
+        services.carry_extension(assignment, member)
 
 
 @receiver(user_deleted)

@@ -23,6 +23,16 @@ def check_may_mark(user: may.Anyone) -> None:
         raise Refused("This is for staff and teaching assistants.", code="forbidden")
 
 
+def _check_not_their_own(user: User, assignment: Assignment, members: Sequence[Member]) -> None:
+    """Neither today's team, nor the one whose work counts for them."""
+    counted = handins.members_of(assignment)
+    theirs = {user, user.team, handins.owner_for(assignment, user)} - {None}
+    is_their_own = any(theirs & {each.user, each.owner, counted[each]} for each in members)
+    if not may.mark_work(user, is_their_own=is_their_own):
+        message = "You cannot mark or extend your own or your team's work. Ask staff."
+        raise Refused(message, code="forbidden")
+
+
 @transaction.atomic
 def choose(*, user: User, assignment: Assignment, version: Version | None, at: datetime) -> None:
     """Hand in this version, whatever is uploaded later. None goes back to the latest."""
@@ -48,6 +58,7 @@ def extend(*, user: User, assignment: Assignment, member: Member, until: datetim
     """For the member's whole team. A time that has passed lets in what they sent before it."""
     check_may_mark(user)
     take(assignment)
+    _check_not_their_own(user, assignment, [member])
     if assignment.released:
         message = "The marks and the hidden opponents are out. Override the mark instead."
         raise Refused(message, code="conflict", field="until")
@@ -63,10 +74,26 @@ def extend(*, user: User, assignment: Assignment, member: Member, until: datetim
         return
     given.delete()
     if until:
-        assignment.extensions.create(owner=owner, deadline=until)
+        assignment.extensions.create(owner=owner, member=member, deadline=until)
     text = f"Gave an extension until {in_words(until)}." if until else "Took the extension away."
     Change.objects.create(assignment=assignment, by=user, owner=owner, text=text)
     marking.reopen(assignment, owner)
+
+
+def carry_extension(assignment: Assignment, member: Member) -> None:
+    """To the member's new owner, unless that has longer. The old one keeps what it was promised."""
+    theirs = assignment.extensions.filter(member=member)
+    last = theirs.order_by("deadline").last()
+    if not (last and (owner := member.owner)):
+        return
+    if assignment.extensions.filter(owner=owner, deadline__gte=last.deadline).exists():
+        return
+    theirs.update(member=None)
+    assignment.extensions.update_or_create(
+        owner=owner, defaults={"member": member, "deadline": last.deadline}
+    )
+    text = f"{member} changed team, and brought an extension until {in_words(last.deadline)}."
+    Change.objects.create(assignment=assignment, member=member, owner=owner, text=text)
 
 
 @transaction.atomic
@@ -100,6 +127,7 @@ def review(
     """`seen` is when the reviewer's page was made, so that they undo nobody's work unawares."""
     check_may_mark(user)
     take(assignment)
+    _check_not_their_own(user, assignment, members)
     since = Change.objects.filter(assignment=assignment, member__in=members).exclude(by=user)
     if seen and (other := since.filter(made__gt=seen).last()):
         message = f"{other.by} has just changed this: “{other}” Save again to replace it."

@@ -179,6 +179,7 @@ def _change(member: Member, changes: dict[str, str], teams: _Teams) -> None:
     member.save(update_fields=written)
     if "team" in changes:
         _join_team(member)
+        signals.changed_team.send(Member, member=member)
 
 
 def _give_account(member: Member, account: User) -> None:

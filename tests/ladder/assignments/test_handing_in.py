@@ -1,8 +1,10 @@
 from datetime import timedelta
+from functools import partial
 
 import pytest
 from django.utils import timezone
 
+from ladder.accounts.models import User
 from ladder.assignments import marking, services, terms, uploads
 from ladder.assignments.models import Opponent
 from ladder.classes import services as classes
@@ -127,3 +129,48 @@ def test_practice_follows_the_hand_in(course):
             Pair.with_secret.filter(pk__in=waiting).update(status=Status.RUNNING)
     assert {pair.status for pair in Pair.with_secret.filter(pk__in=waiting)} == {"cancelled"}
     assert [each.sha256 for each in course.assignment.results.all()] == [latest.sha256] * 2
+
+
+def test_an_assistant_on_the_list_marks_others_but_not_themselves_or_their_team(course):
+    assignment = course.set(pairs=1)
+    User.objects.filter(username="cy").update(is_assistant=True)
+
+    def attempts(name):
+        who, member = {"user": course.user("cy"), "assignment": assignment}, course.member(name)
+        yield partial(services.extend, **who, member=member, until=timezone.now() + 2 * HOUR)
+        yield partial(
+            services.review, **who, members=[member], override=100, reason="Fine", feedback=""
+        )
+
+    def refused(*names):
+        for attempt in (each for name in names for each in attempts(name)):
+            with pytest.raises(Refused, match="your own or your team's"):
+                attempt()
+
+    refused("cy", "di")
+    course.mark()
+    classes.change(course.member("cy"), {"team": "Blue"})
+    classes.change(course.member("bo"), {"team": "Blue"})
+    refused("cy", "di", "bo")
+    for attempt in attempts("ada"):
+        attempt()
+    assert course.marks["ada"] == 100
+
+
+def test_an_extension_follows_its_student_to_a_new_team_until_the_deadline(course):
+    assignment = course.set(pairs=1)
+    until = assignment.deadline + HOUR
+
+    def extended():
+        return {name for name, row in course.rows.items() if row.work.deadline == until}
+
+    course.do(services.extend, member=course.member("cy"), until=until)
+    classes.change(course.member("di"), {"team": "Blue"})
+    assert extended() == {"cy"}
+    course.import_list("username,team\nada,Green\ncy,Green\ndi,Red\n")
+    assert extended() == {"ada", "cy", "di"}
+    classes.change(course.member("bo"), {"team": "Blue"})
+    course.mark()
+    classes.change(course.member("cy"), {"team": "Blue"})
+    course.do(services.count_todays_owner, member=course.member("cy"))
+    assert extended() == {"ada", "di"}
