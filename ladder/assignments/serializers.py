@@ -35,6 +35,8 @@ class AssignmentSerializer(OutputSerializer):
         allow_null=True, help_text="With any extension. Null if you are not taking it."
     )
     your_version = serializers.IntegerField(allow_null=True, help_text="What will be marked.")
+    your_owner = serializers.CharField(allow_null=True, help_text="Whose uploads count as yours.")
+    open_to_you = serializers.BooleanField(default=False, help_text="Your deadline is yet to come.")
     url = PageURL()
 
     example = {
@@ -49,6 +51,8 @@ class AssignmentSerializer(OutputSerializer):
         "opponents": [1, 2],
         "your_deadline": "2027-03-01T17:00:00Z",
         "your_version": 12,
+        "your_owner": "ada",
+        "open_to_you": True,
         "url": "https://ladder.example.org/assignments/3/",
     }
 
@@ -61,6 +65,7 @@ class AssignmentSerializer(OutputSerializer):
             work = handins.work_of(instance, owner)
             shown["your_deadline"] = serializers.DateTimeField().to_representation(work.deadline)
             shown["your_version"] = work.version.pk if work.version else None
+            shown["your_owner"], shown["open_to_you"] = owner.username, work.is_open
         return shown
 
 

@@ -158,3 +158,30 @@ def test_logs_does_not_go_on_from_a_log_of_another_site(escalera, logged_in):
     Path("mine").write_text('{"sequence": 1, "seed": "elsewhere"}\n')
     assert "add --after 1" in escalera("logs", "-o", "mine").failed_with(2)
     assert escalera("logs", "-o", "mine", "--after", 1).status == 0
+
+
+SET_HOMEWORK = """
+from datetime import timedelta
+from django.utils import timezone
+cohort = Cohort.objects.current()
+Member.objects.create(cohort=cohort, username="stu", user=User.objects.get(username="stu"))
+for name, hours in {"Week 1": -1, "Week 2": 1}.items():
+    due = timezone.now() + timedelta(hours=hours)
+    Assignment.objects.create(cohort=cohort, name=name, game="vanguard", pairs=1, deadline=due)
+"""
+
+
+def test_a_student_is_told_of_a_hand_in_before_it_is_sent(escalera, live_site, monkeypatch):
+    monkeypatch.setenv("ESCALERA_URL", live_site.url)
+    monkeypatch.setenv("ESCALERA_TOKEN", live_site.add_user("stu"))
+    live_site.python(SET_HOMEWORK)
+    Path("work.py").write_text("def act(turn):\n    return turn.actions[0]\n")
+    with monkeypatch.context() as at_a_terminal:
+        at_a_terminal.setattr("ladder.cli.remote.submit._can_ask", lambda: True)
+        declined = escalera("submit", "vanguard", "work.py", "--standby", stdin="n\n")
+    assert (declined.status, "Nothing was sent" in declined.err) == (1, True)
+    sent = escalera("submit", "vanguard", "work.py", "--standby")
+    assert (sent.status, "same code" in sent.err) == (0, False)
+    for done in (declined, sent):
+        assert "hand-in for Week 2, so staff can read it" in done.err
+        assert "too late for Week 1" in done.err

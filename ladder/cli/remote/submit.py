@@ -3,6 +3,7 @@
 import hashlib
 import json
 import os
+import sys
 import time
 from contextlib import closing
 from pathlib import Path
@@ -16,7 +17,7 @@ from bots.uploads import Upload, UploadLimits
 from bots.uploads.folder import zip_folder
 from bots.uploads.limits import MB
 from ladder.cli import arguments
-from ladder.cli.remote.client import Site, pauses
+from ladder.cli.remote.client import Refusal, Site, pauses
 from ladder.cli.remote.credentials import required_login
 from ladder.cli.terminal import Failure, Unusable, printable, progress, quoted, say, warn
 
@@ -61,6 +62,7 @@ def submit(
         origin = _origin_file(site, owner, game, name)
         if not is_named:
             _check_replaces_no_other(bot, origin)
+        _tell_of_hand_ins(site, owner, game)
         files = {"file": _as_sent(bot)}
         version = site.ask("POST", "versions/", *_FIELDS, data=form, files=files)
         origin.parent.mkdir(parents=True, exist_ok=True)
@@ -97,6 +99,37 @@ def _check_replaces_no_other(bot: NamedBot, origin: Path) -> None:
             f"Your bot called bot came from {earlier}. To add another bot, give it a --name. "
             "To replace that one, add --name bot."
         )
+
+
+def _tell_of_hand_ins(site: Site, owner: str | None, game: str) -> None:
+    """Before anything is sent. At a terminal the student may still say no."""
+    try:
+        assignments = site.rows("assignments/", "name", "game", "status", "your_owner")
+    except Refusal as refusal:
+        if refusal.http_status == 404:  # a site that runs no courses
+            return
+        raise
+    taken = [
+        each
+        for each in assignments
+        if each["your_owner"] and each["game"] == game and each["status"] != "released"
+    ]
+    is_handed_in = False
+    for each in taken:
+        name, counted = each["name"], each["your_owner"]
+        if counted.casefold() != (owner or site.owners()[0]).casefold():
+            warn(f"This is not a hand-in for {name}, which takes the bots of {counted}.")
+        elif each["open_to_you"]:
+            warn(f"This is also a hand-in for {name}, so staff can read it.")
+            is_handed_in = True
+        else:
+            warn(f"It is too late for {name}. Staff can read this only if they give you more time.")
+    if is_handed_in and _can_ask() and not typer.confirm("Send it?", default=True, err=True):
+        raise Failure("Nothing was sent.")
+
+
+def _can_ask() -> bool:
+    return sys.stdin.isatty() and sys.stderr.isatty()
 
 
 def _as_sent(bot: NamedBot) -> tuple[str, bytes]:
