@@ -72,11 +72,11 @@ class ConnectionViewSet(ViewSet):
     def resign(self, request: Request, pk: UUID) -> Response:
         """Resign a match
 
-        It is a loss, even before the first move.
+        It is a loss, even before the first move. No match begins, so the client can leave.
         """
         bot = services.bot_on(pk, self.user)
         services.resign(bot, **self.body(serializers.ResignationSerializer))
-        return self.show(sight.news(bot, rated=False))
+        return self.show(sight.news(bot, rated=False, begins=False))
 
     @extend_schema("disconnect", parameters=ID, responses={204: None, **REFUSALS})
     def destroy(self, request: Request, pk: UUID) -> Response:

@@ -20,7 +20,7 @@ from ladder.roster.models import NAME_LENGTH, ONLINE, ConnectedBot, Version
 from ladder.roster.versions import lock_owner
 from ladder.tables import admission, playing
 from ladder.tables import services as tables
-from ladder.tables.models import OPEN, Seat, Table, TableQuerySet, Visitor
+from ladder.tables.models import OPEN, Kind, Seat, Table, TableQuerySet, Visitor
 
 MOST_IN_A_SERIES = 20
 
@@ -179,8 +179,14 @@ def _check_enabled(bot: ConnectedBot) -> None:
 
 def _check_quotas(bot: ConnectedBot) -> None:
     others = ConnectedBot.objects.filter(owner=bot.owner, game=bot.game).exclude(pk=bot.pk)
-    if others.online().count() >= (most := settings.QUOTA_ACTIVE_BOTS):
-        message = f"The limit is {most} connected bots online in a game. Stop one of yours first."
+    # One that is offline still holds its matches' places, which all the site's bots share.
+    seated = Seat.objects.filter(table__in=Table.objects.open().exclude(kind=Kind.FRIENDLY))
+    busy = others.online() | others.filter(pk__in=seated.values("connected"))
+    if busy.count() >= (most := settings.QUOTA_ACTIVE_BOTS):
+        message = (
+            f"The limit is {most} connected bots online or in a match, in each game."
+            " Stop one of yours first, and let its matches end."
+        )
         raise Refused(message, code="quota")
     today = others.filter(created__gt=timezone.now() - timedelta(days=1))
     if not bot.pk and today.count() >= (most := settings.QUOTA_UPLOADS_A_DAY):

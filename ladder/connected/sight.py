@@ -24,11 +24,11 @@ SHORTEST_WAIT, LONGEST_WAIT, IDLE_WAIT = 0.03, 1.0, 4.0
 SERIES_SHOWN = 5
 
 
-def news(bot: ConnectedBot, *, rated: bool) -> Json:
+def news(bot: ConnectedBot, *, rated: bool, begins: bool = True) -> Json:
     """All its matches in play, every time, so that a lost answer loses nothing."""
     in_play = tables_of(bot).filter(status=Status.PLAYING).order_by("changed")
     tables = list(in_play.all())
-    if pairing.begin_matches(bot, {table.kind for table in tables}, rated=rated):
+    if begins and pairing.begin_matches(bot, {table.kind for table in tables}, rated=rated):
         tables = list(in_play.all())
     turns = [turn for table in tables if (turn := _turn(table, bot))]
     return {"playing": tables, "turns": turns, "wait": 0 if turns else _wait(tables)}

@@ -6,7 +6,7 @@ from statistics import fmean
 from typing import NamedTuple
 
 from engine.log import Log, course
-from engine.outcome import FORFEITS, Finish, points
+from engine.outcome import FORFEITS, RESIGNED, Finish, points
 
 
 class PairResult(NamedTuple):
@@ -42,8 +42,9 @@ def digest(log: Log, seats: Sequence[int] = ()) -> int | None:
     """A number that is equal for matches with the same steps, rules and bots in their seats.
 
     A forfeit has none and so is never a repeat: a bot that always crashes must be found weak.
+    So must one that always resigns.
     """
-    if log["result"]["reason"] in FORFEITS or "forfeits" in log["result"]:
+    if log["result"]["reason"] in (*FORFEITS, RESIGNED) or "forfeits" in log["result"]:
         return None
     whole = f"{course(log)} {log['rules']} {list(seats)}"
     return int.from_bytes(hashlib.sha256(whole.encode()).digest()[:8], signed=True)

@@ -185,6 +185,47 @@ def test_a_full_site_serves_the_longest_waiting_bot_and_still_seats_people(setti
     assert len(second.poll()["playing"]) == 1
 
 
+def test_going_offline_frees_no_room_for_more_matches_under_other_names(client_to_move, settings):
+    settings.QUOTA_ACTIVE_BOTS = 1
+    services.disconnect(ConnectedBot.objects.get())
+    other = client_to_move.post("connections/", {"game": "vanguard", "name": "other"})
+    assert error(other)[1] == "quota"
+    assert Client(user=client_to_move.user).poll()["turns"]
+
+
+def test_every_resignation_lowers_its_rating_however_alike_they_are(client_to_move):
+    elos = []
+    for _ in range(5):
+        client_to_move.call("resign", match=client_to_move.poll()["playing"][0]["id"])
+        elos.append(client_to_move.read(client_to_move.about)["rating"]["elo"])
+    assert elos == sorted(set(elos), reverse=True)
+
+
+def test_a_client_that_resigns_to_leave_is_given_no_further_match():
+    client, version = Client(), rival()
+    Caller(version.bot.owner).post(f"{client.about}challenges/", {"version": version.pk})
+    [match] = client.poll(rated=False)["playing"]
+    assert client.call("resign", match=match["id"]).json()["playing"] == []
+
+
+def test_a_private_site_shows_a_stranger_nothing_of_it(client_to_move, client, settings):
+    settings.PRIVATE = True
+    bot, match = client_to_move.made["bot_id"], client_to_move.turn["match"]
+    for route in ("connected-bots/", client_to_move.about, f"tables/{match}/"):
+        assert Caller().get(route).status_code == 401
+    for page in ("/connected/", f"/connected/{bot}/", Table.objects.get().get_absolute_url()):
+        assert client.get(page).status_code == 302
+    assert client_to_move.poll()["turns"]
+
+
+def test_neither_the_seed_nor_an_unlisted_opponent_reaches_it(client_to_move):
+    table = Table.objects.get()
+    for route in (f"tables/{table.pk}/", f"tables/{table.pk}/log/", client_to_move.about):
+        assert table.log()["seed"] not in client_to_move.get(route).text
+    Version.objects.update(unlisted=True)
+    assert Client().poll()["playing"] == []
+
+
 def test_it_is_on_the_leaderboard_only_when_asked_for(client_to_move):
     client = client_to_move
     client.call("resign", match=client.turn["match"])
