@@ -50,16 +50,19 @@ class Arena:
         limits: Limits = _DEFAULT_LIMITS,
         *,
         dismissed: threading.Event | None = None,
+        slow: threading.Event | None = None,
     ) -> Played:
         """A bot's failure is a result. Ours raises SandboxFault, and the game's GameFault.
 
         Each seat takes a bundle, or else a function, which runs in this process and off the clock.
-        Setting `dismissed` is `abort` for this match alone.
+        Setting `dismissed` is `abort` for this match alone. Setting `slow` lowers its bots'
+        priority for the processor.
         """
         game.check_seats(len(bundles))
         seats = [FunctionPlayer(each) if callable(each) else each for each in bundles]
         with self._launching() as launcher:
-            played = Match(game, seed, limits, self._abort_check(dismissed)).play(launcher, seats)
+            match = Match(game, seed, limits, self._abort_check(dismissed), slow)
+            played = match.play(launcher, seats)
         return _with_hashes(played, bundles)
 
     def play_in_process(
@@ -97,15 +100,16 @@ class Arena:
         limits: Limits = _DEFAULT_LIMITS,
         *,
         dismissed: threading.Event | None = None,
+        slow: threading.Event | None = None,
     ) -> SeatedBot:
         """One bot for a match that the caller referees, however slowly. Close it afterwards.
 
-        Setting `dismissed` is `abort` for this bot alone.
+        Setting `dismissed` is `abort` for this bot alone, and `slow` is as for `play`.
         """
         with ExitStack() as stack:
             launcher = stack.enter_context(self._launching())
             check = self._abort_check(dismissed)
-            bot = BotProcess(launcher, game, bundle, seat, seed, limits, check)
+            bot = BotProcess(launcher, game, bundle, seat, seed, limits, check, slow=slow)
             stack.callback(bot.close)
             return SeatedBot(bot, stack.pop_all().close)
 

@@ -1,6 +1,7 @@
 """One match, from starting the bots' processes to the log and the reports."""
 
 import math
+import threading
 import time
 from collections.abc import Callable, Sequence
 from contextlib import ExitStack, closing
@@ -44,10 +45,17 @@ def _guarded(game: Game) -> Game:
 class Match:
     """`check` may raise to stop it."""
 
-    def __init__(self, game: Game, seed: str, limits: Limits, check: Callable[[], None]) -> None:
+    def __init__(
+        self,
+        game: Game,
+        seed: str,
+        limits: Limits,
+        check: Callable[[], None],
+        slow: threading.Event | None = None,
+    ) -> None:
         self._referee = Referee(_guarded(game), seed)
         self._limits = limits
-        self._outer_check = check
+        self._outer_check, self._slow = check, slow
         self._pin = CorePin()
         self._processes: dict[int, BotProcess] = {}  # by seat, until it forfeits
         self._started = self._pinned_at = time.monotonic()
@@ -64,7 +72,15 @@ class Match:
                 if isinstance(each, Bundle | StoredBundle):
                     view_at = partial(self._referee.view, seat)
                     bot = BotProcess(
-                        launcher, game, each, seat, seed, self._limits, self._check, view_at
+                        launcher,
+                        game,
+                        each,
+                        seat,
+                        seed,
+                        self._limits,
+                        self._check,
+                        view_at,
+                        self._slow,
                     )
                     self._processes[seat] = stack.enter_context(closing(bot))
                     contestants.append(bot)

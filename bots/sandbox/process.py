@@ -2,11 +2,13 @@
 
 import os
 import signal
+import sys
 import time
 from collections.abc import Callable
 from contextlib import suppress
 from typing import Protocol
 
+BACKGROUND_NICENESS = 7
 READ_SECONDS = 0.025
 # Bubblewrap reports a death by signal as a shell does, as 128 and the signal's number.
 BWRAP_KILLED = 128 + 9
@@ -65,6 +67,14 @@ def send_signal(pid: int, name: str) -> None:
     if pid and hasattr(signal, name):
         with suppress(ProcessLookupError):
             os.kill(pid, getattr(signal, name))
+
+
+def lower_priority(pid: int) -> None:
+    """To that of the ladder's matches, unless it is lower already."""
+    if sys.platform != "win32":
+        with suppress(OSError):  # it may have died, or a service manager may forbid the call
+            niceness = max(BACKGROUND_NICENESS, os.getpriority(os.PRIO_PROCESS, pid))
+            os.setpriority(os.PRIO_PROCESS, pid, niceness)
 
 
 def last_line(complaints: bytes) -> str:

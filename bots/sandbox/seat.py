@@ -2,6 +2,7 @@
 
 import math
 import mmap
+import threading
 from collections.abc import Callable, Iterator
 from contextlib import ExitStack, contextmanager
 from pathlib import Path
@@ -16,7 +17,7 @@ from bots.sandbox.interpreter import Preload
 from bots.sandbox.launcher import Launcher
 from bots.sandbox.player import ProcessPlayer, Report, share_of_the_bound, take_turn
 from bots.sandbox.prints import Prints
-from bots.sandbox.process import send_signal, wait_until_ready
+from bots.sandbox.process import lower_priority, send_signal, wait_until_ready
 from engine import Game, Turn
 from engine.dice import bot_seed
 from engine.referee import Referee
@@ -42,8 +43,10 @@ class BotProcess(ProcessPlayer):
         limits: Limits,
         check: Callable[[], None],
         view_at: Callable[[int], View] | None = None,
+        slow: threading.Event | None = None,
     ) -> None:
         self.launcher, self.seat = launcher, seat
+        self._outer_check, self._slow = check, slow
         with ExitStack() as stack:
             self._files = files = stack.enter_context(launcher.cache.unpacked(bundle))
             self._is_wasm = files.runtime == "wasm"
@@ -56,7 +59,7 @@ class BotProcess(ProcessPlayer):
             is_earlier = bool(games) and (find_game(game.name) or game).origin != game.origin
             process = launcher.start(Preload(files.runtime, games, is_earlier), restrictions)
             stack.callback(process.close)
-            super().__init__(process, limits, check, None if self._is_wasm else view_at)
+            super().__init__(process, limits, self._look, None if self._is_wasm else view_at)
             self._load = Load(
                 game.name,
                 game.rules,
@@ -81,6 +84,12 @@ class BotProcess(ProcessPlayer):
     def close(self) -> None:
         with self._held:
             super().close()
+
+    def _look(self) -> None:
+        self._outer_check()
+        if self._slow and self._slow.is_set() and self.pid:
+            lower_priority(self.pid)
+            self._slow = None
 
 
 class SeatedBot:

@@ -1,7 +1,8 @@
 """The trial lane: a process of its own that plays the editor's trials, ahead of the ladder.
 
 It looks at the database itself, as the table lane does. A user has one trial at a time, so the
-order of arrival is fair. A trial that proves slow leaves its place to the quick ones.
+order of arrival is fair. A trial that proves slow leaves its place, and its priority for the
+processor, to the quick ones.
 """
 
 import logging
@@ -43,6 +44,7 @@ class Place:
     trial: Trial
     started: float = field(default_factory=time.monotonic)
     dismissed: threading.Event = field(default_factory=threading.Event)
+    slow: threading.Event = field(default_factory=threading.Event)
 
     @property
     def row(self) -> TrialQuerySet:
@@ -118,6 +120,8 @@ class Lane:
                 if not self._has_room(slow=True):
                     place.dismissed.set()
                 place.trial.slow = True
+            if place.trial.slow:
+                place.slow.set()
 
     def _claim(self, row: TrialQuerySet) -> None:
         lease = row.take(attempts=F("attempts") + 1)
@@ -152,7 +156,7 @@ def _play(arena: Arena, place: Place) -> Result | None:
     if place.trial.attempts > ATTEMPTS:
         return Result(OUR_FAULT)
     try:
-        return Playing(arena, place.trial, place.dismissed).play()
+        return Playing(arena, place.trial, place.dismissed, place.slow).play()
     except DatabaseError:
         raise
     except GameFault as fault:

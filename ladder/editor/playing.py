@@ -35,10 +35,12 @@ class DraftFailed(Exception):
 
 
 class Playing:
-    """Setting `dismissed` makes it raise SandboxFault."""
+    """Setting `dismissed` makes it raise SandboxFault, and `slow` lowers its bots' priority."""
 
-    def __init__(self, arena: Arena, trial: Trial, dismissed: threading.Event) -> None:
-        self._arena, self._trial, self._dismissed = arena, trial, dismissed
+    def __init__(
+        self, arena: Arena, trial: Trial, dismissed: threading.Event, slow: threading.Event
+    ) -> None:
+        self._arena, self._trial, self._dismissed, self._slow = arena, trial, dismissed, slow
         self._game = load_game(trial.game, rules=trial.rules)
         self._terms = terms_of(trial)
         self._limits: Limits = settings.MATCH_LIMITS
@@ -96,7 +98,13 @@ class Playing:
         """The draft goes through the earlier turns too, since it may remember them."""
         log, seat, step = self._terms.log, self._terms.seat, self._terms.step
         with self._arena.seat(
-            self._game, draft, seat, log["seed"], self._limits, dismissed=self._dismissed
+            self._game,
+            draft,
+            seat,
+            log["seed"],
+            self._limits,
+            dismissed=self._dismissed,
+            slow=self._slow,
         ) as bot:
             words, at = "Your bot had no decision at that step.", None
             try:
@@ -117,7 +125,9 @@ class Playing:
         bundles: list[Bundle | StoredBundle] = [
             draft if each == DRAFT else self._version(pk=each).stored_bundle() for each in seated
         ]
-        return self._arena.play(self._game, bundles, seed, self._limits, dismissed=self._dismissed)
+        return self._arena.play(
+            self._game, bundles, seed, self._limits, dismissed=self._dismissed, slow=self._slow
+        )
 
     def _told(self, played: Played, seated: Sequence[int], seat: int) -> Result:
         """Of the other seats it keeps only the names: their prints may be somebody's secret."""

@@ -13,6 +13,7 @@ from celery.apps.worker import Worker
 from celery.exceptions import SecurityWarning
 
 from bots.sandbox.availability import Confinement
+from bots.sandbox.process import BACKGROUND_NICENESS
 from ladder.celery import app
 from ladder.core.tasks import ANALYSIS, CHECKS, MATCHES, UPKEEP
 from ladder.work import heartbeats
@@ -32,7 +33,7 @@ def play_matches(slots: int, confinement: Confinement) -> None:
     def begin_beating(**_: Any) -> None:
         heartbeats.keep_beating(slots, confinement)
 
-    os.nice(7)  # people are waiting for pages, tables, checks and fits
+    os.nice(BACKGROUND_NICENESS)  # people are waiting for pages, tables, checks and fits
     signals.worker_ready.connect(begin_beating)
     _run(MATCHES, "prefork", slots)
 

@@ -7,7 +7,7 @@ from playwright.sync_api import expect
 from selenium.webdriver import ActionChains, Keys
 from selenium.webdriver.support.wait import WebDriverWait
 
-from tests.support.site import PASSWORD
+from tests.support.site import PASSWORD, Site
 
 PRINTS = 'def act(turn):\n    print("<b>in", turn.view["phase"])\n    return turn.actions[0]\n'
 
@@ -91,6 +91,26 @@ def test_work_outlives_the_connection_the_session_and_a_stale_tab(page, live_sit
     stored = page.evaluate("Object.keys({...localStorage, ...sessionStorage})")
     assert set(stored) <= {"htmx-current-path-for-history"}  # the sign-up page's address
     page.errors[:] = [error for error in page.errors if "ERR_INTERNET_DISCONNECTED" not in error]
+
+
+@pytest.mark.servers
+def test_work_typed_while_the_site_is_down_is_saved_once_it_is_back(page, tmp_path):
+    site, saved = Site(tmp_path).prepare(), page.locator("#saved")
+    with site.up():
+        sign_up(page, site, "patient")
+        write(page, "# before")
+        expect(saved).to_have_text("Saved")
+    address = page.url
+    write(page, "# meanwhile")
+    expect(saved).to_have_text("Not saved")
+    expect(page.get_by_text("The site cannot be reached.")).to_be_visible()
+    with site.up(1, "--port", site.url.rpartition(":")[2]):
+        expect(saved).to_have_text("Saved")
+        expect(page.get_by_text("The site cannot be reached.")).to_be_hidden()
+        page.reload()
+        expect(page.get_by_role("textbox", name="Code")).to_have_text("# meanwhile")
+        assert page.url == address  # the same draft
+    page.errors[:] = [error for error in page.errors if "ERR_CONNECTION" not in error]
 
 
 @pytest.fixture

@@ -102,6 +102,24 @@ def test_a_stale_tab_gets_a_draft_of_its_own(ana):
     assert saved() == ["newest", "stale again"]
 
 
+def test_team_mates_share_a_draft_and_neither_overwrites_the_other(ana):
+    cohort, bo = Cohort.objects.current(), make.user("bo")
+    for user in (ana, bo):
+        member = Member.objects.create(cohort=cohort, username=user.username, user=user)
+        classes.change(member, {"team": "Red"})
+    shared = Tab(ana).save("ours")["draft"]
+    hers, his = Tab(ana), Tab(bo)
+    assert his.work["sources"] == {"bot.py": "ours"}
+    assert his.save("his")["draft"] == shared
+    assert hers.save("hers")["draft"] != shared
+    assert saved() == ["his", "hers"]
+
+    classes.change(member, {"team": "Blue"})
+    assert "refusal" in his.save("after leaving")
+    assert saved() == ["his", "hers"]
+    assert Tab(bo).opened["draft"] is None
+
+
 def test_a_lost_answer_makes_no_second_draft_and_a_late_save_undoes_nothing(ana):
     tab = Tab(ana)
     for edits in (1, 3, 2):

@@ -1,5 +1,6 @@
 """The trial lane itself, with its threads and the real sandbox."""
 
+import os
 import threading
 
 import pytest
@@ -12,7 +13,7 @@ from ladder.editor.code import Work
 from ladder.editor.models import Trial
 from ladder.roster.house import house_version
 from tests.support import make
-from tests.support.processes import wait_for
+from tests.support.processes import family, wait_for
 
 HANGS = "import time\ndef act(turn):\n    time.sleep(600)\n"
 
@@ -35,6 +36,13 @@ def start(source, user=None):
     work = Work("vanguard", "", user.username, None, {"bot.py": source})
     opponent = house_version("vanguard", "random").pk
     return trials.start_match(user=user, work=work, opponent=opponent, seed="")
+
+
+def niceness(pid):
+    try:
+        return os.getpriority(os.PRIO_PROCESS, pid)
+    except ProcessLookupError:
+        return 0
 
 
 def finished(trial):
@@ -62,3 +70,17 @@ def test_the_trial_of_a_dead_lane_is_played_again_but_not_for_ever(
         Trial.objects.take(attempts=attempts)
     Trial.objects.update(lease_expires=Now())
     assert bool(trials.result_of(finished(trial)).log) == is_played
+
+
+def test_a_bot_that_loops_loses_its_priority_and_the_next_run_does_not(running_lane, monkeypatch):
+    def lowered():
+        return {pid for pid in family(os.getpid()) if niceness(pid) > os.nice(0)}
+
+    monkeypatch.setattr(lane, "SLOW_SECONDS", 0.3)
+    start("def act(turn):\n    while True: pass\n")
+    wait_for(lowered, "it to give way", 15)
+    before = set(family(os.getpid()))
+    monkeypatch.setattr(lane, "SLOW_SECONDS", 600)
+    start(HANGS)
+    wait_for(lambda: len(set(family(os.getpid())) - before) >= 2, "the next run's processes")
+    assert lowered() <= before
