@@ -1,24 +1,23 @@
-"""The ratings of connected bots. They are read off the ladder's, and no fit ever sees them."""
+"""The ratings of connected bots. They are read off the ladder's, and no fit ever sees them.
+
+The mathematics is imported on first use, since it is large and every process loads this module.
+"""
 
 from collections import defaultdict
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
-from typing import NamedTuple
-
-import numpy as np
+from typing import TYPE_CHECKING, NamedTuple
 
 from engine import Game
 from engine.log import Log
 from engine.outcome import finishes, points
 from ladder.ratings.maths.counts import ScoreCounts, add_up
-from ladder.ratings.maths.fit import is_vague
-from ladder.ratings.maths.matchmaker import Competitor
 from ladder.ratings.maths.pairs import digest
-from ladder.ratings.maths.placing import Record, place
-from ladder.ratings.maths.scores import Field, fit_scores
 from ladder.ratings.models import EloOrScore, Placing, Rating
-from ladder.ratings.queueing import competitors
 from ladder.roster.models import ConnectedBot, Version
+
+if TYPE_CHECKING:
+    from ladder.ratings.maths.matchmaker import Competitor
 
 LATEST_MATCHES = 500  # it can change unseen, so older ones say little
 FEWEST_SCORES = 5  # from which to judge how much they vary
@@ -66,6 +65,8 @@ def ratings_of(game: Game, bots: Sequence[ConnectedBot]) -> list[Placed]:
     stored = Placing.objects.filter(bot__in=bots, rules=game.rules).values_list("bot", "results")
     results = defaultdict(list, {bot: [Result(*row) for row in rows] for bot, rows in stored})
     if game.ranked_by == "score":
+        from ladder.ratings.queueing import competitors
+
         field = competitors(Version.objects.active().filter(bot__game=game.name))[game.name]
         return [_by_score(game, bot, results[bot.pk], field) for bot in bots]
     met = {rival for rows in results.values() for row in rows for rival in row.rivals}
@@ -75,6 +76,11 @@ def ratings_of(game: Game, bots: Sequence[ConnectedBot]) -> list[Placed]:
 
 def _by_place(results: Sequence[Result], ratings: Mapping[int, Rating]) -> Placed:
     """A match that repeats an earlier one, step for step, is no news."""
+    import numpy as np
+
+    from ladder.ratings.maths.fit import is_vague
+    from ladder.ratings.maths.placing import Record, place
+
     fresh = {result.digest or at: result for at, result in enumerate(results)}.values()
     matches, won = defaultdict[int, float](float), defaultdict[int, float](float)
     for result in fresh:
@@ -93,9 +99,14 @@ def _by_place(results: Sequence[Result], ratings: Mapping[int, Rating]) -> Place
 
 
 def _by_score(
-    game: Game, bot: ConnectedBot, results: Sequence[Result], field: Sequence[Competitor]
+    game: Game, bot: ConnectedBot, results: Sequence[Result], field: Sequence["Competitor"]
 ) -> Placed:
     """It is fitted as a retired version is, which is no part of anyone's field."""
+    import numpy as np
+
+    from ladder.ratings.maths.matchmaker import Competitor
+    from ladder.ratings.maths.scores import Field, fit_scores
+
     own, number = len(field), {each.id: at for at, each in enumerate(field)}
     scores = [
         ((own, tuple(sorted(number[pk] for pk in rivals))), ScoreCounts(1, 1, score, score**2))
