@@ -18,7 +18,6 @@ from ladder.connected.services import house, tables_of
 from ladder.ratings import placing
 from ladder.ratings.maths.elo import PIN_ELO, expected_score
 from ladder.ratings.models import Ladder, Rating
-from ladder.ratings.queueing import competitors
 from ladder.roster.models import ConnectedBot, Version
 from ladder.tables import admission
 from ladder.tables.models import Kind, Program, Table
@@ -86,6 +85,8 @@ def _rivals(game: Game, bot: ConnectedBot) -> list[Version]:
 
     Its own side is left out, another owner has one seat at most, and the house fills the rest.
     """
+    from ladder.ratings.queueing import competitors  # with numpy, which few web processes need
+
     active = Version.objects.active().filter(bot__game=game.name)
     field = [each for each in competitors(active)[game.name] if each.side != bot.owner.side_id]
     elos = dict(Rating.objects.filter(version__in=active).values_list("version", "elo"))
