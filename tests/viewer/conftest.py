@@ -9,6 +9,7 @@ import pytest
 from django.contrib.staticfiles import finders
 from django.template.loader import render_to_string
 
+from engine.log import game_of
 from ladder.viewer.data import is_long, replay_data
 
 HEAD = """<!doctype html><html lang="en"><meta charset="utf-8"><title>Replay</title>
@@ -33,7 +34,7 @@ class Handler(SimpleHTTPRequestHandler):
                 json.dumps(replay_data(log, self.server.reports, **asked)),
             )
         else:
-            context = {"game": log["game"], "data_url": "/data", "download_url": "/data"}
+            context = {"game": game_of(log), "data_url": "/data", "download_url": "/data"}
             context["is_long"] = is_long(len(log["steps"]))
             kind, body = "text/html", HEAD + render_to_string(f"viewer{url.path}.html", context)
         self.send_response(200)

@@ -9,7 +9,7 @@ from playwright.sync_api import expect
 from engine import GAMES
 from engine.frames import frames
 from engine.referee import Forfeit, Referee
-from ladder.viewer.data import replay_data
+from ladder.viewer.data import _replay_data, replay_data
 from ladder.viewer.offline import offline_page
 from tests.support.examples import KINDS, example
 from tests.viewer.matches import random_log
@@ -48,7 +48,8 @@ def test_a_round_is_one_frame_with_the_prints_and_clocks_of_all_its_seats():
 def test_a_glimpse_past_the_last_round_is_of_that_round(monkeypatch):
     monkeypatch.setattr("ladder.viewer.data.QUICK_STEPS", 10)
     log = played("auction")
-    [frame] = replay_data(log, glimpse=20)["frames"]
+    # The game's own process would not see the lower limit.
+    [frame] = _replay_data(log, reports=None, seat=None, start=0, glimpse=20)["frames"]
     assert frame["words"] == replay_data(log)["frames"][3]["words"]
 
 

@@ -19,7 +19,7 @@ def test_a_teacher_runs_a_class_cup_as_the_manual_says(page, live_server, work):
     make.version(source=make.FORFEITS)
     make.version(source=make.FORFEITS)
     sound = make.version(name="<i>sound</i>")
-    steps = MANUAL.read_text().partition("## Run a cup")[2]
+    steps = MANUAL.read_text().partition("## Run a cup")[2].partition("\n## ")[0]
     tournaments, new, create, enter, start, export = re.findall(r"\*\*(.+?)\*\*", steps)
 
     page.goto(f"{live_server.url}/accounts/login/?next=/tournaments/")
