@@ -7,7 +7,10 @@ class AccountsConfig(AppConfig):
     name = "ladder.accounts"
 
     def ready(self) -> None:
+        from ladder.accounts.unsent import say_that_nothing_was_done
+
         user_logged_in.connect(end_with_the_browser)
+        user_logged_in.connect(say_that_nothing_was_done)
 
 
 def end_with_the_browser(request: HttpRequest, **_: object) -> None:
