@@ -87,7 +87,7 @@ def try_loading(source: str) -> None:
     path = Path(source).expanduser()
     code = str(path.resolve()) if path.exists() else source.replace("-", "_")
     try:
-        _Process(Origin(source, (code,)), rules=None).close()
+        _Process(Origin(source, (code,)), game=None).close()
     except _Ended as ended:
         raise BrokenGame(f"The game {source} cannot be loaded: {ended}") from None
     except BrokenGame as error:
@@ -126,10 +126,10 @@ def _ask(game: Game, request: bytes) -> object:
 def _take(game: Game) -> "_Process":
     with _changing:
         for process in reversed(_idle):
-            if process.serves == (game.origin, game.rules) and process.is_alive():
+            if process.can_serve(game) and process.is_alive():
                 _idle.remove(process)
                 return process
-    return _Process(game.origin, game.rules)
+    return _Process(game.origin, game)
 
 
 def _put_back(process: "_Process") -> None:
@@ -156,8 +156,8 @@ class _Ended(Exception):
 
 
 class _Process:
-    def __init__(self, origin: Origin, rules: int | None) -> None:
-        self.serves = origin, rules
+    def __init__(self, origin: Origin, game: Game | None) -> None:
+        self.serves, self._game = (origin, game.rules if game else None), game
         settings = {
             "PYTHONPATH": os.pathsep.join(sys.path),
             "ESCALERA_GAMES": BUILT_IN_NAMES[0],  # so that it loads no other added game
@@ -187,6 +187,12 @@ class _Process:
             value, error = pickle.load(answers)
             return value, error
         raise _Ended(answers.read().decode(errors="replace"), self.serves[0].files, seconds)
+
+    def can_serve(self, game: Game) -> bool:
+        """A value model's weights are in no digest, so loading its game again needs a new one."""
+        if game.value_model:
+            return game is self._game
+        return self.serves == (game.origin, game.rules)
 
     def is_alive(self) -> bool:
         return self._child.poll() is None
