@@ -140,6 +140,7 @@ def test_a_full_temporary_disk_is_our_fault(temporary):
 ON_A_STRICT_HOST = """
 import errno, mmap, pyseccomp
 from bots.arena import Arena, SandboxFault
+from bots.sandbox.interpreter import Preload
 from tests.bots.sandbox.modules import wasm_bot
 from tests.bots.sandbox.playing import loads, play
 
@@ -180,7 +181,7 @@ def test_a_host_that_runs_no_new_machine_code_costs_no_module_its_match():
     require()
     code = """
     tell(wasm_bot())
-    arena._launcher._servers.pop("wasm").close()
+    arena._launcher._servers.pop(Preload("wasm")).close()
     forbid_new_machine_code()
     tell(wasm_bot())
     tell(wasm_bot(text="not compiled yet"))

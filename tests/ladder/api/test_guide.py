@@ -13,7 +13,8 @@ from ladder.core.errors import STATUSES
 from tests.ladder.api.results import finished_pairs
 from tests.support import make
 
-GUIDE = (Path(__file__).parents[3] / "docs/api.md").read_text()
+DOCS = Path(__file__).parents[3] / "docs"
+GUIDE = (DOCS / "api.md").read_text()
 
 
 def examples(language):
@@ -49,7 +50,8 @@ def test_the_guide_has_every_route_and_error_code(visitor):
         for method in methods
         if not path.startswith(("/tournaments/", "/tables/"))
     }
-    assert set(re.findall(r"`((?:GET|POST|DELETE) \S+)`", GUIDE)) == routes
+    pages = GUIDE + (DOCS / "connected.md").read_text()
+    assert set(re.findall(r"`((?:GET|POST|DELETE) \S+)`", pages)) == routes
     codes = re.findall(r"^\| (\d{3}) \| `(\w+)`", GUIDE, re.MULTILINE)
     assert {(code, int(status)) for status, code in codes} == {*STATUSES.items(), ("quota", 429)}
 
