@@ -5,15 +5,16 @@ Playwright follows every request of a page, which on two cores adds much to the 
 
 import json
 import os
+import shutil
 import subprocess
 import tempfile
 from collections.abc import Iterator
 from contextlib import contextmanager
 from typing import Any
 
-from tests.support.browser import QUIET
+from tests.support.browser import CHROMIUMS, QUIET
 
-_WITH_ITS_PIPES = 'exec chromium "$@" 3<&0 4>&1 >/dev/null 2>&1 </dev/null'
+_WITH_ITS_PIPES = 'exec "$@" 3<&0 4>&1 >/dev/null 2>&1 </dev/null'
 
 
 class Tab:
@@ -51,10 +52,13 @@ class Tab:
 
 @contextmanager
 def chromium() -> Iterator["subprocess.Popen[bytes]"]:
+    program = next(filter(None, map(shutil.which, CHROMIUMS)), None)
+    if program is None:
+        raise SystemExit("Chromium is not installed.")
     with tempfile.TemporaryDirectory(ignore_cleanup_errors=True) as profile:
         flags = [*QUIET, "--headless", "--remote-debugging-pipe", f"--user-data-dir={profile}"]
         flags += ["--no-sandbox"] * (os.geteuid() == 0)
-        command, pipe = ["sh", "-c", _WITH_ITS_PIPES, "sh", *flags], subprocess.PIPE
+        command, pipe = ["sh", "-c", _WITH_ITS_PIPES, "sh", program, *flags], subprocess.PIPE
         with subprocess.Popen(command, stdin=pipe, stdout=pipe) as browser:
             try:
                 yield browser
