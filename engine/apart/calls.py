@@ -11,7 +11,7 @@ import threading
 import time
 from collections.abc import Callable
 from contextlib import redirect_stdout, suppress
-from functools import partial
+from functools import cache, partial
 from io import BufferedReader
 from pathlib import Path
 from typing import Any, TypeVar, cast
@@ -22,6 +22,7 @@ from engine.game import BrokenGame, Game, Origin, UnknownGame
 from engine.games import BUILT_IN_NAMES
 from engine.log import BadLog, game_of
 from engine.openspiel import PREFIX
+from engine.sources import source_digest
 from engine.state import IllegalAction
 
 Answer = TypeVar("Answer")
@@ -87,7 +88,10 @@ def try_loading(source: str) -> None:
     path = Path(source).expanduser()
     code = str(path.resolve()) if path.exists() else source.replace("-", "_")
     try:
-        _Process(Origin(source, (code,)), game=None).close()
+        if path.exists():
+            _load_once(Origin(source, (code,), digest=source_digest(Path(code))))
+        else:
+            _Process(Origin(source, (code,)), game=None).close()
     except _Ended as ended:
         raise BrokenGame(f"The game {source} cannot be loaded: {ended}") from None
     except BrokenGame as error:
@@ -97,6 +101,12 @@ def try_loading(source: str) -> None:
         raise
     except UnknownGame:
         return  # as the caller will find, who may know it by name
+
+
+@cache
+def _load_once(origin: Origin) -> None:
+    """Only a success is remembered, and only until the game's files change."""
+    _Process(origin, game=None).close()
 
 
 def _without_game(_game: Game, function: Callable[[], Answer]) -> Answer:
