@@ -15,6 +15,11 @@ LONG_FOLDERS = ("browser", "cli", "releases", "service", "tables", "viewer")
 pytest_plugins = ["tests.support.browser", "tests.support.fixtures"]
 
 
+def pytest_itemcollected(item):
+    if "live_site" in item.fixturenames:
+        item.add_marker(pytest.mark.servers)
+
+
 def pytest_collection_modifyitems(items):
     """The longest files go first, and the others fill the cores while those wait."""
     items.sort(key=lambda item: item.path.parent.name not in LONG_FOLDERS)
