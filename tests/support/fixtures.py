@@ -1,10 +1,14 @@
+from pathlib import Path
+
 import pytest
+from django.conf import settings
 
 from bots.arena import Arena
 from engine import registry
 from tests.bots.sandbox.playing import require
 from tests.support import servers
 from tests.support.examples import KINDS, example_path
+from tests.support.migrated import migrated_database
 from tests.support.site import Site
 
 
@@ -18,6 +22,14 @@ def _forget_games():
 
 forget_a_modules_games = pytest.fixture(_forget_games, scope="module", autouse=True)
 forget_a_tests_games = pytest.fixture(_forget_games, autouse=True)
+
+
+@pytest.fixture(scope="session")
+def django_db_keepdb(django_db_modify_db_settings):
+    """On SQLite, pytest-django finds a migrated database waiting, and uses it."""
+    if settings.ON_SQLITE:
+        Path(settings.DATABASES["default"]["TEST"]["NAME"]).write_bytes(migrated_database())
+    return settings.ON_SQLITE
 
 
 @pytest.fixture

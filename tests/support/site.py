@@ -14,11 +14,11 @@ from pathlib import Path
 
 import httpx
 
+from tests.support.migrated import INHERITED, migrated_database
 from tests.support.processes import family, send, wait_for
 
 ESCALERA = str(Path(sys.executable).with_name("escalera"))
 PASSWORD = "a long enough password"
-INHERITED = ("DATABASE_URL", "REDIS_URL", "DJANGO_", "ESCALERA_")
 
 REST_SLOW_BOTS = """
 Version.objects.filter(bot__name__in=["search", "expert", "master"]).update(status="standby")
@@ -138,5 +138,8 @@ class Site:
 @cache
 def _prepared_database():
     with tempfile.TemporaryDirectory() as folder:
+        database = Path(folder, "data/escalera.sqlite3")
+        database.parent.mkdir(mode=0o700)
+        database.write_bytes(migrated_database())
         Site(folder).python(f"{PREPARE}\nfrom django.db import connection\nconnection.close()")
-        return Path(folder, "data/escalera.sqlite3").read_bytes()
+        return database.read_bytes()
