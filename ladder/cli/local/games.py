@@ -14,9 +14,9 @@ def games() -> None:
     """
     width = max((len(game.name) for game in offered_games()), default=0)
     for game in offered_games():
-        say(f"{game.name:{width}}  rules {game.rules}  {game.summary}")
         moves = ", moving at once" if game.at_once else ""
-        say(f"{'':{width}}  {counted(game.seats, 'seat')}{moves}, ranked by {game.ranked_by}")
+        shape = f"{counted(game.seats, 'seat')}{moves}, ranked by {game.ranked_by}"
+        say(f"{game.name:{width}}  rules {game.rules}  {game.summary} ({shape})")
         if game.origin.source != game.name:
             say(f"{'':{width}}  from {game.origin.source}")
     for problem in game_problems():
