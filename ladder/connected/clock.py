@@ -28,15 +28,18 @@ logger = logging.getLogger(__name__)
 
 def run() -> None:
     """For as long as the process lives."""
-    is_busy = False
+    is_busy = has_failed = False
     while True:
         time.sleep(1 if is_busy else DOZE_SECONDS)
         try:
             in_play = Table.objects.filter(status=Status.PLAYING, seats__connected__isnull=False)
             if is_busy := in_play.exists():
                 tick()
+            has_failed = False
         except DatabaseError as error:
-            logger.warning("The clocks stand still, as the database failed: %s", error)
+            if not has_failed:
+                logger.warning("The clocks stand still, as the database failed: %s", error)
+            has_failed = True
             connection.close()
 
 

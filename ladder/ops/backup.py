@@ -23,7 +23,7 @@ from ladder.accounts.models import User
 from ladder.copies.models import Copy
 from ladder.core.errors import Refused
 from ladder.matches.models import Heartbeat, Match
-from ladder.ops import data_folder, schema
+from ladder.ops import data_folder, routing, schema
 from ladder.roster.models import Code
 
 FILE = "backup"
@@ -98,7 +98,8 @@ def _opened(path: Path) -> Iterator[None]:
     }
     try:
         if not schema.is_current(FILE):
-            call_command("migrate", database=FILE, verbosity=0, skip_checks=True)
+            with routing.queries_to(FILE):
+                call_command("migrate", database=FILE, verbosity=0, skip_checks=True)
         yield
     finally:
         connections[FILE].close()

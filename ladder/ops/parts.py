@@ -77,15 +77,15 @@ def run_web(*, host: str, port: int, processes: int, say: Say) -> None:
         lines = [*data_folder.games_in_words(), *of_the_games, *setup.start_up(settings.SITE_URL)]
     parts = _web(listener, processes)
     if problem:
-        parts = {name: partial(_with_games_later, part) for name, part in parts.items()}
+        parts = {name: partial(_with_games_later, part, problem) for name, part in parts.items()}
     _run(parts, lines, say)
 
 
-def _with_games_later(part: Part) -> None:
+def _with_games_later(part: Part, problem: str) -> None:
     """The copies of the games are in the database, which is not ready."""
 
     def load() -> None:
-        schema.wait_until_current()
+        schema.wait_until_current(told=problem)
         for line in schema.load_games(write=False):
             logger.warning("%s", line)
         connection.close()

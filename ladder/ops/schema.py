@@ -69,9 +69,11 @@ def is_current(alias: str = DEFAULT_DB_ALIAS) -> bool:
     return not executor.migration_plan(loader.graph.leaf_nodes())
 
 
-def wait_until_current() -> None:
-    """For a part that may start before the database does, or before its migration ends."""
-    told = ""
+def wait_until_current(told: str = "") -> None:
+    """For a part that may start before the database does, or before its migration ends.
+
+    It logs each new cause. `told` is one that the host has heard of already.
+    """
     while True:
         try:
             if is_current():

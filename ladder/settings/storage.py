@@ -101,6 +101,7 @@ DATABASES = {
         )
     )
 }
+DATABASE_ROUTERS = ["ladder.ops.routing.Router"]
 DEFAULT_AUTO_FIELD = "django.db.models.BigAutoField"
 
 # The API's requests are counted here, so every web process must share it.
