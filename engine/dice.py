@@ -3,6 +3,7 @@
 import hmac
 from bisect import bisect_right
 from collections.abc import Callable, Mapping, Sequence
+from functools import lru_cache
 from itertools import accumulate
 
 from engine.state import AtOnce, State
@@ -12,10 +13,16 @@ _LONGEST_OPENING = 10
 _FRACTION_SCALE = 2**32
 
 
+@lru_cache(maxsize=8)
+def _signer(seed: str) -> hmac.HMAC:
+    return hmac.new(seed.encode("utf-8", "surrogatepass"), digestmod="sha256")
+
+
 def _number(seed: str, message: str) -> int:
     """256 bits that follow from the seed and the message."""
-    key = seed.encode("utf-8", "surrogatepass")
-    return int.from_bytes(hmac.digest(key, message.encode(), "sha256"), "big")
+    signer = _signer(seed).copy()  # which is quicker than a new one for each roll
+    signer.update(message.encode())
+    return int.from_bytes(signer.digest(), "big")
 
 
 class Dice:

@@ -4,6 +4,7 @@ A match is a row of rounds and chance steps. In a game of turns, a round asks on
 of a round are held until the last is in, so until then nothing that any seat can see has changed.
 """
 
+from bisect import bisect_left
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from dataclasses import replace
 from functools import partial
@@ -120,7 +121,7 @@ class Referee:
 
     def step_of(self, seat: int) -> int:
         """The index in `steps` that a seat's action of this round will have."""
-        return len(self.steps) + sum(other < seat for other in self._round)
+        return len(self.steps) + bisect_left([*self._round], seat)
 
     def actions(self, seat: int | None = None) -> list[str]:
         """What a seat may do, by default the `actor`. Nothing, unless the match waits for it."""
@@ -176,8 +177,10 @@ class Referee:
         Or raise IllegalAction, and change nothing. `ms` is how long the seat took, for the log.
         """
         seat = self.actor if seat is None else seat
-        timed = {} if ms is None else {"ms": ms}
-        self._hold({"actor": seat, "action": self._checked(answer, seat), **timed})
+        step: Step = {"actor": seat, "action": self._checked(answer, seat)}
+        if ms is not None:
+            step["ms"] = ms
+        self._hold(step)
         self._stand_in()
 
     def start(self) -> None:
