@@ -168,8 +168,8 @@ def test_two_friends_play_a_variant_on_its_map_in_two_browsers_and_agree_on_a_re
     host = sit_down(visit, "islands", "A friend")
     link = host.locator("#invitation").inner_text()
     friend = visit(link.removeprefix(live_server.url), PHONE)
-    friend.wait_for_selector("[data-showing]")
-    come_back_to(host)
+    for page in (host, friend):  # a page that has waited for a player is loaded afresh
+        page.wait_for_selector("[data-showing=turn], [data-showing=playing]")
     play_out(host, friend)
     verify(log := Table.objects.get().log())
     assert log["result"]["reason"] == "countries"
@@ -249,7 +249,6 @@ def test_one_press_plays_out_a_stand_off(visit):
     table.seats.create(number=1, guest="a friend who holds back", holding=True)
     Table.objects.update(status="playing")
     playing.record(table, stand_off())
-    come_back_to(page)
     button(page, "Hold back to the end").click()
     expect(page.locator(".tb-words")).to_contain_text("100 busts in a row")
 

@@ -67,7 +67,7 @@ def test_a_bracket_stays_scrolled_on_a_phone_as_it_refreshes(page, live_server):
     cups.score(cups.pairs_of(cup))
     services.advance_all()
     page.get_by_text("Round 2 of 3").wait_for()
-    assert bracket.evaluate("bracket => bracket.scrollLeft") == 200
+    expect(bracket).to_have_js_property("scrollLeft", 200)
     assert page.evaluate("document.documentElement.scrollWidth") == 390
 
 
