@@ -14,13 +14,14 @@ UPGRADE = """
 from ladder.ops import schema
 from ladder.roster import house
 schema.migrate()
+schema.load_games(write=True)
 ours = Version.objects.active().filter(bot__owner__username="house")
 before = list(ours.values_list("pk", flat=True))
 house.install()
 print(json.dumps(sorted(ours.exclude(pk__in=before).values_list("bot__name", flat=True))))
 """
 # 1.0 had no `master`, and its `search` never hurried.
-NEW = {"1.0": ["master", "master", "search", "search"], "1.1": []}
+NEW = {"1.0": ["master", "master", "search", "search"], "1.1": [], "1.2": []}
 
 
 @every_sample
@@ -30,7 +31,7 @@ def test_only_a_bot_whose_play_has_changed_gets_a_new_version(sample, tmp_path):
 
 @pytest.mark.parametrize("game", GAMES)
 def test_code_that_is_said_to_play_as_it_did_does_so(game, arena, tmp_path):
-    (tmp_path / "db").write_bytes(unzipped(SAMPLES[-1] / "escalera.sqlite3.gz"))
+    (tmp_path / "db").write_bytes(unzipped(SAMPLES[1] / "escalera.sqlite3.gz"))
     with closing(sqlite3.connect(tmp_path / "db")) as database:
         stored = dict(database.execute("select sha256, archive from roster_code"))
     bundles = [house_bundle(game, name) for name in house_bots(game)]

@@ -9,6 +9,7 @@ from pathlib import Path
 import pytest
 
 from bots.uploads import read_upload
+from tests.releases.sample import variables
 from tests.support import servers
 from tests.support.site import PASSWORD, Site
 
@@ -20,6 +21,9 @@ PROMISED_PAGES = """
     /games/vanguard/ /bots/11/ /users/author/ /matches/1/ /challenges/1/ /tournaments/1/
     /tables/{table}/ /docs/bots/
 """
+RATED_ANOTHER_WAY = ("1.0", "1.1")
+# What a sample holds that no route of the API shows.
+ON_PAGES = {"1.2": {"/games/vanguard/write/": "# half done", "/assignments/1/": "Homework"}}
 
 # Without `up`, which adds this release's house bots and so lengthens the lists.
 READ = """
@@ -27,6 +31,7 @@ from django.test import Client
 from ladder.ops import schema
 from ladder.ratings.services import refit
 schema.migrate()
+schema.load_games(write=True)
 client = Client(HTTP_HOST="localhost")
 client.force_login(User.objects.get(username="author"))
 def answers():
@@ -54,7 +59,10 @@ def site_with(sample, folder, urls):
     database = folder / "data/escalera.sqlite3"
     database.parent.mkdir()
     database.write_bytes(unzipped(sample / "escalera.sqlite3.gz"))
-    site = Site(folder, ESCALERA_KEEP_OUTPUT_DAYS="0", **urls)
+    games = [folder / packed.stem for packed in sample.glob("*.py.gz")]
+    for game in games:
+        game.write_bytes(unzipped(sample / f"{game.name}.gz"))
+    site = Site(folder, **variables(games), **urls)
     if urls:
         site.run("restore", database)
     return site
@@ -71,7 +79,8 @@ def test_its_database_and_logs_open_whole(sample, tmp_path):
         assert as_much_as(answers[route], now) == answers[route], route
     # Today's method rates the open season afresh, and leaves alone what has ended.
     changed = {route.split("/")[0] for route in answers if refitted[route] != opened[route]}
-    assert {"games"} <= changed <= {"games", "bots", "versions"}
+    assert changed <= {"games", "bots", "versions"}
+    assert "games" in changed or sample.name not in RATED_ANOTHER_WAY
 
 
 @pytest.mark.servers
@@ -91,6 +100,8 @@ def test_its_site_starts_and_serves_its_logs_bundles_and_pages(sample, tmp_path,
             assert read_upload("bot.zip", code).sha256 == player["sha256"]
             for log in logs:
                 client.get(f"{site.url}/matches/{log['id']}/replay/").raise_for_status()
+            for page, text in ON_PAGES.get(sample.name, {}).items():
+                assert text in browser.get(page, follow_redirects=True).text
             table = next((r.split("/")[1] for r in routes if r.startswith("tables/")), None)
             links = {"/healthz", "/metrics"}
             for page in PROMISED_PAGES.split():
