@@ -16,7 +16,8 @@ from ladder.ratings.models import Ladder
 from ladder.ratings.rebuild import rebuild
 from ladder.roster.house import house_version
 from ladder.roster.models import Bot, Version
-from ladder.work.play import play, store
+from ladder.work.play import play
+from ladder.work.store import store
 
 BOTS = 1000
 RIVALS = 40

@@ -14,7 +14,8 @@ from ladder.matches import leases, queue
 from ladder.matches.models import Kind, Pair, Status
 from ladder.roster.house import house_version
 from ladder.roster.models import Bot, Version
-from ladder.work.play import play, store
+from ladder.work.play import play
+from ladder.work.store import store
 
 BOTS = 100
 SECONDS = 0.012  # a quick bot's share of a match

@@ -16,7 +16,7 @@ from ladder.ratings import placing
 from ladder.roster.models import ConnectedBot
 from ladder.tables import playing
 from ladder.tables.models import Status, Table
-from ladder.tables.sight import outcome_of
+from ladder.tables.sight import verdict_on
 
 Json = dict[str, Any]
 
@@ -47,7 +47,7 @@ def result(table: Table, bot: ConnectedBot) -> Json:
     return {
         "table": table,
         "rivals": [str(seat) for seat in table.seats.all() if seat != own],
-        "outcome": outcome_of(table, own).badge if is_finished else "closed",
+        "outcome": verdict_on(table, own).badge if is_finished else "closed",
         "forfeit": gone.get(own.number, ""),
     }
 

@@ -6,5 +6,5 @@ there are, and each of those matches is a *leg*. From leg to leg the lineup move
 1. `queue.enqueue` stores a pair, with an unplayed `Match` for each leg. A check has no such rows.
 2. The scheduler wakes a worker, whose `work/shift.py` takes the pair with `leases.claim`.
 3. `work/play.py` has `bots.arena` play each leg in the sandbox.
-4. It then stores them through `results.py`, and adds a ladder pair to `ratings/tallies.py`.
+4. `work/store.py` stores them through `results.py`, and adds a ladder pair to `ratings/tallies.py`.
 """

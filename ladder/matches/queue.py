@@ -3,7 +3,7 @@
 The order is start-time fair queueing. Each pair belongs to a *flow*: the ladder, a tournament, an
 assignment's marking, or one user's work. Its position is the moment at which it would start if its
 flow had a worker to itself, so a flow of slow pairs gets no more worker time than a flow of quick
-ones, and a new flow starts at the front. A user's first waiting check has a lane ahead of all that.
+ones, and a new flow starts at the front. A user's first waiting check goes ahead of all that.
 Their further checks belong to their flow, and take turns with everyone's work.
 """
 
@@ -81,7 +81,7 @@ def enqueue(
     if not pairs:
         return []
     if kind == Kind.CHECK and not playable().open().filter(kind=kind, flow=flow).exists():
-        pairs[0].lane = Pair.Lane.CHECKS
+        pairs[0].priority = Pair.Priority.CHECKS
     position = _next_position(flow)
     for pair in pairs:
         pair.queue_position = position
@@ -147,7 +147,8 @@ def retry(pairs: PairQuerySet) -> int:
 
 def requeue(pairs: PairQuerySet) -> int:
     """At the front: positions count from zero again once the queue is empty."""
-    front = playable().open().filter(lane=Pair.Lane.MATCHES).aggregate(at=Min("queue_position"))
+    in_turn = playable().open().filter(priority=Pair.Priority.MATCHES)
+    front = in_turn.aggregate(at=Min("queue_position"))
     return move(pairs, Status.QUEUED, faults=0, queue_position=front["at"] or 0)
 
 
@@ -180,7 +181,7 @@ def _new_pair(kind: Kind, meeting: Meeting, flow: str, rules: int | None, limits
         increment=limits.clock.increment,
         memory_mb=limits.memory_mb,
         output_kb=limits.output_kb,
-        lane=Pair.Lane.MATCHES,
+        priority=Pair.Priority.MATCHES,
         flow=flow,
         cost=pair_seconds(match_seconds(lineup), len(lineup)) * _handicap(kind),
     )
@@ -198,7 +199,9 @@ def _next_position(flow: str) -> float:
         playable()
         .open()
         .aggregate(
-            front=Min("queue_position", filter=Q(lane=Pair.Lane.MATCHES, status=Status.QUEUED)),
+            front=Min(
+                "queue_position", filter=Q(priority=Pair.Priority.MATCHES, status=Status.QUEUED)
+            ),
             in_play=Max("queue_position", filter=Q(status=Status.RUNNING)),
             own=Max(F("queue_position") + F("cost"), filter=Q(flow=flow)),
         )

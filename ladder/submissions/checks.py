@@ -43,9 +43,8 @@ def progress(version: Version) -> str:
         if pair and len(pair.version_ids) == 1:
             return "Playing a match in the sandbox."
         return "Playing a match in each seat, against random, in the sandbox."
-    ahead = (
-        Pair.objects.queued().filter(lane=pair.lane, queue_position__lt=pair.queue_position).count()
-    )
+    alike = Pair.objects.queued().filter(priority=pair.priority)
+    ahead = alike.filter(queue_position__lt=pair.queue_position).count()
     return f"Waiting for a worker, with {ahead} ahead." if ahead else "Waiting for a worker."
 
 

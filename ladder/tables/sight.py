@@ -14,7 +14,7 @@ from ladder.viewer.data import replay_data
 Json = dict[str, Any]
 
 
-class Outcome(NamedTuple):
+class Verdict(NamedTuple):
     """How a seat finished, for a badge and as it is said to that seat."""
 
     badge: str
@@ -60,7 +60,7 @@ def page_state(table: Table, seat: Seat, *, start: int) -> Json:
         "stand_off": asked and playing.stalling_action(referee, seat) is not None,
         "holding": seat.holding,
         "left": seat.left,
-        "outcomes": [outcome_of(table, each)._asdict() for each in finished],
+        "outcomes": [verdict_on(table, each)._asdict() for each in finished],
         "start": start,
         "match": replay_data(table.log(), seat=seat.number, start=start),
     }
@@ -93,18 +93,18 @@ def rematch_from(table: Table, seat: Seat) -> list[Seat]:
     return [each for each in table.people if offered.seat_of(each.visitor)]
 
 
-def outcome_of(table: Table, seat: Seat) -> Outcome:
+def verdict_on(table: Table, seat: Seat) -> Verdict:
     places, game = table.places, find_game(table.game, table.rules)
     if game and game.ranked_by == "score" and table.scores:
         scored = f"scored {round(table.scores[seat.number], 4):,}".removesuffix(".0")
-        return Outcome(scored, f"You {scored}.")
+        return Verdict(scored, f"You {scored}.")
     if table.winner == seat.number:
-        return Outcome("won", "You won!")
+        return Verdict("won", "You won!")
     if len(places) == 2:
-        return Outcome("draw", "A draw.") if table.winner is None else Outcome("lost", "You lost.")
+        return Verdict("draw", "A draw.") if table.winner is None else Verdict("lost", "You lost.")
     place = places[seat.number]
     came = f"{'joint ' if places.count(place) > 1 else ''}{ordinal(place)}"
-    return Outcome(came, f"You came {came} of {len(places)}.")
+    return Verdict(came, f"You came {came} of {len(places)}.")
 
 
 def reports(table: Table, visitor: Visitor) -> dict[int, Json]:
@@ -127,7 +127,7 @@ def _is_asked(table: Table, seat: Seat) -> bool:
 
 def _standing(table: Table, seat: Seat) -> str:
     if table.status == Status.FINISHED:
-        return outcome_of(table, seat).badge
+        return verdict_on(table, seat).badge
     if table.status == Status.PLAYING:
         return "left" if seat.left else "your move" if _is_asked(table, seat) else "their move"
     return "waiting" if table.status == Status.WAITING else "closed"

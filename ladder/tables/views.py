@@ -149,7 +149,7 @@ def replay(request: HttpRequest, pk: str) -> HttpResponse:
     context = {
         "table": found,
         "game": found.load_game(),
-        "outcomes": [(each, sight.outcome_of(found, each).badge) for each in found.seats.all()],
+        "outcomes": [(each, sight.verdict_on(found, each).badge) for each in found.seats.all()],
         "seated": seat is not None,
         "rematch_from": seat and sight.rematch_from(found, seat),
     }

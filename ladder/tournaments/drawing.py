@@ -6,7 +6,7 @@ from typing import NamedTuple
 from ladder.tournaments.models import Entry, Fixture, Tournament
 from ladder.tournaments.overview import Line, Overview, Row, Side
 from ladder.tournaments.rules import knockout
-from ladder.tournaments.rules.knockout import Outcome, Slot, Source
+from ladder.tournaments.rules.knockout import Qualifier, Slot, Source
 from ladder.tournaments.rules.series import results_of
 
 # Nobody can read a larger bracket. The rounds before it are listed one at a time.
@@ -92,7 +92,7 @@ class Bracket:
 
     def _node(self, slot: Slot) -> Node:
         sources = [source for source in (slot.first, slot.second) if source]
-        won = [each.of for each in sources if isinstance(each, Outcome) and each.won]
+        won = [each.of for each in sources if isinstance(each, Qualifier) and each.won]
         earlier = [self._slots[place] for place in won if place in self._slots]
         # The losers' final leads to the grand final too, but it stands in a tree of its own.
         feeders = [each for each in earlier if each.part != "losers" or slot.part == "losers"]
@@ -106,7 +106,7 @@ class Bracket:
     def _awaited(self, source: Source) -> Entry | str:
         if seed := knockout.occupant(source, self._decided):
             return self._overview.entry(seed)
-        assert isinstance(source, Outcome)
+        assert isinstance(source, Qualifier)
         number = self._numbers.get(source.of)
         where = f"of {number}" if number else f"in round {source.of.round}"
         return f"{'Winner' if source.won else 'Loser'} {where}"

@@ -16,7 +16,8 @@ from ladder.core.leases import RENEW_SECONDS
 from ladder.faults import services as faults
 from ladder.matches import leases, queue
 from ladder.matches.models import Pair
-from ladder.work.play import play, store
+from ladder.work.play import play
+from ladder.work.store import store
 
 GRACE_SECONDS = 2
 PAUSE_AFTER_FAULT_SECONDS = 3

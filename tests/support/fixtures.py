@@ -61,7 +61,8 @@ def work(db, arena):
     from ladder.matches.models import Pair
     from ladder.ratings.services import refit
     from ladder.tournaments import services as tournaments
-    from ladder.work.play import play, store
+    from ladder.work.play import play
+    from ladder.work.store import store
 
     def work():
         while True:

@@ -1,7 +1,7 @@
 """A worker's steps for one pair, where a test must choose what happens between two."""
 
 from ladder.matches import leases
-from ladder.work import play
+from ladder.work import store as storing
 
 
 def claim(*, checks_only=False):
@@ -9,4 +9,4 @@ def claim(*, checks_only=False):
 
 
 def store(pair, legs):
-    play.store([(pair, legs)])
+    storing.store([(pair, legs)])

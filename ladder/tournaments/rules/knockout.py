@@ -16,14 +16,14 @@ class Place(NamedTuple):
     position: int
 
 
-class Outcome(NamedTuple):
+class Qualifier(NamedTuple):
     """Whoever wins, or loses, the series at an earlier place."""
 
     of: Place
     won: bool
 
 
-Source = int | Outcome
+Source = int | Qualifier
 
 
 @dataclass(frozen=True)
@@ -83,7 +83,7 @@ def needs_replay(results: Sequence[Result]) -> bool:
 
 def occupant(source: Source | None, decided: dict[Place, Result]) -> int | None:
     """The player that a source stands for, if that is known yet."""
-    if not isinstance(source, Outcome):
+    if not isinstance(source, Qualifier):
         return source
     result = decided.get(source.of)
     if result is None or result.winner is None:
@@ -119,6 +119,6 @@ class _Plan:
                 self._positions[round] += 1
                 self.slots.append(Slot(place, part, first, second))
             # A bye has no loser, so whoever would have met that loser walks on.
-            winners.append(Outcome(place, won=True) if first and second else first or second)
-            losers.append(Outcome(place, won=False) if first and second else None)
+            winners.append(Qualifier(place, won=True) if first and second else first or second)
+            losers.append(Qualifier(place, won=False) if first and second else None)
         return winners, losers

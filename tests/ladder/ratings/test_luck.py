@@ -5,6 +5,7 @@ from django.core.management import call_command
 
 from bots.analyst import Luck, luck_of
 from bots.house import house_bundle
+from engine import load_game
 from ladder.challenges import services as challenges
 from ladder.matches.logs import log_of
 from ladder.matches.models import Kind, Match
@@ -14,7 +15,7 @@ from ladder.ratings.maths.pairs import PairResult
 from ladder.ratings.maths.sequential import Evidence
 from ladder.ratings.models import Ladder, Tally
 from ladder.ratings.services import refit
-from ladder.work import play as playing
+from ladder.work import store as storing
 from tests.support import make, one_pair
 
 pytestmark = pytest.mark.django_db
@@ -26,7 +27,7 @@ PAIRS = 24
 @pytest.fixture(scope="module")
 def played(arena):
     """The legs of some pairs of `greedy` against itself, always from the same seeds."""
-    game, bundles = playing.load_game(GAME), [house_bundle(GAME, "greedy")] * 2
+    game, bundles = load_game(GAME), [house_bundle(GAME, "greedy")] * 2
     return [[arena.play(game, bundles, f"{pair} {leg}") for leg in (0, 1)] for pair in range(PAIRS)]
 
 
@@ -70,7 +71,7 @@ def test_a_rebuild_under_a_new_model_gives_the_same_figures(played, bots, monkey
     assert Luck(match.luck_model, match.luck) == luck_of(log_of(match))
     before = leaderboard(GAME), list(Match.objects.order_by("id").values("luck", "luck_model"))
 
-    monkeypatch.setattr(playing, "luck_of", lambda log: Luck("a newer model", 0.4))
+    monkeypatch.setattr(storing, "luck_of", lambda log: Luck("a newer model", 0.4))
     call_command("rebuild_ratings", "--check")
     call_command("rebuild_ratings")
     assert Ladder.objects.of(GAME).uses_luck
@@ -103,7 +104,7 @@ def test_no_luck_is_measured_in_a_tournament_or_when_it_is_switched_off(played, 
 
 
 def test_a_model_that_fails_costs_no_result(played, bots, monkeypatch):
-    monkeypatch.setattr(playing, "luck_of", lambda log: 1 / 0)
+    monkeypatch.setattr(storing, "luck_of", lambda log: 1 / 0)
     make.pairs(*bots)
     store(played)
     tally = Tally.objects.get()

@@ -11,7 +11,8 @@ from ladder.ratings.models import Tally
 from ladder.ratings.rebuild import tally_errors
 from ladder.roster.models import Code, Version
 from ladder.work import shift
-from ladder.work.play import play, store
+from ladder.work.play import play
+from ladder.work.store import store
 from tests.support import make
 from tests.support.processes import wait_for
 
