@@ -4,11 +4,13 @@ The bots sleep, so that a small machine can hold many slots. All else is as on a
 The command also draws docs/images/scaling.svg.
 """
 
+import signal
 import tempfile
 import time
 from collections.abc import Iterator
 from contextlib import ExitStack, suppress
 from pathlib import Path
+from statistics import fmean
 from typing import Any, NamedTuple
 
 import psycopg
@@ -16,7 +18,7 @@ import psycopg
 from bench.figure import Figure
 from bench.scaling_plot import plot
 from tests.support import servers
-from tests.support.processes import family, wait_for
+from tests.support.processes import family, send, wait_for
 from tests.support.site import Site
 
 # The slots of the workers that join at each step, which makes 1, 4, 16 and 32.
@@ -24,8 +26,8 @@ STEPS = ((1,), (3,), (12,), (8, 8))
 BOTS = 40
 SLEEP_SECONDS = 1.5
 PAIR_SECONDS = 4 * SLEEP_SECONDS  # two bots in each of two matches
-WARMING_SECONDS = 12
-WINDOW_SECONDS = 30
+WARMING_SECONDS = 10
+WINDOW_SECONDS = 24
 PICTURE = Path(__file__).parents[1] / "docs/images/scaling.svg"
 
 SLEEPER = f"""
@@ -51,6 +53,8 @@ for number in range({BOTS}):
     versions.make_active(versions.add(bot, bundle.sha256, bundle.pack()))
 """
 
+BUSY = "SELECT count(DISTINCT lease) FROM matches_pair WHERE status = 'running'"
+
 Database = psycopg.Connection[Any]
 
 
@@ -69,8 +73,9 @@ class Totals(NamedTuple):
 
 class Step(NamedTuple):
     rate: float
+    busy_slots: float
     used: Totals
-    connections: int
+    connections: float
 
 
 def measure() -> Iterator[Figure]:
@@ -95,10 +100,12 @@ def measure() -> Iterator[Figure]:
             rates[slots] = step.rate
             yield from (figure.of(f"{slots} at once") for figure in _speed(step, slots, rates[1]))
         yield from (figure.of(f"{slots} at once") for figure in _costs(step))
-        spoiled = _number(database, "SELECT sum(faults) FROM matches_pair")
-        yield Figure("attempts that the site spoiled", spoiled, "", at_most=0)
+        spoiled = "SELECT last_fault, count(*) FROM matches_pair WHERE faults > 0 GROUP BY 1"
+        for cause, pairs in database.execute(spoiled):
+            yield Figure(f"played again: {cause}", pairs, "pairs", at_most=0)
         forfeits = _number(database, "SELECT count(*) FROM matches_seat WHERE forfeit <> ''")
         yield Figure("forfeits", forfeits, "", at_most=0)
+        send(parts[1:], signal.SIGTERM)  # all at once, as each takes some seconds
     PICTURE.write_text(plot(rates), encoding="utf-8")
 
 
@@ -107,6 +114,7 @@ def _speed(step: Step, slots: int, rate_of_one: float) -> list[Figure]:
     return [
         Figure("stored", step.rate, "matches/s"),
         *([Figure("of linear", linear, "%", at_least=90)] if slots > 1 else []),
+        Figure("slots that had a pair", 100 * step.busy_slots / slots, "% of the time"),
         Figure("processor time", (used.site_seconds + used.database_seconds) / used.now, "cores"),
     ]
 
@@ -138,13 +146,18 @@ def _counting_statements(postgres: servers.Postgres) -> Database:
 def _step(database: Database, slots: int, postmaster: int, parts: list[int]) -> Step:
     offered = "SELECT sum(slots) FROM matches_heartbeat"
     wait_for(lambda: _number(database, offered) == slots, "the workers")
+    wait_for(lambda: _number(database, BUSY), "the first pair")
     time.sleep(WARMING_SECONDS)
     before = _totals(database, postmaster, parts)
-    time.sleep(WINDOW_SECONDS)
+    busy = []
+    for _ in range(WINDOW_SECONDS):
+        time.sleep(1)
+        busy.append(_number(database, BUSY))
     after = _totals(database, postmaster, parts)
     clients = "SELECT count(*) - 1 FROM pg_stat_activity WHERE backend_type = 'client backend'"
     used = Totals(*(late - early for late, early in zip(after, before, strict=True)))
-    return Step(_rate(database, before.now, after.now), used, int(_number(database, clients)))
+    rate = _rate(database, before.now, after.now)
+    return Step(rate, fmean(busy), used, _number(database, clients))
 
 
 def _rate(database: Database, start: float, end: float) -> float:
@@ -163,7 +176,7 @@ def _totals(database: Database, postmaster: int, parts: list[int]) -> Totals:
         "SELECT extract(epoch FROM now())",
         "SELECT max(sequence) FROM matches_match",
         "SELECT sum(calls) FROM pg_stat_statements",
-        "SELECT sum(seq_tup_read + idx_tup_fetch) FROM pg_stat_user_tables",
+        "SELECT sum(rows) FROM pg_stat_statements WHERE query LIKE 'SELECT%'",
         "SELECT sum(n_tup_ins + n_tup_upd + n_tup_del) FROM pg_stat_user_tables",
         "SELECT pg_current_wal_lsn() - '0/0'",
     )

@@ -30,9 +30,11 @@ def claim(*, checks_only: bool = False, most: int = LARGEST_BATCH) -> list[Pair]
     queued = (queued.filter(kind=Kind.CHECK) if checks_only else queued).most_deserving_first()
     # Two workers cannot pick one pair: PostgreSQL skips locked rows, and SQLite has one writer.
     queued = queued.select_for_update(of=["self"], no_key=True, skip_locked=True)
-    batch = _first_batch(queued[:most].with_lineups())
-    if not batch:
+    # The first alone, since a slow one needs no others, and to lock them would hide them from all.
+    if not (batch := queued[:1].with_lineups()):
         return []
+    if _seconds(batch[0]) < BATCH_SECONDS and not _goes_alone(batch[0]):
+        batch = _first_batch(queued[:most].with_lineups())
     ids = [pair.pk for pair in batch]
     lease = Pair.with_secret.filter(pk__in=ids).take(status=Status.RUNNING)
     for pair in batch:
@@ -42,13 +44,21 @@ def claim(*, checks_only: bool = False, most: int = LARGEST_BATCH) -> list[Pair]
 
 
 def _first_batch(pairs: list[Pair]) -> list[Pair]:
-    """A check goes alone. So does a pair that has been spoiled, or it might spoil others."""
     seconds = 0.0
     for count, pair in enumerate(pairs):
-        seconds += match_seconds(pair.lineup) * len(pair.lineup)
-        if seconds > BATCH_SECONDS or pair.faults or pair.kind == Kind.CHECK:
+        seconds += _seconds(pair)
+        if seconds > BATCH_SECONDS or _goes_alone(pair):
             return pairs[: max(count, 1)]
     return pairs
+
+
+def _seconds(pair: Pair) -> float:
+    return match_seconds(pair.lineup) * len(pair.lineup)
+
+
+def _goes_alone(pair: Pair) -> bool:
+    """A check does. So does a pair that has been spoiled, or it might spoil others."""
+    return pair.kind == Kind.CHECK or pair.faults > 0
 
 
 def held(batch: Sequence[Pair]) -> PairQuerySet:

@@ -122,7 +122,9 @@ def match_seconds(lineup: Sequence[Version]) -> float:
 def charge(pair: Pair, seconds: float) -> None:
     """Move a flow back by the worker time that its pair took beyond the estimate."""
     overrun = seconds * _handicap(pair.kind) - pair.cost
-    if overrun > SMALL_OVERRUN_SECONDS * _handicap(pair.kind):
+    others = Pair.with_secret.open().exclude(flow=pair.flow)
+    # With no other flow there is nobody to move behind, and a new one starts at the front anyway.
+    if overrun > SMALL_OVERRUN_SECONDS * _handicap(pair.kind) and others.exists():
         waiting = Pair.with_secret.queued().filter(flow=pair.flow)
         with transaction.atomic():
             # Skipping those that are being claimed, so that this never waits for a lock.
@@ -195,15 +197,10 @@ def _handicap(kind: str) -> int:
 
 def _next_position(flow: str) -> float:
     """Behind this flow's own pairs, or else at the front."""
-    positions = (
-        playable()
-        .open()
-        .aggregate(
-            front=Min(
-                "queue_position", filter=Q(priority=Pair.Priority.MATCHES, status=Status.QUEUED)
-            ),
-            in_play=Max("queue_position", filter=Q(status=Status.RUNNING)),
-            own=Max(F("queue_position") + F("cost"), filter=Q(flow=flow)),
-        )
+    pairs, in_turn = playable().open(), Q(priority=Pair.Priority.MATCHES, status=Status.QUEUED)
+    positions = pairs.aggregate(
+        front=Min("queue_position", filter=in_turn),
+        in_play=Max("queue_position", filter=Q(status=Status.RUNNING)),
+        own=Max(F("queue_position") + F("cost"), filter=Q(flow=flow)),
     )
     return float(max(positions["own"] or 0, positions["front"] or positions["in_play"] or 0))

@@ -26,8 +26,8 @@ from ladder.tournaments.rules import heats, round_robin
 from ladder.tournaments.rules.series import Decision, Tally, bye, decide
 from ladder.tournaments.rules.standings import Standing
 
-# A huge round goes into the queue over several calls, so that none holds the database for long.
-PAIRS_AT_ONCE = 500
+# A huge round goes into the queue as there is room, since each `queue.charge` rewrites all of it.
+MOST_QUEUED = 500
 
 
 def begin(tournament: Tournament) -> None:
@@ -140,16 +140,17 @@ def _settle(tournament: Tournament, entries: Sequence[Entry]) -> None:
 
     meetings: list[queue.Meeting] = []
     rules = queue.rules_of(Pair.objects.filter(series__in=tournament.fixtures.values("series")))
-    is_final = in_round.count() == 1
+    is_final, flow = in_round.count() == 1, f"tournament {tournament.pk}"
+    room = MOST_QUEUED - Pair.objects.queued().filter(flow=flow).count()
     for fixture in ready:
         if decision := _decision(tournament, fixture, out, is_final=is_final):
             fixture.winners = [] if tournament.by_score else decision.winners
             fixture.decided_by = decision.by
             fixture.stored_tally = asdict(fixture.tally)
             fixture.save()
-        elif len(meetings) < PAIRS_AT_ONCE:
+        elif len(meetings) < room:
             meetings += _meetings(tournament, fixture, entries, rules)
-    queue.enqueue(Kind.TOURNAMENT, meetings, flow=f"tournament {tournament.pk}", rules=rules)
+    queue.enqueue(Kind.TOURNAMENT, meetings, flow=flow, rules=rules)
 
 
 def _play_on_without(out: Set[int], fixture: Fixture) -> None:

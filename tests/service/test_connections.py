@@ -1,4 +1,4 @@
-"""Connections through a pooler, and those that ask for TLS."""
+"""Connections at once, through a pooler, and those that ask for TLS."""
 
 import os
 import shutil
@@ -19,6 +19,16 @@ cursor.execute("SELECT ssl FROM pg_stat_ssl WHERE pid = pg_backend_pid()")
 print(json.dumps(cursor.fetchone()[0]))
 """
 
+CLAIMS_AT_ONCE = """
+from concurrent.futures import ThreadPoolExecutor
+from django.db import transaction
+from ladder.matches import leases, queue
+Version.objects.update(seconds=3)
+queue.enqueue("ladder", [queue.Meeting(Version.objects.filter(bot__game="vanguard")[:2])] * 3)
+with transaction.atomic(), ThreadPoolExecutor() as other:
+    print(json.dumps([len(leases.claim()), len(other.submit(leases.claim).result())]))
+"""
+
 
 @pytest.fixture(scope="module")
 def postgres():
@@ -33,6 +43,11 @@ def redis(tmp_path_factory):
     tls = f"--tls-port {port} --tls-cert-file {certificate} --tls-key-file {key}"
     with servers.Redis(folder, *tls.split(), "--tls-auth-clients", "no"):
         yield SimpleNamespace(port=port, trusting=f"ssl_ca_certs={certificate}")
+
+
+def test_a_claim_under_way_hides_no_other_slow_pair_from_the_next(postgres, tmp_path):
+    with servers.new_database(postgres.url) as database:
+        assert Site(tmp_path, DATABASE_URL=database).prepare().python(CLAIMS_AT_ONCE) == [1, 1]
 
 
 def test_a_site_runs_through_pgbouncer_and_a_redis_with_tls(postgres, redis, tmp_path):

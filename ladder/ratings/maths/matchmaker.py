@@ -28,6 +28,8 @@ TOP_SHARE = 0.6
 # is slow.
 QUICK_PAIR = 0.1
 SLOW_MATCH = 0.5
+# An owner may have one slow pair open, and another for each so many slots that are busy.
+SLOTS_A_SLOW_PAIR = 4
 
 # A rival that teaches twice as much in a second is drawn four times as often. Until a version has
 # this many matches its choice is looser: pairing closely on rough ratings stretches the scale.
@@ -214,15 +216,16 @@ class _Backlog:
         # The caller took one off the room for each open pair; `add` weighs them instead.
         self.room: float = room + len(open_pairs)
         self._pairs: Counter[int] = Counter()
-        self._slow_owners: set[int] = set()
-        self._slow_places = max(1, sum(pair.running for pair in open_pairs) // 2)
+        self._slow_pairs: Counter[int] = Counter()  # by owner
+        busy = sum(pair.running for pair in open_pairs)
+        self._slow_places, self._slow_each = max(1, busy // 2), 1 + busy // SLOTS_A_SLOW_PAIR
         for pair in open_pairs:
             self.add(pair.competitors, running=pair.running)
 
     def add(self, lineup: Lineup, *, running: bool) -> None:
         self._pairs.update({competitor.id for competitor in lineup})
-        if slow := [competitor.owner for competitor in lineup if competitor.is_slow]:
-            self._slow_owners.update(slow)
+        if slow := {competitor.owner for competitor in lineup if competitor.is_slow}:
+            self._slow_pairs.update(slow)
             self._slow_places -= not running
         seconds = pair_seconds(sum(map(_seconds, lineup)), len(lineup))
         self.room -= 1 if slow or running else max(1, seconds / QUICK_PAIR)
@@ -245,7 +248,7 @@ class _Backlog:
         return free
 
     def _may_be_slow(self, competitor: Competitor) -> bool:
-        return self._slow_places > 0 and competitor.owner not in self._slow_owners
+        return self._slow_places > 0 and self._slow_pairs[competitor.owner] < self._slow_each
 
 
 def _seconds(competitor: Competitor) -> float:

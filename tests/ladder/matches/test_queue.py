@@ -103,6 +103,13 @@ def test_a_flow_is_charged_the_time_that_it_really_took():
     assert one_pair.claim(checks_only=True).flow == "user 1"
 
 
+def test_a_flow_that_has_the_workers_to_itself_is_not_rewritten():
+    enqueue(Kind.LADDER, meetings(3))
+    before = set(Pair.objects.values_list("pk", "queue_position"))
+    queue.charge(one_pair.claim(), seconds=20)
+    assert set(Pair.objects.values_list("pk", "queue_position")) == before
+
+
 @pytest.mark.parametrize("terms", [{"game": "gone"}, {"rules": 2}])
 def test_a_worker_leaves_the_pairs_of_rules_that_it_lacks(terms):
     enqueue(Kind.LADDER, meetings(1))

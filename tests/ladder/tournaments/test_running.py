@@ -167,13 +167,14 @@ def test_cancelling_stops_the_queue_and_keeps_what_was_played():
         services.retry(user=cup.organiser, tournament=cup)
 
 
-def test_a_huge_round_is_queued_over_several_calls(monkeypatch):
-    monkeypatch.setattr(running, "PAIRS_AT_ONCE", 3)
+def test_a_huge_round_is_queued_as_there_is_room(monkeypatch):
+    monkeypatch.setattr(running, "MOST_QUEUED", 3)
     cup = cups.started("swiss", 6, pairs=3)
     counts = []
     for _ in range(4):
-        counts.append(cups.pairs_of(cup).count())
         services.advance_all()
+        counts.append(cups.pairs_of(cup).count())
+        queue.move(cups.pairs_of(cup), Status.RUNNING)
     assert counts == [3, 6, 9, 9]
 
 

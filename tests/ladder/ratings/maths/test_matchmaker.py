@@ -134,6 +134,15 @@ def test_slow_pairs_of_many_owners_do_not_pile_up_in_the_queue():
     assert len(ladder.choose(99, [OpenPair(pairing, running=True)])) == 1
 
 
+def test_a_few_slow_owners_fill_many_slots_and_none_takes_much_over_a_quarter():
+    ladder, running = established([0] * 12, pairs=10, seconds=[3] * 12, rest_margin=0), []
+    for _ in range(20):
+        chosen = ladder.choose(1000, running)[: 32 - len(running)]
+        running += [OpenPair(pairing, running=True) for pairing in chosen]
+    assert len(running) == 32
+    assert max(Counter(each for pair in running for each in pair.competitors).values()) <= 9
+
+
 def test_middling_pairs_take_more_of_the_room():
     ladder = established([0] * 4, seconds=[0.24] * 4, rest_margin=0)
     chosen = ladder.choose(35)
