@@ -15,6 +15,7 @@ from typing import Any, NamedTuple
 
 import psycopg
 
+from bench.field import fill_with_copies
 from bench.figure import Figure
 from bench.scaling_plot import plot
 from tests.support import servers
@@ -40,17 +41,6 @@ def act(turn):
         time.sleep({SLEEP_SECONDS})
         slept = True
     return random.choice(turn.actions)
-"""
-
-FIELD = f"""
-from bots.uploads.reader import read_upload
-from ladder.roster import versions
-Version.objects.update(status="standby")
-bundle = read_upload("bot.py", {SLEEPER!r}.encode())
-for number in range({BOTS}):
-    owner = User.objects.create_user(f"owner{{number}}")
-    bot = Bot.objects.create(owner=owner, game="vanguard", name="sleeper")
-    versions.make_active(versions.add(bot, bundle.sha256, bundle.pack()))
 """
 
 BUSY = "SELECT count(DISTINCT lease) FROM matches_pair WHERE status = 'running'"
@@ -88,7 +78,7 @@ def measure() -> Iterator[Figure]:
         site = Site(folder, DATABASE_URL=postgres.url, REDIS_URL=redis.url)
         site.env |= {"ESCALERA_GAMES": "vanguard", "ESCALERA_REST_INTERVAL": "0"}
         site.run("migrate")
-        site.python(FIELD)
+        fill_with_copies(site, SLEEPER, BOTS)
         postmaster = int(Path(postgres.folder, "data/postmaster.pid").read_text().split()[0])
         parts = [redis.process.pid, stack.enter_context(site.running("scheduler")).pid]
         slots = 0

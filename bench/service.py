@@ -7,6 +7,7 @@ from statistics import median
 
 import httpx
 
+from bench.field import fill_with_copies
 from bench.figure import Figure
 from bench.sites import DATABASES, megabytes, new_site
 from tests.support.site import Site
@@ -14,18 +15,7 @@ from tests.support.site import Site
 ROUNDS = 5
 WINDOW_SECONDS = 10
 READERS = 20
-
-# Eight copies of `random` take the house's place, and the real matchmaker never rests.
-FIELD = """
-from bots.house import house_bundle
-from ladder.roster import versions
-Version.objects.update(status="standby")
-bundle = house_bundle("vanguard", "random")
-for number in range(8):
-    owner = User.objects.create_user(f"owner{number}")
-    bot = Bot.objects.create(owner=owner, game="vanguard", name="copy")
-    versions.make_active(versions.add(bot, bundle.sha256, bundle.pack()))
-"""
+RANDOM = "import random\ndef act(turn):\n    return random.choice(turn.actions)\n"
 
 BYTES_A_MATCH = """
 from django.db import connection
@@ -44,7 +34,7 @@ def measure() -> list[Figure]:
 
 def _measure(database: str) -> list[Figure]:
     with new_site(database, ESCALERA_REST_INTERVAL="0", ESCALERA_METRICS_TOKEN="bench") as site:
-        site.python(FIELD)
+        fill_with_copies(site, RANDOM, bots=8)
         empty, _ = site.python(BYTES_A_MATCH)
         # The four are taken in turn, so that a slow minute of the machine hits them alike.
         rounds = [

@@ -3,7 +3,8 @@
 from bench.figure import Figure
 from bench.sites import DATABASES, new_site
 
-WORKERS = (1, 2, 8)
+# Workers, and the pairs in a batch. Slow pairs are stored one at a time.
+CASES = ((1, 10), (2, 10), (8, 10), (8, 1))
 PAIRS = 2000
 
 
@@ -11,9 +12,11 @@ def measure() -> list[Figure]:
     figures = []
     for database in DATABASES:
         with new_site(database) as site:
-            code = f"from bench.storing_loops import rates\nprint(rates({WORKERS}, {PAIRS}))"
-            for workers, rate in zip(WORKERS, site.python(code), strict=True):
-                name = f"{database}: ready matches stored by {workers} workers"
-                at_least = 1000 if (database, workers) == ("PostgreSQL", max(WORKERS)) else None
+            code = f"from bench.storing_loops import rates\nprint(rates({CASES}, {PAIRS}))"
+            for (workers, batch), rate in zip(CASES, site.python(code), strict=True):
+                name = (
+                    f"{database}: ready matches stored by {workers} workers, {batch} pairs at once"
+                )
+                at_least = 1000 if (database, workers, batch) == ("PostgreSQL", 8, 10) else None
                 figures.append(Figure(name, rate, "a second", at_least=at_least))
     return figures

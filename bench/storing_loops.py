@@ -21,14 +21,14 @@ BOTS = 100
 SECONDS = 0.012  # a quick bot's share of a match
 
 
-def rates(workers: Sequence[int], pairs: int) -> list[float]:
-    """Matches a second, for each number of workers. Every pair has the logs of one real pair."""
+def rates(cases: Sequence[tuple[int, int]], pairs: int) -> list[float]:
+    """Matches a second, for each number of workers and size of batch. All have one pair's logs."""
     rival = house_version("vanguard", "random")
     queue.enqueue(Kind.LADDER, [queue.Meeting([rival, house_version("vanguard", "greedy")])])
     with Arena() as arena:
         legs = [_quick(played) for played in play(arena, leases.claim()[0])]
     field = [_version(number, rival.sha256) for number in range(BOTS)]
-    return [_rate(count, _claimed(field, pairs), legs) for count in workers]
+    return [_rate(workers, _claimed(field, pairs, batch), legs) for workers, batch in cases]
 
 
 def _quick(played: Played) -> Played:
@@ -42,11 +42,11 @@ def _version(number: int, sha256: str) -> Version:
     return bot.versions.create(number=1, sha256=sha256, status="active", seconds=SECONDS)
 
 
-def _claimed(field: list[Version], pairs: int) -> list[list[Pair]]:
+def _claimed(field: list[Version], pairs: int, batch: int) -> list[list[Pair]]:
     rng = random.Random(pairs)
     drawn = (rng.sample(field, 2) for _ in range(pairs))
     queue.enqueue(Kind.LADDER, [queue.Meeting([first, second]) for first, second in drawn])
-    return list(iter(leases.claim, []))
+    return list(iter(lambda: leases.claim(most=batch), []))
 
 
 def _rate(workers: int, batches: list[list[Pair]], legs: list[Played]) -> float:
