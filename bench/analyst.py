@@ -87,7 +87,8 @@ def given_away(game: str, bot: str) -> Figure:
     for number in range(GRADED):
         log = match(game, bot, "greedy", number)
         habits.add(number, log, analyse(log), seat=number % 2)
-    return Figure(f"{bot} gives away, against greedy", 100 * habits.loss / GRADED, "points a match")
+    lost = sum(mistake.loss for mistake in habits.mistakes) / GRADED
+    return Figure(f"{bot} gives away, against greedy", 100 * lost, "% chance a match")
 
 
 def advised(game: str) -> Player:

@@ -2,7 +2,7 @@
 
 import re
 import traceback
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import KW_ONLY, dataclass, field
 from pathlib import Path
 from random import Random
@@ -131,6 +131,8 @@ class Game:
     """A view as a fixed number of floats, for a learner."""
     value_model: str | None = None
     """The `module:attribute` of the analyst's model: a name, so that no game imports numpy."""
+    situations: Callable[[Any, str, str], Iterable[str]] | None = None
+    """Given a view, the action taken and a better one: each name that fits this mistake."""
     log_notes: Mapping[str, Any] = field(default_factory=dict)
     """Keys for each log, with whatever it takes to find these rules again."""
     origin: Origin = Origin("")  # noqa: RUF009 (a tuple)

@@ -1,34 +1,37 @@
-"""What one bot gives away over many matches, by kind of decision."""
+"""What one bot gives away over many matches, grouped into habits that its author can act on."""
 
+from collections import defaultdict
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
-from bots.analyst.model import model_of
 from bots.analyst.review import Analysis
+from engine import Game, apart
+from engine.faults import raised_by
 from engine.log import Log, game_of
 from engine.outcome import FORFEITS
+from engine.turn import View
 
-WORST_KEPT = 3
-SLIGHT = 0.01  # a smaller loss is within the judge's own error, so it is no example
+SLIGHT = 0.005  # a smaller loss is within the judge's own error
+_STAGES = ("early in a match", "in the middle of a match", "late in a match")
 
 
-class Moment(NamedTuple):
+class Mistake(NamedTuple):
     loss: float
     match: int
     step: int
     """From 1, as a replay counts."""
+    seat: int
     action: str
     best: str
+    situations: tuple[str, ...]
 
 
-@dataclass
-class Habit:
-    """One kind of decision, with what was lost on it and the worst cases."""
-
+class Habit(NamedTuple):
     title: str
-    decisions: int = 0
-    loss: float = 0.0
-    worst: list[Moment] = field(default_factory=list)
+    cost: float
+    """The chance of winning that it gives away in an average match."""
+    mistakes: list[Mistake]
+    """The worst first."""
 
 
 @dataclass
@@ -39,31 +42,66 @@ class Habits:
     score: float = 0.0
     luck: float = 0.0
     forfeits: int = 0
-    by_kind: dict[str, Habit] = field(default_factory=dict)
+    mistakes: list[Mistake] = field(default_factory=list)
 
     def add(self, match: int, log: Log, analysis: Analysis, seat: int) -> None:
         """Count a match in which the bot had that seat. `match` is any number to find it by."""
-        model = model_of(game_of(log))
-        titles = model.kinds if model else {}
         self.matches += 1
         self.score += 1 - analysis["score"] if seat else analysis["score"]
         self.luck += -analysis["luck"] if seat else analysis["luck"]
         self.forfeits += log["result"]["reason"] in FORFEITS and log["result"]["winner"] != seat
-        for number, (step, row) in enumerate(zip(log["steps"], analysis["steps"], strict=True), 1):
-            if step["actor"] != seat:
-                continue
-            habit = self.by_kind.setdefault(
-                row["kind"], Habit(titles.get(row["kind"], row["kind"]))
-            )
-            habit.decisions += 1
-            habit.loss += row["loss"]
-            if row["loss"] >= SLIGHT:
-                moment = Moment(row["loss"], match, number, step["action"], row["best"])
-                habit.worst = sorted([*habit.worst, moment], reverse=True)[:WORST_KEPT]
+        self.mistakes += apart.with_log(_mistakes, log, analysis, match, seat)
 
-    @property
-    def loss(self) -> float:
-        return sum(habit.loss for habit in self.by_kind.values())
+    def costliest(self, most: int) -> list[Habit]:
+        """A mistake that fits several situations counts once, for the costliest of them."""
+        found: list[Habit] = []
+        left = sorted(self.mistakes, reverse=True)
+        while left and len(found) < most:
+            fitting = defaultdict(list)
+            for mistake in left:
+                for title in mistake.situations:
+                    fitting[title].append(mistake)
+            habits = (Habit(title, self._cost(each), each) for title, each in fitting.items())
+            found.append(max(habits, key=lambda habit: habit.cost))
+            left = [mistake for mistake in left if found[-1].title not in mistake.situations]
+        return found
 
-    def costliest_first(self) -> list[Habit]:
-        return sorted(self.by_kind.values(), key=lambda habit: -habit.loss)
+    def _cost(self, mistakes: list[Mistake]) -> float:
+        """A rival can hand chances back to be lost again, but a match is lost only once."""
+        lost: dict[tuple[int, int], float] = defaultdict(float)
+        for mistake in mistakes:
+            lost[mistake.match, mistake.seat] += mistake.loss
+        return sum(min(each, 1) for each in lost.values()) / self.matches
+
+
+def _mistakes(log: Log, analysis: Analysis, match: int, seat: int) -> list[Mistake]:
+    game, steps, found = game_of(log), log["steps"], []
+    state = game.new_state()
+    for index, (step, row) in enumerate(zip(steps, analysis["steps"], strict=True)):
+        if step["actor"] == seat and row["loss"] >= SLIGHT:
+            made, better = step["action"], row["best"]
+            named = _named_by(game, state.view(seat), made, better) if game.situations else ()
+            named = named or (_plain_name(made, better, index / len(steps)),)
+            found.append(Mistake(row["loss"], match, index + 1, seat, made, better, named))
+        state.apply(step["action"])
+    return found
+
+
+def _named_by(game: Game, view: View, made: str, better: str) -> tuple[str, ...]:
+    assert game.situations
+    try:
+        names = game.situations(view, made, better) or ()
+        return (names,) if isinstance(names, str) else tuple(dict.fromkeys(map(str, names)))
+    except Exception as error:
+        raise raised_by(game, error) from error
+
+
+def _plain_name(made: str, better: str, share_played: float) -> str:
+    """By the words that the two actions begin with, or else by how far the match has come."""
+    verb, better_verb = (action.partition(" ")[0] for action in (made, better))
+    stage = _STAGES[int(share_played * len(_STAGES))]
+    if not (verb.isalpha() and better_verb.isalpha()):  # such as a cell or a number
+        return f"Picks the wrong move {stage}"
+    if verb == better_verb:
+        return f"Picks the wrong “{verb}” {stage}"
+    return f"Plays “{verb}” where “{better_verb}” is better"

@@ -42,6 +42,8 @@ def logs_verify_and_are_told(trial: Trial) -> None:
     story = story_of(log)
     if trial.game.words:
         check_takes(trial.game.words, "words", "before", "step", "after")
+    if trial.game.situations:
+        check_takes(trial.game.situations, "situations", "view", "made", "better")
     if text := trial.game.text:
         lines = text(trial.game.new_state().view(0))
         require(isinstance(lines, str), f"text() must return text, not {type(lines).__name__}.")

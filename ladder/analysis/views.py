@@ -2,10 +2,13 @@ from django.http import Http404, HttpRequest, HttpResponse, JsonResponse
 from django.shortcuts import get_object_or_404
 from django.views.decorators.cache import never_cache
 
+from engine import CHANCE
 from engine.log import Log
 from ladder.analysis import services
+from ladder.analysis.habits import position_before
 from ladder.core.api.throttling import caller_of
 from ladder.core.queries import seat_in
+from ladder.core.remembering import json_made_once
 from ladder.matches.logs import log_of
 from ladder.matches.models import Match
 
@@ -16,6 +19,16 @@ def of_match(request: HttpRequest, pk: int) -> HttpResponse:
     if (log := log_of(match)) is None:
         raise Http404
     return analysis_answer(request, str(match), log, seat_in(request))
+
+
+def position(request: HttpRequest, pk: int, step: int) -> HttpResponse:
+    """For position.js: the board before a decision."""
+    log = log_of(get_object_or_404(Match.objects.with_logs(), pk=pk))
+    if not (log and services.can_analyse(log["game"], log["rules"])):
+        raise Http404
+    if not 1 <= step <= len(log["steps"]) or log["steps"][step - 1]["actor"] == CHANCE:
+        raise Http404
+    return json_made_once(request, position_before, log, step)
 
 
 def analysis_answer(request: HttpRequest, subject: str, log: Log, seat: int | None) -> HttpResponse:

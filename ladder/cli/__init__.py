@@ -13,7 +13,7 @@ from engine.faults import GameFault
 from ladder.cli.terminal import INTERRUPTED, Failure, Unusable, warn
 
 # In the order of the help. `new-game` is the function new_game in local/new_game.py, and so on.
-_LOCAL = "new play compare league tune analyse verify view games new-game check-game"
+_LOCAL = "new play compare league tune analyse ask verify view games new-game check-game"
 _REMOTE = "login submit connect rank challenge logs"
 _SERVICE = "up manage doctor backup restore migrate web worker scheduler"
 _GROUPS = {

@@ -2,7 +2,6 @@
 
 from collections.abc import Callable
 from functools import wraps
-from pprint import pformat
 from typing import Annotated, Any, TypeVar
 from uuid import UUID
 
@@ -14,7 +13,6 @@ from django.urls import reverse
 from django.views.decorators.http import require_POST
 from msgspec import Meta, Struct
 
-from engine.frames import frames
 from engine.registry import find_game
 from engine.telling import listed
 from ladder.accounts import may
@@ -22,12 +20,12 @@ from ladder.accounts.views import member
 from ladder.assignments.uploads import hands_in_to, taken_by
 from ladder.core.arrival import arrival_of
 from ladder.core.errors import STATUSES, Refused
-from ladder.core.queries import id_in, seat_in
+from ladder.core.queries import seat_in
 from ladder.core.remembering import json_made_once
 from ladder.editor import drafts, trials
 from ladder.editor.code import Work
 from ladder.editor.models import Trial
-from ladder.editor.turns import decisions
+from ladder.matches.turns import own_log, turn_answer
 from ladder.roster.models import Version
 from ladder.viewer.data import replay_data
 
@@ -52,7 +50,9 @@ class Run(Sent):
     kind: Trial.Kind
     opponent: int | None = None
     seed: str = ""
-    match: UUID | None = None
+    match: UUID | Count | None = None
+    """For a question: a trial, or one of the site's matches with the user's `seat` in it."""
+    seat: Count = 0
     step: Count = 0
 
 
@@ -138,8 +138,12 @@ def run(request: HttpRequest) -> HttpResponse:
     elif sent.kind == Trial.Kind.SERIES:
         made = trials.start_series(user=user, work=sent.work)
     else:
-        match, _ = _played(request, sent.match)
-        made = trials.start_question(user=user, work=sent.work, match=match, step=sent.step)
+        if isinstance(sent.match, int):
+            log, seat = own_log(user, sent.match, sent.seat), sent.seat
+        else:
+            played = _played(request, sent.match)
+            log, seat = played.log, played.seat
+        made = trials.start_question(user=user, work=sent.work, log=log, seat=seat, step=sent.step)
     return JsonResponse({"id": made.pk, "url": made.get_absolute_url()})
 
 
@@ -172,7 +176,7 @@ def stop(request: HttpRequest, pk: UUID) -> HttpResponse:
 
 @call
 def replay(request: HttpRequest, pk: UUID) -> HttpResponse:
-    _, result = _played(request, pk)
+    result = _played(request, pk)
     reports = {result.seat: {"prints": result.prints, "error": ""}}
     seat = seat_in(request, len(result.log["players"]))
     return json_made_once(request, replay_data, result.log, reports, seat=seat)
@@ -180,30 +184,13 @@ def replay(request: HttpRequest, pk: UUID) -> HttpResponse:
 
 @call
 def log(request: HttpRequest, pk: UUID) -> HttpResponse:
-    return JsonResponse(_played(request, pk)[1].log)
+    return JsonResponse(_played(request, pk).log)
 
 
 @call
 def turn(request: HttpRequest, pk: UUID) -> HttpResponse:
-    """The bot's last decision up to a `frame` of a seat's replay, or else its first."""
-    _, result = _played(request, pk)
-    seat, number = seat_in(request, len(result.log["players"])), id_in(request, "frame") or 0
-    steps = len(result.log["steps"])
-    frame = next(frames(result.log, seat, start=min(number, steps + 1)), None)
-    is_ending = frame is None or (number > 0 and not frame.moves)
-    found = None
-    for decision in decisions(result.log, result.seat):
-        if found and frame and not is_ending and decision.step >= frame.played:
-            break
-        found = decision
-    if found is None:
-        raise Refused("Your bot made no decision in this match.", code="not_found")
-    names = ("seat", "actions", "events", "time_left", "view")
-    found.turn.time_left = round(found.turn.time_left, 2)
-    shown = {
-        name: pformat(getattr(found.turn, name), compact=True, sort_dicts=False) for name in names
-    }
-    return JsonResponse({"step": found.step, "action": found.action, "turn": shown})
+    result = _played(request, pk)
+    return turn_answer(request, result.log, [result.seat])
 
 
 def _body(request: HttpRequest, shape: type[Body]) -> Body:
@@ -222,9 +209,9 @@ def _own(request: HttpRequest, pk: UUID | None) -> Trial:
     raise Refused("A later run of yours has taken the place of this one.", code="gone")
 
 
-def _played(request: HttpRequest, pk: UUID | None) -> tuple[Trial, trials.Result]:
+def _played(request: HttpRequest, pk: UUID | None) -> trials.Result:
     found = _own(request, pk)
     result = trials.result_of(found)
     if not result.log or not find_game(found.game, found.rules):
         raise Refused("This run has no replay. Press Run for a new one.", code="not_found")
-    return found, result
+    return result

@@ -13,16 +13,15 @@ from bots.arena import Arena, Played, StoredBundle
 from bots.bundle import Bundle
 from bots.house import house_bots, pinned_bot
 from bots.limits import Limits
+from bots.turns import ask_again
 from bots.uploads import BadUpload, Upload, read_upload
 from engine import Game, load_game
 from engine.log import Log
 from engine.outcome import FAILINGS, finishes, winner
-from engine.referee import Forfeit
 from ladder.editor.code import FILENAME, place_in
 from ladder.editor.models import Trial
 from ladder.editor.series import DRAFT, Tally
 from ladder.editor.trials import Result, result_of, terms_of
-from ladder.editor.turns import decisions
 from ladder.roster.house import house_version
 from ladder.roster.models import Version
 
@@ -95,7 +94,6 @@ class Playing:
         return Result(tally.verdict(game, str(active)))
 
     def _question(self, draft: Upload) -> Result:
-        """The draft goes through the earlier turns too, since it may remember them."""
         log, seat, step = self._terms.log, self._terms.seat, self._terms.step
         with self._arena.seat(
             self._game,
@@ -106,20 +104,8 @@ class Playing:
             dismissed=self._dismissed,
             slow=self._slow,
         ) as bot:
-            words, at = "Your bot had no decision at that step.", None
-            try:
-                bot.load()
-                for at, turn, action in decisions(log, seat):
-                    answer = bot.ask(turn, at)
-                    if at == step:
-                        then = f"it played “{action}”" if action else "it failed"
-                        words = f"Your code would now play “{answer}”. In the match {then}."
-                        break
-            except Forfeit:
-                words = f"Your code now fails {'at' if at == step else 'before'} this step."
-            report = bot.report()
-        prints = [each for each in report.prints if each[0] == at]
-        return Result(words, report.error, prints=prints)
+            answer = ask_again(bot, log, seat, step)
+        return Result(answer.words, answer.error, prints=answer.prints)
 
     def _play(self, draft: Bundle, seated: Sequence[int], seed: str) -> Played:
         bundles: list[Bundle | StoredBundle] = [

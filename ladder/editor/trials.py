@@ -96,13 +96,15 @@ def start_series(*, user: User, work: Work) -> Trial:
     return _start(user, Trial.Kind.SERIES, Terms(work, version.pk, secrets.token_hex(8)))
 
 
-def start_question(*, user: User, work: Work, match: Trial, step: int) -> Trial:
+def start_question(*, user: User, work: Work, log: Log, seat: int, step: int) -> Trial:
     drafts.check(user, work)
-    played = result_of(match)
-    if (match.game, match.rules) != (work.game, load_game(work.game).rules):
-        raise Refused("That match had other rules. Press Run for a new one.", code="conflict")
-    terms = Terms(work, seat=played.seat, log=played.log, step=step)
-    return _start(user, Trial.Kind.QUESTION, terms)
+    check_rules(log, work.game)
+    return _start(user, Trial.Kind.QUESTION, Terms(work, seat=seat, log=log, step=step))
+
+
+def check_rules(log: Log, game: str) -> None:
+    if (log["game"], log["rules"]) != (game, load_game(game).rules):
+        raise Refused("That match had other rules than your code now plays by.", code="conflict")
 
 
 @transaction.atomic

@@ -1,11 +1,12 @@
 """The editor's page."""
 
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from django.conf import settings
 from django.contrib.auth.decorators import login_required
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import render
+from django.urls import reverse
 
 from bots.bundle import Bundle
 from bots.house import pinned_bot, starter_source
@@ -23,6 +24,7 @@ from ladder.editor.models import Draft
 from ladder.editor.turns import view_keys
 from ladder.matches.models import Heartbeat
 from ladder.matches.packing import unpack
+from ladder.matches.turns import own_log
 from ladder.roster.models import NAME_LENGTH, Version
 
 VERSIONS_OFFERED = 15
@@ -52,7 +54,8 @@ def start(request: HttpRequest) -> HttpResponse:
 @login_required
 def write(request: HttpRequest, game: str) -> HttpResponse:
     user, rules = member(request), load_game(game)
-    owner, name, base, draft = _opened(request, game)
+    moment = _moment(request, game)
+    owner, name, base, draft = _opened(request, game, moment)
     bundle = code.bundle_of(base) if base else Bundle({"bot.py": starter_source(game).encode()})
     if bundle.runtime != "python":
         raise Refused(f"{base} is WebAssembly, and the editor is for Python.", code="conflict")
@@ -81,13 +84,42 @@ def write(request: HttpRequest, game: str) -> HttpResponse:
             "dataFiles": code.data_files(bundle),
             "viewKeys": view_keys(rules),
             "handIns": [each.pk for each in hands_in_to(user, game, owner)],
+            "moment": moment,
             "limitMb": settings.UPLOAD_LIMITS.upload_mb,
         },
     }
     return render(request, "editor/write.html", context)
 
 
-def _opened(request: HttpRequest, game: str) -> Opened:
+def _moment(request: HttpRequest, game: str) -> dict[str, Any] | None:
+    """The step of one of the user's matches that the address names, for the page to open at."""
+    if (pk := id_in(request, "match")) is None:
+        return None
+    seat = id_in(request, "seat") or 0
+    log = own_log(member(request), pk, seat)
+    trials.check_rules(log, game)
+    return {
+        "id": pk,
+        "seat": seat,
+        "step": id_in(request, "step") or 0,
+        "version": log["players"][seat]["version_id"],
+        "replay": reverse("matches:replay", args=[pk]),
+        "log": reverse("api:match-log", args=[pk]),
+        "turns": reverse("matches:turn", args=[pk]),
+    }
+
+
+def _present_code(user: User, played: Version) -> Opened:
+    """The newest version of that bot, or a draft of it that was changed since."""
+    bot = played.bot
+    newest = Version.objects.filter(bot=bot).latest("pk")
+    own = drafts_of(user).filter(owner=bot.owner, game=bot.game, name__iexact=bot.name)
+    if draft := own.filter(changed__gt=newest.created).first():
+        return Opened(draft.owner, draft.name, draft.base, draft)
+    return Opened(bot.owner, bot.name, newest)
+
+
+def _opened(request: HttpRequest, game: str, moment: dict[str, Any] | None) -> Opened:
     """What the address asks for, or else the latest draft, or else the starter."""
     user = member(request)
     if pk := id_in(request, "version"):
@@ -96,6 +128,8 @@ def _opened(request: HttpRequest, game: str) -> Opened:
     drafts = drafts_of(user).filter(game=game)
     if pk := id_in(request, "draft"):
         drafts = drafts.filter(pk=pk)
+    elif moment:
+        return _present_code(user, code.own_version(user, game, moment["version"]))
     if "starter" not in request.GET and (draft := drafts.first()):
         return Opened(draft.owner, draft.name, draft.base, draft)
     if pk:

@@ -25,17 +25,24 @@ def test_the_report_is_about_the_bot_in_most_logs_and_points_to_its_worst_step(e
     done = escalera("analyse", saved(tmp_path, logs))
     assert done.out.startswith("ada in nine-nations, 2 matches\n")
     assert "bob" not in done.out
-    assert "Set-up" in done.out
     assert "can be wrong" in done.out
-    pattern = r"points at step (\d+): '(.+?)', where .*\n +escalera view logs.jsonl --match (\d)"
+    assert "Your cards: " in done.out
+    costs = [float(each) for each in re.findall(r"(?m)^\d\. .*: ([\d.]+)% chance", done.out)]
+    assert len(costs) > 1
+    assert costs == sorted(costs, reverse=True)
+    pattern = r"(?s)At step (\d+) it played '(.+?)'.*?view logs.jsonl --match (\d)\n"
     step, action, match = re.search(pattern, done.out).groups()
     assert logs[int(match) - 1]["steps"][int(step) - 1] == {"actor": 0, "action": action}
 
 
-def test_the_command_for_a_worst_moment_runs(escalera, tmp_path):
-    report = escalera("analyse", saved(tmp_path, LOGS)).out
-    command = re.search(r"escalera (view .*)", report)[1]
-    assert escalera(*command.split(), "--html", "out.html") == (0, "Wrote out.html\n", "")
+def test_the_commands_for_a_habit_run(escalera, sandbox, tmp_path):
+    escalera("new", "nine-nations")
+    escalera("play", "nine-nations", "bot.py", "greedy", "--seed", "a", "--log", "log.json")
+    report = escalera("analyse", "log.json").out
+    view, ask = (re.search(f"escalera ({name} .*)", report)[1].split() for name in ("view", "ask"))
+    assert escalera(*view, "--html", "out.html") == (0, "Wrote out.html\n", "")
+    action = re.search("it played '(.+?)'", report)[1]
+    assert f"play “{action}”. In the match it played “{action}”." in escalera(*ask).out
 
 
 def test_a_false_log_is_named(escalera, tmp_path):

@@ -7,6 +7,7 @@ from engine import Game
 
 from .features import features
 from .odds import battle_odds, claim_chance
+from .situations import situations
 from .state import NineNationsState
 from .story import story_for
 from .text import text
@@ -57,4 +58,5 @@ GAME = Game(
     starter=HERE / "starters" / "bot.py",
     features=features,
     value_model=f"{__name__}.house.model:MODEL",
+    situations=situations,
 )

@@ -9,6 +9,7 @@ from .facts import ARMY, COLUMNS, LENGTHS, POWERS
 from .features import features
 from .markers import ADVANCES
 from .odds import advance_chance, bust_chance
+from .situations import situations
 from .state import VanguardState
 from .story import STORY
 from .text import text
@@ -63,4 +64,5 @@ GAME = Game(
     starter=HERE / "starters" / "bot.py",
     features=features,
     value_model=f"{__name__}.house.model:MODEL",
+    situations=situations,
 )

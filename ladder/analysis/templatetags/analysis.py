@@ -4,6 +4,6 @@ register = template.Library()
 
 
 @register.filter
-def points(chance: float, matches: int = 1) -> float:
-    """A sum of chances, as hundredths of a win in each match."""
+def percentage(chance: float, matches: int = 1) -> float:
+    """A chance in per cent, or a sum of chances in per cent a match."""
     return 100 * chance / matches

@@ -1,8 +1,11 @@
 """`escalera analyse`: why a bot loses, from the logs of its matches."""
 
 import json
+import textwrap
+import zlib
 from collections import defaultdict
 from collections.abc import Iterator
+from itertools import islice
 from pathlib import Path
 from typing import Annotated
 
@@ -10,19 +13,19 @@ import typer
 
 from bots.analyst import Analysis, Habits, NoModel
 from bots.analyst import analyse as analysis_of
+from bots.analyst.habits import Habit
 from engine import apart
 from engine.frames import player_names
-from engine.log import BadLog, Log, verify
-from engine.telling import counted
+from engine.log import BadLog, Log, game_of, replay, verify
+from engine.plain_story import as_text
+from engine.telling import counted, percent
 from ladder.cli.local.logfiles import LogFiles, read_logs
 from ladder.cli.terminal import Failure, Unusable, command_line, progress, say
 
-MOMENTS_SHOWN = 5
-CAUTION = (
-    "A point is 1% of a win. The judge is a model and can be wrong: test a change with compare."
-)
+HABITS_SHOWN, POSITIONS_SHOWN = 5, 3
+CAUTION = "The judge is a model and can be wrong: test a change with compare."
 
-Place = tuple[Path, int]  # a file, and the number of a log in it
+Place = tuple[Path, int, bytes]  # a file, the number of a log in it, and that log packed
 
 
 def analyse(
@@ -31,18 +34,19 @@ def analyse(
         bool, typer.Option("--json", help="Print each log's analysis as a line of JSON.")
     ] = False,
 ) -> None:
-    """Tell luck from play in saved matches, and show what a bot gives away."""
+    """Tell luck from play in saved matches, and show a bot's costly habits."""
     if as_json:
-        for _, _, analysis in _analysed(files):
+        for *_, analysis in _analysed(files):
             say(json.dumps(analysis))
         return
     places: list[Place] = []
     bots: dict[tuple[str, str], Habits] = defaultdict(Habits)
     with progress("Analysing") as show:
-        for place, log, analysis in _analysed(files):
+        for path, number, log, analysis in _analysed(files):
             for seat, name in enumerate(player_names(log)):
                 bots[log["game"], name].add(len(places), log, analysis, seat)
-            places.append(place)
+            # Standard input cannot be read again, and thousands of logs as objects fill a memory.
+            places.append((path, number, zlib.compress(json.dumps(log).encode())))
             show(len(places), f"Analysed {counted(len(places), 'log')}")
     # One bot's logs from a ladder hold many rivals, each met too seldom to judge.
     for (game, name), habits in bots.items():
@@ -51,12 +55,12 @@ def analyse(
     say(CAUTION)
 
 
-def _analysed(files: list[Path]) -> Iterator[tuple[Place, Log, Analysis]]:
+def _analysed(files: list[Path]) -> Iterator[tuple[Path, int, Log, Analysis]]:
     for path in files:
         for number, log in enumerate(read_logs(path), start=1):
             try:
                 apart.with_log(verify, log)
-                yield (path, number), log, analysis_of(log)
+                yield path, number, log, analysis_of(log)
             except BadLog as error:
                 raise Failure(f"{path}, log {number}: {error}") from error
             except NoModel as error:
@@ -66,17 +70,35 @@ def _analysed(files: list[Path]) -> Iterator[tuple[Place, Log, Analysis]]:
 def _report(title: str, habits: Habits, places: list[Place]) -> None:
     each = 100 / habits.matches
     say(f"{title}, {counted(habits.matches, 'match', 'matches')}")
-    say(f"It scored {habits.score * each:.0f}%, and luck gave it {habits.luck * each:+.1f} points.")
+    luck = f"{'cost' if habits.luck < 0 else 'gave'} it {abs(habits.luck) * each:.0f}% chance"
+    say(f"It scored {habits.score * each:.0f}%, and luck {luck} a match.")
     if habits.forfeits:
-        say(f"It lost {habits.forfeits:,} by forfeit, which no figure below counts.")
-    say(f"\n  {'decision':24}{'made':>7}  points given away in a match")
-    for habit in habits.costliest_first():
-        say(f"  {habit.title:24}{habit.decisions:7,}  {habit.loss * each:5.1f}")
-    worst = sorted((m for habit in habits.by_kind.values() for m in habit.worst), reverse=True)
-    if worst:
-        say("\n  Its worst moments:")
-    for loss, match, step, action, best in worst[:MOMENTS_SHOWN]:
-        path, number = places[match]
-        say(f"  {100 * loss:5.1f} points at step {step}: '{action}', where '{best}' was better")
-        say(" " * 16 + command_line("view", str(path), "--match", str(number)))
+        say(f"It lost {habits.forfeits:,} by forfeit, which no habit below counts.")
+    found = habits.costliest(HABITS_SHOWN)
+    if not found:
+        say("The judge finds no fault in its decisions.")
+    for rank, habit in enumerate(found, start=1):
+        times = counted(len(habit.mistakes), "time")
+        say(f"\n{rank}. {habit.title}: {100 * habit.cost:.1f}% chance a match ({times})")
+        say(textwrap.indent(_worst_case(habit, places, drawn=rank <= POSITIONS_SHOWN), "   "))
     say()
+
+
+def _worst_case(habit: Habit, places: list[Place], *, drawn: bool) -> str:
+    loss, match, step, seat, action, best, _ = habit.mistakes[0]
+    path, number, packed = places[match]
+    lines = [
+        f"At step {step} it played '{action}'. '{best}' was better, by {percent(loss)} chance."
+    ]
+    if drawn:
+        position = apart.with_log(_position, json.loads(zlib.decompress(packed)), step, seat)
+        lines.append(f"\n{position}\n")
+    where = ["--match", str(number), "--step", str(step)]
+    lines.append(f"To watch it: {command_line('view', str(path), *where[:2])}")
+    lines.append(f"To test it:  {command_line('ask', str(path), 'bot.py', *where)}")
+    return "\n".join(lines)
+
+
+def _position(log: Log, step: int, seat: int) -> str:
+    state, _ = next(islice(replay(log), step - 1, None))
+    return as_text(game_of(log), state.view(seat))

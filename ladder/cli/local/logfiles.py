@@ -12,11 +12,19 @@ from typing import Annotated, Any, TextIO, cast
 
 import typer
 
-from ladder.cli.terminal import Unusable
+from engine import apart
+from engine.log import BadLog, Log, verify
+from engine.telling import counted
+from ladder.cli.terminal import Unusable, warn
 
 LogFiles = Annotated[
     list[Path],
     typer.Argument(metavar="FILE...", help="One log or many, gzipped or not. - is standard input."),
+]
+LogFile = Annotated[Path, typer.Argument(metavar="FILE", help="A log, or a file of several.")]
+MatchNumber = Annotated[
+    int | None,
+    typer.Option(metavar="N", min=1, help="Take the Nth log of the file, not the first."),
 ]
 
 _CHUNK = 1 << 16
@@ -60,6 +68,16 @@ def read_logs(path: Path) -> Iterator[dict[str, Any]]:
         raise Unusable(f"{path}: {error.strerror}.") from error
 
 
+def chosen_log(file: Path, match: int | None) -> Log:
+    """The first log of a file, or the one of that number, once it is known to be true."""
+    log = _chosen(file, match)
+    try:
+        apart.with_log(verify, log)
+    except BadLog as error:
+        raise Unusable(f"{file}: {error}") from error
+    return log
+
+
 def check_can_save(file: Path) -> None:
     """Refuse before any match is played. Logs replace nothing but those of an earlier run."""
     if file.is_dir() or not file.parent.is_dir():
@@ -71,6 +89,20 @@ def check_can_save(file: Path) -> None:
         if "steps" not in first or "sequence" in first:
             what = "the logs from a site in" if "sequence" in first else "your file"
             raise Unusable(f"The log would replace {what} {file}. Give it another name.")
+
+
+def _chosen(file: Path, match: int | None) -> Log:
+    logs = read_logs(file)
+    if match is None:
+        first = next(logs)
+        if next(logs, None) is not None:
+            warn(f"{file} has several logs. This is the first: choose another with --match N.")
+        return first
+    number = 0
+    for number, log in enumerate(logs, start=1):
+        if number == match:
+            return log
+    raise Unusable(f"{file} has {counted(number, 'log')}, so there is no match {match}.")
 
 
 def _objects(path: Path, text: TextIO) -> Iterator[dict[str, Any]]:

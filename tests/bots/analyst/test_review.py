@@ -2,7 +2,7 @@ from random import Random
 
 import pytest
 
-from bots.analyst import Habits, analyse, luck_of
+from bots.analyst import analyse, luck_of
 from bots.analyst.model import model_of
 from engine import CHANCE, load_game
 from engine.games.nine_nations.house.master import bot as nine_nations_judge
@@ -121,18 +121,3 @@ def test_the_judge_of_vanguard_marches_and_duels_as_the_rules_do():
         assert pieces(moved) == pieces(lanes(after(state, "stop"), seat))
         turned += (moved.side[0] == moved.side[1]).any()
     assert turned
-
-
-def test_habits_add_up_one_seats_losses_by_kind_and_keep_the_worst():
-    log = log_of("nine-nations", random_steps("nine-nations", 2)[:60])
-    analysis, habits = analyse(log), Habits()
-    habits.add(7, log, analysis, seat=1)
-    own = [
-        row for step, row in zip(log["steps"], analysis["steps"], strict=True) if step["actor"] == 1
-    ]
-    assert (habits.score, habits.luck) == (1 - analysis["score"], -analysis["luck"])
-    assert habits.loss == pytest.approx(sum(row["loss"] for row in own))
-    assert habits.by_kind["setup"].decisions == 4
-    worst = max(moment for habit in habits.by_kind.values() for moment in habit.worst)
-    assert (worst.loss, worst.match) == (max(row["loss"] for row in own), 7)
-    assert log["steps"][worst.step - 1] == {"actor": 1, "action": worst.action}

@@ -166,7 +166,7 @@ def test_an_analysis_lasts_until_its_model_is_edited(client, version, match, res
     assert ask(match).status_code == 202
     assert "2 matches to go" in client.get(url).text
     services.analyse_all()
-    assert ask(match).json()["start"] == 0.25
+    assert ask(match).json()["steps"][-1]["value"] == 0.25
 
 
 def test_an_analysis_by_an_unknown_edition_is_made_again_but_only_once(match, restart):
@@ -198,11 +198,45 @@ def test_a_bots_page_says_what_it_gives_away_and_links_to_the_step(client, versi
     assert "to go" not in page
     assert "It forfeited 2" in page
     assert "can be wrong" in page
+    assert "escalera ask" not in page
+    client.force_login(version.bot.owner)
+    assert "escalera ask nine-nations-" in client.get(url).text
     pk, step, action = re.search(r'/matches/(\d+)/#step=(\d+)".*?<code>(.*?)<', page).groups()
     log = Caller().read(f"matches/{pk}/log/")
     made = log["steps"][int(step) - 1]
     assert made["action"] == action
     assert log["players"][made["actor"]]["version_id"] == version.pk
+
+
+def test_a_bots_page_gives_no_figure_until_every_match_is_analysed(client, version, match):
+    ask(match)
+    services.analyse_all()
+    page = client.get(reverse("bot-analysis", args=[version.bot_id])).text
+    assert "1 match to go" in page
+    assert "scored" not in page
+    assert "% chance" not in page
+
+
+def test_a_bots_page_owns_up_to_analyses_that_failed(client, version, match):
+    url = reverse("bot-analysis", args=[version.bot_id])
+    client.get(url)
+    Review.objects.filter(subject=str(match)).update(data=b"no log")
+    services.analyse_all()
+    assert "failed on 1 more" in client.get(url).text
+    Review.objects.update(status="failed")
+    assert "The fault is ours" in client.get(url).text
+
+
+def test_a_habits_position_is_what_its_seat_saw_before_the_decision(client, match):
+    steps = Caller().read(f"matches/{match.pk}/log/")["steps"]
+    step = max(n for n, each in enumerate(steps, start=1) if each["actor"] == 1)
+    shown = client.get(reverse("analysis:position", args=[match.pk, step])).json()
+    whole = client.get(reverse("matches:replay", args=[match.pk]), {"seat": 1}).json()
+    assert shown["seat"] == 1
+    assert [each["words"] for each in shown["frames"]] == [whole["frames"][step - 1]["words"]]
+    for no_decision in (1, len(steps) + 1):
+        answer = client.get(reverse("analysis:position", args=[match.pk, no_decision]))
+        assert answer.status_code == 404
 
 
 def test_a_bot_without_matches_has_nothing_to_analyse(client, version):

@@ -205,10 +205,47 @@ def test_the_present_code_answers_the_turn_on_which_a_run_failed(ana, run):
     run(tab, counts.format("turn.actions[0] if len(seen) < 3 else None"))
     failed = tab.get("turn/", frame=10**6)
     assert failed["action"] is None
-    question = {"kind": "question", "match": tab.trial["id"], "step": failed["step"]}
+    question = {"kind": "question", "match": tab.trial["id"], "step": failed["index"]}
     answer = run(tab, counts.format("turn.actions[-1]"), **question)
     assert re.search("“(.*?)”", answer["words"])[1] == failed["turn"]["actions"].split("'")[-2]
     assert answer["printed"] == "3\n"
+
+
+@pytest.fixture
+def ladder_match(ana, work):
+    """Ana's bot has seat 0, and fails at its third turn."""
+    source = "def act(turn):\n    return turn.actions[0] if len(turn.view['mine']) < 2 else None\n"
+    make.pairs(make.version(ana, "scout", source=source), make.version())
+    work()
+    return next(each for each in Match.objects.all() if each.players[0].owner == "ana")
+
+
+def test_a_step_of_a_ladder_match_opens_beside_the_bots_latest_code(ana, run, ladder_match):
+    query = f"?match={ladder_match.pk}&step=2&seat=0"
+    make.version(ana, "scout", source=TELLS)
+    make.version(ana, "other")
+    tab = Tab(ana, query)
+    assert tab.work["sources"]["bot.py"].startswith(TELLS)
+    seen = tab.client.get(tab.opened["moment"]["turns"], {"frame": 2}).json()
+    assert (seen["step"], seen["seat"]) == (2, 0)
+    answer = run(tab, kind="question", match=ladder_match.pk, seat=0, step=seen["index"])
+    assert answer["printed"].split() == seen["turn"]["actions"].split()
+    assert answer["words"].endswith(f"In the match it played “{seen['action']}”.")
+    tab.save("# a draft")
+    assert Tab(ana, query).work["sources"]["bot.py"] == "# a draft"
+
+
+def test_only_a_bots_author_is_offered_its_turns(ana, client, ladder_match):
+    pk, stranger = ladder_match.pk, Tab(make.user())
+    for reader in (client, stranger.client):
+        assert "own-turn" not in reader.get(f"/matches/{pk}/").text
+        assert reader.get(f"/matches/{pk}/turn/").status_code == 404
+    assert stranger.post("run", kind="question", match=pk, seat=0).status_code == 404
+    client.force_login(ana)
+    assert f"/write/?match={pk}" in client.get(f"/matches/{pk}/").text
+    assert client.get(f"/matches/{pk}/turn/?of=1").status_code == 404
+    assert client.get(f"/games/vanguard/write/?match={pk}&seat=1").status_code == 404
+    assert client.get(f"/games/nine-nations/write/?match={pk}&seat=0").status_code == 409
 
 
 def test_a_series_says_which_is_better(ana, run, monkeypatch):

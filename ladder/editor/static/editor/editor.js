@@ -36,9 +36,10 @@ const code = new Code({
   opened,
   changed: () => saving.changed(),
 });
-const watching = new Watching(addresses.drawing, (trial, step) =>
-  act((signal) => runTrial({ kind: "question", match: trial.id, step }, signal)),
+const watching = new Watching(addresses.drawing, (decision) =>
+  act((signal) => runTrial({ kind: "question", ...decision }, signal)),
 );
+if (opened.moment) watching.openMoment(opened.moment);
 
 let action = new AbortController();
 let starting = Promise.resolve(); // the last request for a trial
@@ -106,7 +107,7 @@ async function runTrial(terms, signal) {
   if (result.place) code.mark(result.place, result.error.split("\n")[0]);
   if (result.seed) {
     lastSeed = result.seed;
-    watching.open(trial, { failed: Boolean(result.error) });
+    watching.openRun(trial, { failed: Boolean(result.error) });
   } else if (terms.kind === "match") {
     watching.close();
   }

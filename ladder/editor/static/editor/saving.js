@@ -4,6 +4,12 @@ const QUIET_MS = 700;
 const LONGEST_WAIT_MS = 5000;
 const RETRY_MS = 3000;
 
+/** A draft's address, with the step of a match that the page was opened at. */
+function withMoment(url) {
+  const kept = [...new URLSearchParams(location.search)].filter(([name]) => ["match", "step", "seat"].includes(name));
+  return kept.length ? `${url}&${new URLSearchParams(kept)}` : url;
+}
+
 export class Saving {
   // randomUUID is missing over plain HTTP, as on a classroom's network.
   #tab = Array.from(crypto.getRandomValues(new Uint8Array(32)), (n) => (n % 16).toString(16)).join("");
@@ -47,7 +53,7 @@ export class Saving {
       if (this.#seen.draft && draft !== this.#seen.draft) this.#show.parted(this.#seen.draft);
       this.#seen = { draft, revision };
       this.#savedEdits = edits;
-      history.replaceState(null, "", url);
+      history.replaceState(null, "", withMoment(url));
       if (edits === this.#edits) this.#show.saved();
       else this.#later(QUIET_MS);
     } catch (trouble) {
