@@ -26,7 +26,8 @@ class Actions(Discrete):
 class Episodes:
     def __init__(self, encoding: Encoding, render_mode: str | None) -> None:
         if render_mode not in (None, *RENDER_MODES):
-            raise ValueError(f"The only render_mode is 'ansi', not {render_mode!r}.")
+            # Stable-Baselines3 asks for pictures, and does without them only after a TypeError.
+            raise TypeError(f"The only render_mode is 'ansi', not {render_mode!r}.")
         self.encoding = encoding
         self._renders = render_mode is not None
         self._referee: Referee | None = None
