@@ -6,11 +6,10 @@ To add one, put a row in `TABLE` and a bot that has the fault in test_explanatio
 import difflib
 import re
 import sys
-from collections.abc import Collection, Sequence
+from collections.abc import Collection
 from dataclasses import asdict, dataclass
 
 from bots.places import CELL_HEADING
-from engine.state import LONGEST_STEP
 
 PYTHON = f"Python {sys.version_info.major}.{sys.version_info.minor}"
 ON_ANOTHER_MACHINE = r"(?:[A-Za-z]:[\\/]|~[\\/]|/(?:Users|home|content|kaggle|mnt|Volumes)/)"
@@ -48,7 +47,10 @@ class Clues:
 
 
 class Row:
-    """Advice, for when each named clue matches its pattern. It may quote clues and named groups."""
+    """Advice, for when each named clue matches its pattern. It may quote clues and named groups.
+
+    In a pattern, `NAME` stands for the group `name` of an earlier one.
+    """
 
     def __init__(self, advice: str, **patterns: str) -> None:
         self.advice = advice
@@ -81,7 +83,7 @@ TABLE = (
     # Text that was pasted, or saved in another form
     Row(
         "Retype the curly quotes as straight ones: \" or '.",
-        error=_SYNTAX,
+        error="invalid character|unterminated string",
         line="[\u201c\u201d\u201e\u2018\u2019]",
     ),
     Row("Delete that character, or retype it.", error=r"invalid (non-printable )?character"),
@@ -96,6 +98,12 @@ TABLE = (
         "That is a list of changes, with + and - before its lines. Send the whole file.",
         error=_SYNTAX,
         line=r"^(@@ -\d|[-+] ?(def|import|from|class) )",
+    ),
+    Row(
+        "Python's own words, such as def, if and return, begin with a small letter.",
+        error=_SYNTAX,
+        line=r"^\s*(Def \w+\(|Import \w+( as \w+)?$|From [\w.]+ import |Return \S+$|Else:"
+        r"|For \w+ in \S+:|(If|Elif|While) (\S+|.*[=<>_\[].*|\S+ (is|in) (not )?\S+):$)",
     ),
     Row(
         "That line reads as a sentence. Delete it, or begin it with # to make it a comment.",
@@ -126,6 +134,7 @@ TABLE = (
         f"To use an f-string's own quotes, or a backslash, inside its braces {_NEWER} "
         "Use the other kind of quotes there, or a variable.",
         error=r"f-string(: unmatched|: expecting '\}'| expression part cannot include)",
+        line=r"""\{[^{}]*["'\\].*\}""",
     ),
     Row(
         f"A `type` statement or a type parameter {_NEWER} Leave it out.",
@@ -138,15 +147,16 @@ TABLE = (
     ),
     Row(
         f"{{name}} {_NEWER} Do without it.",
-        error=rf"^(Import|Attribute|ModuleNotFound)Error.*(name|named|attribute) "
+        error=r"(import name|module named|(module '\w+'|'Random' object) has no attribute) "
         rf"'(?P<name>{_NEWER_NAMES})'",
         hider="^$",
     ),
+    Row("Begin the file with `from engine import Turn`.", error="^NameError: name 'Turn'"),
     Row(
-        "From Python 3.14 on, an annotation may name what is defined later. "
-        f"In {PYTHON}, begin the file with `from __future__ import annotations`.",
-        error="^NameError",
-        line=r"^\s*def .*(->|\w: )|^\s*\w+: \w",
+        f"In {PYTHON}, import or define {{name}} before an annotation names it, "
+        "or begin the file with `from __future__ import annotations`.",
+        error=r"^NameError: name '(?P<name>\w+)'",
+        line=r"^\s*(def [^#]*(->|[(,] *\w+:)|(?!else|try)\w+:)[^=:#]*\bNAME\b",
     ),
     # Notebooks
     Row(
@@ -313,9 +323,15 @@ TABLE = (
         error="'Turn' object has no attribute",
     ),
     Row(
+        "That is not in the view. Write turn.{name}.",
+        error=r"^(KeyError:|.*'dict' object has no attribute) "
+        r"'(?P<name>actions|events|time_left|seat|sample_state)'",
+        line=r"""\bview(\.|\[["'])NAME\b""",
+    ),
+    Row(
         'The view is a dict. Write view["{name}"].',
         error=r"'dict' object has no attribute '(?P<name>\w+)'",
-        line=r"\bview\.(?!get\b|items\b|keys\b|values\b)",
+        line=r"\bview\.NAME\b",
     ),
     Row(
         "Write turn.{name} with no brackets: it is not a function.",
@@ -323,11 +339,25 @@ TABLE = (
         line=r"\bturn\.(?P<name>actions|view|events|time_left|seat|game)\(",
     ),
     Row(
-        "Return the action itself, turn.actions[n], not its index n.",
-        error=r"^Returned u?int\d*:",
+        "Delete your own call. The referee calls act(turn) at each decision.",
+        error=r"^NameError: name 'turn'|^TypeError: act\(\) missing",
+        stage="loading",
+        line=r"\bact\(",
+    ),
+    Row(
+        "To change a global inside a function, begin the function with `global {name}`.",
+        error=r"^UnboundLocalError.* '(?P<name>\w+)'",
+        source=r"(?m)^NAME *[:=]",
+    ),
+    Row(
+        "The value after `return` was None. That is what print(), shuffle() and sort() give, "
+        "and any function that ends without a `return`.",
+        error="^Returned NoneType",
+        line=r"^\s*return (?!None\b)",
     ),
     Row("Every path through act() must end in a `return`.", error="^Returned NoneType"),
-    Row("Return one action, as a string.", error="^Returned (list|tuple|set|dict|ndarray|bytes):"),
+    Row("To call a function, put brackets after its name.", error="^Returned (function|method):"),
+    Row("Return one action, as a string.", error="^Returned (?!str)"),
     # Whatever else goes wrong as a notebook loads
     Row(
         "Every code cell runs as the bot loads. Delete the cells that only try it out or train it.",
@@ -344,23 +374,13 @@ def explain(clues: Clues) -> str:
     for row in TABLE:
         groups: dict[str, str] = {}
         for clue, pattern in row.patterns.items():
-            if not (found := re.search(pattern, known[clue])):
+            filled = pattern.replace("NAME", re.escape(groups.get("name", "")))
+            if not (found := re.search(filled, known[clue])):
                 break
             groups |= found.groupdict()
         else:
             return row.advice.format_map(known | groups)
     return ""
-
-
-def legal_actions(actions: Sequence[str], *, lists_some: bool) -> str:
-    """What a bot could have answered."""
-    listed = ", ".join(actions)
-    if not lists_some:
-        return f"The legal actions were: {listed}."
-    return (
-        f"Some legal actions were: {listed}. The game's rules say which others it accepts. "
-        f"Each is one line of up to {LONGEST_STEP:,} characters."
-    )
 
 
 def nearest(wanted: str, names: Collection[str]) -> str:

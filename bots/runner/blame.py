@@ -16,6 +16,7 @@ from pathlib import Path
 from types import FrameType
 
 from bots import places
+from bots.answers import cure_for, legal_actions
 from bots.explanations import Clues, explain
 from bots.runner import clues
 
@@ -57,8 +58,13 @@ class Source:
         """The innermost of the bot's own lines, or else the line that stands for `act`."""
         if stack:
             return _place(stack[-1].filename, stack[-1].lineno)
+        spot = self.spot_of_act(returned=returned)
+        return _place(*spot) if spot else str(self.entry)
+
+    def spot_of_act(self, *, returned: bool) -> tuple[str, int | None] | None:
+        """Its first line, or its only `return` once it has returned."""
         if not inspect.isfunction(self.act) or not self.owns(self.act.__code__.co_filename):
-            return str(self.entry)
+            return None
         code = self.act.__code__
         returns = {
             step.positions.lineno
@@ -66,7 +72,7 @@ class Source:
             if step.positions and step.opname in ("RETURN_VALUE", "RETURN_CONST")
         }
         line = returns.pop() if returned and len(returns) == 1 else code.co_firstlineno
-        return _place(code.co_filename, line)
+        return code.co_filename, line
 
     @property
     def _prefix(self) -> str:
@@ -107,13 +113,17 @@ def for_error(error: BaseException, source: Source) -> str:
     return source.account(place, sentence, trace)
 
 
-def for_answer(answer: object, legal: str, source: Source) -> str:
+def for_answer(answer: object, actions: Sequence[str], source: Source, *, lists_some: bool) -> str:
     sentence = f"act() returned {reprlib.repr(answer)}."
     if inspect.iscoroutine(answer) or inspect.isgenerator(answer):
         answer.close()
         sentence = "act() must be a plain function that returns its action: no async, no yield."
-    if advice := explain(Clues(f"Returned {type(answer).__name__}:", source.stage)):
-        sentence = f"{sentence} {advice}"
+    else:
+        file, number = source.spot_of_act(returned=True) or ("", None)
+        line = linecache.getline(file, number or 0)[:_LONGEST_MESSAGE]
+        found = Clues(f"Returned {type(answer).__name__}:", source.stage, line)
+        sentence = f"{sentence} {cure_for(answer, actions) or explain(found)}".rstrip()
+    legal = legal_actions(actions, lists_some=lists_some)
     return source.account(source.place(returned=True), f"{sentence} {legal}")
 
 

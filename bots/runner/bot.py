@@ -10,7 +10,6 @@ from types import FrameType, ModuleType
 
 import numpy.random
 
-from bots.explanations import legal_actions
 from bots.runner import blame
 from bots.runner.messages import action_to_send
 from engine.referee import Forfeit
@@ -53,8 +52,8 @@ class Bot:
             raise self._forfeit(error) from error
         action = action_to_send(answer, actions, lists_some=self._lists_some)
         if action is None:
-            legal = legal_actions(actions, lists_some=self._lists_some)
-            raise Forfeit("illegal", blame.for_answer(answer, legal, self._source))
+            told = blame.for_answer(answer, actions, self._source, lists_some=self._lists_some)
+            raise Forfeit("illegal", told)
         return action
 
     def whereabouts(self, frame: FrameType | None) -> str:

@@ -10,7 +10,7 @@ from typing import Protocol
 
 import msgspec
 
-from bots.explanations import legal_actions
+from bots.answers import cure_for, legal_actions
 from bots.limits import Clock, Limits
 from bots.runner import messages
 from bots.runner.messages import Failure, Reply
@@ -70,9 +70,11 @@ def take_turn(contestant: Contestant, referee: Referee, seat: int) -> None:
     try:
         referee.act(answer, seat, ms=round(contestant.times[-1] * 10_000) / 10)
     except IllegalAction:
-        legal = legal_actions(referee.actions(seat), lists_some=referee.game.accepts is not None)
-        refused = f"The bot answered {reprlib.repr(answer)}, which the rules refuse. {legal}"
-        raise contestant.forfeit("illegal", refused) from None
+        actions = referee.actions(seat)
+        refused = f"The bot answered {reprlib.repr(answer)}, which the rules refuse."
+        legal = legal_actions(actions, lists_some=referee.game.accepts is not None)
+        told = " ".join(filter(None, (refused, cure_for(answer, actions), legal)))
+        raise contestant.forfeit("illegal", told) from None
 
 
 def _excuse(referee: Referee, reason: str, error: str) -> None:

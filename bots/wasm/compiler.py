@@ -14,8 +14,8 @@ _BUILD_FOR_WASI = "Build it as a program for WASI preview 1, whose target is oft
 _IMPORTS_SHOWN = 5
 
 
-def new_engine(memory_mb: int = 0) -> Engine:
-    """Code from one of these runs in any other, whatever its memory."""
+def new_engine(heap_size: int = 0) -> Engine:
+    """Code from one of these runs in any other. Each heap reserves `heap_size` bytes to grow in."""
     # Only this variable makes a trap name files and lines.
     os.environ["WASMTIME_BACKTRACE_DETAILS"] = "1"
     config = Config()
@@ -25,7 +25,7 @@ def new_engine(memory_mb: int = 0) -> Engine:
     # Each access is checked, in place of the usual 4 GB of guard pages, which the process's limit
     # on memory could not tell from memory. Spectre would find nothing here that is not the bot's.
     config.memory_reservation = 0
-    config.memory_reservation_for_growth = memory_mb * _MB
+    config.memory_reservation_for_growth = heap_size
     config.memory_guard_size = 64 * 1024
     config.cranelift_flag_set("enable_heap_access_spectre_mitigation", "false")
     config.max_wasm_stack = 2 * _MB
@@ -34,7 +34,10 @@ def new_engine(memory_mb: int = 0) -> Engine:
 
 
 def machine_code(entry: Path) -> bytearray:
-    """Raises Forfeit, with the cause and the cure, for a module that could never play."""
+    """The code, and then a byte that says how many heaps must share the bot's memory.
+
+    Raises Forfeit, with the cause and the cure, for a module that could never play.
+    """
 
     def refusal(why: str) -> Forfeit:
         return Forfeit("crash", f"{entry.name} {why}")
@@ -56,7 +59,19 @@ def machine_code(entry: Path) -> bytearray:
     code = module.serialize()
     if len(code) > LARGEST_COMPILED_MB * _MB:
         raise refusal(f"compiles to more than {LARGEST_COMPILED_MB} MB. {smaller}")
+    code.append(1 if _has_one_heap(binary) else 2)
     return code
+
+
+def _has_one_heap(binary: bytes) -> bool:
+    """Wasmtime keeps exceptions and collected objects in a heap beside the module's memory."""
+    config = Config()
+    config.parallel_compilation = config.wasm_gc = config.wasm_exceptions = False
+    try:
+        Module.validate(Engine(config), binary)
+    except WasmtimeError:
+        return False
+    return True
 
 
 def _fault_in(module: Module) -> str:

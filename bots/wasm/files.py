@@ -46,6 +46,7 @@ class Files:
         self._read_input = read_input
         self._write_output = write_output
         self._open = {0: _Open(), 1: _Open(), 2: _Open(), _ROOT: _Open(root)}
+        self._inodes: dict[Path | None, int] = {}
 
     def fd_read(self, fd: int, buffers: int, number: int, size_at: int) -> None:
         read = self._read_input if fd == 0 and not self._find(0).path else self._file(fd).read
@@ -102,10 +103,7 @@ class Files:
     def fd_readdir(self, fd: int, buffer: int, size: int, first: int, size_at: int) -> None:
         paths = sorted(path for path in self._folder(fd).iterdir() if path.name != COMPILED)
         listing = b"".join(
-            struct.pack("<QQIB3x", number, number, len(name := path.name.encode()), _kind(path))
-            + name
-            for number, path in enumerate(paths, start=1)
-            if number > first
+            self._entry(number, path) for number, path in enumerate(paths, 1) if number > first
         )[:size]
         self._memory.write(buffer, listing)
         self._memory.pack("I", size_at, len(listing))
@@ -150,7 +148,15 @@ class Files:
     def _describe(self, path: Path | None, facts_at: int) -> None:
         kind = _kind(path)
         size = path.stat().st_size if path and kind == _FILE else 0
-        self._memory.pack("QQB7xQQ24x", facts_at, 0, 0, kind, 1, size)
+        self._memory.pack("QQB7xQQ24x", facts_at, 1, self._inode(path), kind, 1, size)
+
+    def _entry(self, number: int, path: Path) -> bytes:
+        name = path.name.encode()
+        return struct.pack("<QQIB3x", number, self._inode(path), len(name), _kind(path)) + name
+
+    def _inode(self, path: Path | None) -> int:
+        """Not the disk's own, which would differ from match to match."""
+        return self._inodes.setdefault(path, len(self._inodes) + 1)
 
     def _find(self, fd: int) -> _Open:
         if fd not in self._open:

@@ -42,6 +42,7 @@ _FIXED_ANSWERS = {
     for name in names.split()
 }
 _CLOCKS = (time.time_ns, time.perf_counter_ns, time.process_time_ns, time.process_time_ns)
+_MONOTONIC, _FIRST_READING = 1, 10**15
 _PROGRAM_NAME = b"bot.wasm\0"
 _TIMER, _ABSOLUTE_TIME = 0, 1
 _MOST_SUBSCRIPTIONS = 64
@@ -54,6 +55,7 @@ class System:
         self._memory = memory
         self._random = random.Random(seed)
         self._on_exit = on_exit
+        self._offset: int | None = None
 
     def args_sizes_get(self, number_at: int, size_at: int) -> None:
         self._memory.pack("I", number_at, 1)
@@ -71,7 +73,7 @@ class System:
         self._memory.pack("Q", resolution_at, 1000)
 
     def clock_time_get(self, clock: int, _precision: int, time_at: int) -> None:
-        self._memory.pack("Q", time_at, _now(clock))
+        self._memory.pack("Q", time_at, self._now(clock))
 
     def random_get(self, buffer_at: int, size: int) -> None:
         buffer = self._memory.at(buffer_at, size)
@@ -88,7 +90,9 @@ class System:
             tag, kind, clock, due, flags = self._memory.unpack(
                 "QB7xI4xQ8xH", wishes_at + 48 * index
             )
-            wait = due - (_now(clock) if flags & _ABSOLUTE_TIME else 0) if kind == _TIMER else 0
+            if kind == _TIMER and flags & _ABSOLUTE_TIME:
+                due -= self._now(clock)
+            wait = due if kind == _TIMER else 0
             waits.append((max(wait, 0), struct.pack("<Q2xB21x", tag, kind)))
         shortest = min(wait for wait, _ in waits)
         time.sleep(min(shortest / 1e9, 1e6))
@@ -98,6 +102,17 @@ class System:
 
     def proc_exit(self, status: int) -> NoReturn:
         self._on_exit(status)
+
+    def _now(self, clock: int) -> int:
+        """The monotonic clock's first reading is fixed, since Go 1.21 seeds its numbers with it."""
+        if clock >= len(_CLOCKS):
+            raise OSError(errno.EINVAL, "no such clock")
+        now = _CLOCKS[clock]()
+        if clock != _MONOTONIC:
+            return now
+        if self._offset is None:
+            self._offset = _FIRST_READING - now
+        return now + self._offset
 
 
 def offers(wanted: ImportType) -> bool:
@@ -149,9 +164,3 @@ def imports_for(
         for each in module.imports
         if isinstance(kind := each.type, FuncType)
     ]
-
-
-def _now(clock: int) -> int:
-    if clock >= len(_CLOCKS):
-        raise OSError(errno.EINVAL, "no such clock")
-    return _CLOCKS[clock]()

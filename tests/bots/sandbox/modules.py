@@ -13,6 +13,9 @@ CALLS = {
     "environ_sizes_get": "i32 i32",
     "poll_oneoff": "i32 i32 i32 i32",
     "random_get": "i32 i32",
+    "clock_time_get": "i32 i64 i32",
+    "fd_readdir": "i32 i32 i32 i64 i32",
+    "fd_filestat_get": "i32 i32",
 }
 # Addresses: 0 is an iovec, 8 a call's result, 16 scratch, 256 the text, and 1024 the turn.
 TEMPLATE = """
@@ -22,6 +25,7 @@ TEMPLATE = """
   (memory (export "memory") {pages})
   (data (i32.const 256) "{text}")
   (global $size (mut i32) (i32.const 0))
+  {more}
 
   (func $point (param $at i32) (param $size i32)
     (i32.store (i32.const 0) (local.get $at))
@@ -69,7 +73,7 @@ TEMPLATE = """
 """
 
 
-def module(load="", think="", text="", pages=1):
+def module(load="", think="", text="", pages=1, more=""):
     """A bot that runs `load` once, and `think` before each answer: the first action."""
     imports = "\n".join(
         f'(import "wasi_snapshot_preview1" "{name}" (func ${name} (param {params}) (result i32)))'
@@ -77,7 +81,7 @@ def module(load="", think="", text="", pages=1):
     )
     spelled = "".join(f"\\{byte:02x}" for byte in text.encode())
     parts = {"load": load, "think": think, "text": spelled, "size": len(text), "pages": pages}
-    return bytes(wat2wasm(TEMPLATE.format(imports=imports, **parts)))
+    return bytes(wat2wasm(TEMPLATE.format(imports=imports, more=more, **parts)))
 
 
 def wasm_bot(binary=None, files=(), **parts):

@@ -15,7 +15,7 @@ from bots.limits import Clock
 from bots.sandbox import compiling
 from engine.referee import Referee
 from tests.bots.sandbox.modules import module, wasm_bot
-from tests.bots.sandbox.playing import GAME, KINDS, RANDOM, output_of, play, require
+from tests.bots.sandbox.playing import GAME, KINDS, RANDOM, output_of, play, printed, require
 
 WASI = '"wasi_snapshot_preview1"'
 PROGRAM = '(memory (export "memory") 1) (func (export "_start"))'
@@ -24,6 +24,18 @@ SLEEP = """
 (drop (call $poll_oneoff (i32.const 64) (i32.const 128) (i32.const 1) (i32.const 8)))
 """
 GROW = "(i32.eq (memory.grow (i32.const 16)) (i32.const -1))"
+WRITES, PRINTS = (f"(call $write_text (i32.const {fd}))" for fd in (1, 2))
+READS = "(call $read (i32.const 0))"
+PANIC = "[bot.rs:3:1] left = 0\nthread 'main' panicked at {}\nnote: run with"
+THROWS = "(block $caught (try_table (catch $error $caught) (throw $error)))"
+OBJECTS = """
+(type $bytes (array (mut i8)))
+(type $link (struct (field (ref $bytes)) (field (ref null $link))))
+(global $kept (mut (ref null $link)) (ref.null $link))
+(func $keep_a_megabyte
+  (global.set $kept
+    (struct.new $link (array.new_default $bytes (i32.const 0x100000)) (global.get $kept))))
+"""
 
 
 def forfeit_of(arena, bundle, **limits):
@@ -77,6 +89,52 @@ def test_its_randomness_comes_from_the_seed_and_the_seat(arena):
     assert drawn[0][0] != drawn[0][1]
 
 
+def test_the_monotonic_clock_starts_alike_in_every_match_and_then_runs(arena):
+    reads = """
+    (drop (call $clock_time_get (i32.const 1) (i64.const 0) (i32.const 32)))
+    (call $print_number (i64.eq (i64.load (i32.const 32)) (i64.const 1_000_000_000_000_000)))
+    """
+    assert output_of(arena, wasm_bot(load=reads * 2)) == "0100"
+
+
+def test_each_file_has_an_inode_of_its_own_and_its_folder_lists_that_one(arena):
+    prints = """
+    (drop (call $open_text (i32.const 0) (i64.const 2)))
+    (drop (call $fd_filestat_get (i32.load (i32.const 8)) (i32.const 32)))
+    (call $print_number (i32.load (i32.const 40)))
+    (drop (call $fd_filestat_get (i32.const 3) (i32.const 32)))
+    (call $print_number (i32.load (i32.const 40)))
+    (drop (call $fd_readdir
+      (i32.const 3) (i32.const 32) (i32.const 24) (i64.const 1) (i32.const 8)))
+    (call $print_number (i32.load (i32.const 40)))
+    """
+    bundle = wasm_bot(load=prints, text="data", files={"data": b"x"})
+    file, folder, listed = re.findall("..", output_of(arena, bundle))
+    assert file == listed
+    assert len({file, folder, "00"}) == 3
+
+
+@pytest.mark.parametrize(
+    ("more", "think"), [("(tag $error)", THROWS), (OBJECTS, "(call $keep_a_megabyte)")], ids=len
+)
+def test_it_may_throw_exceptions_and_make_collected_objects(arena, more, think):
+    assert play(arena, wasm_bot(more=more, think=think)).reports[0].error == ""
+
+
+def test_two_heaps_share_the_limit_on_memory(arena):
+    fills = f"""
+    (loop (br_if 0 (i32.eqz {GROW})))
+    (call $print_number (i32.div_u (memory.size) (i32.const 16)))
+    (loop (call $keep_a_megabyte) (call $print_number (i32.const 1)) (br 0))
+    """
+    played = play(arena, wasm_bot(more=OBJECTS, think=fills, pages=16), memory_mb=64)
+    memory, *objects = map(int, re.findall("..", printed(played)))
+    assert memory == 32
+    assert 4 <= sum(objects) <= 32
+    assert played.log["result"]["reason"] == "memory"
+    assert "each heap gets half" in played.reports[0].error
+
+
 @pytest.mark.parametrize(
     ("parts", "reason", "words"),
     [
@@ -86,11 +144,25 @@ def test_its_randomness_comes_from_the_seed_and_the_seat(arena):
             "bot.wasm: the bot stopped on a trap: integer divide by zero.\n\n"
             "Calls (most recent last):\n  main\n  think",
         ),
-        (
-            {"think": "(call $write_text (i32.const 2)) unreachable", "text": "at bot.rs:12:5: no"},
-            "crash",
-            "bot.rs, line 12: the bot stopped on a trap",
+        *(
+            (
+                {"think": f"{PRINTS} unreachable", "text": text},
+                "crash",
+                "bot.rs, line 12: the bot stopped: no move.",
+            )
+            for text in map(PANIC.format, ("bot.rs:12:5:\nno move", "'no move', bot.rs:12:5"))
         ),
+        (
+            {"think": f"{PRINTS} unreachable", "text": "see a.c:9: out of memory?\nno\n"},
+            "crash",
+            "bot.wasm: the bot stopped on a trap",
+        ),
+        ({"more": "(tag $error)", "think": "(throw $error)"}, "crash", "Nothing caught it"),
+        ({"think": WRITES + READS, "text": "roll"}, "illegal", "wrote 'roll' with no newline"),
+        ({"think": WRITES + READS, "text": "\n"}, "illegal", "It wrote an empty line"),
+        ({"think": PRINTS + READS, "text": "place alba\n"}, "illegal", "Answer on the standard o"),
+        ({"think": WRITES, "text": '"place alba"\n'}, "illegal", "with no quotes"),
+        ({"think": WRITES, "text": "place alba\n" * 2}, "illegal", "Answer each turn once"),
         ({"think": "(drop (i32.load (i32.const -4)))"}, "crash", "A bad pointer does that"),
         ({"think": "(call $think)"}, "crash", "Its recursion went too deep"),
         ({"load": "(call $proc_exit (i32.const 137))"}, "crash", "exited with status 137"),
@@ -99,7 +171,8 @@ def test_its_randomness_comes_from_the_seed_and_the_seat(arena):
         (
             {"think": "(call $write_text (i32.const 1))", "text": "thinking\n"},
             "illegal",
-            "answered 'thinking'. The legal actions were: place",
+            "answered 'thinking'. The standard output is for actions alone: print to the "
+            "standard error. The legal actions were: place",
         ),
         ({"load": "(call $write_text (i32.const 1))", "text": "hi\n"}, "crash", "standard error"),
         (

@@ -116,7 +116,17 @@ FAULTS = [
     (acts("return turn.view.phase"), 3, 'Write view["phase"]'),
     (acts("return turn.actions()[0]"), 3, "Write turn.actions with no brackets"),
     (acts("return None"), 3, "must end in a `return`"),
-    (acts("return turn.actions[:1]"), 3, "Return one action"),
+    (acts("return turn.actions[:1]"), 3, "Give the action alone"),
+    (acts("return []"), 3, "Return one action"),
+    (acts("return turn.actions.sort()"), 3, "The value after `return` was None"),
+    (acts("return turn.sample_state"), 3, "put brackets after its name"),
+    (acts("return turn.view.actions[0]"), 3, "not in the view. Write turn.actions"),
+    (acts("return turn.view['events']"), 3, "not in the view. Write turn.events"),
+    (f"count = 0\n{acts('count += 1')}", 4, "`global count`"),
+    (f"{acts('pass')}act(turn)", 4, "Delete your own call"),
+    (loads("Import numpy as np"), 1, "begin with a small letter"),
+    (loads("For action in actions:"), 1, "begin with a small letter"),
+    (loads("For a stronger bot, try this:"), 1, "reads as a sentence"),
 ]
 NEWER = {
     (3, 12): ['print(f"{{"a": 1}["a"]}".strip(), f"{dict(a=1)["a"]}")', "type Move = str"],
@@ -125,6 +135,7 @@ NEWER = {
 }
 if sys.version_info < (3, 14):
     FAULTS.append((loads("try: pass\nexcept KeyError, OSError: pass"), 2, "in brackets"))
+    FAULTS.append((loads("def pick(turn: Turn): ..."), 1, "`from engine import Turn`"))
 FAULTS += [
     (loads(code), 1, f"Python 3.{sys.version_info.minor}")
     for version, codes in NEWER.items()
@@ -138,6 +149,24 @@ def test_a_fault_is_told_with_its_place_and_its_cure(arena, sent, line, cure):
     told = first_line(arena, sent)
     assert told.startswith((f"bot.py, line {line}: ", f"mine.py, line {line}: "))
     assert cure in told
+
+
+@pytest.mark.parametrize(
+    ("statement", "error", "wrong_cure"),
+    [
+        ("best: int = scoer(turn)", "NameError", "annotation"),
+        ("print(f'{turn.seat')", "SyntaxError", "newer Python"),
+        ("turn.actions.override", "AttributeError", "newer Python"),
+        ("if turn.seat = 0: pass  # I\u2019m first", "SyntaxError", "curly quotes"),
+        ("{}.phase, turn.view.copy()", "AttributeError", "view["),
+    ],
+)
+def test_a_fault_does_not_get_the_cure_of_one_that_looks_like_it(
+    arena, statement, error, wrong_cure
+):
+    told = first_line(arena, acts(statement))
+    assert error in told
+    assert wrong_cure not in told
 
 
 @pytest.mark.parametrize(
