@@ -11,7 +11,7 @@ TIMED = (
     *("playouts", "sandbox", "webassembly", "luck", "service", "storing", "large_ladder"),
     *("classroom", "tables", "laptop", "commands", "replay", "pages", "pairing", "bracket"),
     *("shares", "class_list", "sandbox_shapes", "connected", "course", "similarity", "editor"),
-    "apart",
+    *("apart", "scaling"),
 )
 
 os.environ["OPENBLAS_NUM_THREADS"] = "1"  # as in every process of a site

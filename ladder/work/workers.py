@@ -6,6 +6,7 @@ import socket
 import sys
 import warnings
 from functools import cache
+from importlib import import_module
 from typing import Any
 
 from celery import signals
@@ -25,6 +26,7 @@ def load_tasks() -> None:
     """Before the parts fork, so that they share them. The scheduler asks each whether it is due."""
     os.environ["CELERY_SKIP_CHECKS"] = "1"  # Django's, which would load all pages in each worker
     app.loader.import_default_modules()
+    import_module("numpy.random")  # or every slot, the scheduler and the fit would each load numpy
 
 
 def play_matches(slots: int, confinement: Confinement) -> None:
