@@ -18,7 +18,7 @@ from ladder.accounts import may, services, tokens
 from ladder.accounts.models import A_PERSON, Invitation, User
 from ladder.accounts.views import member
 from ladder.core.addresses import site_address
-from ladder.core.admin import SavesChangesOnlyAdmin
+from ladder.core.admin import SavesChangesOnlyAdmin, asks_first
 from ladder.core.errors import Refused
 
 admin.site.site_header = admin.site.site_title = "Escalera admin"
@@ -89,6 +89,7 @@ class UserAdmin(SavesChangesOnlyAdmin, DjangoUserAdmin):  # type: ignore[type-ar
             (services.enable if obj.is_active else services.disable)(obj)
 
     @admin.action(description="Disable, with their bots and tokens")
+    @asks_first("These users lose their tokens, and their bots are put out of any tournament.")
     def disable(self, request: HttpRequest, users: QuerySet[User]) -> None:
         others = list(users.exclude(pk=member(request).pk))
         for user in others:
@@ -104,6 +105,7 @@ class UserAdmin(SavesChangesOnlyAdmin, DjangoUserAdmin):  # type: ignore[type-ar
         self.message_user(request, f"Enabled: {len(disabled)}.")
 
     @admin.action(description="Delete for good, if already disabled")
+    @asks_first("Those of these users that are disabled are erased for good, with their code.")
     def erase(self, request: HttpRequest, users: QuerySet[User]) -> None:
         disabled = list(users.filter(is_active=False))
         for user in disabled:

@@ -77,3 +77,7 @@ def administer(user: Anyone) -> bool:
 
 def manage_staff(user: Anyone) -> bool:
     return user.is_superuser
+
+
+def rename_bot(user: Anyone, owner_id: int) -> bool:
+    return administer(user) or act_for(user, owner_id)

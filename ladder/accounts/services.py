@@ -12,7 +12,21 @@ from ladder.accounts import signals, tokens
 from ladder.accounts.models import DELETED_PREFIX, Invitation, User
 from ladder.core.errors import Refused
 
-SPENT = "This invitation has expired or has no places left. Ask staff for another."
+
+def check_invitation(key: str) -> None:
+    if not Invitation.objects.usable().filter(key=key).exists():
+        raise _unusable(key)
+
+
+def _unusable(key: str) -> Refused:
+    invitation = Invitation.objects.filter(key=key).first()
+    if invitation is None:
+        cause = "There is no such invitation. Check the link for a slip, or ask staff for another."
+    elif invitation.places:
+        cause = "This invitation has expired. Ask staff for another."
+    else:
+        cause = "This invitation has no places left. Ask staff for another."
+    return Refused(cause, code="forbidden")
 
 
 @transaction.atomic
@@ -21,7 +35,7 @@ def join(user: User, *, invitation: str | None) -> None:
     # One conditional update: two people cannot both take the last place.
     places = Invitation.objects.usable().filter(key=invitation)
     if invitation is not None and not places.update(places=F("places") - 1):
-        raise Refused(SPENT, code="forbidden")
+        raise _unusable(invitation)
     user.save()
 
 

@@ -12,10 +12,11 @@ from django.shortcuts import redirect, render
 from django.template.defaultfilters import pluralize
 from django.views.decorators.cache import never_cache
 from django.views.decorators.http import require_POST
+from knox.settings import CONSTANTS
 
 from ladder.accounts import access, attempts, services, tokens
 from ladder.accounts.forms import ConfirmedForm, EmailForm, RevokeForm, SignInForm, SignUpForm
-from ladder.accounts.models import Access, Invitation, User
+from ladder.accounts.models import Access, User
 from ladder.core.errors import Refused
 from ladder.core.queries import paginate
 
@@ -25,6 +26,7 @@ NOT_SET_UP = (
 )
 TOKENS_A_PAGE = 20
 NEW_TOKEN = "new_token"
+SECONDS_TO_ARRIVE = 300
 
 
 def member(request: HttpRequest) -> User:
@@ -64,8 +66,7 @@ class SignUp(allauth.SignupView):  # type: ignore[misc]
         if signup == Access.Signup.INVITE:
             if "key" not in self.kwargs:
                 raise Refused("Sign-up is by invitation. Ask staff for a link.", code="forbidden")
-            if not Invitation.objects.usable().filter(key=self.kwargs["key"]).exists():
-                raise Refused(services.SPENT, code="forbidden")
+            services.check_invitation(self.kwargs["key"])
         return True
 
     def post(self, request: HttpRequest, **kwargs: str) -> HttpResponse:
@@ -135,13 +136,36 @@ def delete(request: HttpRequest) -> HttpResponse:
 @never_cache
 @login_required
 def list_tokens(request: HttpRequest) -> HttpResponse:
+    """A new secret waits in a cookie, which only the arrival of the page that shows it removes."""
     if request.method == "POST":
-        if NEW_TOKEN not in request.session:  # or the form came twice, and its answer is waiting
-            request.session[NEW_TOKEN] = tokens.issue(user=member(request))
-        return redirect("tokens")
-    secret = request.session.pop(NEW_TOKEN, None)
+        return _issue_token(request)
+    secret = request.get_signed_cookie(NEW_TOKEN, None, salt=str(request.session.session_key))
     page = paginate(request, tokens.of(member(request)), TOKENS_A_PAGE)
-    return render(request, "account/tokens.html", {"page": page, "secret": secret})
+    response = render(request, "account/tokens.html", {"page": page, "secret": secret})
+    if secret:
+        response.delete_cookie(NEW_TOKEN, request.path)
+    return response
+
+
+def _issue_token(request: HttpRequest) -> HttpResponse:
+    """If the very same form comes again, nobody saw its first token, so this takes its place."""
+    form, last = request.POST.get("csrfmiddlewaretoken"), request.session.get("last_token")
+    if form and last and last["form"] == form:
+        tokens.revoke(user=member(request), key=last["key"])
+    secret = tokens.issue(user=member(request))
+    request.session["last_token"] = {"form": form, "key": secret[: CONSTANTS.TOKEN_KEY_LENGTH]}
+    response = redirect("tokens")
+    response.set_signed_cookie(
+        NEW_TOKEN,
+        secret,
+        salt=str(request.session.session_key),
+        max_age=SECONDS_TO_ARRIVE,
+        path=request.path,
+        secure=settings.SESSION_COOKIE_SECURE,
+        httponly=True,
+        samesite="Lax",
+    )
+    return response
 
 
 @require_POST

@@ -1,4 +1,5 @@
 from statistics import fmean
+from typing import Any
 
 from django.contrib import messages
 from django.contrib.auth.decorators import login_required
@@ -18,6 +19,7 @@ from ladder.core.queries import id_in, paginate
 from ladder.matches.listing import MatchFilter, Result
 from ladder.matches.models import Status
 from ladder.ratings.charts import Scale
+from ladder.ratings.maths.elo import Estimate
 from ladder.ratings.maths.sequential import GAIN, Difference, Evidence
 from ladder.roster.models import Version
 
@@ -43,13 +45,14 @@ def challenge(request: HttpRequest, pk: int) -> HttpResponse:
     found = get_object_or_404(Challenge.objects.with_score().select_related("challenger"), pk=pk)
     is_own = may.act_for(request.user, found.challenger_id)
     played = MatchFilter(series=found.series_id, status=Status.FINISHED)
+    figures = _by_score(found) if found.by_score else _by_place(found)
     context = {
         "challenge": found,
         "series": found.series,
         "running": found.status == Challenge.Status.RUNNING,
         "may_cancel": may.cancel_challenge(request.user, found.challenger_id),
-        "to_activate": _to_activate(found) if is_own else None,
-        **(_by_score(found) if found.by_score else _by_place(found)),
+        **(_offer(found, figures["lead"]) if is_own else {}),
+        **figures,
         "matches": played.page(size=MATCHES_SHOWN).matches,
     }
     return render(request, "challenges/detail.html", context)
@@ -92,7 +95,7 @@ def cancel(request: HttpRequest, pk: int) -> HttpResponse:
     return redirect(found)
 
 
-def _by_place(challenge: Challenge) -> dict[str, object]:
+def _by_place(challenge: Challenge) -> dict[str, Any]:
     series, evidence = challenge.series, Evidence.of(challenge.results())
     lead = evidence.estimate() if evidence.pairs else None
     return {
@@ -109,7 +112,7 @@ def _by_place(challenge: Challenge) -> dict[str, object]:
     }
 
 
-def _by_score(challenge: Challenge) -> dict[str, object]:
+def _by_score(challenge: Challenge) -> dict[str, Any]:
     scores = list(challenge.scores())
     return {
         "means": [fmean(side) for side in zip(*scores, strict=True)],
@@ -117,15 +120,20 @@ def _by_score(challenge: Challenge) -> dict[str, object]:
     }
 
 
-def _to_activate(challenge: Challenge) -> Version | None:
-    """The challenger's version that the verdict speaks for, if it could go on the ladder."""
-    first, second = challenge.version, challenge.opponent
-    if first.bot.game not in offered_names():
-        return None
-    better = {"stronger": first, "not-stronger": second}.get(challenge.verdict)
-    if better and better.bot_id == first.bot_id and better.playable:
-        return None if better.status == Version.Status.ACTIVE else better
-    return None
+def _offer(challenge: Challenge, lead: Estimate | None) -> dict[str, object]:
+    """To activate the challenger's version that proved better, if it could go on the ladder."""
+    if challenge.verdict == Challenge.Verdict.STRONGER:
+        better, worse = challenge.version, challenge.opponent
+    elif challenge.verdict == Challenge.Verdict.NOT_STRONGER and lead and lead.high < 0:
+        better, worse = challenge.opponent, challenge.version
+    else:
+        return {}
+    bot = challenge.version.bot
+    if better.bot != bot or not better.playable or bot.game not in offered_names():
+        return {}
+    if (active := bot.versions.active().first()) == better:
+        return {}
+    return {"to_activate": better, "to_replace": active, "is_a_gain": active in (None, worse)}
 
 
 def _game_to_offer(request: HttpRequest, linked: list[Version]) -> str:

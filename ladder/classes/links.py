@@ -11,7 +11,10 @@ from ladder.classes.models import Member
 from ladder.classes.names import is_made_up
 from ladder.core.errors import Refused
 
-SPENT = "This link has been used, or has been replaced. Sign in, or ask staff for a new one."
+SPENT = (
+    "This link has been used, has been replaced, or has a slip in it."
+    " Check it, sign in, or ask staff for a new one."
+)
 
 
 def member_with(key: str) -> Member:

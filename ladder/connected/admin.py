@@ -3,7 +3,7 @@ from django.db.models import QuerySet
 from django.http import HttpRequest
 
 from ladder.connected import services
-from ladder.core.admin import ActionsOnlyAdmin
+from ladder.core.admin import ActionsOnlyAdmin, asks_first
 from ladder.roster.models import ConnectedBot
 
 
@@ -14,6 +14,7 @@ class ConnectedBotAdmin(ActionsOnlyAdmin):
     actions = ("disable", "enable")
 
     @admin.action(description="Disable, and close their tables", permissions=["change"])
+    @asks_first("These bots stop playing, and their tables cannot be opened again.")
     def disable(self, request: HttpRequest, bots: QuerySet[ConnectedBot]) -> None:
         self.message_user(request, f"Disabled: {bots.update(disabled=True)}.")
         services.close_unwelcome()

@@ -1,9 +1,41 @@
 """What the admin pages of several apps share."""
 
+from collections.abc import Callable
+from functools import wraps
 from typing import Any
 
 from django.contrib import admin
+from django.contrib.admin.helpers import ACTION_CHECKBOX_NAME
+from django.db.models import QuerySet
 from django.http import HttpRequest, HttpResponse
+from django.shortcuts import render
+
+ROWS_NAMED = 100
+
+Action = Callable[[Any, HttpRequest, Any], HttpResponse | None]
+
+
+def asks_first(consequence: str) -> Callable[[Action], Action]:
+    """For an action that cannot be undone: a page names the chosen rows and waits for a yes."""
+
+    def decorate(action: Action) -> Action:
+        @wraps(action)
+        def ask(self: Any, request: HttpRequest, rows: QuerySet[Any]) -> HttpResponse | None:
+            if "confirmed" in request.POST:
+                return action(self, request, rows)
+            choice = ("action", "select_across", ACTION_CHECKBOX_NAME)
+            context = self.admin_site.each_context(request) | {
+                "title": "Are you sure?",
+                "consequence": consequence,
+                "rows": rows[:ROWS_NAMED],
+                "more": max(rows.count() - ROWS_NAMED, 0),
+                "sent": [(name, request.POST.getlist(name)) for name in choice],
+            }
+            return render(request, "admin/confirm_action.html", context)
+
+        return ask
+
+    return decorate
 
 
 class ActionsOnlyAdmin(admin.ModelAdmin):  # type: ignore[type-arg]
@@ -16,6 +48,12 @@ class ActionsOnlyAdmin(admin.ModelAdmin):  # type: ignore[type-arg]
 
     def has_delete_permission(self, request: HttpRequest, obj: Any = None) -> bool:
         return False
+
+    def get_search_results(
+        self, request: HttpRequest, queryset: QuerySet[Any], search_term: str
+    ) -> tuple[QuerySet[Any], bool]:
+        """`owner/name`, as pages write it, is two words to look for."""
+        return super().get_search_results(request, queryset, search_term.replace("/", " "))
 
     def get_readonly_fields(self, request: HttpRequest, obj: Any = None) -> list[str]:
         return [str(field) for field in self.fields or []]

@@ -2,7 +2,7 @@ from django.contrib import admin
 from django.db.models import Prefetch, QuerySet
 from django.http import HttpRequest
 
-from ladder.core.admin import ActionsOnlyAdmin
+from ladder.core.admin import ActionsOnlyAdmin, asks_first
 from ladder.matches import queue
 from ladder.matches.models import Match, Pair, Seat
 
@@ -36,6 +36,7 @@ class MatchAdmin(ActionsOnlyAdmin):
         self.message_user(request, f"Pairs queued again: {pairs}. Only failed ones can be.")
 
     @admin.action(description="Cancel the selected unfinished matches", permissions=["change"])
+    @asks_first("These matches are cancelled, each with the rest of its pair, unless finished.")
     def cancel(self, request: HttpRequest, matches: QuerySet[Match]) -> None:
         pairs = queue.cancel(Pair.objects.filter(pk__in=matches.values("pair")))
         self.message_user(request, f"Pairs cancelled: {pairs}. Finished ones stay as they are.")

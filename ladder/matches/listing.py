@@ -4,6 +4,8 @@ Each page starts from an index and stops when it is full, so its cost does not g
 """
 
 from dataclasses import dataclass
+from datetime import datetime
+from typing import Any
 
 from django.db.models import Exists, F, Max, OuterRef, Q, QuerySet, TextChoices
 
@@ -48,6 +50,8 @@ class MatchFilter:
     status: str | None = None
     kind: str | None = None
     reason: str | None = None
+    rules: int | None = None
+    until: datetime | None = None
     bot: int | None = None
     version: int | None = None
     rival: int | None = None  # a bot; this and the next four are as `bot` or `version` sees them
@@ -67,9 +71,14 @@ class MatchFilter:
 
     def page(self, *, size: int, before: int | None = None) -> MatchPage:
         """Newest first, each match loaded with its players. Three queries at most."""
-        ids = self._newest_ids(size + 1, before)
+        older = {} if before is None else {"lt": before}
+        ids = list(self._ids(**older).reverse()[: size + 1])
         matches = Match.objects.filter(pk__in=ids[:size]).order_by("-id").with_players()
         return MatchPage(matches, ids[size - 1] if len(ids) > size else None)
+
+    def newer_page(self, *, size: int, before: int) -> int | None:
+        """The `before` of the page that comes ahead of that one. None if that is the newest."""
+        return next(iter(self._ids(gte=before)[size : size + 1]), None)
 
     def logged_ids(self, *, after: int, limit: int) -> list[int]:
         """Those that have a log, by rising sequence, from just after that one."""
@@ -84,18 +93,16 @@ class MatchFilter:
         further = Seat.objects.filter(number__gt=1).filter(Exists(matches))
         return int(further.aggregate(last=Max("number", default=1))["last"]) + 1
 
-    def _newest_ids(self, count: int, before: int | None) -> list[int]:
+    def _ids(self, **bounds: int) -> "QuerySet[Any, int]":
+        """Oldest first. A bound is a lookup on the id, such as `lt`."""
         if self._has_player() and not self._is_narrow():
             # A bot's matches are spread thinly over the table, and its seats index them.
             columns = {f"match__{name}": value for name, value in self._columns().items()}
-            seats = self._seats().filter(**columns).order_by("-match_id")
-            if before is not None:
-                seats = seats.filter(match_id__lt=before)
-            return list(seats.values_list("match_id", flat=True).distinct()[:count])
-        matches = self._matches().filter(**self._columns()).order_by("-id")
-        if before is not None:
-            matches = matches.filter(id__lt=before)
-        return list(matches.values_list("id", flat=True)[:count])
+            columns |= {f"match_id__{lookup}": pk for lookup, pk in bounds.items()}
+            seats = self._seats().filter(**columns).order_by("match_id")
+            return seats.values_list("match_id", flat=True).distinct()
+        columns = self._columns() | {f"id__{lookup}": pk for lookup, pk in bounds.items()}
+        return self._matches().filter(**columns).order_by("id").values_list("id", flat=True)
 
     def _matches(self) -> MatchQuerySet:
         """Filtered by all but the match's own columns."""
@@ -114,7 +121,7 @@ class MatchFilter:
         shared = (
             {} if self._is_narrow() else _given(game=self.game, status=self.status, kind=self.kind)
         )
-        return shared | _given(reason=self.reason)
+        return shared | _given(reason=self.reason, pair__rules=self.rules, finished__lte=self.until)
 
     def _has_player(self) -> bool:
         return self.bot is not None or self.version is not None

@@ -1,6 +1,6 @@
 from urllib.parse import urlencode
 
-from django.db.models import Count, OuterRef, Subquery
+from django.db.models import Case, Count, OuterRef, Q, Subquery, When
 from django.http import Http404, HttpRequest, HttpResponse, StreamingHttpResponse
 from django.shortcuts import get_object_or_404, render
 from django.views.decorators.cache import cache_control
@@ -10,6 +10,9 @@ from engine import IllegalAction
 from engine.game import Game
 from engine.log import BadLog, game_of
 from engine.registry import find_game, offered_names
+from ladder.accounts import may
+from ladder.accounts.models import HOUSE
+from ladder.core import times
 from ladder.core.api.streaming import long_download
 from ladder.core.errors import Refused
 from ladder.core.queries import id_in, seat_in
@@ -26,20 +29,26 @@ from ladder.viewer.data import is_long, replay_data
 
 MATCHES_A_PAGE = 30
 RUNNING_SHOWN = 8
+BOTS_SUGGESTED = 300
 RESULT_WORDS = {None: "Matches", "win": "Wins", "draw": "Draws", "loss": "Losses"}
 
 
 def matches(request: HttpRequest) -> HttpResponse:
     form = MatchFilterForm(request.GET)
+    beside = {"form": form, "suggested": _suggested(request), **_now()}
+    if form.has_only_wrong_names():
+        return render(request, "matches/list.html", beside, status=400)
     filters, before = form.filters(), form.cleaned_data["before"]
     wanted = MatchFilter(**filters)
+    player, rival = _player(wanted.bot, wanted.version), _player(wanted.rival, wanted.rival_version)
+    form.show(player=player, against=rival)
     context = {
-        "form": form,
-        "subject": _in_words(wanted),
+        "subject": _in_words(wanted, player, rival),
         "csv_query": urlencode({"status": ANY, **filters}),
         "before": before,
+        "newer": before and wanted.newer_page(size=MATCHES_A_PAGE, before=before),
         "found": wanted.page(size=MATCHES_A_PAGE, before=before),
-        **_now(),
+        **beside,
     }
     return render(request, "matches/list.html", context)
 
@@ -103,21 +112,31 @@ def _now() -> dict[str, object]:
     }
 
 
-def _in_words(wanted: MatchFilter) -> str:
+def _suggested(request: HttpRequest) -> list[str]:
+    """The names of the bots on the ladders: the reader's own, the house's, then the newest."""
+    first = Q(bot__owner__in=may.owners_for(request.user)) | Q(bot__owner__username=HOUSE)
+    active = Version.objects.active().order_by(Case(When(first, then=0), default=1), "-id")
+    names = active.values_list("bot__owner__username", "bot__name")[:BOTS_SUGGESTED]
+    return sorted({f"{owner}/{name}" for owner, name in names})
+
+
+def _in_words(wanted: MatchFilter, player: object, rival: object) -> str:
     """The filters that came with a link, such as "Losses of ana/scout against house/greedy"."""
     contests = {name: getattr(wanted, name) for name in ("challenge", "tournament", "series")}
     parts = [
-        *(f"of {name}" for name in _names(wanted.bot, wanted.version)),
+        *([f"of {player}"] if player else []),
         *([f"in place {wanted.place}"] if wanted.place else []),
         *([f"with its {FORFEIT_WORDS[wanted.forfeit]}"] if wanted.forfeit else []),
-        *(f"against {name}" for name in _names(wanted.rival, wanted.rival_version)),
+        *([f"against {rival}"] if rival else []),
         *(f"in {name} {pk}" for name, pk in contests.items() if pk),
         *([f"that ended by “{wanted.reason}”"] if wanted.reason else []),
+        *([f"under version {wanted.rules} of the rules"] if wanted.rules else []),
+        *([f"until {times.in_words(wanted.until)}"] if wanted.until else []),
     ]
     return " ".join([RESULT_WORDS[wanted.result], *parts]) if parts else ""
 
 
-def _names(bot: int | None, version: int | None) -> list[str]:
-    bots = Bot.objects.select_related("owner")
-    rows = ((bots, bot), (Version.objects.select_related("bot__owner"), version))
-    return [str(get_object_or_404(found, pk=pk)) for found, pk in rows if pk]
+def _player(bot: int | None, version: int | None) -> Bot | Version | None:
+    if version:
+        return get_object_or_404(Version.objects.select_related("bot__owner"), pk=version)
+    return get_object_or_404(Bot.objects.select_related("owner"), pk=bot) if bot else None

@@ -104,8 +104,8 @@ def rank_of(version: Version) -> int | None:
 
 def strongest(game: str, count: int) -> list[Row]:
     """The top of the table by figure alone, provisional or not. A lucky start is not enough."""
-    rows = leaderboard(game)
-    return sorted(rows, key=lambda row: (row.matches < RANKED_MATCHES, -row.merit))[:count]
+    rows = sorted(leaderboard(game), key=lambda row: (row.matches < RANKED_MATCHES, -row.merit))
+    return sorted(rows[:count], key=lambda row: -row.merit)
 
 
 @dataclass(frozen=True, slots=True)

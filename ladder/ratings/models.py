@@ -8,6 +8,7 @@ from django.urls import reverse
 from engine.registry import offered_names
 from ladder.core.leases import Leased, LeasedQuerySet
 from ladder.roster.models import ConnectedBot, Version
+from ladder.roster.names import KeepsNames
 
 SEASON_NAME_LENGTH = 60
 FIGURES = ("elo", "elo_low", "elo_high", "score", "score_low", "score_high", "matches")
@@ -254,6 +255,7 @@ class Season(models.Model):
     game = models.CharField(max_length=40)
     name = models.CharField(max_length=SEASON_NAME_LENGTH)
     closed_at = models.DateTimeField(auto_now_add=True)
+    rules = models.PositiveSmallIntegerField(default=1, help_text="The version that was rated.")
 
     class Meta:
         ordering = ["-closed_at", "-id"]
@@ -268,20 +270,14 @@ class Season(models.Model):
 
 class StandingManager(models.Manager["Standing"]):
     def get_queryset(self) -> models.QuerySet["Standing"]:
-        # Names are looked up rather than copied, so a deleted account leaves none behind.
         return (
             super()  # type: ignore[no-redef]
             .get_queryset()
-            .annotate(
-                bot_id=F("version__bot_id"),
-                name=F("version__bot__name"),
-                owner=F("version__bot__owner__username"),
-                version_number=F("version__number"),
-            )
+            .annotate(bot_id=F("version__bot_id"), version_number=F("version__number"))
         )
 
 
-class Standing(Figures):
+class Standing(KeepsNames, Figures):
     """A row of a season. It has the attributes of a row of the leaderboard."""
 
     season = models.ForeignKey(Season, models.CASCADE, related_name="standings")

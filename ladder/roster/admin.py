@@ -2,7 +2,7 @@ from django.contrib import admin
 from django.db.models import QuerySet
 from django.http import HttpRequest
 
-from ladder.core.admin import ActionsOnlyAdmin
+from ladder.core.admin import ActionsOnlyAdmin, asks_first
 from ladder.roster import services
 from ladder.roster.models import Bot, Version
 
@@ -16,6 +16,7 @@ class BotAdmin(ActionsOnlyAdmin):
     actions = ("disable", "enable")
 
     @admin.action(description="Disable the selected bots", permissions=["change"])
+    @asks_first("These bots stop playing, and are put out of any running tournament for good.")
     def disable(self, request: HttpRequest, bots: QuerySet[Bot]) -> None:
         for bot in bots:
             services.disable(bot)

@@ -7,7 +7,7 @@ from ladder.accounts import may
 from ladder.accounts.models import User
 from ladder.core.errors import Refused
 from ladder.core.validation import clean_name
-from ladder.roster import house, quotas, versions
+from ladder.roster import house, names, quotas, versions
 from ladder.roster.models import NAME_LENGTH, Bot, Version
 from ladder.roster.signals import bot_disabled
 
@@ -28,9 +28,18 @@ def activate(*, user: User, version: Version) -> None:
 
 
 @transaction.atomic
-def withdraw(*, user: User, bot: Bot) -> None:
-    """Take a bot off the ladder. Its versions and their ratings stay."""
-    versions.retire(_take(user, bot))
+def withdraw(*, user: User, bot: Bot, shown: int | None = None) -> None:
+    """Take a bot off the ladder. Its versions and their ratings stay.
+
+    `shown` is the id of the version that the user believes to be active.
+    """
+    active = _take(user, bot).versions.active().first()
+    if shown and active and active.pk != shown:
+        raise Refused(
+            f"{active} has gone on the ladder meanwhile, so nothing was withdrawn.",
+            code="conflict",
+        )
+    versions.retire(bot)
 
 
 @transaction.atomic
@@ -42,18 +51,32 @@ def publish(*, user: User, version: Version, published: bool = True) -> None:
 
 
 @transaction.atomic
-def rename(*, user: User, bot: Bot, name: str) -> None:
-    """Its versions, ratings and matches follow it."""
-    check_enabled(_take(user, bot))
+def rename(*, user: User, bot: Bot, name: str, in_the_past: bool = False) -> None:
+    """Its versions, ratings and matches follow it.
+
+    Closed seasons and ended tournaments do not, unless staff rename it `in_the_past` too.
+    """
+    check_may_rename(user, bot)
+    versions.lock_owner(bot.owner)
+    bot.refresh_from_db(fields=["disabled"])
+    if not may.administer(user):
+        check_enabled(bot)
+        if in_the_past:
+            raise Refused("Only staff can change a name in past results.", code="forbidden")
+    if bot.owner.is_house and name != bot.name:
+        raise Refused("A house bot has the name that its game gives it.", field="name")
     name = clean_name(name, of="bot", longest=NAME_LENGTH)
     if other := bot.owner.bots.filter(game=bot.game).exclude(pk=bot.pk).named(name):
+        has = "You already have" if may.act_for(user, bot.owner_id) else f"{bot.owner} already has"
         raise Refused(
-            f"You already have a bot called {other.name} in this game. Choose another name.",
+            f"{has} a bot called {other.name} in this game. Choose another name.",
             code="conflict",
             field="name",
         )
     bot.name = name
     bot.save(update_fields=["name"])
+    if in_the_past:
+        names.correct(bot)
 
 
 @transaction.atomic
@@ -86,6 +109,11 @@ def _take(user: User, bot: Bot) -> Bot:
 def check_owner(user: User, bot: Bot) -> None:
     if not may.act_for(user, bot.owner_id):
         raise Refused(f"Only its owner can change {bot}.", code="forbidden")
+
+
+def check_may_rename(user: User, bot: Bot) -> None:
+    if not may.rename_bot(user, bot.owner_id):
+        raise Refused(f"Only its owner, or staff, can rename {bot}.", code="forbidden")
 
 
 def check_enabled(bot: Bot) -> None:

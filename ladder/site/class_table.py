@@ -5,7 +5,7 @@ from collections import defaultdict
 from dataclasses import dataclass
 from datetime import datetime
 
-from django.db.models import Count
+from django.db.models import Count, Q
 from django.db.models.functions import Lower
 
 from engine.registry import offered_names
@@ -39,21 +39,28 @@ class Member:
             return "no upload"
         if self.latest.bot.disabled:
             return "bot disabled"
-        return "being checked" if self.latest.status == Version.Status.CHECKING else "rejected"
+        if self.latest.status == Version.Status.CHECKING:
+            return "being checked"
+        return "keeps forfeiting" if self.latest.playable else "rejected"
 
 
 def members(game: str) -> list[Member]:
-    """Everyone, by name, with their team's bots too. A working bot has a playable version."""
+    """Everyone, by name, with their team's bots too.
+
+    A working bot has a playable version that was not sent to standby for its forfeits.
+    """
     found = [Member(user) for user in User.objects.filter(A_PERSON).order_by(Lower("username"))]
     acting_for = defaultdict(list)
     for member in found:
         for owner_id in may.owners_for(member.user):
             acting_for[owner_id].append(member)
     versions = Version.objects.filter(bot__game=game).select_related("bot__owner", "rating")
-    for version in versions.defer("message").order_by("pk").iterator():
+    versions = versions.annotate(has_no_fault=Q(message="")).defer("message")
+    for version in versions.order_by("pk").iterator():
+        works = version.playable and version.has_no_fault
         for member in acting_for[version.bot.owner_id]:
             member.latest = version
-            if version.playable and (not member.best or _merit(version) >= _merit(member.best)):
+            if works and (not member.best or _merit(version) >= _merit(member.best)):
                 member.best = version
     return found
 

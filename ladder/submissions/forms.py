@@ -24,5 +24,14 @@ class RenameForm(forms.Form):
     name = forms.CharField(
         max_length=NAME_LENGTH,
         widget=forms.TextInput({"autocomplete": "off", "autofocus": True}),
-        help_text="It keeps its versions, ratings and matches. Use the new name when you submit.",
+        help_text="It keeps its versions, ratings and matches. Use the new name when you submit."
+        " Closed seasons and ended tournaments keep the old one.",
+    )
+
+
+class StaffRenameForm(RenameForm):
+    in_the_past = forms.BooleanField(
+        required=False,
+        label="In closed seasons and ended tournaments too",
+        help_text="They then show this name and its owner's present one. That cannot be undone.",
     )

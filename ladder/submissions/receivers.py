@@ -6,6 +6,7 @@ from ladder.accounts.models import User
 from ladder.accounts.signals import user_deleted, user_disabled, user_enabled
 from ladder.matches import queue
 from ladder.matches.models import Kind, Output, Pair
+from ladder.roster import names
 from ladder.roster import services as roster
 from ladder.roster.models import Bot, Code, Version
 from ladder.roster.signals import bot_disabled
@@ -34,6 +35,7 @@ def enable_bots(user: User, **_: object) -> None:
 def erase_bots(user: User, **_: object) -> None:
     """The code and the output go, while the matches stay for the rivals."""
     disable_bots(user)
+    names.erase(user)
     own = Version.objects.filter(bot__owner=user)
     queue.cancel(Pair.objects.open().with_any_of(own))
     own.update(message="", entry="", notices=[], published=False)

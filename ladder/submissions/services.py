@@ -89,9 +89,10 @@ def _upload_again(version: Version, *, standby: bool) -> str:
     if version.status == Version.Status.CHECKING:
         if not standby:
             quotas.check_active_bots(version.bot)
-            version.activate_on_pass = True
-            version.save(update_fields=["activate_on_pass"])
-        return "which is still being checked"
+        version.activate_on_pass = not standby
+        version.save(update_fields=["activate_on_pass"])
+        then = "stay on standby" if standby else "go on the ladder"
+        return f"which is still being checked. If it passes, it will {then}"
     if version.status == Version.Status.ACTIVE:
         return "which is on the ladder already. Nothing has changed"
     if standby:

@@ -43,7 +43,7 @@ class Scored(NamedTuple):
 
 @dataclass(frozen=True)
 class Record:
-    """How a version's latest ladder matches went."""
+    """How a version's latest ladder matches under today's rules went."""
 
     matches: int
     groups: list[Group]
@@ -55,9 +55,10 @@ def record(version: Version) -> Record:
     seats = Seat.objects.filter(
         version=version, match__kind=Kind.LADDER, match__finished__isnull=False
     )
+    if game := find_game(version.bot.game):
+        seats = seats.filter(match__pair__rules=game.rules)
     columns = "match", "place", "score", "forfeit", "counts", "match__winner", "match__reason"
     latest = list(seats.order_by("-match_id").values_list(*columns, named=True)[:OF_A_VERSION])
-    game = find_game(version.bot.game)
     if game is None or (game.seats, game.ranked_by) == (2, "place"):
         return Record(len(latest), _by_result(version.bot.game, latest), [])
     forfeits = Counter(seat.forfeit for seat in latest if seat.forfeit).most_common()

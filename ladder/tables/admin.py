@@ -2,7 +2,7 @@ from django.contrib import admin
 from django.db.models import QuerySet
 from django.http import HttpRequest
 
-from ladder.core.admin import ActionsOnlyAdmin
+from ladder.core.admin import ActionsOnlyAdmin, asks_first
 from ladder.tables import playing
 from ladder.tables.models import Table
 
@@ -25,6 +25,7 @@ class TableAdmin(ActionsOnlyAdmin):
         return ", ".join(map(str, table.seats.all()))
 
     @admin.action(description="Close the selected open tables", permissions=["change"])
+    @asks_first("These tables are closed, and cannot be opened again.")
     def close(self, request: HttpRequest, tables: QuerySet[Table]) -> None:
         playing.close(Table.objects.filter(pk__in=tables), because="Staff closed this table.")
         self.message_user(request, "Those that were open are now closed.")

@@ -6,7 +6,8 @@ from typing import Any, cast
 
 from django.contrib import messages
 from django.contrib.auth.decorators import login_required
-from django.db.models import Q
+from django.db.models import Value
+from django.db.models.functions import Concat
 from django.forms import model_to_dict
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
@@ -17,7 +18,7 @@ from engine.telling import counted
 from ladder.accounts.views import member
 from ladder.core.errors import Refused
 from ladder.core.forms import show_refusal
-from ladder.core.queries import paginate
+from ladder.core.queries import id_in, paginate
 from ladder.roster.models import Version
 from ladder.tournaments import entries, services
 from ladder.tournaments.forms import TermsForm, VersionForm
@@ -72,8 +73,8 @@ def candidates(request: HttpRequest, pk: int) -> HttpResponse:
     """Where an organiser picks from all the versions that could be entered."""
     tournament = _own_open_tournament(request, pk)
     search = request.GET.get("search", "").strip()[:LONGEST_SEARCH]
-    named = Q(bot__name__icontains=search) | Q(bot__owner__username__icontains=search)
-    versions = entries.candidates(tournament).filter(named)
+    label = Concat("bot__owner__username", Value("/"), "bot__name")
+    versions = entries.candidates(tournament).alias(label=label).filter(label__icontains=search)
     context = {"tournament": tournament, "search": search, "page": paginate(request, versions)}
     return render(request, "tournaments/candidates.html", context)
 
@@ -111,7 +112,7 @@ def change(request: HttpRequest, tournament: Tournament, entry: int) -> str:
 @button
 def withdraw(request: HttpRequest, tournament: Tournament, entry: int) -> str:
     found = _entry(tournament, entry)
-    entries.withdraw(user=member(request), entry=found)
+    entries.withdraw(user=member(request), entry=found, shown=id_in(request, "shown"))
     return f"{found.version} is withdrawn."
 
 

@@ -4,7 +4,7 @@ from django.contrib import admin, messages
 from django.db.models import QuerySet
 from django.http import HttpRequest
 
-from ladder.core.admin import ActionsOnlyAdmin
+from ladder.core.admin import ActionsOnlyAdmin, asks_first
 from ladder.core.errors import Refused
 from ladder.tournaments import services
 from ladder.tournaments.models import Tournament
@@ -25,6 +25,7 @@ class TournamentAdmin(ActionsOnlyAdmin):
         self._each(request, tournaments, services.retry, "retried")
 
     @admin.action(description="Cancel the selected tournaments", permissions=["change"])
+    @asks_first("These tournaments end with no winner, and cannot be resumed.")
     def cancel(self, request: HttpRequest, tournaments: QuerySet[Tournament]) -> None:
         self._each(request, tournaments, services.cancel, "cancelled")
 

@@ -53,7 +53,7 @@ class Square(NamedTuple):
     @property
     def title(self) -> str:
         state = ", ".join(filter(None, (self.own.outcome, self.line.note))) or self.text
-        return f"{self.own.entry.version} against {self.other.entry.version}: {state}"
+        return f"{self.own.entry.player} against {self.other.entry.player}: {state}"
 
 
 class Bracket:

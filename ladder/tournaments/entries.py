@@ -98,8 +98,12 @@ def change(*, user: User, entry: Entry, version: Version) -> None:
 
 
 @transaction.atomic
-def withdraw(*, user: User, entry: Entry) -> None:
+def withdraw(*, user: User, entry: Entry, shown: int | None = None) -> None:
+    """`shown` is the id of the version that the user believes to be entered."""
     _take(user, entry)
+    if shown and shown != entry.version_id:
+        message = f"That entry has been changed to {entry.version}, so nothing was withdrawn."
+        raise Refused(message, code="conflict")
     entry.tournament.withdrawn.add(entry.version.bot_id)
     entry.delete()
 

@@ -14,6 +14,8 @@ from ladder.core.errors import Refused
 from ladder.matches.models import Contest, Pair, PairQuerySet, Series
 from ladder.matches.models import Status as PairStatus
 from ladder.roster.models import Bot, Version
+from ladder.roster.names import KeepsNames
+from ladder.roster.players import Player
 from ladder.tournaments.rules.series import Decided, Tally
 
 NAME_LENGTH = 80
@@ -172,7 +174,7 @@ class EntryQuerySet(models.QuerySet["Entry"]):
         return self.filter(version__bot__disabled=True, disqualified=False)
 
 
-class Entry(models.Model):
+class Entry(KeepsNames):
     """A version's place in a tournament."""
 
     tournament = models.ForeignKey(Tournament, models.CASCADE, related_name="entries")
@@ -196,6 +198,12 @@ class Entry(models.Model):
 
     def __str__(self) -> str:
         return f"entry {self.pk}"
+
+    @cached_property
+    def player(self) -> Player:
+        """Its version, under the names that it had when the tournament ended."""
+        today = Player.of(self.version)
+        return today._replace(name=self.name, owner=self.owner) if self.owner else today
 
 
 class FixtureQuerySet(models.QuerySet["Fixture"]):

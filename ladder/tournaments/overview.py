@@ -6,6 +6,7 @@ from functools import cached_property
 from typing import NamedTuple
 
 from engine.telling import counted, listed
+from ladder.core.errors import Refused
 from ladder.tournaments import formats, running
 from ladder.tournaments.models import Entry, Fixture, Tournament
 from ladder.tournaments.rules.series import Decided
@@ -37,7 +38,7 @@ class Line:
 
     @property
     def title(self) -> str:
-        names = [str(entry.version) for entry in self.entries]
+        names = [str(entry.player) for entry in self.entries]
         return " against ".join(names) if len(names) == 2 else listed(names)
 
     @property
@@ -123,6 +124,15 @@ class Overview:
             return []
         ranked = formats.rank(self.tournament, self.entries, self.played)
         return [Row(self.entry(each.seed), each, self._rank(each)) for each in ranked]
+
+    @cached_property
+    def obstacle(self) -> str:
+        """What would keep it from starting now."""
+        try:
+            running.check_can_start(self.tournament, self.entries)
+        except Refused as refusal:
+            return refusal.message
+        return ""
 
     @property
     def champions(self) -> list[Entry]:

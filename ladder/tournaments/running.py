@@ -19,6 +19,7 @@ from ladder.matches import queue
 from ladder.matches.models import Kind, Match, Pair, Series, Status
 from ladder.matches.outcomes import outcomes
 from ladder.ratings.models import Rating
+from ladder.roster import names
 from ladder.roster.house import house_version
 from ladder.tournaments import formats
 from ladder.tournaments.models import Entry, Fixture, Tournament
@@ -32,7 +33,7 @@ MOST_QUEUED = 500
 
 def begin(tournament: Tournament) -> None:
     entries = list(tournament.entries.with_bots())
-    _check_can_start(tournament, sum(not entry.version.bot.disabled for entry in entries))
+    check_can_start(tournament, entries)
     rated = Rating.objects.filter(version__entries__tournament=tournament, matches__gt=0)
     ladder = rated.best_first().values_list("version", flat=True)
     places = {version_id: place for place, version_id in enumerate(ladder)}
@@ -88,8 +89,9 @@ def count_matches(fixtures: Sequence[Fixture], entries: Sequence[Entry]) -> None
         fixture.tally = Tally.of(matches[fixture])
 
 
-def _check_can_start(tournament: Tournament, players: int) -> None:
+def check_can_start(tournament: Tournament, entries: Sequence[Entry]) -> None:
     tournament.take_shape()
+    players = sum(not entry.version.bot.disabled for entry in entries)
     if players < 2:
         raise Refused(
             f"A tournament needs at least 2 entries that can play, and this one has"
@@ -203,3 +205,4 @@ def _finish(tournament: Tournament, standings: list[Standing]) -> None:
     tournament.entries.filter(seed__in=best, disqualified=False).update(champion=True)
     tournament.status = Tournament.Status.FINISHED
     tournament.ended = timezone.now()
+    names.keep(tournament.entries.all())

@@ -69,6 +69,11 @@ class ActiveBotsSerializer(InputSerializer):
     example = {"house": False}
 
 
+def _player(entry: Entry) -> dict[str, Any]:
+    names = {"name": entry.player.name, "owner": entry.player.owner}
+    return PlayerSerializer(entry.version).data | names
+
+
 class EntrySerializer(PlayerSerializer):
     id = serializers.IntegerField()
     seed = serializers.IntegerField(allow_null=True, help_text="From 1; null before the start.")
@@ -81,12 +86,14 @@ class EntrySerializer(PlayerSerializer):
     def to_representation(self, instance: Entry) -> dict[str, Any]:
         own = {"id": instance.pk, "seed": instance.seed or None, "champion": instance.champion}
         own |= {"disqualified": instance.disqualified}
-        return PlayerSerializer(instance.version).data | own
+        return _player(instance) | own
 
 
 class TournamentStandingSerializer(OutputSerializer):
     rank = serializers.IntegerField(
-        allow_null=True, help_text="Shared by those whom nothing separates; null if cancelled."
+        allow_null=True,
+        help_text="Shared by those whom nothing separates. Null if cancelled, and for those who"
+        " are still in an elimination.",
     )
     name = serializers.CharField()
     owner = serializers.CharField()
@@ -114,10 +121,8 @@ class TournamentStandingSerializer(OutputSerializer):
     example |= {"sonneborn_berger": 3.5, "match_score": 0.7, "out_in_round": None, "score": None}
 
     def to_representation(self, instance: Row) -> dict[str, Any]:
-        player = PlayerSerializer(instance.entry.version).data
-        cancelled = instance.entry.tournament.status == Tournament.Status.CANCELLED
-        no_rank = {"rank": None} if cancelled else {}
-        return super().to_representation(player | vars(instance.standing) | no_rank)
+        entry, standing, rank = instance
+        return super().to_representation(_player(entry) | vars(standing) | {"rank": rank})
 
 
 class TournamentSeriesSerializer(OutputSerializer):

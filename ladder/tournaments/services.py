@@ -15,6 +15,7 @@ from ladder.core.isolation import isolated
 from ladder.core.validation import check_offered, clean_name
 from ladder.matches import queue
 from ladder.matches.models import Pair
+from ladder.roster import names
 from ladder.roster.versions import lock_owner
 from ladder.tournaments import running
 from ladder.tournaments.models import (
@@ -99,6 +100,7 @@ def cancel(*, user: User, tournament: Tournament) -> None:
     tournament.ended = tournament.ended or timezone.now()
     tournament.save()
     queue.cancel(Pair.objects.filter(series__in=tournament.fixtures.undecided().values("series")))
+    names.keep(tournament.entries.all())
 
 
 @transaction.atomic

@@ -11,7 +11,7 @@ from django_htmx.http import HttpResponseClientRefresh
 from ladder.accounts import may
 from ladder.core import spreadsheet
 from ladder.core.queries import paginate
-from ladder.matches.models import Match, Pair
+from ladder.matches.models import Match, Pair, Side
 from ladder.tournaments import drawing, formats
 from ladder.tournaments.entries import candidates, has_room
 from ladder.tournaments.models import Entry, Tournament
@@ -67,6 +67,9 @@ def series(request: HttpRequest, pk: int, fixture: int) -> HttpResponse:
         raise Http404
     page = paginate(request, Pair.objects.filter(series=line.fixture.series_id).order_by("id"))
     matches = Match.objects.filter(pair__in=list(page)).order_by("pair", "leg").with_players()
+    entered = {entry.version_id: entry.player for entry in line.entries}
+    for match in matches:
+        match.sides = [Side(entered.get(each.version_id, each), end) for each, end in match.sides]
     context = {"tournament": tournament, "line": line, "page": page, "matches": matches}
     return render(request, "tournaments/series.html", context)
 
@@ -75,7 +78,7 @@ def series(request: HttpRequest, pk: int, fixture: int) -> HttpResponse:
 def standings_csv(request: HttpRequest, pk: int) -> HttpResponse:
     rows = [
         vars(standing)
-        | {"rank": rank, "name": entry.version.bot.name, "owner": entry.version.bot.owner.username}
+        | {"rank": rank, "name": entry.player.name, "owner": entry.player.owner}
         | {"version_number": entry.version.number, "disqualified": entry.disqualified}
         for entry, standing, rank in Overview(get_object_or_404(Tournament, pk=pk)).standings
     ]

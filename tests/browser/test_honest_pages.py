@@ -132,3 +132,33 @@ def test_disabling_and_cancelling_have_their_consequences(page, open_as):
     page.reload()
     expect(page.locator(".cross-table tbody td:first-child")).to_have_text(["–"] * 4)
     expect(page.get_by_role("link", name="Sign in")).to_be_visible()
+
+
+def test_an_upload_suggests_names_of_its_game_and_says_what_it_would_replace(page, open_as):
+    owner = make.version(name="Scout").bot.owner
+    make.version(owner, "elsewhere", game="nine-nations")
+    open_as(owner, "/upload/")
+    name, notice = page.get_by_label("Name"), page.locator("#replaces")
+
+    def choose(filename):
+        file = {"name": filename, "mimeType": "text/plain", "buffer": b"pass"}
+        page.get_by_label("Drop a .py file").set_input_files(file)
+
+    expect(page.locator("#own-names option")).to_have_attribute("value", "Scout")
+    choose("bot (1).py")
+    expect(name).to_have_value("")
+    choose("scout.py")
+    expect(notice).to_contain_text("it replaces v1 on the ladder")
+    page.get_by_label("Game").select_option("nine-nations")
+    expect(notice).to_be_hidden()
+    expect(page.locator("#own-names option")).to_have_attribute("value", "elsewhere")
+
+
+def test_a_phone_shows_every_tie_break(page, live_server):
+    cup = cups.started("swiss", 4)
+    cups.play_out(cup)
+    page.set_viewport_size({"width": 360, "height": 700})
+    page.goto(live_server.url + cup.get_absolute_url())
+    page.locator("#standings").scroll_into_view_if_needed()
+    for heading in ("Points", "Buch", "SB", "Match"):
+        expect(page.locator("#standings thead th", has_text=heading)).to_be_in_viewport(ratio=0.9)

@@ -6,9 +6,11 @@ from django import template
 from django.urls import reverse
 from django.utils.html import format_html, format_html_join
 
+from engine.registry import find_game
+from ladder.matches.models import Kind
 from ladder.ratings.charts import Scale
 from ladder.ratings.leaderboard import Rival, Row
-from ladder.ratings.models import EloOrScore, Standing
+from ladder.ratings.models import EloOrScore, Season, Standing
 
 register = template.Library()
 
@@ -26,6 +28,17 @@ def signed(value: float) -> str:
 @register.filter
 def version_url(row: Row | Rival | Standing) -> str:
     return reverse("bot", args=[row.bot_id], query={"v": row.version_number})
+
+
+@register.simple_tag
+def rated_matches_url(version_id: int, game: str, season: Season | None = None) -> str:
+    """The list of the matches behind a version's rating, today or as a season closed."""
+    query: dict[str, int | str] = {"version": version_id, "kind": Kind.LADDER}
+    if season:
+        query |= {"rules": season.rules, "until": season.closed_at.isoformat()}
+    elif today := find_game(game):
+        query["rules"] = today.rules
+    return reverse("matches:list", query=query)
 
 
 @register.filter

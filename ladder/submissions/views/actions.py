@@ -12,9 +12,10 @@ from ladder.accounts.views import member
 from ladder.core.errors import Refused
 from ladder.core.forms import show_refusal
 from ladder.core.highlighting import highlight
+from ladder.core.queries import id_in
 from ladder.roster import services
 from ladder.roster.models import Bot, Version
-from ladder.submissions.forms import RenameForm
+from ladder.submissions.forms import RenameForm, StaffRenameForm
 
 LARGEST_SHOWN = 200_000
 
@@ -32,20 +33,26 @@ def activate(request: HttpRequest, pk: int) -> HttpResponse:
 @login_required
 def withdraw(request: HttpRequest, pk: int) -> HttpResponse:
     bot = get_object_or_404(Bot, pk=pk)
-    services.withdraw(user=member(request), bot=bot)
-    messages.success(request, f"{bot} is off the ladder. Activate a version to bring it back.")
+    try:
+        services.withdraw(user=member(request), bot=bot, shown=id_in(request, "shown"))
+        messages.success(request, f"{bot} is off the ladder. Activate a version to bring it back.")
+    except Refused as refusal:
+        if refusal.code == "forbidden":
+            raise
+        messages.error(request, refusal.message)
     return redirect(bot)
 
 
 @login_required
 def rename(request: HttpRequest, pk: int) -> HttpResponse:
     bot = get_object_or_404(Bot.objects.select_related("owner"), pk=pk)
-    services.check_owner(member(request), bot)
-    form = RenameForm(request.POST or None, initial={"name": bot.name})
+    services.check_may_rename(member(request), bot)
+    form_class = StaffRenameForm if may.administer(request.user) else RenameForm
+    form = form_class(request.POST or None, initial={"name": bot.name})
     if form.is_valid():
         before = bot.name
         try:
-            services.rename(user=member(request), bot=bot, name=form.cleaned_data["name"])
+            services.rename(user=member(request), bot=bot, **form.cleaned_data)
         except Refused as refusal:
             show_refusal(form, refusal)
         else:

@@ -14,9 +14,10 @@ from ladder.analysis.habits import findings_on
 from ladder.core.api.throttling import caller_of
 from ladder.core.queries import id_in, paginate
 from ladder.matches.listing import MatchFilter
-from ladder.matches.models import Kind, Status
+from ladder.matches.models import Status
 from ladder.ratings import leaderboard as ratings
 from ladder.ratings.models import Ladder
+from ladder.ratings.templatetags.ratings import rated_matches_url
 from ladder.roster.models import Bot, Version
 from ladder.submissions import checks, summaries
 
@@ -84,8 +85,11 @@ def of_user(request: HttpRequest, username: str) -> HttpResponse:
 
 def _head(request: HttpRequest, pk: int) -> dict[str, Any]:
     """What bot/head.html needs. A version that was asked for stays through every link."""
-    uses_luck = Exists(Ladder.objects.filter(game=OuterRef("game"), uses_luck=True))
-    bots = Bot.objects.select_related("owner").annotate(rated_without_luck=uses_luck)
+    ladder = Ladder.objects.filter(game=OuterRef("game"))
+    bots = Bot.objects.select_related("owner").annotate(
+        rated_without_luck=Exists(ladder.filter(uses_luck=True)),
+        ladder_is_paused=Exists(ladder.filter(paused=True)),
+    )
     bot = get_object_or_404(bots, pk=pk)
     asked, newest = id_in(request, "v"), list(_versions(bot)[: VERSIONS_SHOWN + 1])
     shown = get_object_or_404(_versions(bot), number=asked) if asked else _shown(bot, newest)
@@ -97,11 +101,12 @@ def _head(request: HttpRequest, pk: int) -> dict[str, Any]:
         "shown": shown,
         "newest": newest,
         "offered": offered,
+        "rules": load_game(bot.game).rules if offered else None,
         "has_rivals": not offered or load_game(bot.game).seats > 1,
         "has_analyst": offered and load_game(bot.game).value_model is not None,
         "keep_version": f"?v={asked}" if asked else "",
         "all_matches": f"{matches}?version={shown.pk}" if asked else f"{matches}?bot={bot.pk}",
-        "rated_matches": f"{matches}?version={shown.pk}&kind={Kind.LADDER}",
+        "rated_matches": rated_matches_url(shown.pk, bot.game),
     }
 
 

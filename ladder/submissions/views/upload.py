@@ -1,6 +1,7 @@
 from django.conf import settings
 from django.contrib import messages
 from django.contrib.auth.decorators import login_required
+from django.db.models import F, OuterRef, Subquery
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect, render
 
@@ -29,17 +30,23 @@ def upload(request: HttpRequest) -> HttpResponse:
             return redirect(_add_version(request, form))
         except Refused as refusal:
             show_refusal(form, refusal)
-    own = Bot.objects.filter(owner__in=may.owners_for(request.user))
     context = {
         "form": form,
         "outside_games": [game for game in offered_games() if game.origin.files],
-        "own_names": own.order_by("name").values_list("name").distinct(),
+        "own_bots": _own_bots(request),
         "runtime": RUNTIME,
         "match": settings.MATCH_LIMITS,
         "upload": settings.UPLOAD_LIMITS,
         "sandbox_problem": Heartbeat.objects.sandbox_problem(),
     }
     return render(request, "submissions/upload.html", context)
+
+
+def _own_bots(request: HttpRequest) -> list[object]:
+    """For upload.js, which suggests their names and says what an upload would replace."""
+    active = Version.objects.active().filter(bot=OuterRef("pk")).values("number")
+    own = Bot.objects.filter(owner__in=may.owners_for(request.user)).order_by("name")
+    return [*own.values("game", "name", by=F("owner__username"), active=Subquery(active))]
 
 
 def _new_form(request: HttpRequest) -> UploadForm:

@@ -25,7 +25,7 @@ def works(token):
 
 
 def act(client, action, user):
-    return client.post(USERS, {"action": action, "_selected_action": user.pk})
+    return client.post(USERS, {"action": action, "_selected_action": user.pk, "confirmed": 1})
 
 
 def opened(client, page):

@@ -8,7 +8,7 @@ pytestmark = pytest.mark.django_db
 
 
 def act(client, model, action, rows):
-    chosen = {"action": action, "_selected_action": [row.pk for row in rows]}
+    chosen = {"action": action, "_selected_action": [row.pk for row in rows], "confirmed": 1}
     assert client.post(f"/admin/{model}/", chosen, follow=True).status_code == 200
 
 

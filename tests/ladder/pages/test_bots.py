@@ -192,7 +192,7 @@ def test_each_figure_leads_to_just_its_matches_and_challenges_are_in_none(client
     refit()
     page = client.get(sound.bot.get_absolute_url())
     assert "Its latest 2 ladder matches" in page.text
-    rated = f"/matches/?version={sound.pk}&kind=ladder"
+    rated = f"/matches/?version={sound.pk}&kind=ladder&rules=1"
     against = f"{rated}&rival_version={broken.pk}"
     counts = {
         rated: 2,

@@ -43,6 +43,12 @@ def test_every_link_within_the_manual_leads_to_a_page_heading_or_picture(client)
     assert broken == []
 
 
+def test_no_page_of_the_manual_shows_a_tag_outside_its_code():
+    for name in manual.titles():
+        prose = re.sub(r"(?s)<code.*?</code>", "", manual.page(name).body)
+        assert re.findall(r"&lt;/?[a-z]+.{0,20}", prose) == [], name
+
+
 @pytest.mark.parametrize("game", GAMES)
 def test_the_rules_of_each_game_have_a_picture(game):
     assert '<img src="/docs/images/' in manual.page(game).body

@@ -45,7 +45,10 @@ def test_an_unknown_filter_value_is_an_error_that_names_it(client):
 @pytest.mark.parametrize(
     ("query", "words"),
     [
-        ("opponent=1", "There is none called &#x27;opponent&#x27;. Use: result, game"),
+        (
+            "opponent=1",
+            "There is none called &#x27;opponent&#x27;. Use: player, against, result, game",
+        ),
         ("result=win", "Give `result` together with `bot` or `version`"),
         ("rival=1", "Give `rival` together with"),
         ("bot=1&result=won", "result: Select a valid choice"),

@@ -250,5 +250,5 @@ def test_staff_can_close_a_table_and_cannot_read_its_seed(admin_client):
     listing = reverse("admin:tables_table_changelist")
     assert SEED not in admin_client.get(f"{listing}{table.pk}/change/").text
     assert table.pk in admin_client.get(listing).text
-    admin_client.post(listing, {"action": "close", "_selected_action": [table.pk]})
+    admin_client.post(listing, {"action": "close", "_selected_action": [table.pk], "confirmed": 1})
     assert fresh(table).status == "abandoned"

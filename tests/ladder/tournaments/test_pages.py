@@ -214,7 +214,7 @@ def test_staff_cancel_in_the_admin_and_are_told_of_those_that_have_finished(clie
     running, finished = cups.started(players=2), cups.started(players=2)
     cups.play_out(finished)
     client.force_login(make.user(is_staff=True, is_superuser=True))
-    form = {"action": "cancel", "_selected_action": [running.pk, finished.pk]}
+    form = {"action": "cancel", "_selected_action": [running.pk, finished.pk], "confirmed": 1}
     assert (
         "already finished" in client.post("/admin/tournaments/tournament/", form, follow=True).text
     )
