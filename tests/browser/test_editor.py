@@ -24,8 +24,6 @@ def sign_up(page, site, username):
 
 def write(page, source):
     page.get_by_role("textbox", name="Code").press("Control+a")
-    # Typing over coloured text makes Chromium try to copy its style, which our policy blocks.
-    page.keyboard.press("Backspace")
     page.keyboard.insert_text(source)
 
 
@@ -53,6 +51,12 @@ def test_a_newcomer_writes_runs_mends_and_submits(page, live_site):
     code.press("Control+End")
     page.keyboard.type("# v - +")  # each of which is a key of the replay's too
     expect(code).to_contain_text("# v - +")
+    page.keyboard.press("Shift+Home")
+    page.keyboard.type("(")
+    expect(code).to_contain_text("(# v - +)")
+    page.keyboard.type("'")
+    page.keyboard.type("typed over")
+    expect(code).to_contain_text("('typed over')")
 
     page.get_by_label("Name").fill("first")
     page.get_by_role("button", name="Submit").dblclick()

@@ -29,6 +29,7 @@ export class Code {
       cm.lintGutter(),
       cm.EditorView.lineWrapping,
       cm.EditorView.contentAttributes.of({ "aria-label": "Code" }),
+      cm.EditorView.domEventHandlers({ beforeinput: typeOver }),
       cm.EditorView.updateListener.of((update) => {
         this.#states.set(this.#shown, update.state);
         if (update.docChanged) changed();
@@ -116,6 +117,17 @@ export class Code {
     html("a", { href, download: this.#shown.split("/").at(-1) }).click();
     URL.revokeObjectURL(href);
   }
+}
+
+/** Left to type over coloured text, Chromium copies its style, which our content policy blocks. */
+function typeOver({ inputType, data }, view) {
+  if (inputType !== "insertText" || !data || view.state.selection.main.empty) return false;
+  const { from, to } = view.state.selection.main;
+  const typed = () => view.state.update(view.state.replaceSelection(data), { userEvent: "input.type", scrollIntoView: true });
+  // One of these handlers puts a bracket or a quote round the selection.
+  const handled = view.state.facet(cm.EditorView.inputHandler).some((handle) => handle(view, from, to, data, typed));
+  if (!handled) view.dispatch(typed());
+  return true;
 }
 
 function some(names) {
