@@ -1,8 +1,6 @@
 """A Vanguard bot to start from. It beats `random`. Can you make it beat `greedy`?
 
-    escalera play vanguard bot.py random        one match, told turn by turn
-    escalera compare vanguard bot.py greedy     as many as it takes to say which is stronger
-
+Watch it play a match, change one thing, and see over many matches whether it got stronger.
 Whatever you print is kept for you, beside the step at which you printed it.
 """
 
