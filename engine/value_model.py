@@ -31,6 +31,10 @@ class Model(ABC):
         Whatever came before a step, its luck must average exactly 0 over its outcomes.
         """
 
+    def whole_lucks(self, steps: Sequence[Step]) -> list[float]:
+        """The same for a review, where `lucks` scales some down to leave ratings less noise."""
+        return self.lucks(steps)
+
     @abstractmethod
     def outlooks(self, views: Sequence[View]) -> list[float]:
         """The chance in each of one seat's views."""

@@ -3,7 +3,7 @@
 from bots.analyst.edition import edition_of
 from bots.analyst.habits import Habits
 from bots.analyst.luck import Luck, luck_of, worth_finding
-from bots.analyst.review import Analysis, NoModel, analyse
+from bots.analyst.review import Analysis, NoModel, analyse, worst_decision
 
 __all__ = [
     "Analysis",
@@ -13,5 +13,6 @@ __all__ = [
     "analyse",
     "edition_of",
     "luck_of",
+    "worst_decision",
     "worth_finding",
 ]

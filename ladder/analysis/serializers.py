@@ -13,6 +13,8 @@ class AnalysedStepSerializer(OutputSerializer):
     luck = serializers.FloatField(required=False, help_text="Seat 0's, in a chance step.")
     loss = serializers.FloatField(required=False, help_text="The chance that the actor gave away.")
     best = serializers.CharField(required=False, help_text="The action that the model prefers.")
+    better = serializers.CharField(required=False, help_text="`best` in words, after a loss.")
+    preview = serializers.DictField(required=False, help_text="What `best` does, for a drawing.")
     kind = serializers.CharField(required=False, help_text="The kind of decision.")
 
 
@@ -21,6 +23,9 @@ class AnalysisSerializer(OutputSerializer):
     score = serializers.FloatField(help_text="Seat 0's: 1, 0.5 or 0.")
     luck = serializers.FloatField(help_text="Seat 0's. The score less this has the same mean.")
     start = serializers.FloatField(help_text="Seat 0's chance before the first step.")
+    play = serializers.FloatField(help_text="What both seats' decisions added to seat 0's chance.")
+    forfeit = serializers.FloatField(help_text="What a forfeit or a resignation added to it.")
+    summary = serializers.CharField(required=False, help_text="`{0}` and `{1}` are the players.")
     steps = AnalysedStepSerializer(many=True, help_text="One for each step of the log.")
 
     example = {
@@ -28,6 +33,8 @@ class AnalysisSerializer(OutputSerializer):
         "score": 1.0,
         "luck": 0.31,
         "start": 0.5,
+        "play": 0.19,
+        "forfeit": 0.0,
         "steps": [
             {"value": 0.51, "luck": 0.01},
             {"value": 0.49, "loss": 0.02, "best": "stop", "kind": "play"},

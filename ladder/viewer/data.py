@@ -58,9 +58,12 @@ def _replay_data(
     else:
         told, glimpse = list(frames(log, seat, start=start)), None
     ends = [frame.played for frame in told if frame.moves]
+    is_whole = start == 0 and glimpse is None
     told = [_marked(frame, number, stand_ins) for number, frame in enumerate(told, start)]
     return {
         **({} if glimpse is None else {"glimpse": True}),
+        # Where a seat was not told of every step. While the match lasts, that is a secret.
+        **({"played": ends} if result and is_whole and len(ends) < len(steps_by_frame) else {}),
         "title": game.title,
         "names": player_names(log),
         "short_names": short_names,

@@ -21,8 +21,8 @@ def offline_page(log: Log) -> str:
     for seat in (None, *range(game.seats if game.has_secrets else 0)):
         suffix = "" if seat is None else f"-{seat}"
         sources[f"src{suffix}"] = replay_data(log, seat=seat)
-        if game.value_model:
-            sources[f"analysis{suffix}"] = analyse(log, seat)
+    if game.value_model:
+        sources["analysis"] = analyse(log)
     table, drawing = sources["src"], drawing_of(game)
     who = " against ".join(table["names"]) if game.seats <= 2 else f"{game.seats} players"
     sheets = [_SITE_CSS / "tokens.css", _SITE_CSS / "base.css"]

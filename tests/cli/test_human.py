@@ -42,6 +42,15 @@ def test_a_columns_number_still_means_that_column_once_another_is_full(escalera)
     assert json.loads(Path("a").read_text())["steps"][0]["action"] == "drop 4"
 
 
+def test_after_a_loss_the_worst_decision_is_told_with_its_position(escalera):
+    typed = "1\n" * 7 + "resign\n"
+    out = escalera("play", "nine-nations", "human", "random", "--seed", "s", stdin=typed).out
+    review = " ".join(out.split("Result:")[1].split())
+    assert "by human's resignation." in review
+    assert "human's worst decision was at step" in review
+    assert "% chance: human p" in review
+
+
 def test_vanguards_board_hides_the_enemys_ranks(escalera):
     out = escalera("play", "vanguard", "random", "human", stdin="resign\n").out
     assert "  7" + " " * 25 + ".............<  ?\n" in out

@@ -35,6 +35,7 @@ class Handler(SimpleHTTPRequestHandler):
             )
         else:
             context = {"game": game_of(log), "data_url": "/data", "download_url": "/data"}
+            context["analysis_url"] = "/analysis" if url.query == "reviewed" else None
             context["is_long"] = is_long(len(log["steps"]))
             kind, body = "text/html", HEAD + render_to_string(f"viewer{url.path}.html", context)
         self.send_response(200)

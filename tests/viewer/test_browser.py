@@ -166,6 +166,31 @@ def test_a_link_opens_a_step_as_one_seat_saw_it(page, watch):
     assert step(page) == LAST
 
 
+def test_back_returns_to_the_step_that_was_playing(page, watch):
+    page.clock.install()
+    watch(LOG, "")
+    page.get_by_role("button", name="Pause").wait_for()
+    page.clock.run_for(3000)
+    left_at = page.evaluate("""() => {
+        const link = Object.assign(document.createElement("a"), {href: "/demo"});
+        link.addEventListener("click", (event) => event.preventDefault());
+        document.body.appendChild(link).click();
+        return document.querySelector("input").valueAsNumber;
+    }""")
+    page.goto(page.url.replace("replay", "demo"))
+    page.go_back()
+    page.get_by_role("button", name="Play", exact=True).wait_for()
+    assert step(page) >= left_at > 0
+
+
+def test_escape_closes_help(page, watch):
+    watch(LOG)
+    page.get_by_text("Help").click()
+    expect(page.get_by_text("Play or pause")).to_be_visible()
+    page.keyboard.press("Escape")
+    expect(page.get_by_text("Play or pause")).to_be_hidden()
+
+
 def test_an_owner_sees_prints_and_the_traceback_and_markup_stays_text(page, watch):
     log = log_of("vanguard", random_steps("vanguard", 0)[:3], players=[{"name": MARKUP}, {}])
     report = {"prints": [[1, f"second {MARKUP}"], [3, "last words"]], "error": f"line 7 {MARKUP}"}

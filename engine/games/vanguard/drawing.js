@@ -2,7 +2,7 @@
 
 import { at, html, icon, svg } from "../dom.js";
 import { camp, dice, duels } from "./drawing/corners.js";
-import { campSpot, HEIGHT, spot, WIDTH } from "./drawing/field.js";
+import { campSpot, diceCorner, HEIGHT, isFar, spot, WIDTH } from "./drawing/field.js";
 import { clash, grave, label, marker, piece } from "./drawing/pieces.js";
 
 export { scenery } from "./drawing/field.js";
@@ -125,6 +125,27 @@ function march(now, was, fight, motion, facts) {
     motion.travel(node, [was.spot, now.spot], 0, 0.7);
   }
   return node;
+}
+
+export function drawMove({ board }, { seat, action, preview }, facts) {
+  const [verb, column, rank] = action.split(" ");
+  const ring = (lane, progress, ...inside) =>
+    at(spot(facts, lane, seat, progress), svg("circle.rv-ring", { r: 27 }), inside);
+  if (verb === "place") return ring(Number(column), 0, piece({ seat, rank }, facts));
+  if (verb === "advance") return preview.markers.map((each) => ring(each.column, each.progress));
+  const { x, y } = diceCorner(facts, seat);
+  const tag = svg(
+    "g.rv-tag",
+    {},
+    svg("rect", { x: -56, y: -20, width: 112, height: 40, rx: 20 }),
+    svg("text", {}, verb === "stop" ? "Stop" : "Roll"),
+  );
+  return [
+    verb === "stop"
+      ? board.markers.map(([lane, progress]) => ring(lane, progress))
+      : at({ x, y }, svg("rect.rv-ring", { x: -93, y: -53, width: 186, height: 112, rx: 14 })),
+    at({ x, y: y + (isFar(facts, seat) ? 80 : -74) }, tag),
+  ];
 }
 
 export function tray({ board }, seat, facts) {

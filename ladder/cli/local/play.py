@@ -9,6 +9,7 @@ from typing import Annotated
 
 import typer
 
+from bots.analyst import analyse
 from bots.arena import Arena, Played
 from bots.named import NamedBot, short_names
 from bots.uploads import Upload
@@ -27,6 +28,7 @@ from ladder.cli.local.conditions import (
 )
 from ladder.cli.local.human import play_by_hand
 from ladder.cli.local.logfiles import check_can_save
+from ladder.cli.local.review import say_review
 from ladder.cli.terminal import Unusable, command_line, say, say_wrapped
 
 Print = tuple[int, str, str]  # the index of the step, who printed, and what
@@ -89,10 +91,13 @@ def play(
         _tell(played.log, prints)
     _say_failures(played, bots)
     _say_result(rules, played, bots)
-    say(f"To play it again: {conditions.play_command(named, seed)}")
     if has_person and rules.value_model:
-        review = command_line("analyse", str(log or "FILE"))
-        say(f"To review your play{'' if log else ', add --log FILE, and then'}: {review}")
+        [own] = set(range(rules.seats)) - bots.keys()
+        has_lost = played.log["result"]["winner"] == 1 - own
+        say_review(played.log, analyse(played.log), own if has_lost else None)
+        review = command_line("view", str(log or "FILE"))
+        say(f"\nTo review every step{'' if log else ', add --log FILE, and then'}: {review}")
+    say(f"To play it again: {conditions.play_command(named, seed)}")
 
 
 def _bots_by_seat(game: Game, named: Sequence[str]) -> dict[int, NamedBot]:

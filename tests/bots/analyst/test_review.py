@@ -8,6 +8,7 @@ from engine import CHANCE, load_game
 from engine.games.nine_nations.house.master import bot as nine_nations_judge
 from engine.games.vanguard.house.master import judge as vanguard_judge
 from engine.games.vanguard.house.master.judge.net import lanes_of
+from engine.games.vanguard.house.model import WEIGHT
 from engine.log import replay
 from engine.value_model import after
 from tests.engine.nine_nations import positions as nine_nations
@@ -26,7 +27,8 @@ def worths(game, state):
 def test_each_step_has_a_value_and_its_luck_or_else_its_grade(game):
     log = log_of(game, random_steps(game, 1)[:120])
     analysis = analyse(log)
-    assert analysis["luck"] == luck_of(log).luck
+    in_ratings = WEIGHT if game == "vanguard" else 1
+    assert in_ratings * analysis["luck"] == pytest.approx(luck_of(log).luck, abs=2e-7)
     assert analysis["score"] == 1 - log["result"]["winner"]
     for (state, step), row in zip(replay(log), analysis["steps"], strict=True):
         assert 0 <= row["value"] <= 1

@@ -7,9 +7,11 @@ from itertools import cycle
 import pytest
 from playwright.sync_api import expect
 
+from bots.analyst import analyse, worst_decision
 from bots.limits import Clock
 from engine.log import verify
 from engine.registry import title_of
+from ladder.analysis.services import analyse_all
 from ladder.roster.house import house_version
 from ladder.tables import playing, services
 from ladder.tables.models import Table
@@ -55,10 +57,12 @@ def visit(browser, live_server):
     """Call it for a new visitor's page. The test fails if any has an error in its script."""
     contexts, errors = [], []
 
-    def visit(path="/", device=DESKTOP, pace="Instant"):
+    def visit(path="/", device=DESKTOP, pace="Instant", *, reviewed=False):
         contexts.append(context := new_context(browser, reduced_motion="reduce", **device))
         context.add_init_script(f"localStorage['pace guest'] = '\"{pace}\"'")
         context.add_init_script(SEEDED_SHUFFLE)
+        if not reviewed:  # asked for as a test ends, it could write a row after the tidying up
+            context.route("**/analysis/", lambda route: route.abort())
         page = context.new_page()
         page.on("pageerror", lambda error: errors.append(str(error)))
         page.on("dialog", lambda dialog: dialog.accept())
@@ -158,6 +162,27 @@ def test_a_guest_plays_a_whole_match_on_the_board(visit, lane, game, device, mon
         }).map((text) => text.textContent)"""
     )
     assert set(covered) <= {"6", "7", "8"}  # the far gates of Vanguard
+
+
+def test_after_a_loss_the_worst_decision_is_told_and_drawn(visit, lane, monkeypatch):
+    monkeypatch.setattr(services, "new_seed", lambda: SHORT_MATCHES["nine-nations"])
+    page = sit_down(visit, "nine-nations", device=PHONE, reviewed=True)
+    for _ in range(6):
+        page.press_at(*page.evaluate(NEXT_PRESS, True))
+    my_turn(page)
+    with page.expect_response("**/analysis/"):
+        button(page, "Resign").click()
+    analyse_all()
+
+    log = Table.objects.get().log()
+    analysis = analyse(log)
+    worst = analysis["steps"][worst_decision(log, analysis, 1 - log["result"]["winner"])]
+    expect(page.locator(".tb-worst")).to_contain_text(worst["better"].split("} ")[1])
+    expect(page.locator(".tb-worst")).to_contain_text("resignation")
+    button(page, "Show it on the board").click()
+    expect(page.locator(".rv-better .rv-ring").first).to_be_in_viewport()
+    button(page, "Show the ending").click()
+    expect(page.locator(".rv-result")).to_be_visible()
 
 
 def test_two_friends_play_a_variant_on_its_map_in_two_browsers_and_agree_on_a_rematch(

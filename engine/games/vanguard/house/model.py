@@ -5,6 +5,7 @@ by what it can see, and its choice is then valued with every rank shown.
 """
 
 from collections.abc import Sequence
+from itertools import compress
 from random import Random
 
 import numpy as np
@@ -48,6 +49,11 @@ class VanguardModel(Model):
         return [found.pop(0) if _set_up(v) else 0.5 + _set_up_lead(v) for v in views]
 
     def lucks(self, steps: Sequence[Step]) -> list[float]:
+        counts = [state.view(0)["busts_in_a_row"] < STAND_OFF for state, _ in steps]
+        found = iter(self.whole_lucks([*compress(steps, counts)]))
+        return [WEIGHT * next(found) if counted else 0.0 for counted in counts]
+
+    def whole_lucks(self, steps: Sequence[Step]) -> list[float]:
         lucks = np.zeros(len(steps))
         boards: dict[int, Ints] = {}  # by turn
         rolls, markers = [], []
@@ -56,7 +62,7 @@ class VanguardModel(Model):
             if view["phase"] == "first":
                 first, second = _openings(_whole(state)[1])[0]
                 lucks[number] = (first - second) / (2 if outcome == "first 0" else -2)
-            elif view["busts_in_a_row"] < STAND_OFF:
+            else:
                 if view["turn"] not in boards:
                     boards[view["turn"]] = _movers(view, _whole(state)[1])[0]
                 rolls.append((number, len(boards) - 1, view["mover"], ROLL_NUMBER[outcome]))
@@ -65,7 +71,7 @@ class VanguardModel(Model):
             numbers, board, movers, came = np.array(rolls).T
             values = Turns(np.array([*boards.values()])).after_each_roll(board, np.array(markers))
             lucks[numbers] = (values[range(len(came)), came] - values @ ODDS) * (1 - 2 * movers)
-        found: list[float] = (WEIGHT * lucks).tolist()
+        found: list[float] = lucks.tolist()
         return found
 
     def worths(self, view: View, actions: Sequence[str]) -> dict[str, float]:

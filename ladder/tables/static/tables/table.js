@@ -1,5 +1,6 @@
 // <escalera-table game drawing src token player new>: a match that a person plays. `src` is the
 // table's page, `player` their account's number, and `new` says that they are new to the game.
+// A game with a value model also has the addresses `analysis` and `frames`, for the match's review.
 
 import { choice } from "../viewer/asking.js";
 import { html, refill } from "../viewer/dom.js";
@@ -11,6 +12,7 @@ import { remembered } from "./memory.js";
 import { Pace, PACES } from "./pace.js";
 import { playerPanel, stepList } from "./panels.js";
 import { plainButtons, prompt, typedAction } from "./prompt.js";
+import { worstDecision } from "./worst.js";
 
 const DOUBLE_CLICK = 500;
 const TITLE = document.title;
@@ -30,6 +32,7 @@ class Table extends HTMLElement {
   #templates;
   #draft = remembered("sessionStorage", "draft", {});
   #chosenPace;
+  #worst;
   #sending = 0;
   #sentAt = -Infinity;
 
@@ -212,7 +215,19 @@ class Table extends HTMLElement {
     const offer = asker !== undefined && named(this.#match, ` {${asker}} asks for a rematch.`);
     const controls = this.#copy("finished");
     if (offer) controls.querySelector("button").textContent = "Accept the rematch";
-    return { question: [outcomes[seat].verdict, offer], controls, hint: this.#pace.frame.hint };
+    const question = [outcomes[seat].verdict, offer];
+    if (this.#match.winner !== 1 - seat || !this.#state.moves || !this.hasAttribute("analysis"))
+      return { question, controls, hint: this.#pace.frame.hint };
+    this.#worst ??= worstDecision({
+      analysisUrl: this.getAttribute("analysis"),
+      framesUrl: `${this.getAttribute("frames")}?seat=${seat}`,
+      draw: (frame = this.#pace.frame, move = null) => {
+        this.#parts.stage.show(frame, 0, move);
+        this.#parts.players.forEach((panel, each) => panel.show(frame, false, outcomes[each]));
+        this.#parts.stage.node.scrollIntoView({ block: "nearest" });
+      },
+    });
+    return { question, controls: [this.#worst, controls] };
   }
 
   #resign() {

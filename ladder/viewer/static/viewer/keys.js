@@ -10,6 +10,7 @@ export function keysOf(match) {
     ["Shift + ← →", "One turn"],
     ["[ ]", "One mark on the timeline"],
     match.review && ["P, N", "The previous or next lucky or costly moment"],
+    match.review && ["W", "The worst decision"],
     ["Home, End", "The start, the end"],
     ["− +", "Slower, faster"],
     match.secrets && ["V", "The next point of view"],
@@ -17,15 +18,12 @@ export function keysOf(match) {
 }
 
 /** What each key does, by the name that a keyboard event gives it. */
-export function keyActions(playhead, nextView) {
+export function keyActions(playhead, { nextView, toMoment, toWorst }) {
   const move = (direction, { shiftKey }) =>
     shiftKey ? playhead.turn(direction) : playhead.go(playhead.index + direction);
   const pace = (change) =>
     (playhead.speed = SPEEDS[SPEEDS.indexOf(playhead.speed) + change] ?? playhead.speed);
   const marked = (frame) => frame.marks.length;
-  const toMoment = (direction) => {
-    if ("chance" in playhead.frame) playhead.seek(direction, (frame) => frame.moment);
-  };
   return {
     " ": () => playhead.toggle(),
     ArrowLeft: (event) => move(-1, event),
@@ -34,6 +32,7 @@ export function keyActions(playhead, nextView) {
     "]": () => playhead.seek(1, marked),
     p: () => toMoment(-1),
     n: () => toMoment(1),
+    w: toWorst,
     Home: () => playhead.go(0),
     End: () => playhead.go(playhead.last),
     "-": () => pace(-1),

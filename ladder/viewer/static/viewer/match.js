@@ -51,7 +51,8 @@ function laidOver(before, changes) {
 
 /** A player's name, with its seat's colour and sign. */
 export function nameOf(match, seat, names = match.names) {
-  return html(`bdi.rv-name.rv-seat-${seat}`, { title: match.names[seat] }, names[seat]);
+  const name = html("bdi", {}, names[seat]);
+  return html(`span.rv-name.rv-seat-${seat}`, { title: match.names[seat] }, name);
 }
 
 /** Words cut at each `{0}`, `{1}` and so on. Every second part is a seat. */
@@ -60,9 +61,10 @@ export function cutAtSeats(words, seats) {
   return parts.map((part, index) => (index % 2 ? Number(part) : part));
 }
 
-/** Words as nodes, with the players in place of their seats. A crowd goes by short names. */
+/** Words as nodes, with short names in place of seats. Two bots of one name go by their full ones. */
 export function named(match, words) {
-  const names = match.names.length > 2 ? match.short_names : match.names;
+  const areApart = match.short_names.every((name, seat) => match.names[seat].includes(name));
+  const names = areApart || match.names.length > 2 ? match.short_names : match.names;
   return cutAtSeats(words, names.length).map((part, index) =>
     index % 2 ? nameOf(match, part, names) : part,
   );

@@ -1,7 +1,7 @@
 // <escalera-replay drawing src analysis download long>: loads a replay and starts its viewer.
 //
 // `src` is the replay for the whole table. A seat's is at `src-0`, `src-1` and so on where
-// given, and otherwise at `src` with `?seat=`. The same goes for `analysis`, which a game may lack.
+// given, and otherwise at `src` with `?seat=`. A game may lack `analysis`.
 // A `long` match first shows one frame, which `src` gives with `?glimpse=`.
 // An `embedded` replay leaves the page's address alone. Each frame shown sends a "step" event.
 
@@ -10,6 +10,8 @@ import { html, refill } from "./dom.js";
 import { loadMatch } from "./match.js";
 import { sides } from "./seats.js";
 import { stage } from "./stage.js";
+
+const SIDEWAYS = matchMedia("(height < 30rem) and (width >= 34rem)"); // as in replay.css
 
 /** The board alone, while the rest of a long match is on its way. */
 function glimpse(match, drawing) {
@@ -35,7 +37,7 @@ class Replay extends HTMLElement {
   async connectedCallback() {
     this.#connection = new AbortController();
     refill(this, html("p.rv-message", { role: "status" }, "Loading the replay…"));
-    const { step, seat } = linked();
+    const { step, seat, better } = linked();
     try {
       const [drawing, first] = await Promise.all([
         import(this.getAttribute("drawing")),
@@ -51,7 +53,8 @@ class Replay extends HTMLElement {
         import("./viewer.js"),
         first.glimpse ? loadMatch(urlOf(this, "src", seat)) : first,
       ]);
-      new Viewer(this, drawing, this.#connection.signal).open(match, step);
+      new Viewer(this, drawing, this.#connection.signal).open(match, step, better);
+      this.#fillLowWindow();
     } catch (error) {
       const words = `The replay could not be loaded: ${error.message}. Reload the page to try again.`;
       refill(this, html("p.rv-message", { role: "alert" }, words));
@@ -68,6 +71,11 @@ class Replay extends HTMLElement {
     const frame = this.hasAttribute("long") && step > 0 ? Math.min(step, 1e9) : 0;
     if (url.protocol !== "data:") url.searchParams.set("glimpse", frame);
     return loadMatch(url);
+  }
+
+  /** On a phone held sideways, the board and its buttons need the room of the page's heading. */
+  #fillLowWindow() {
+    if (!this.hasAttribute("embedded") && !scrollY && SIDEWAYS.matches) this.scrollIntoView();
   }
 
   /** Tell the style sheet how much of the window the page has used above the replay. */

@@ -6,6 +6,7 @@
 //   draw(frame, before, motion, facts)  SVG nodes for one frame; `before` is the frame before it
 //   tray(frame, seat, facts)            HTML nodes: what a seat has off the board
 //   describe(frame, facts)              the position as sentences, for a screen reader
+//   drawMove(frame, move, facts)        SVG nodes that show `{seat, action, preview}` on that frame
 //   loadAsk()                           how a person plays on it. See asking.js.
 // `facts.names` has the players' short names. At a table, `facts.near` is the seat of the person who
 // looks at the board.
@@ -13,6 +14,8 @@
 import { html, refill, svg } from "./dom.js";
 import { named, plain, scoreText } from "./match.js";
 import { Motion } from "./motion.js";
+
+const SAVINGS = ["rv-small", "rv-no-hint", "rv-no-odds"];
 
 export function stage(match, drawing) {
   const layer = svg("g");
@@ -25,11 +28,16 @@ export function stage(match, drawing) {
   const result = html("p.rv-result", { hidden: "" });
   return {
     node: html("div.rv-stage", {}, board, result),
-    show(frame, duration) {
+    /** With a `move`, that is drawn over the frame as one that could be made. */
+    show(frame, duration, move) {
       result.hidden = !frame.ends;
       refill(result, frame.ends && named(match, verdict(match)));
       const before = match.frames[frame.index - 1] ?? frame;
-      refill(layer, drawing.draw(frame, before, new Motion(duration), match.facts));
+      refill(
+        layer,
+        drawing.draw(frame, before, new Motion(duration), match.facts),
+        move && svg("g.rv-better", {}, drawing.drawMove?.(frame, move, match.facts)),
+      );
       const position = drawing.describe?.(frame, match.facts).join(" ") ?? "";
       board.setAttribute("aria-label", plain(match, `The board of ${match.title}. ${position}`));
     },
@@ -46,13 +54,15 @@ function verdict({ finishes, ranked_by, winner }) {
   return finishes.every(({ place }) => place === 1) ? "A draw" : "First place is shared";
 }
 
-export function caption(match) {
+/** `review` is a node for what the analyst says. */
+export function caption(match, review) {
   const heading = html("p.rv-chapter");
   const words = html("p.rv-words", { "aria-atomic": "true" });
   const hint = html("p.rv-hint");
   const stakes = html("div.rv-odds");
+  const node = html("div.rv-caption", {}, heading, words, review, hint, stakes);
   return {
-    node: html("div.rv-caption", {}, heading, words, hint, stakes),
+    node,
     show(frame, playing) {
       // A step a second is too much to have read aloud.
       words.setAttribute("aria-live", playing ? "off" : "polite");
@@ -66,6 +76,9 @@ export function caption(match) {
       refill(words, named(match, frame.words));
       refill(hint, match.hints[frame.hint]);
       refill(stakes, frame.odds && odds(match, frame.odds));
+      // What happened comes first: where room is short, the letters shrink, then the rule and the odds go.
+      node.classList.remove(...SAVINGS);
+      for (const saving of SAVINGS) if (node.scrollHeight > node.clientHeight) node.classList.add(saving);
     },
   };
 }

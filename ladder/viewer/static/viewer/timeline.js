@@ -2,8 +2,8 @@
 // the match has its review, and otherwise the game's own guess at who is ahead.
 
 import { html, icon, refill, svg } from "./dom.js";
-import { named, nameOf, plain } from "./match.js";
-import { chanceInWords, reviewNote } from "./review.js";
+import { named, plain } from "./match.js";
+import { chanceInWords } from "./review.js";
 
 // A game's kinds of mark take these shapes in order: cross, diamond, ring, flag.
 const SHAPES = [
@@ -12,16 +12,19 @@ const SHAPES = [
   "M0-6A6 6 0 1 0 0 6 6 6 0 1 0 0-6zM0-3A3 3 0 1 1 0 3 3 3 0 1 1 0-3z",
   "M-3-6 5-2.5-1.5.5V6H-3z",
 ];
-// The review's moments, which sit on the graph's edge: a star and an exclamation mark.
+// The review's moments, which sit on the graph's edge: a star, a disc with "!", and a large one.
+const DISC = "M0-7A7 7 0 1 0 0 7 7 7 0 1 0 0-7z";
 const MOMENTS = {
   luck: ["Luck", "M0-6.5 1.8-1.8 6.5 0 1.8 1.8 0 6.5-1.8 1.8-6.5 0-1.8-1.8z"],
-  loss: ["Costly", "M-2.2-7H2.2L1.3 2H-1.3zM-1.7 3.6H1.7V7H-1.7z"],
+  loss: ["Costly", `${DISC}M-1.3-4.5H1.3L.9 1.3H-.9zM-1.1 2.6H1.1V4.8H-1.1z`],
+  worst: ["Worst", `${DISC}M-3.3-4H-.9L-1.3 1.2H-2.9zM-3.1 2.3H-1.1V4.3H-3.1zM.9-4H3.3L2.9 1.2H1.3zM1.1 2.3H3.1V4.3H1.1z`],
 };
 const REACH = 1.25; // of the graph above and below its middle, where a certain win is 1
 const [TOP_LANE, BOTTOM_LANE, STACKED] = [11, 89, 15]; // in percent of the height
-const SNAP_PIXELS = 5;
+const SNAP_PIXELS = { mark: 5, moment: 11 };
 
-export function timeline(match, playhead) {
+/** `choose(frame)` goes to a frame that the reader has pressed. */
+export function timeline(match, playhead, choose) {
   const last = match.frames.length - 1;
   const percent = (index) => `${(100 * index) / last}%`;
   const shape = (kind) =>
@@ -40,6 +43,7 @@ export function timeline(match, playhead) {
     svg(
       `svg.rv-moment.rv-${frame.moment.kind}.rv-seat-${frame.moment.seat}`,
       { x: percent(frame.index), y: `${50 - (50 * leadOf(frame)) / REACH}%` },
+      frame.moment.kind !== "luck" && svg("circle", { r: 6 }),
       svg("path", { d: MOMENTS[frame.moment.kind][1] }),
     );
   const chart = svg("svg.rv-chart", { "aria-hidden": "true" });
@@ -58,8 +62,10 @@ export function timeline(match, playhead) {
     const { left, width } = chart.getBoundingClientRect();
     const exact = Math.max(0, Math.min(1, (event.clientX - left) / width)) * last;
     const distance = (frame) => (Math.abs(frame.index - exact) * width) / last;
-    const near = marked().filter((frame) => distance(frame) <= SNAP_PIXELS);
-    return near.sort((a, b) => distance(a) - distance(b))[0] ?? match.frames[Math.round(exact)];
+    const near = marked()
+      .filter((frame) => distance(frame) <= SNAP_PIXELS[frame.moment ? "moment" : "mark"])
+      .sort((a, b) => distance(a) - distance(b));
+    return near.find((frame) => frame.moment) ?? near[0] ?? match.frames[Math.round(exact)];
   }
   const isBare = !match.review && !match.lead && !Object.keys(match.marks).length;
   const track = html(
@@ -67,12 +73,11 @@ export function timeline(match, playhead) {
     {
       pointerdown(event) {
         track.setPointerCapture(event.pointerId);
-        playhead.go(under(event).index);
+        choose(under(event));
       },
       pointermove(event) {
         const frame = under(event);
-        if (track.hasPointerCapture(event.pointerId) && frame !== playhead.frame)
-          playhead.go(frame.index);
+        if (track.hasPointerCapture(event.pointerId) && frame !== playhead.frame) choose(frame);
         refill(tip, html("b", {}, frame.chapter), " ", named(match, frame.words));
         tip.style.left = percent(frame.index);
         tip.style.translate = `-${percent(frame.index)}`;
@@ -87,7 +92,6 @@ export function timeline(match, playhead) {
   );
 
   const legend = html("ul.rv-legend");
-  const note = match.review && reviewNote(match);
 
   function draw() {
     const reviewed = match.review?.ready;
@@ -102,7 +106,7 @@ export function timeline(match, playhead) {
           "li.rv-legend-lead",
           { title: `An estimate: ${reviewed ? "the analyst's model" : match.lead}` },
           reviewed ? "Chance of winning: " : "Who is ahead: ",
-          [nameOf(match, 0), " above, ", nameOf(match, 1), " below"],
+          named(match, "{0} above, {1} below"),
         ),
       Object.entries(match.marks).map(([kind, label]) => key(shape(kind), label)),
       reviewed && Object.values(MOMENTS).map(([label, d]) => key(svg("path", { d }), label)),
@@ -117,7 +121,7 @@ export function timeline(match, playhead) {
   }
 
   return {
-    node: html("div.rv-timeline", {}, html("div.rv-track-frame", {}, track), legend, note?.node),
+    node: html("div.rv-timeline", {}, html("div.rv-track-frame", {}, track), legend),
     draw,
     show(frame) {
       slider.value = frame.index;
@@ -126,7 +130,6 @@ export function timeline(match, playhead) {
         plain(match, `Step ${frame.index}, ${frame.chapter}.${standing(frame)}`),
       );
       future.style.left = percent(frame.index);
-      note?.show(frame);
     },
   };
 }

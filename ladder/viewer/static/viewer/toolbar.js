@@ -2,12 +2,12 @@
 
 import { html } from "./dom.js";
 import { keysOf } from "./keys.js";
-import { nameOf, viewsOf } from "./match.js";
+import { named, viewsOf } from "./match.js";
 import { CAUTION } from "./review.js";
 
 const NOTICE_MS = 5000;
 
-export function toolbar(match, { chooseView, link, download }) {
+export function toolbar(match, { chooseView, link, download, signal }) {
   const seats = viewsOf(match);
   const views = seats.map((seat) =>
     html(
@@ -17,7 +17,7 @@ export function toolbar(match, { chooseView, link, download }) {
         click: () => chooseView(seat),
         title: seat === null ? "Every secret shown" : `Only what ${match.names[seat]} knew`,
       },
-      seat === null ? "Whole table" : nameOf(match, seat),
+      seat === null ? "Whole table" : named(match, `{${seat}}`),
     ),
   );
 
@@ -34,7 +34,8 @@ export function toolbar(match, { chooseView, link, download }) {
   }
 
   const aboutGraph = match.review
-    ? `The chance of winning is an estimate, and a point is 1% of a win. ${CAUTION}`
+    ? "The graph estimates the chance of winning, with every secret known. A decision is judged " +
+      `by what its player knew, so its cost may differ from the graph's jump. ${CAUTION}`
     : `The graph of who is ahead is an estimate: ${match.lead}.`;
   const help = html(
     "details.rv-help",
@@ -54,6 +55,9 @@ export function toolbar(match, { chooseView, link, download }) {
       (match.review || match.lead) && html("p", {}, `Odds are exact. ${aboutGraph}`),
     ),
   );
+
+  const closeHelp = ({ key }) => key === "Escape" && (help.open = false);
+  document.addEventListener("keydown", closeHelp, { signal });
 
   return {
     node: html(

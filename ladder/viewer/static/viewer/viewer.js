@@ -1,20 +1,20 @@
 // A loaded replay with its controls, timeline, steps and points of view.
 
-import { linked, urlOf } from "./address.js";
+import { addressKeeper, linked, urlOf } from "./address.js";
 import { controls } from "./controls.js";
 import { html, refill } from "./dom.js";
+import { findings } from "./findings.js";
 import { keyActions, listenForKeys } from "./keys.js";
 import { loadMatch, viewsOf } from "./match.js";
+import { momentButtons } from "./moments.js";
 import { reducedMotion } from "./motion.js";
 import { Playhead } from "./playhead.js";
-import { addReview, fetchAnalysis } from "./review.js";
+import { addReview, betterMove, fetchAnalysis } from "./review.js";
 import { sides } from "./seats.js";
 import { caption, stage } from "./stage.js";
 import { failures, stepList } from "./steps.js";
 import { timeline } from "./timeline.js";
 import { toolbar } from "./toolbar.js";
-
-const ADDRESS_DELAY = 250; // browsers refuse a page that rewrites its address too often
 
 export class Viewer {
   #element;
@@ -27,8 +27,12 @@ export class Viewer {
   #parts; // all that is made anew for each point of view
   #match;
   #wanted;
-  #drawn;
-  #addressTimer;
+  #drawn; // the frame, and whether with its better move
+  #address; // none if the replay is embedded
+  #moments;
+  #findings;
+  #analysis;
+  #betterAt = null; // the index of the frame whose better move is wanted on the board
 
   constructor(element, drawing, signal) {
     this.#element = element;
@@ -36,62 +40,93 @@ export class Viewer {
     this.#signal = signal;
   }
 
-  /** Show a match at a step, or else play it from its start. */
-  open(match, step) {
-    this.#match = this.#keep(match);
-    this.#playhead = new Playhead(this.#match.frames, (duration) => this.#show(duration));
+  /** Show a match at a step, or its `better` move, or else play it from its start. */
+  open(match, step, better) {
+    const signal = this.#signal;
+    const views = viewsOf(match);
+    const moves = {
+      nextView: () => this.#chooseView(views[(views.indexOf(this.#wanted) + 1) % views.length]),
+      toMoment: (direction) => this.#toMoment(direction),
+      toWorst: () => this.#toWorst(),
+    };
+    if (this.#element.getAttribute("analysis")) match.review = {};
+    this.#match = match;
+    this.#matches.set(match.seat, match);
+    this.#playhead = new Playhead(match.frames, (duration) => this.#show(duration));
     this.#controls = controls(this.#playhead);
-    this.#toolbar = toolbar(this.#match, {
+    this.#moments = momentButtons(moves);
+    if (!this.#element.hasAttribute("embedded")) this.#address = addressKeeper(() => this.#place, signal);
+    this.#toolbar = toolbar(match, {
       chooseView: (chosen) => this.#chooseView(chosen),
-      link: this.#hasAddress && (() => this.#writeAddress()),
+      link: this.#address?.link,
       download: {
         href: this.#element.getAttribute("download"),
         download: this.#element.getAttribute("filename") ?? "",
       },
+      signal,
     });
     this.#wanted = match.seat;
     this.#build();
     const first = step ?? this.#element.getAttribute("step");
-    if (first !== null) this.#playhead.go(Number(first));
+    if (first !== null) this.#go(Number(first), better);
     else if (!reducedMotion.matches) this.#playhead.toggle();
 
-    const signal = this.#signal;
-    const views = viewsOf(match);
-    const nextView = () => this.#chooseView(views[(views.indexOf(this.#wanted) + 1) % views.length]);
-    listenForKeys(keyActions(this.#playhead, nextView), this.#controls.show, signal);
+    listenForKeys(keyActions(this.#playhead, moves), this.#controls.show, signal);
     window.addEventListener("hashchange", () => this.#followLink(), { signal });
-    signal.addEventListener("abort", () => {
-      this.#playhead.go(this.#playhead.index);
-      clearTimeout(this.#addressTimer);
-    });
+    signal.addEventListener("abort", () => this.#playhead.go(this.#playhead.index));
+    if (match.review) this.#review();
   }
 
-  get #hasAddress() {
-    return !this.#element.hasAttribute("embedded");
+  get #place() {
+    const { index, playing } = this.#playhead;
+    return { step: index, seat: this.#match.seat, better: this.#betterAt === index, playing };
   }
 
-  #keep(match) {
-    this.#matches.set(match.seat, match);
-    if (this.#element.getAttribute("analysis")) this.#review(match);
-    return match;
+  #go(index, better) {
+    this.#betterAt = better ? index : null;
+    this.#playhead.go(index);
+  }
+
+  #toFrame(frame) {
+    this.#go(frame.index, frame.moment && betterMove(this.#match, frame));
+  }
+
+  #toMoment(direction) {
+    const { frames, review } = this.#match;
+    if (!review?.ready) return;
+    const ahead = frames.filter(({ index, moment }) => moment && (index - this.#playhead.index) * direction > 0);
+    this.#toFrame(direction > 0 ? (ahead[0] ?? frames.at(-1)) : (ahead.at(-1) ?? frames[0]));
+  }
+
+  #toWorst() {
+    const { worst, whose } = this.#match.review ?? {};
+    if (worst?.[whose]) this.#toFrame(worst[whose]);
   }
 
   async #load(seat) {
-    return this.#matches.get(seat) ?? this.#keep(await loadMatch(urlOf(this.#element, "src", seat)));
+    if (!this.#matches.has(seat)) {
+      const match = await loadMatch(urlOf(this.#element, "src", seat));
+      if (this.#analysis) addReview(match, this.#analysis);
+      else match.review = this.#match.review;
+      this.#matches.set(seat, match);
+    }
+    return this.#matches.get(seat);
   }
 
-  /** The replay never waits for its review, and redraws the timeline when that comes. */
-  async #review(match) {
-    match.review = { ready: false };
-    try {
-      const url = urlOf(this.#element, "analysis", match.seat);
-      addReview(match, await fetchAnalysis(url, this.#signal));
-    } catch (error) {
-      match.review = { problem: error.message };
-    }
-    if (match !== this.#match || !this.#parts) return;
-    this.#parts.timeline.draw();
-    this.#parts.timeline.show(this.#playhead.frame);
+  /** The replay never waits for its review, and is drawn again when that comes. */
+  async #review() {
+    const tell = (change) => {
+      this.#matches.forEach(change);
+      this.#parts.timeline.draw();
+      this.#parts.timeline.show(this.#playhead.frame);
+      this.#moments.draw(this.#match);
+      this.#show(0);
+    };
+    const delayed = (note) => tell((match) => (match.review = { note }));
+    const url = urlOf(this.#element, "analysis", null);
+    this.#analysis = await fetchAnalysis(url, { signal: this.#signal, delayed });
+    if (this.#analysis) tell((match) => addReview(match, this.#analysis));
+    else delayed("This match has no review.");
   }
 
   async #chooseView(seat) {
@@ -110,11 +145,13 @@ export class Viewer {
 
   #build() {
     const [match, drawing, playhead] = [this.#match, this.#drawing, this.#playhead];
+    this.#findings = findings(match, (better) => this.#go(playhead.index, better));
+    this.#moments.draw(match);
     const parts = {
       ...sides(match, drawing),
       stage: stage(match, drawing),
-      caption: caption(match),
-      timeline: timeline(match, playhead),
+      caption: caption(match, this.#findings.node),
+      timeline: timeline(match, playhead, (frame) => this.#toFrame(frame)),
       steps: stepList(match, playhead),
       failures: { node: failures(match) },
     };
@@ -129,7 +166,7 @@ export class Viewer {
         html(
           "div.rv-layout",
           {},
-          nodes(parts.far, parts.stage, parts.near, this.#controls, parts.caption),
+          nodes(parts.far, parts.stage, parts.near, this.#controls, this.#moments, parts.caption),
           nodes(parts.timeline, this.#toolbar),
           html("div.rv-record", {}, nodes(parts.failures, parts.steps)),
         ),
@@ -140,38 +177,33 @@ export class Viewer {
   }
 
   #show(duration) {
-    const { frame, playing } = this.#playhead;
+    const [match, { frame, playing }] = [this.#match, this.#playhead];
+    if (playing || this.#betterAt !== frame.index) this.#betterAt = null;
+    const move = this.#betterAt !== null && betterMove(match, frame);
     this.#controls.show();
-    this.#parts.caption.show(frame, playing);
-    if (frame !== this.#drawn) {
-      for (const name of ["far", "near", "stage", "timeline", "steps"])
-        this.#parts[name].show(frame, duration);
-      this.#toolbar.show(this.#match.seat);
-      this.#drawn = frame;
-      const detail = { match: this.#match, frame };
+    this.#findings.show(frame, Boolean(move));
+    this.#parts.caption.show(move ? { ...frame, hint: null, odds: null } : frame, playing);
+    const isNew = frame !== this.#drawn?.frame;
+    if (isNew || Boolean(move) !== this.#drawn.better) {
+      const onBoard = move ? match.frames[frame.index - 1] : frame;
+      for (const name of ["far", "near"]) this.#parts[name].show(onBoard);
+      this.#parts.stage.show(onBoard, move ? 0 : duration, move);
+      this.#parts.timeline.show(frame);
+    }
+    this.#drawn = { frame, better: Boolean(move) };
+    if (isNew) {
+      this.#parts.steps.show(frame);
+      this.#toolbar.show(match.seat);
+      const detail = { match, frame };
       this.#element.dispatchEvent(new CustomEvent("step", { detail, bubbles: true }));
     }
-    if (!this.#hasAddress) return;
-    clearTimeout(this.#addressTimer);
-    if (!playing && (frame.index || linked().step !== null || this.#match.seat !== null)) {
-      this.#addressTimer = setTimeout(() => this.#writeAddress(), ADDRESS_DELAY);
-    }
-  }
-
-  #writeAddress() {
-    const { seat } = this.#match;
-    history.replaceState(
-      history.state,
-      "",
-      `#step=${this.#playhead.index}${seat === null ? "" : `&seat=${seat}`}`,
-    );
-    return location.href;
+    if (!this.#signal.aborted) this.#address?.changed();
   }
 
   #followLink() {
-    const { step, seat } = linked();
+    const { step, seat, better } = linked();
     if (step === null) return;
-    this.#playhead.go(step);
+    this.#go(step, better);
     this.#chooseView(seat);
   }
 }

@@ -25,6 +25,15 @@ export function draw({ board }, { board: before }, motion, { names, near }) {
   return [labels(board, near), cells, caption];
 }
 
+export function drawMove({ board }, { seat, preview }, { near }) {
+  if (!board.grid?.length || !preview?.cell) return null;
+  const spotOf = layout(board, near);
+  return [
+    preview.from && at(spotOf(...preview.from), square("rect.rv-ring")),
+    at(spotOf(...preview.cell), square("rect.rv-ring"), svg("g", { opacity: 0.5 }, piece(seat))),
+  ];
+}
+
 export function describe({ board }, { names }) {
   if (!board.grid?.length) return [board.text];
   const said = (cell) => (isEmpty(cell) ? "empty" : isPiece(cell, names.length) ? `{${cell}}` : cell);
