@@ -119,6 +119,16 @@ def _without_prints(game: Game, function: Callable[..., Answer], *arguments: obj
 
 
 def _ask(game: Game, request: bytes) -> object:
+    """A process that ends without a word may have been killed from outside, so it gets a second."""
+    try:
+        return _ask_once(game, request)
+    except _Ended as ended:
+        if ended.stack:
+            raise
+    return _ask_once(game, request)
+
+
+def _ask_once(game: Game, request: bytes) -> object:
     process, is_sound = _take(game), False
     try:
         value, error = process.exchange(request, SECONDS)
@@ -194,8 +204,9 @@ class _Process:
             calls.write(request)
             calls.flush()
         if answers.peek(1).startswith(pickle.PROTO):
-            value, error = pickle.load(answers)
-            return value, error
+            with suppress(EOFError, pickle.UnpicklingError):  # it ended in the middle
+                value, error = pickle.load(answers)
+                return value, error
         raise _Ended(answers.read().decode(errors="replace"), self.serves[0].files, seconds)
 
     def can_serve(self, game: Game) -> bool:

@@ -144,7 +144,8 @@ def attend(arena: Arena, place: Place) -> None:
     """Play a claimed trial and store what came of it, if it is still wanted."""
     result = _play(arena, place)
     if result is None:
-        place.row.release(attempts=0, slow=place.trial.slow)
+        attempts = 0 if place.dismissed.is_set() else place.trial.attempts
+        place.row.release(attempts=attempts, slow=place.trial.slow)
     elif result.tally:
         place.row.release(attempts=0, result=pack(result), waiting_since=Now())
     else:
@@ -152,7 +153,7 @@ def attend(arena: Arena, place: Place) -> None:
 
 
 def _play(arena: Arena, place: Place) -> Result | None:
-    """None if it was dismissed."""
+    """None if it must start again, as it was dismissed or its sandbox failed."""
     if place.trial.attempts > ATTEMPTS:
         return Result(OUR_FAULT)
     try:
@@ -163,9 +164,9 @@ def _play(arena: Arena, place: Place) -> Result | None:
         faults.note(fault, during="a run in the editor")
         return Result("The game's own rules failed, through no fault of your bot. Staff are told.")
     except SandboxFault as fault:
-        if place.dismissed.is_set():
-            return None
-        logger.warning("%s could not be played: %s", place.trial, fault)
+        if not place.dismissed.is_set():
+            logger.warning("%s could not be played: %s", place.trial, fault)
+        return None
     except Exception:
         logger.exception("%s could not be played", place.trial)
     return Result(OUR_FAULT)

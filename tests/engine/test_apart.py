@@ -59,6 +59,18 @@ def test_each_kind_of_fault_is_stopped_in_any_thread_with_its_line_and_steps(tmp
         assert Referee(apart.guarded(game), "s").play([lambda _: "walk"] * 2)["result"]
 
 
+def test_a_process_that_is_killed_is_the_games_fault_only_if_the_next_ends_too(tmp_path):
+    def play(name, bug):
+        game = open_game(str(race_with(tmp_path, name, play=f"import os; {bug}")))
+        return Referee(apart.guarded(game), "s").play([lambda _: "jump"] * 2)
+
+    mark = repr(str(tmp_path / "killed"))
+    assert play("once", f"os.path.exists({mark}) or os.mkdir({mark}) or os.kill(os.getpid(), 9)")
+    assert (tmp_path / "killed").exists()
+    with pytest.raises(GameFault, match="its process crashed"):
+        play("always", "os._exit(1)")
+
+
 def test_words_that_fail_are_the_games_fault(tmp_path):
     game = open_game(str(race_with(tmp_path, "wordy", words="1 / 0")))
     log = Referee(game, "s").play([lambda _: "jump"] * 2)

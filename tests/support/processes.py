@@ -31,14 +31,18 @@ def free_port():
     return holder.getsockname()[1]
 
 
-def family(pid):
-    """A process and all its descendants, parents first."""
-    children = []
+def children(pid):
+    found = []
     with contextlib.suppress(OSError):  # a process, or one of its threads, may end at any moment
         for thread in list(Path(f"/proc/{pid}/task").iterdir()):
             with contextlib.suppress(OSError):
-                children += map(int, (thread / "children").read_text().split())
-    return [pid, *(each for child in children for each in family(child))]
+                found += map(int, (thread / "children").read_text().split())
+    return found
+
+
+def family(pid):
+    """A process and all its descendants, parents first."""
+    return [pid, *(each for child in children(pid) for each in family(child))]
 
 
 def freeze(pids):

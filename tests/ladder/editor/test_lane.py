@@ -1,6 +1,7 @@
 """The trial lane itself, with its threads and the real sandbox."""
 
 import os
+import signal
 import threading
 
 import pytest
@@ -13,7 +14,7 @@ from ladder.editor.code import Work
 from ladder.editor.models import Trial
 from ladder.roster.house import house_version
 from tests.support import make
-from tests.support.processes import family, wait_for
+from tests.support.processes import children, family, send, title, wait_for
 
 HANGS = "import time\ndef act(turn):\n    time.sleep(600)\n"
 
@@ -70,6 +71,22 @@ def test_the_trial_of_a_dead_lane_is_played_again_but_not_for_ever(
         Trial.objects.take(attempts=attempts)
     Trial.objects.update(lease_expires=Now())
     assert bool(trials.result_of(finished(trial)).log) == is_played
+
+
+def test_a_trial_whose_fork_server_is_killed_is_played_again_but_not_for_ever(
+    running_lane, monkeypatch
+):
+    monkeypatch.setattr(lane, "SLOW_SECONDS", 600)
+    others = set(family(os.getpid()))
+    trial = start(HANGS)
+
+    def kill_and_look():
+        ours = [pid for pid in children(os.getpid()) if pid not in others]
+        send([pid for pid in ours if "fork_server" in title(pid)], signal.SIGKILL)
+        return Trial.objects.filter(pk=trial.pk, finished=True).first()
+
+    ended = wait_for(kill_and_look, "the lane to give up")
+    assert (ended.attempts, trials.result_of(ended).words) == (lane.ATTEMPTS + 1, lane.OUR_FAULT)
 
 
 def test_a_bot_that_loops_loses_its_priority_and_the_next_run_does_not(running_lane, monkeypatch):
