@@ -5,7 +5,7 @@ INSTALL = $(BIN)/python -m pip install --quiet --disable-pip-version-check -c co
 # The tests start hundreds of interpreters, and each would compile the project again.
 unexport PYTHONDONTWRITEBYTECODE
 
-.PHONY: run install test test-servers test-openspiel lint bench
+.PHONY: run install test test-servers test-openspiel lint bench soak
 
 run: .venv/installed  ## the whole service; pass options as ARGS="--port 8001"
 	@exec $(BIN)/escalera up $(ARGS)
@@ -30,6 +30,9 @@ lint: .venv/installed-dev
 bench: .venv/installed-dev .venv/peers/installed  ## one of them: ARGS=playouts
 	$(INSTALL) ziglang
 	$(BIN)/python -m bench $(ARGS)
+
+soak: .venv/installed-dev  ## a term in an hour, while parts are killed; or ARGS="--minutes 4"
+	$(BIN)/python -m bench.soak $(ARGS)
 
 $(BIN)/python:
 	@$(PYTHON) -c 'import sys; sys.exit(sys.version_info < (3, 11) and "Escalera needs Python 3.11 or later: make PYTHON=python3.12")'

@@ -50,15 +50,20 @@ def measure(students: int = STUDENTS, presses: int = PRESSES) -> Iterator[Figure
             yield Figure(f"{name}, 95th percentile", slowest, "s", at_most=5)
 
 
+def call(client: httpx.Client, user: int, game: str, route: str, source: str, **more: Any) -> Any:
+    """As the editor's page does."""
+    work = {"game": game, "name": "", "owner": "", "base": None, "sources": {"bot.py": source}}
+    body, headers = (
+        {"user": user, "work": work, **more},
+        {"X-CSRFToken": client.cookies["csrftoken"]},
+    )
+    return client.post(route, json=body, headers=headers).raise_for_status().json()
+
+
 def _study(
     number: int, user: int, client: httpx.Client, *, opponent: int, presses: int, looping: int
 ) -> list[float]:
-    def post(route: str, source: str, **more: object) -> Any:
-        work = {"game": GAME, "name": "", "owner": "", "base": None, "sources": {"bot.py": source}}
-        body = {"user": user, "work": work, **more}
-        headers = {"X-CSRFToken": client.cookies["csrftoken"]}
-        return client.post(route, json=body, headers=headers).raise_for_status().json()
-
+    post = partial(call, client, user, GAME)
     first = time.monotonic() + random.Random(number).uniform(0, EVERY_SECONDS)
     tab, times = uuid4().hex, []
     for press in range(presses):

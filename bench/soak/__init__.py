@@ -1,0 +1,1 @@
+"""A term on a real site whose parts are killed at random. Nothing may be lost or doubled."""
