@@ -32,7 +32,9 @@ def latest_logs(game: Game) -> list[Log]:
     return logs
 
 
-def new_number(game: Game, before: int, *, is_new: bool, has_old_rules: bool) -> str:
+def new_number(game: Game, before: int, *, has_old_rules: bool) -> str:
+    rated = Pair.objects.filter(game=game.name, kind=Kind.LADDER, status=Status.FINISHED)
+    is_new = not rated.filter(rules=game.rules).exists()
     old = Pair.with_secret.filter(game=game.name, rules=before)
     contests = {
         "tournaments": Tournament.objects.filter(

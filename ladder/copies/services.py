@@ -33,11 +33,8 @@ def take_up_games(*, write: bool, once_listed: Collection[str] = ()) -> list[str
             told += _take_up(versions, write=write)
             told += _load_copies(name, but=game.rules)
             if ladder.fitted_at and ladder.rules != game.rules:
-                is_new = str(game.rules) not in ladder.fingerprints
                 has_old = registry.find_game(name, ladder.rules) is not None
-                told += [
-                    changes.new_number(game, ladder.rules, is_new=is_new, has_old_rules=has_old)
-                ]
+                told += [changes.new_number(game, ladder.rules, has_old_rules=has_old)]
     for name in set(once_listed) - set(listed):
         told += _load_copies(name, code=False)
     if write:

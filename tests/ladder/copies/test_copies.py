@@ -68,6 +68,8 @@ def test_open_work_finishes_on_the_rules_that_it_began_with(
     told = start(race.write(folder, rules=2, goal=8, as_package=as_package))
     assert "race goes from rules 1 to rules 2" in told
     assert "Under way: tournaments (1), challenges (1), checks of uploads (1)." in told
+    to_the_next_command = start(race.write(folder, rules=2, goal=8, as_package=as_package))
+    assert "Ratings start afresh" in to_the_next_command
     make.pairs(house_version("race", "greedy"), mine)
     work()
 
