@@ -7,7 +7,7 @@ from typing import Any
 
 import msgspec
 from django.db import transaction
-from django.db.models import Count, F, Q
+from django.db.models import F
 
 from bench.soak.ledger import Ledger, Upload
 from engine import apart, load_game
@@ -94,20 +94,19 @@ def marks(ledger: Ledger) -> Iterator[str]:
 
 
 def pairs(_: Ledger) -> Iterator[str]:
-    played = Pair.with_secret.annotate(
-        results=Count("matches", filter=Q(matches__sequence__isnull=False)),
-        logs=Count("matches__stored_log"),
-    )
+    results = Counter(Match.objects.exclude(sequence=None).values_list("pair", flat=True))
+    logged = Counter(StoredLog.objects.values_list("match__pair", flat=True))
     recorded = Counter(Recording.objects.values_list("result__pair", flat=True))
     kept = set(Result.with_marking.values_list("pair", flat=True))
-    for pair in played:
+    for pair in Pair.with_secret.all():
         legs = len(pair.version_ids) if pair.status == Status.FINISHED else 0
         due = legs * (pair.kind in KINDS_OF_MATCH)
         may_be_dropped = pair.kind in (Kind.LADDER, Kind.MARKING)
         if not (legs or (pair.status == Status.CANCELLED and may_be_dropped)):
             yield f"{pair} ({pair.kind}) is {pair.status}. {pair.last_fault}"
-        if (pair.results, pair.logs, recorded[pair.pk]) != (due, due, legs * (pair.pk in kept)):
-            yield f"{pair} has {pair.results} results, {pair.logs + recorded[pair.pk]} logs."
+        found = results[pair.pk], logged[pair.pk], recorded[pair.pk]
+        if found != (due, due, legs * (pair.pk in kept)):
+            yield f"{pair} has these numbers of results, logs and recordings: {found}."
 
 
 def sequences(_: Ledger) -> Iterator[str]:

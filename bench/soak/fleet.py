@@ -11,8 +11,8 @@ from collections.abc import Iterator
 from contextlib import ExitStack
 from pathlib import Path
 
-from engine.examples import __path__ as examples
 from tests.support import servers
+from tests.support.examples import example_path
 from tests.support.processes import children, family, free_port, is_alive, send, title, wait_for
 from tests.support.site import Site
 
@@ -154,7 +154,7 @@ class Fleet:
 
     def _write_rules(self, number: int) -> None:
         """Each number has a board of another size, so a log verifies under its own alone."""
-        code = Path(examples[0], f"{FOUR}.py").read_text()
+        code = example_path(FOUR).read_text()
         code = code.replace("SEATS = 13,", f"SEATS = {12 + number},")
         self._rules_file.write_text(code.replace("rules=1", f"rules={number}"))
 
