@@ -154,7 +154,7 @@ class Fleet:
 
     def _write_rules(self, number: int) -> None:
         """Each number has a board of another size, so a log verifies under its own alone."""
-        code = example_path(FOUR).read_text()
+        code = Path(example_path(FOUR)).read_text()
         code = code.replace("SEATS = 13,", f"SEATS = {12 + number},")
         self._rules_file.write_text(code.replace("rules=1", f"rules={number}"))
 
