@@ -8,6 +8,7 @@ from playwright.sync_api import expect
 
 from bots.analyst import analyse, worst_decision
 from ladder.viewer.offline import offline_page
+from tests.support.games import CONNECT_FOUR, write
 from tests.viewer.matches import log_of, random_steps
 
 LOG = log_of("nine-nations", random_steps("nine-nations", 2)[:70])
@@ -86,6 +87,17 @@ def test_the_losers_worst_decision_is_drawn_on_the_board_as_it_stood(page, revie
     page.get_by_role("button", name="Show what was played").click()
     expect(page.locator(".rv-better")).to_have_count(0)
     assert position(page) != as_it_stood
+
+
+def test_a_plain_grid_has_its_better_move_drawn_too(page, review, tmp_path, monkeypatch):
+    source = CONNECT_FOUR.replace('"connect-four")', '"connect-four", value_model=__name__)')
+    source += 'name = "middle"\nvalues = lambda all: [0.5 + 0.1 * (s.grid[5][3] == 0) for s in all]'
+    monkeypatch.setenv("ESCALERA_GAMES", write(tmp_path / "four.py", source))
+    review(log=log_of("connect-four", ["drop 1", "drop 1"]))
+    page.keyboard.press("w")
+    expect(page.locator(".rv-advice")).to_contain_text("Better by 10% chance: ada: drop 4.")
+    expect(page.locator(".rv-better .rv-ring")).to_have_count(1)
+    expect(page.locator(".pl-grid .pl-piece")).to_have_count(0)
 
 
 def test_a_seat_is_not_shown_its_rivals_better_move(page, review):
