@@ -1,6 +1,6 @@
 """Run the named benchmarks, or all that are timed, and print the figures as a Markdown table.
 
-`ratings`, `house`, `analyst` and `habits` are seeded and measure quality, so they run only by name.
+`ratings`, `house`, `analyst`, `habits` and `tuning` measure quality, so they run only by name.
 """
 
 import os

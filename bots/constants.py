@@ -70,7 +70,7 @@ def with_constants(bundle: AnyBundle, values: Mapping[str, str]) -> AnyBundle:
     changes = []
     for name, text in values.items():
         constant = constant_named(constants, name)
-        source = ascii(_value(name, text, constant.value))
+        source = ascii(read_value(name, text, constant.value))
         changes += [(edit, constant.file, source) for edit in constant.edits]
     files = dict(bundle.files)
     for (start, end, before), file, source in sorted(changes, reverse=True):
@@ -93,7 +93,8 @@ def parse_values(text: str) -> dict[str, str]:
     return values
 
 
-def _value(name: str, text: str, old: object) -> object:
+def read_value(name: str, text: str, old: object) -> object:
+    """What a constant that is now `old` becomes, if a person types that."""
     try:
         new: Any = _WORDS[text.lower()] if text.lower() in _WORDS else ast.literal_eval(text)
     except (ValueError, SyntaxError, TypeError, MemoryError, RecursionError):

@@ -42,14 +42,6 @@ ClockText = Annotated[
 Unconfined = Annotated[
     bool, typer.Option("--unconfined", help="Play with no sandbox. Only for code that you trust.")
 ]
-Jobs = Annotated[
-    int | None,
-    typer.Option(metavar="N", min=1, help="Matches at a time.", show_default="one a core"),
-]
-RunSeed = Annotated[
-    str | None, typer.Option(metavar="TEXT", help="Play the same dice as another run.")
-]
-Raw = Annotated[bool, typer.Option("--raw", help="Leave the luck of the dice in the figures.")]
 AsJson = Annotated[bool, typer.Option("--json", help="Print JSON in place of words.")]
 
 Number = TypeVar("Number", int, float)

@@ -36,10 +36,10 @@ GAME = simple_game(Rules, name="dare", opening=0)
 """
 
 
-def test_an_odd_number_of_matches_is_honoured_and_the_seed_decides_every_figure(escalera):
-    command = ["compare", "nine-nations", "random", "random", "--matches", 7, "--seed", "s"]
-    one, three = (json.loads(escalera(*command, "--json", "--jobs", jobs).out) for jobs in (1, 3))
-    assert one == three
+def test_an_odd_number_of_matches_is_honoured_and_the_seed_decides_every_figure(escalera, pig):
+    command = ["compare", pig, "random", "random", "--matches", 7, "--seed", "s"]
+    one, two = (json.loads(escalera(*command, "--json", "--jobs", jobs).out) for jobs in (1, 2))
+    assert one == two
     assert one["matches"] == one["wins"] + one["draws"] + one["losses"] == 7
     assert one["elo_low"] < one["elo"] < one["elo_high"]
     assert one["verdict"] is None
@@ -57,16 +57,16 @@ def test_it_stops_by_itself_once_the_starter_has_clearly_beaten_random(escalera)
 
 def test_forfeits_are_counted_apart_and_each_kind_of_loss_can_be_played_again(escalera):
     Path("mine.py").write_text("def act(turn):\n    return None if turn.seat else turn.actions[0]")
-    command = ["compare", "nine-nations", "mine.py", "greedy", "--matches", 8, "--seed", "s"]
-    out = escalera(*command, "--jobs", 1).out
-    assert "mine.py forfeited 4 times (illegal 4)" in out
+    command = ["compare", "nine-nations", "mine.py", "greedy", "--matches", 4, "--seed", "s"]
+    out = escalera(*command, "--jobs", 1, "--raw").out
+    assert "mine.py forfeited 2 times (illegal 2)" in out
     loss, forfeit = (shlex.split(part.split("\n")[0]) for part in out.split(": escalera ")[1:])
     assert "Result: greedy wins (countries)" in escalera(*loss).out
     assert "Result: greedy wins (illegal)" in escalera(*forfeit).out
 
 
 def test_the_breakdowns_agree_with_the_saved_logs(escalera):
-    command = ["compare", "vanguard", "greedy", "random", "--matches", 5, "--jobs", 1]
+    command = ["compare", "vanguard", "greedy", "random", "--matches", 5, "--jobs", 1, "--raw"]
     result = json.loads(escalera(*command, "--logs", "logs.jsonl", "--json").out)
     assert escalera("verify", "logs.jsonl").out == "logs.jsonl: 5 logs verified.\n"
     expected = defaultdict(Counter)
@@ -129,7 +129,7 @@ def test_a_match_left_over_counts_towards_the_estimate(escalera):
 def comparison_under_way():
     """A long comparison on a terminal, once its bar shows a score. No process may outlive it."""
     screen, terminal = pty.openpty()
-    command = [ESCALERA, "compare", "vanguard", "random", "random", "--matches", "100000"]
+    command = [ESCALERA, "compare", "vanguard", "random", "random", "--matches", "100000", "--raw"]
     process = subprocess.Popen(
         [*command, "--jobs", "2"],
         stdout=subprocess.PIPE,

@@ -1,85 +1,124 @@
 """Searches for the values of a bot's constants that score best, when every score is noisy.
 
-This is SPSA, simultaneous perturbation stochastic approximation. A probe plays two points on
-opposite sides of the present one, with the same dice, and the present point moves towards the
-better. Every constant changes in every probe, so ten cost little more than one.
-
-A point has a place from 0 to 1 for each constant. Standard library only.
+It plays nothing itself: it names settings, and is told what they scored. The first round looks
+across the whole range of each constant. Each later one draws some curves that the scores so far
+allow, and plays the top of each. That is Thompson sampling.
 """
 
 import math
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
+from itertools import islice, product
 from random import Random
 from typing import NamedTuple
 
-Point = tuple[float, ...]
+import numpy as np
 
-# How far a probe's points lie from the present one. It begins wide, to find its way off a plateau.
-_FIRST_REACH, _LAST_REACH = 0.5, 0.12
-# How far the first probe moves the point, if it shows a difference of the usual size.
-_FIRST_STEP = 0.035
-# The reach has shrunk half-way, and the step by a third, after this many probes.
-_SETTLING = 40
-# A round's probes can be played at once. Rounds grow as the steps shrink.
-_SMALLEST_ROUND, _ROUND_SHARE = 8, 0.1
+from ladder.ratings.maths.elo import Z95, Estimate
+from ladder.ratings.maths.surface import Places, Scores, Setting, Surface, spread_over
+
+# The first round has this many settings for each constant, and at most so many in all.
+_FIRST_LOOK, _LONGEST_FIRST_LOOK = 33, 80
+# A later round adds this share to the scores so far, with at most so many settings.
+_GROWTH, _SETTINGS = 0.2, 12
+_FEWEST_SEEDS = 2  # of a round, or nothing would tell how noisy a score is
+_CANDIDATES = 256
 
 
-class Probe(NamedTuple):
-    signs: tuple[int, ...]
-    plus: Point
-    minus: Point
+class Round(NamedTuple):
+    """Each of these settings is to play the same new seeds."""
+
+    settings: list[Setting]
+    seeds: int
 
 
 class Tuner:
-    """One seed and the same scores give one search, however long it is to go on.
+    """One seed and the same scores give one search, however long it is to go on."""
 
-    `grains` are how far apart two places must be, for each constant, to mean different values.
-    """
+    def __init__(self, places: Places, start: Setting, seed: str) -> None:
+        self._places, self._start = places, start
+        self._rng = np.random.default_rng(Random(ascii(seed)).getrandbits(64))
+        self._rounds: list[Scores] = []
+        self._surface: Surface | None = None
+        self.asked = 0  # how many scores it has been told
 
-    def __init__(self, start: Point, grains: Sequence[float], seed: str) -> None:
-        self._point = start
-        self._grains = grains
-        self._rng = Random(ascii(seed))
-        self._path: list[Point] = []  # where the point stood after each probe
-        self._squared_differences = 0.0
+    def next_round(self, most: int) -> Round:
+        """A round of at most so many scores."""
+        if self._surface is None:
+            settings, seeds = self._first_look(), _FEWEST_SEEDS
+        else:
+            settings = self._promising(self._surface)
+            seeds = max(_FEWEST_SEEDS, round(_GROWTH * self.asked / len(settings)))
+        return Round(settings[:most], max(1, min(seeds, most // len(settings))))
 
-    @property
-    def probes(self) -> int:
-        """How many have been learned from."""
-        return len(self._path)
+    def learn(self, scores: Scores) -> None:
+        """NaN is a score that says nothing. The mean of the others on its seed stands in for it."""
+        table = np.array(list(scores.values()), float)
+        self.asked += table.size
+        table = table[:, ~np.isnan(table).all(axis=0)]
+        if table.size:
+            table = np.where(np.isnan(table), np.nanmean(table, axis=0), table)
+            self._rounds.append(dict(zip(scores, table.tolist(), strict=True)))
+            self._surface = Surface(self._places, self._rounds)
 
-    def next_round(self, most: int) -> list[Probe]:
-        size = min(most, max(_SMALLEST_ROUND, int(_ROUND_SHARE * self.probes)))
-        reaches = [max(self._reach, grain / 2) for grain in self._grains]
-        probes = []
-        for _ in range(size):
-            signs = tuple(self._rng.choice((-1, 1)) for _ in self._point)
-            shifts = [sign * reach for sign, reach in zip(signs, reaches, strict=True)]
-            probes.append(Probe(signs, self._moved(shifts), self._moved([-s for s in shifts])))
-        return probes
+    def best(self, *, but: Setting | None = None) -> Setting:
+        """The setting that is expected to score most, or the next if that one is `but`."""
+        if self._surface is None:
+            return next(setting for setting in self._first_look() if setting != but)
+        best = self._surface.top([each for each in self._tried() if each != but] or [self._start])
+        for constant in 3 * list(range(len(best))):
+            best = self._surface.top([each for each in self.line(best, constant) if each != but])
+        return best
 
-    def learn(self, probes: Sequence[Probe], differences: Sequence[float]) -> None:
-        """`differences` are by how much each probe's `plus` outscored its `minus`."""
-        self._squared_differences += sum(difference**2 for difference in differences)
-        usual = math.sqrt(self._squared_differences / (self.probes + len(probes))) or 1
-        step = _FIRST_STEP / (1 + self.probes / _SETTLING) ** 0.602 / usual
-        pulls = [
-            sum(sign * difference for sign, difference in zip(signs, differences, strict=True))
-            for signs in zip(*(probe.signs for probe in probes), strict=True)
+    def estimates(self, settings: Sequence[Setting]) -> list[Estimate]:
+        """The score of each with its 95% interval. There are none before the first round."""
+        if self._surface is None:
+            return []
+        means, covariance = self._surface.at(settings)
+        margins = Z95 * np.sqrt(covariance.diagonal().clip(0))
+        both = zip(means.tolist(), margins.tolist(), strict=True)
+        return [Estimate(mean, mean - margin, mean + margin) for mean, margin in both]
+
+    def _first_look(self) -> list[Setting]:
+        """One constant at a time, coarsely and then finely, so that any beginning of it is fair."""
+        looks = [spread_over(places, _FIRST_LOOK) for places in self._places]
+        settings = [
+            _changed(self._start, constant, look[step])
+            for step in range(max(map(len, looks)))
+            for constant, look in enumerate(looks)
+            if step < len(look)
         ]
-        longest = self._reach / 2
-        self._point = self._moved([max(-longest, min(step * pull, longest)) for pull in pulls])
-        self._path += [self._point] * len(probes)
+        return list(dict.fromkeys([self._start, *settings]))[:_LONGEST_FIRST_LOOK]
 
-    def best(self) -> Point:
-        """The mean of the later half of the search, which is steadier than its last point."""
-        later = self._path[self.probes // 2 :] or [self._point]
-        return tuple(sum(places) / len(later) for places in zip(*later, strict=True))
+    def _promising(self, surface: Surface) -> list[Setting]:
+        """The tops of the curves. Their runners-up keep a favourite from playing alone."""
+        candidates = list(dict.fromkeys(self._candidates()))
+        curves = surface.draw(candidates, 2 * _SETTINGS, self._rng)
+        order = np.argsort(-curves, axis=1, kind="stable")
+        chosen = dict.fromkeys([*order[:, 0], *order[:2, 1]])
+        return [candidates[at] for at in islice(chosen, _SETTINGS)]
 
-    @property
-    def _reach(self) -> float:
-        return _LAST_REACH + (_FIRST_REACH - _LAST_REACH) / (1 + self.probes / _SETTLING)
+    def _candidates(self) -> Iterator[Setting]:
+        """Every setting, or if they are too many, some that are near the best and some far."""
+        sizes = [len(places) for places in self._places]
+        if math.prod(sizes) <= _CANDIDATES:
+            yield from product(*map(range, sizes))
+            return
+        best = self.best()
+        yield best
+        for _ in range(_CANDIDATES):
+            anywhere = self._rng.integers(sizes)
+            pulls = self._rng.random(len(sizes)) ** self._rng.choice([0, 1, 3])
+            kept = self._rng.random(len(sizes)) < 0.3
+            steps = np.where(kept, 0, np.rint(pulls * (anywhere - best)))
+            yield tuple((steps.astype(int) + best).tolist())
 
-    def _moved(self, shifts: Sequence[float]) -> Point:
-        places = zip(self._point, shifts, strict=True)
-        return tuple(max(0.0, min(place + shift, 1.0)) for place, shift in places)
+    def _tried(self) -> list[Setting]:
+        return list(dict.fromkeys(setting for scores in self._rounds for setting in scores))
+
+    def line(self, setting: Setting, constant: int) -> list[Setting]:
+        """That setting with each value of one constant."""
+        return [_changed(setting, constant, at) for at in range(len(self._places[constant]))]
+
+
+def _changed(setting: Setting, constant: int, value: int) -> Setting:
+    return *setting[:constant], value, *setting[constant + 1 :]
