@@ -15,6 +15,7 @@ from bots.house import house_bundle
 from bots.limits import Clock
 from bots.wasm.starters import LANGUAGES
 from engine import load_game
+from tests.bots.sandbox.modules import wasm_bot
 from tests.bots.sandbox.playing import RANDOM, loads, output_of, play, printed
 
 BIN = Path(sys.executable).parent
@@ -151,6 +152,57 @@ def test_its_language_reads_files_and_sleeps_and_each_failure_is_placed(arena, t
         print(error)
         assert reason == "timeout"
         assert error.startswith(place_of("spins here"))
+
+
+# The line that its report names, the cure, and the bot.
+MISTAKES = {
+    "rust": (
+        4,
+        "the bot stopped: attempt to calculate the remainder",
+        """mod turn;
+fn main() { turn::play(|turn| {
+    dbg!(turn["seat"].number());
+    let index = turn::random(turn["moves"].items().len());
+    turn["actions"].items()[index].text().to_owned() }); }""",
+    ),
+    "c": (
+        4,
+        "an fopen() that failed",
+        """#include "turn.h"
+Json act(Json turn) {
+    fputs("other.c:99", stderr);
+    fclose(fopen("book.txt", "r"));
+    return item(get(turn, "actions"), 0); }""",
+    ),
+    "go": (
+        4,
+        "index out of range [99]",
+        """package main; type View struct{}
+func act(turn Turn) string {
+    println("other.go:99")
+    return turn.Actions[99] }""",
+    ),
+}
+
+
+@pytest.mark.parametrize("language", LANGUAGES)
+def test_a_mistake_is_placed_in_the_bot_not_in_its_helper_or_its_prints(arena, tmp_path, language):
+    line, cure, source = MISTAKES[language]
+    command, name = start(tmp_path, "vanguard", language), f"bot{LANGUAGES[language].suffix}"
+    (tmp_path / name).write_text(source)
+    error = play(arena, wasm_bot(build(tmp_path, command))).reports[0].error
+    assert error.startswith(f"{name}, line {line}: ")
+    assert cure in error.partition("\n")[0]
+
+
+def test_go_that_reads_in_a_goroutine_is_told_to_use_one(arena, tmp_path):
+    command = start(tmp_path, "vanguard", "go").removesuffix(" turn.go")
+    (tmp_path / "bot.go").write_text("""package main
+import ("io"; "os")
+func main() { go io.Copy(io.Discard, os.Stdin); select {} }""")
+    assert (
+        "all in one goroutine" in play(arena, wasm_bot(build(tmp_path, command))).reports[0].error
+    )
 
 
 def test_a_python_bot_loads_a_native_library_of_its_own(arena, tmp_path):
