@@ -281,7 +281,6 @@ class Standing(KeepsNames, Figures):
     """A row of a season. It has the attributes of a row of the leaderboard."""
 
     season = models.ForeignKey(Season, models.CASCADE, related_name="standings")
-    version = models.ForeignKey(Version, models.PROTECT, related_name="+")
     rank = models.PositiveIntegerField(null=True)
     provisional = models.BooleanField()
 

@@ -10,8 +10,9 @@ from ladder.roster.models import NAME_LENGTH, Bot, Version
 
 
 class KeepsNames(models.Model):
-    """For a row with a `version`: what its bot and owner were called. Empty until they are kept."""
+    """A version, with what its bot and owner were called. Those are empty until they are kept."""
 
+    version = models.ForeignKey(Version, models.PROTECT, related_name="+")
     name = models.CharField(max_length=NAME_LENGTH, blank=True, db_default="", default="")
     owner = models.CharField(max_length=USERNAME_LENGTH, blank=True, db_default="", default="")
 

@@ -7,6 +7,7 @@ from pathlib import Path
 from django.apps import apps
 
 from ladder.core.leases import Leased
+from ladder.roster.names import KeepsNames
 
 ROOT = Path(__file__).parents[2]
 LADDER = ROOT / "ladder"
@@ -55,7 +56,7 @@ def test_no_app_uses_the_templates_tags_or_static_files_of_one_above_it():
 
 def test_no_query_follows_a_relation_up_into_another_app():
     height, homes = heights(), {}
-    for model in (*apps.get_models(), Leased):
+    for model in (*apps.get_models(), Leased, KeepsNames):
         for field in model._meta.get_fields():
             # A relation's way back belongs to the app that declares the relation.
             home = field.related_model if field.auto_created and field.is_relation else model
