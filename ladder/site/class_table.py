@@ -55,8 +55,8 @@ def members(game: str) -> list[Member]:
         for owner_id in may.owners_for(member.user):
             acting_for[owner_id].append(member)
     versions = Version.objects.filter(bot__game=game).select_related("bot__owner", "rating")
-    versions = versions.annotate(has_no_fault=Q(message="")).defer("message")
-    for version in versions.order_by("pk").iterator():
+    marked = versions.defer("message").annotate(has_no_fault=Q(message=""))
+    for version in marked.order_by("pk").iterator():
         works = version.playable and version.has_no_fault
         for member in acting_for[version.bot.owner_id]:
             member.latest = version
