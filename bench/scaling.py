@@ -43,6 +43,7 @@ def act(turn):
     return random.choice(turn.actions)
 """
 
+STORED = "SELECT max(sequence) FROM matches_match"
 BUSY = "SELECT count(DISTINCT lease) FROM matches_pair WHERE status = 'running'"
 
 Database = psycopg.Connection[Any]
@@ -136,7 +137,7 @@ def _counting_statements(postgres: servers.Postgres) -> Database:
 def _step(database: Database, slots: int, postmaster: int, parts: list[int]) -> Step:
     offered = "SELECT sum(slots) FROM matches_heartbeat"
     wait_for(lambda: _number(database, offered) == slots, "the workers")
-    wait_for(lambda: _number(database, BUSY), "the first pair")
+    wait_for(lambda: _number(database, STORED), "the first match")
     time.sleep(WARMING_SECONDS)
     before = _totals(database, postmaster, parts)
     busy = []
@@ -146,7 +147,8 @@ def _step(database: Database, slots: int, postmaster: int, parts: list[int]) -> 
     after = _totals(database, postmaster, parts)
     clients = "SELECT count(*) - 1 FROM pg_stat_activity WHERE backend_type = 'client backend'"
     used = Totals(*(late - early for late, early in zip(after, before, strict=True)))
-    rate = _rate(database, before.now, after.now)
+    if not (rate := _rate(database, before.now, after.now)):
+        raise SystemExit(f"No match ended in {WINDOW_SECONDS} s. Is the machine busy?")
     return Step(rate, fmean(busy), used, _number(database, clients))
 
 
@@ -164,7 +166,7 @@ def _rate(database: Database, start: float, end: float) -> float:
 def _totals(database: Database, postmaster: int, parts: list[int]) -> Totals:
     queries = (
         "SELECT extract(epoch FROM now())",
-        "SELECT max(sequence) FROM matches_match",
+        STORED,
         "SELECT sum(calls) FROM pg_stat_statements",
         "SELECT sum(rows) FROM pg_stat_statements WHERE query LIKE 'SELECT%'",
         "SELECT sum(n_tup_ins + n_tup_upd + n_tup_del) FROM pg_stat_user_tables",

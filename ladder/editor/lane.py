@@ -1,18 +1,16 @@
-"""The trial lane: a process of its own that plays the editor's trials, ahead of the ladder.
+"""The trial lane, which plays the editor's trials ahead of the ladder.
 
-It looks at the database itself, as the table lane does. A user has one trial at a time, so the
-order of arrival is fair. A trial that proves slow leaves its place, and its priority for the
-processor, to the quick ones.
+A user has one trial at a time, so the order of arrival is fair. A trial that proves slow leaves
+its place, and its priority for the processor, to the quick ones.
 """
 
 import logging
-import signal
 import threading
 import time
-from concurrent.futures import Future, ThreadPoolExecutor
+from concurrent.futures import Future
 from dataclasses import dataclass, field
+from functools import partial
 
-from django.conf import settings
 from django.db import Error as DatabaseError
 from django.db import connection
 from django.db.models import F
@@ -21,6 +19,7 @@ from django.db.models.functions import Now
 from bots.arena import Arena, SandboxFault
 from engine.faults import GameFault
 from engine.registry import find_game
+from ladder.core.lanes import Lane
 from ladder.core.leases import RENEW_SECONDS
 from ladder.editor.models import Trial, TrialQuerySet
 from ladder.editor.playing import Playing
@@ -52,42 +51,20 @@ class Place:
         return Trial.objects.filter(pk=self.trial.pk, lease=self.trial.lease)
 
 
-def run() -> None:
-    """Until SIGTERM."""
-    lane = Lane()
-    signal.signal(signal.SIGTERM, lambda *_: lane.stop())
-    lane.run()
-
-
-class Lane:
+class TrialLane(Lane):
     def __init__(self) -> None:
-        self._arena = Arena(kind=settings.SANDBOX, thrifty=True)
-        self._threads = ThreadPoolExecutor(QUICK_PLACES + SLOW_PLACES, thread_name_prefix="trial")
+        super().__init__("editor's trials", threads=QUICK_PLACES + SLOW_PLACES)
         self._places: dict[Future[None], Place] = {}
-        self._wake = threading.Event()
-        self._stopping = False
         self._renewed = self._busy_until = 0.0
 
-    def run(self) -> None:
-        try:
-            while not self._stopping:
-                self._wake.clear()
-                try:
-                    self._tick()
-                except DatabaseError as error:
-                    logger.warning("The editor's trials wait, as the database failed: %s", error)
-                    connection.close()
-                    time.sleep(IDLE_TICK_SECONDS)
-                is_busy = time.monotonic() < self._busy_until
-                self._wake.wait(BUSY_TICK_SECONDS if is_busy else IDLE_TICK_SECONDS)
-        finally:
-            for place in self._places.values():
-                place.dismissed.set()
-            self._threads.shutdown()
-            self._arena.close()
+    def _pause(self) -> float:
+        return BUSY_TICK_SECONDS if time.monotonic() < self._busy_until else IDLE_TICK_SECONDS
 
-    def stop(self) -> None:
-        self._stopping = True
+    def _leave(self) -> None:
+        for place in self._places.values():
+            place.dismissed.set()
+        self._threads.shutdown()
+        self._arena.close()
 
     def _tick(self) -> None:
         self._places = {job: place for job, place in self._places.items() if not job.done()}
@@ -127,9 +104,7 @@ class Lane:
         lease = row.take(attempts=F("attempts") + 1)
         if lease and (trial := row.filter(lease=lease).first()):
             place = Place(trial)
-            job = self._threads.submit(self._attend, place)
-            self._places[job] = place
-            job.add_done_callback(lambda _: self._wake.set())
+            self._places[self._start(partial(self._attend, place))] = place
 
     def _attend(self, place: Place) -> None:
         try:

@@ -15,13 +15,13 @@ from bots.sandbox.availability import Confinement, probe
 from engine.registry import game_problems
 from ladder.accounts import setup
 from ladder.core.errors import Refused
-from ladder.editor import lane as trial_lane
+from ladder.editor.lane import TrialLane
 from ladder.faults.services import try_games
 from ladder.matches.models import Heartbeat
 from ladder.ops import data_folder, schema, web
 from ladder.ops.supervisor import Part, supervise
 from ladder.settings.variables import is_this_machine
-from ladder.tables import lane as table_lane
+from ladder.tables.lane import TableLane
 from ladder.work import embedded, heartbeats, scheduler, workers
 
 Say = Callable[[str], object]
@@ -141,8 +141,8 @@ def _worker(slots: int, confinement: Confinement) -> dict[str, Part]:
         "match worker": partial(workers.play_matches, slots, confinement),
         "check worker": workers.play_checks,
         "analysis worker": workers.analyse,
-        "table lane": table_lane.run,
-        "trial lane": trial_lane.run,
+        "table lane": TableLane.serve,
+        "trial lane": TrialLane.serve,
     }
 
 

@@ -1,17 +1,15 @@
-"""The lane: a process of its own that plays the bots' seats, apart from the ladder's workers.
+"""The table lane, which plays the bots' seats.
 
-It looks at the database itself, since a broker's delay would be felt at a table. A lease says
-which lane keeps a table's bots. It only saves work: `playing.record` is what keeps two lanes
-from playing one step.
+A lease says which lane keeps a table's bots. It only saves work: `playing.record` is what keeps
+two lanes from playing one step.
 """
 
 import logging
-import signal
-import threading
 import time
-from concurrent.futures import Future, ThreadPoolExecutor
+from concurrent.futures import Future
 from contextlib import suppress
 from datetime import timedelta
+from functools import partial
 
 from django.conf import settings
 from django.db import Error as DatabaseError
@@ -19,8 +17,9 @@ from django.db import connection
 from django.db.models import Exists, F, OuterRef, Q
 from django.db.models.functions import Now
 
-from bots.arena import Arena, SandboxFault
+from bots.arena import SandboxFault
 from engine.registry import find_game
+from ladder.core.lanes import RETRY_SECONDS, Lane
 from ladder.core.leases import RENEW_SECONDS
 from ladder.tables import playing
 from ladder.tables.models import Seat, Status, Table, TableQuerySet
@@ -33,7 +32,6 @@ THINKERS = 6
 SLOW_THINKERS = 3  # so that slow bots keep no quick one waiting
 MOST_ASLEEP = 100  # processes, each of which holds some of the lane's open files
 ATTEMPTS = 5
-RETRY_SECONDS = 0.5
 
 # The tables whose bots are to act or should be awake, the longest waiting first.
 _AWAKE = (
@@ -48,40 +46,16 @@ _AWAKE = (
 logger = logging.getLogger(__name__)
 
 
-def run() -> None:
-    """Until SIGTERM."""
-    lane = Lane()
-    signal.signal(signal.SIGTERM, lambda *_: lane.stop())
-    lane.run()
-
-
-class Lane:
+class TableLane(Lane):
     def __init__(self) -> None:
-        self._arena = Arena(kind=settings.SANDBOX, thrifty=True)
-        self._threads = ThreadPoolExecutor(THINKERS, thread_name_prefix="table")
+        super().__init__("tables", threads=THINKERS)
         self._sittings: dict[str, Sitting] = {}
         self._thinking: dict[Sitting, Future[None]] = {}
         self._served: dict[object, float] = {}  # when each party's bots last began to think
-        self._wake = threading.Event()
-        self._stopping = False
         self._renewed = 0.0
 
-    def run(self) -> None:
-        try:
-            while not self._stopping:
-                self._wake.clear()
-                try:
-                    self._tick()
-                except DatabaseError as error:
-                    logger.warning("The tables wait, as the database failed: %s", error)
-                    connection.close()
-                    time.sleep(RETRY_SECONDS)
-                self._wake.wait(BUSY_TICK_SECONDS if self._sittings else IDLE_TICK_SECONDS)
-        finally:
-            self._leave()
-
-    def stop(self) -> None:
-        self._stopping = True
+    def _pause(self) -> float:
+        return BUSY_TICK_SECONDS if self._sittings else IDLE_TICK_SECONDS
 
     def _tick(self) -> None:
         self._thinking = {each: job for each, job in self._thinking.items() if not job.done()}
@@ -120,8 +94,7 @@ class Lane:
         for sitting in sorted(ready, key=lambda each: self._served[each.party]):
             if self._has_room_for(sitting):
                 self._served[sitting.party] = time.monotonic()
-                self._thinking[sitting] = self._threads.submit(self._think, sitting)
-                self._thinking[sitting].add_done_callback(lambda _: self._wake.set())
+                self._thinking[sitting] = self._start(partial(self._think, sitting))
 
     def _has_room_for(self, sitting: Sitting) -> bool:
         """A party has one slow and one quick bot thinking at most, since either may hang."""
@@ -170,7 +143,6 @@ class Lane:
             del sizes[largest]
 
     def _leave(self) -> None:
-        self._stopping = True
         self._arena.abort()
         self._threads.shutdown(cancel_futures=True)
         for sitting in self._sittings.values():

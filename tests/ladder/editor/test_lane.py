@@ -24,7 +24,7 @@ def running_lane(transactional_db, sandbox, settings, monkeypatch):
     settings.MATCH_LIMITS = Limits(Clock(bank=600))
     for name, value in {"QUICK_PLACES": 1, "SLOW_PLACES": 1, "IDLE_TICK_SECONDS": 0.05}.items():
         monkeypatch.setattr(lane, name, value)
-    running = lane.Lane()
+    running = lane.TrialLane()
     thread = threading.Thread(target=lambda: (running.run(), connection.close()))
     thread.start()
     yield

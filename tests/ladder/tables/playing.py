@@ -14,7 +14,7 @@ from engine import load_game
 from engine.referee import Referee
 from ladder.core.errors import Refused
 from ladder.tables import playing, services
-from ladder.tables.lane import Lane
+from ladder.tables.lane import TableLane
 from ladder.tables.models import Table, Visitor
 from tests.support import make
 from tests.support.processes import wait_for
@@ -26,7 +26,7 @@ _guests = count(1)
 
 @contextmanager
 def running_lane():
-    lane = Lane()
+    lane = TableLane()
 
     def run():
         lane.run()
