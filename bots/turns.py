@@ -3,7 +3,7 @@
 import math
 from collections.abc import Collection, Iterator
 from itertools import accumulate
-from pprint import pformat
+from pprint import PrettyPrinter
 from typing import Any, NamedTuple
 
 from bots.arena import SeatedBot
@@ -26,8 +26,8 @@ class Decision(NamedTuple):
         return {name: getattr(self.turn, name) for name in names}
 
     def fields_as_python(self) -> dict[str, str]:
-        fields = self.fields().items()
-        return {name: pformat(value, compact=True, sort_dicts=False) for name, value in fields}
+        printer = PrettyPrinter(width=60, compact=True, sort_dicts=False)
+        return {name: printer.pformat(value) for name, value in self.fields().items()}
 
 
 class Answer(NamedTuple):

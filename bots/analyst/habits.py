@@ -4,14 +4,14 @@ from collections import defaultdict
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
-from bots.analyst.review import Analysis
+from bots.analyst.review import LEAST_LOSS, Analysis
 from engine import Game, apart
 from engine.faults import raised_by
 from engine.log import Log, game_of
 from engine.outcome import FORFEITS
+from engine.telling import with_names
 from engine.turn import View
 
-SLIGHT = 0.005  # a smaller loss is within the judge's own error
 _STAGES = ("early in a match", "in the middle of a match", "late in a match")
 
 
@@ -24,6 +24,9 @@ class Mistake(NamedTuple):
     action: str
     best: str
     situations: tuple[str, ...]
+    best_in_words: str = ""
+    preview: object = None
+    """Of the best action, for the game's drawing."""
 
 
 class Habit(NamedTuple):
@@ -78,13 +81,19 @@ def _mistakes(log: Log, analysis: Analysis, match: int, seat: int) -> list[Mista
     game, steps, found = game_of(log), log["steps"], []
     state = game.new_state()
     for index, (step, row) in enumerate(zip(steps, analysis["steps"], strict=True)):
-        if step["actor"] == seat and row["loss"] >= SLIGHT:
+        if step["actor"] == seat and row["loss"] >= LEAST_LOSS:
             made, better = step["action"], row["best"]
             named = _named_by(game, state.view(seat), made, better) if game.situations else ()
             named = named or (_plain_name(made, better, index / len(steps)),)
-            found.append(Mistake(row["loss"], match, index + 1, seat, made, better, named))
+            told = _about_the_bot(row.get("better", ""), seat), row.get("preview")
+            found.append(Mistake(row["loss"], match, index + 1, seat, made, better, named, *told))
         state.apply(step["action"])
     return found
+
+
+def _about_the_bot(words: str, seat: int) -> str:
+    words = with_names(words, ["its rival", "the bot"] if seat else ["the bot", "its rival"])
+    return words[:1].upper() + words[1:]
 
 
 def _named_by(game: Game, view: View, made: str, better: str) -> tuple[str, ...]:

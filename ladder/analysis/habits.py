@@ -38,12 +38,12 @@ class Findings:
 def findings_on(version: Version, *, asker: str, before: int | None = None) -> Findings:
     """From the matches that were played by today's rules. Asks for analyses that are missing."""
     game = load_game(version.bot.game)
-    latest = MatchFilter(version=version.pk, status=Status.FINISHED)
+    latest = MatchFilter(version=version.pk, status=Status.FINISHED, rules=game.rules)
     ids = [match.pk for match in latest.page(size=MATCHES_REVIEWED, before=before).matches]
     logs = {
         match: log
         for match in Match.objects.with_logs().filter(pk__in=ids).with_players()
-        if (log := log_of(match)) and log["rules"] == game.rules
+        if (log := log_of(match))
     }
     reviews = services.reviews_of({str(match): log for match, log in logs.items()})
     if missing := {str(match): log for match, log in logs.items() if str(match) not in reviews}:

@@ -15,7 +15,7 @@ _HERE = Path(__file__).parent
 _SITE_CSS = _HERE.parent / "core" / "static" / "css"
 
 
-def offline_page(log: Log) -> str:
+def offline_page(log: Log, step: int | None = None) -> str:
     """The HTML for a true log, with every point of view and the log itself inside it."""
     game, sources = game_of(log), {}
     for seat in (None, *range(game.seats if game.has_secrets else 0)):
@@ -34,6 +34,7 @@ def offline_page(log: Log) -> str:
         modules=json.dumps({"imports": _modules(drawing.files)}),
         drawing=escape(drawing.script),
         sources=" ".join(f'{name}="{_json_url(data)}"' for name, data in sources.items()),
+        step="" if step is None else f'step="{step}"',
         log=_json_url(log),
         game=log["game"],
     )

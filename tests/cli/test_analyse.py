@@ -30,7 +30,7 @@ def test_the_report_is_about_the_bot_in_most_logs_and_points_to_its_worst_step(e
     costs = [float(each) for each in re.findall(r"(?m)^\d\. .*: ([\d.]+)% chance", done.out)]
     assert len(costs) > 1
     assert costs == sorted(costs, reverse=True)
-    pattern = r"(?s)At step (\d+) it played '(.+?)'.*?view logs.jsonl --match (\d)\n"
+    pattern = r"(?s)At step (\d+) it played '(.+?)'.*?view logs.jsonl --match (\d) --step \1\n"
     step, action, match = re.search(pattern, done.out).groups()
     assert logs[int(match) - 1]["steps"][int(step) - 1] == {"actor": 0, "action": action}
 
@@ -41,6 +41,8 @@ def test_the_commands_for_a_habit_run(escalera, sandbox, tmp_path):
     report = escalera("analyse", "log.json").out
     view, ask = (re.search(f"escalera ({name} .*)", report)[1].split() for name in ("view", "ask"))
     assert escalera(*view, "--html", "out.html") == (0, "Wrote out.html\n", "")
+    assert f'step="{view[-1]}"' in (tmp_path / "out.html").read_text("utf-8")
+    assert "% by luck" in report
     action = re.search("it played '(.+?)'", report)[1]
     assert f"play “{action}”. In the match it played “{action}”." in escalera(*ask).out
 

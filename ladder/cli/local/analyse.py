@@ -18,8 +18,9 @@ from engine import apart
 from engine.frames import player_names
 from engine.log import BadLog, Log, game_of, replay, verify
 from engine.plain_story import as_text
-from engine.telling import counted, percent
+from engine.telling import counted
 from ladder.cli.local.logfiles import LogFiles, read_logs
+from ladder.cli.local.review import say_review
 from ladder.cli.terminal import Failure, Unusable, command_line, progress, say
 
 HABITS_SHOWN, POSITIONS_SHOWN = 5, 3
@@ -48,6 +49,9 @@ def analyse(
             # Standard input cannot be read again, and thousands of logs as objects fill a memory.
             places.append((path, number, zlib.compress(json.dumps(log).encode())))
             show(len(places), f"Analysed {counted(len(places), 'log')}")
+    if len(places) == 1:
+        say_review(log, analysis, None)
+        say()
     # One bot's logs from a ladder hold many rivals, each met too seldom to judge.
     for (game, name), habits in bots.items():
         if habits.matches == max(h.matches for (other, _), h in bots.items() if other == game):
@@ -85,20 +89,21 @@ def _report(title: str, habits: Habits, places: list[Place]) -> None:
 
 
 def _worst_case(habit: Habit, places: list[Place], *, drawn: bool) -> str:
-    loss, match, step, seat, action, best, _ = habit.mistakes[0]
-    path, number, packed = places[match]
+    worst = habit.mistakes[0]
+    step, (path, number, packed) = worst.step, places[worst.match]
     lines = [
-        f"At step {step} it played '{action}'. '{best}' was better, by {percent(loss)} chance."
+        f"At step {step} it played '{worst.action}'.",
+        f"Better by {worst.loss:.0%} chance: '{worst.best}'. {worst.best_in_words}",
     ]
     if drawn:
-        position = apart.with_log(_position, json.loads(zlib.decompress(packed)), step, seat)
+        position = apart.with_log(_position, json.loads(zlib.decompress(packed)), step)
         lines.append(f"\n{position}\n")
     where = ["--match", str(number), "--step", str(step)]
-    lines.append(f"To watch it: {command_line('view', str(path), *where[:2])}")
+    lines.append(f"To watch it: {command_line('view', str(path), *where)}")
     lines.append(f"To test it:  {command_line('ask', str(path), 'bot.py', *where)}")
     return "\n".join(lines)
 
 
-def _position(log: Log, step: int, seat: int) -> str:
+def _position(log: Log, step: int) -> str:
     state, _ = next(islice(replay(log), step - 1, None))
-    return as_text(game_of(log), state.view(seat))
+    return as_text(game_of(log), state.view(log["steps"][step - 1]["actor"]))

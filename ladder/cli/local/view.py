@@ -17,6 +17,7 @@ def view(
         typer.Option(metavar="OUT", help="Write the page here instead of opening a browser."),
     ] = None,
     match: MatchNumber = None,
+    step: Annotated[int | None, typer.Option(metavar="N", min=0, help="Open at this step.")] = None,
 ) -> None:
     """Watch a match in the replay viewer, as one file that works offline."""
     import webbrowser
@@ -25,7 +26,7 @@ def view(
 
     log = chosen_log(file, match)
     # JSON lets a name hold half of a surrogate pair, which UTF-8 cannot.
-    page = offline_page(log).encode("utf-8", "replace")
+    page = offline_page(log, step).encode("utf-8", "replace")
 
     if html:
         # A page replaces nothing but an earlier page.

@@ -4,7 +4,8 @@ import pytest
 
 from bench.habits import FLAWS, habits_of
 from bots.analyst import Habits, analyse
-from bots.analyst.habits import SLIGHT, Mistake
+from bots.analyst.habits import Mistake
+from bots.analyst.review import LEAST_LOSS
 from engine import load_game
 from engine.faults import GameFault
 from tests.engine.playing import some_moments
@@ -25,7 +26,7 @@ def test_each_of_one_seats_mistakes_is_in_one_habit_with_the_worst_first():
     habits.add(7, log, analysis, seat=1)
     assert (habits.score, habits.luck) == (1 - analysis["score"], -analysis["luck"])
     rows = enumerate(zip(log["steps"], analysis["steps"], strict=True), start=1)
-    costly = [n for n, (step, row) in rows if step["actor"] == 1 and row["loss"] >= SLIGHT]
+    costly = [n for n, (step, row) in rows if step["actor"] == 1 and row["loss"] >= LEAST_LOSS]
     found = habits.costliest(100)
     assert sorted(mistake.step for habit in found for mistake in habit.mistakes) == costly
     assert [habit.cost for habit in found] == sorted((habit.cost for habit in found), reverse=True)

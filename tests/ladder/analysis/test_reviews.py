@@ -201,7 +201,7 @@ def test_a_bots_page_says_what_it_gives_away_and_links_to_the_step(client, versi
     assert "escalera ask" not in page
     client.force_login(version.bot.owner)
     assert "escalera ask nine-nations-" in client.get(url).text
-    pk, step, action = re.search(r'/matches/(\d+)/#step=(\d+)".*?<code>(.*?)<', page).groups()
+    pk, step, action = re.search(r"/matches/(\d+)/#step=(\d+)&.*?<code>(.*?)<", page).groups()
     log = Caller().read(f"matches/{pk}/log/")
     made = log["steps"][int(step) - 1]
     assert made["action"] == action

@@ -1,4 +1,5 @@
-// <escalera-position drawing src>: one moment of a match, as the game draws it.
+// <escalera-position drawing src action>: one moment of a match, with an action drawn on it.
+// The script inside it has the JSON of that action's preview.
 
 import { html, refill } from "../viewer/dom.js";
 import { loadMatch } from "../viewer/match.js";
@@ -7,15 +8,18 @@ import { stage } from "../viewer/stage.js";
 
 class Position extends HTMLElement {
   async connectedCallback() {
+    const preview = JSON.parse(this.querySelector("script").textContent) ?? undefined;
     try {
       const [drawing, match] = await Promise.all([
         import(this.getAttribute("drawing")),
         loadMatch(this.getAttribute("src")),
       ]);
+      match.names = match.short_names = match.names.map((_, seat) => (seat === match.seat ? "This bot" : "Its rival"));
       const { far, near } = sides(match, drawing);
-      const parts = [stage(match, drawing), match.seat ? far : near];
-      for (const part of parts) part.show({ ...match.frames.at(-1), ends: false }, 0);
-      refill(this, parts.map((part) => part.node));
+      const [board, own, frame] = [stage(match, drawing), match.seat ? far : near, match.frames.at(-1)];
+      board.show(frame, 0, { seat: match.seat, action: this.getAttribute("action"), preview });
+      own.show(frame);
+      refill(this, board.node, own.node);
     } catch (error) {
       refill(this, html("p.muted", {}, `The position could not be loaded: ${error.message}.`));
     }
