@@ -5,7 +5,7 @@ from collections import defaultdict
 from dataclasses import dataclass
 from datetime import datetime
 
-from django.db.models import Count, Q
+from django.db.models import Count
 from django.db.models.functions import Lower
 
 from engine.registry import offered_names
@@ -55,9 +55,9 @@ def members(game: str) -> list[Member]:
         for owner_id in may.owners_for(member.user):
             acting_for[owner_id].append(member)
     versions = Version.objects.filter(bot__game=game).select_related("bot__owner", "rating")
-    marked = versions.defer("message").annotate(has_no_fault=Q(message=""))
-    for version in marked.order_by("pk").iterator():
-        works = version.playable and version.has_no_fault
+    working = set(versions.playable().filter(message="").values_list("pk", flat=True))
+    for version in versions.defer("message").order_by("pk").iterator():
+        works = version.pk in working
         for member in acting_for[version.bot.owner_id]:
             member.latest = version
             if works and (not member.best or _merit(version) >= _merit(member.best)):
