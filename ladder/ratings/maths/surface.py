@@ -12,7 +12,8 @@ import numpy as np
 from numpy.typing import NDArray
 from scipy.linalg import block_diag, cho_factor, cho_solve
 
-Floats, Indices = NDArray[np.float64], NDArray[np.int_]
+Floats = NDArray[np.float64]
+Indices = NDArray[np.int_]
 # For each constant, where each of its values lies: from 0 to 1, or None if they have no order.
 Places = Sequence[Sequence[float | None]]
 # For each constant, the index of one of its values.
