@@ -17,7 +17,8 @@ from types import FrameType
 
 from bots import places
 from bots.answers import cure_for, legal_actions
-from bots.explanations import Clues, explain
+from bots.clues import Clues
+from bots.explanations import explain
 from bots.runner import clues
 
 _FRAMES_SHOWN = 30

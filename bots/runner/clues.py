@@ -14,7 +14,7 @@ from types import FrameType
 import numpy
 
 import engine
-from bots.explanations import LFS_POINTER, nearest
+from bots.clues import LFS_POINTER, nearest
 
 LIBRARY_FOLDERS = sorted(
     {

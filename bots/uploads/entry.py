@@ -3,7 +3,7 @@
 from collections.abc import Collection
 from itertools import groupby
 
-from bots.explanations import Clues
+from bots.clues import Clues
 from bots.uploads.draft import Draft
 from bots.uploads.imports import used_modules
 from bots.uploads.names import depth, last_part

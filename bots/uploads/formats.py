@@ -3,7 +3,8 @@
 import re
 from collections.abc import Collection
 
-from bots.explanations import FETCH_FROM_LFS, LFS_POINTER
+from bots.clues import LFS_POINTER
+from bots.explanations import FETCH_FROM_LFS
 from bots.uploads.refusal import BadUpload, shown
 
 _ZIP_IT = "Send a .zip of the bot's folder, or a single .py file."

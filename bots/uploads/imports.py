@@ -5,7 +5,8 @@ import sys
 from collections import defaultdict
 from collections.abc import Iterator
 
-from bots.explanations import PYTHON, Clues, nearest
+from bots.clues import Clues, nearest
+from bots.explanations import PYTHON
 from bots.uploads.draft import Draft
 from bots.uploads.names import folder_of, folders_in, last_part
 from bots.uploads.refusal import BadUpload, advice_on, shown

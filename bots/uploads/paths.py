@@ -6,13 +6,8 @@ from collections.abc import Collection, Iterable
 from itertools import islice
 from pathlib import PurePosixPath
 
-from bots.explanations import (
-    FETCH_FROM_LFS,
-    LFS_POINTER,
-    ON_ANOTHER_MACHINE,
-    SEND_THE_FILE,
-    nearest,
-)
+from bots.clues import LFS_POINTER, nearest
+from bots.explanations import FETCH_FROM_LFS, ON_ANOTHER_MACHINE, SEND_THE_FILE
 from bots.uploads.draft import Draft
 from bots.uploads.imports import used_modules
 from bots.uploads.limits import UploadLimits

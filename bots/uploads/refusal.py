@@ -2,7 +2,8 @@
 
 from collections.abc import Iterable
 
-from bots.explanations import Clues, explain
+from bots.clues import Clues
+from bots.explanations import explain
 from engine.telling import listed
 
 _LONGEST_QUOTE = 160
