@@ -93,8 +93,8 @@ def change(*, user: User, entry: Entry, version: Version) -> None:
         _check_version(user, entry.tournament, version)
         entry.tournament.withdrawn.add(entry.version.bot_id)
         entry.tournament.withdrawn.remove(version.bot_id)
-        entry.version = version
-        entry.save(update_fields=["version"])
+        entry.version, entry.name, entry.owner = version, "", ""  # a deleted owner's are kept early
+        entry.save(update_fields=["version", "name", "owner"])
 
 
 @transaction.atomic

@@ -11,7 +11,7 @@ from ladder.ratings.models import Season, Standing
 from ladder.ratings.seasons import close_season
 from ladder.roster import services as roster
 from ladder.roster.house import house_version
-from ladder.tournaments import services
+from ladder.tournaments import entries, services
 from ladder.tournaments.models import Entry
 from tests.ladder.tournaments import cups
 from tests.support import make
@@ -65,6 +65,13 @@ def test_a_deleted_account_leaves_no_name_there(client, bot, past):
     for model in (Standing, Entry):
         kept = model.objects.filter(version__bot=bot).values_list("owner", "name")
         assert set(kept) == {(f"deleted-{bot.owner_id}", "latecomer")}
+
+
+def test_a_version_that_takes_a_deleted_accounts_place_has_its_own_names(bot):
+    cup, other = cups.opened(players=[bot.versions.get()]), make.version()
+    accounts.delete(bot.owner)
+    entries.change(user=cup.organiser, entry=cup.entries.get(), version=other)
+    assert str(cup.entries.get().player) == str(other)
 
 
 def test_staff_can_rename_a_bot_and_only_they_can_change_the_past(client, bot, past):
