@@ -6,7 +6,7 @@ from datetime import timedelta
 from itertools import islice
 from typing import Any
 
-from django.db.models import F, Q
+from django.db.models import F
 from django.db.models.functions import Now
 from django.utils import timezone
 
@@ -44,7 +44,6 @@ def analysis_of(subject: str, log: Log, *, asker: str, seat: int | None = None) 
     if seat is not None and seat >= len(log["players"]):
         raise Refused(f"This match has no seat {seat}.", field="seat")
     subject += "" if seat is None else f", seat {seat}"
-    _forget_old(Review.objects.filter(subject=subject, status=Review.Status.FAILED))
     review = reviews_of({subject: log}).get(subject)
     if review is None:
         if not ask({subject: log}, asker=asker, seat=seat, watched=True):
@@ -61,10 +60,10 @@ def analysis_of(subject: str, log: Log, *, asker: str, seat: int | None = None) 
 
 
 def reviews_of(logs: Mapping[str, Log]) -> dict[str, Review]:
-    """Those that exist, by subject. Any that another value model made is removed instead."""
+    """Those that exist, by subject. Old failures and another model's work are removed instead."""
     reviews = Review.objects.in_bulk(list(logs), field_name="subject")
     for subject, review in list(reviews.items()):
-        if review.status == Review.Status.DONE and not _is_current(review, logs[subject]):
+        if not _is_current(review, logs[subject]):
             reviews.pop(subject).delete()
     return reviews
 
@@ -97,13 +96,17 @@ def analyse_all() -> None:
                 row = Review.objects.waiting().filter(pk=review.pk)
                 if row.take(attempts=F("attempts") + 1):
                     row.release(asker="", **_outcome(review))
-    _forget_old(Review.objects.all())
+    old = Review.objects.filter(created__lt=Now() - KEPT)
+    if old.exists():  # reading first spares SQLite's write lock
+        old.delete()
 
 
 def _is_current(review: Review, log: Log) -> bool:
+    if review.status == Review.Status.FAILED:
+        return review.created > timezone.now() - FAILURE_KEPT
     # A model is loaded once, so asking again would bring the same. Workers may not have our
     # edition: they round otherwise, or have been restarted first, or the model plays at random.
-    if review.created > _STARTED:
+    if review.status == Review.Status.WAITING or review.created > _STARTED:
         return True
     with isolated(f"the value model of {review.game}"):  # the operator's code, which may not load
         return review.edition == edition_of(game_of(log))
@@ -128,10 +131,3 @@ def _outcome(review: Review) -> dict[str, Any]:
         logger.exception("The %s failed.", review)
         return {"status": Review.Status.FAILED}
     return {"status": Review.Status.DONE, "data": pack(analysis), "edition": edition}
-
-
-def _forget_old(reviews: ReviewQuerySet) -> None:
-    old = Q(created__lt=Now() - KEPT)
-    old |= Q(status=Review.Status.FAILED, created__lt=Now() - FAILURE_KEPT)
-    if reviews.filter(old).exists():  # reading first spares SQLite's write lock
-        reviews.filter(old).delete()
