@@ -1,15 +1,18 @@
 """Reading what a finished match left behind."""
 
 from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
 from typing import Any
 
 from django.contrib.auth.models import AnonymousUser
 from django.db.models import F
 
 from bots.places import in_own_name
-from engine.log import Log
+from engine import IllegalAction
+from engine.log import BadLog, Log
 from ladder.accounts import may
 from ladder.accounts.models import User
+from ladder.core.errors import Refused
 from ladder.matches.models import Match, StoredLog
 from ladder.matches.packing import unpack, unpack_log
 
@@ -41,6 +44,16 @@ def _public(stored: bytes | memoryview, match: Match) -> Log:
         "kind": match.kind,
         "finished": f"{match.finished:%Y-%m-%dT%H:%M:%S.%fZ}",
     }
+
+
+@contextmanager
+def lost_rules_explained() -> Iterator[None]:
+    """For whatever replays a stored log."""
+    try:
+        yield
+    except (BadLog, IllegalAction) as error:
+        message = f"This site no longer has the rules that this match was played under. {error}"
+        raise Refused(message, code="conflict") from error
 
 
 def outputs_for(match: Match, reader: User | AnonymousUser) -> dict[int, dict[str, Any]]:

@@ -13,7 +13,7 @@ from ladder.accounts import may
 from ladder.accounts.models import User
 from ladder.core.errors import Refused
 from ladder.core.queries import id_in, seat_in
-from ladder.matches.logs import log_of
+from ladder.matches.logs import log_of, lost_rules_explained
 from ladder.matches.models import Match
 
 
@@ -24,7 +24,8 @@ def turn(request: HttpRequest, pk: int) -> JsonResponse:
     seats = [seat for seat in own_seats(match, request.user) if chosen in (None, seat)]
     if not (seats and (log := log_of(match))):
         raise Http404
-    return turn_answer(request, log, seats)
+    with lost_rules_explained():
+        return turn_answer(request, log, seats)
 
 
 def own_seats(match: Match, reader: User | AnonymousUser) -> list[int]:

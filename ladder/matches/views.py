@@ -6,7 +6,6 @@ from django.shortcuts import get_object_or_404, render
 from django.views.decorators.cache import cache_control
 from django_htmx.http import HttpResponseClientRefresh
 
-from engine import IllegalAction
 from engine.game import Game
 from engine.log import BadLog, game_of
 from engine.registry import find_game, offered_names
@@ -14,7 +13,6 @@ from ladder.accounts import may
 from ladder.accounts.models import HOUSE
 from ladder.core import times
 from ladder.core.api.streaming import long_download
-from ladder.core.errors import Refused
 from ladder.core.queries import id_in, seat_in
 from ladder.core.remembering import json_made_once
 from ladder.core.spreadsheet import CSV, saved_as
@@ -22,7 +20,7 @@ from ladder.matches.endings import FORFEIT_WORDS
 from ladder.matches.export import results_spreadsheet
 from ladder.matches.forms import ANY, MatchFilterForm
 from ladder.matches.listing import MatchFilter
-from ladder.matches.logs import log_of, outputs_for
+from ladder.matches.logs import log_of, lost_rules_explained, outputs_for
 from ladder.matches.models import OPEN, Match, Pair, StoredLog, contest_model
 from ladder.roster.models import Bot, Version
 from ladder.viewer.data import is_long, replay_data
@@ -88,11 +86,8 @@ def replay(request: HttpRequest, pk: int) -> HttpResponse:
     if (log := log_of(found)) is None:
         raise Http404
     reports = outputs_for(found, request.user)
-    try:
+    with lost_rules_explained():
         return json_made_once(request, replay_data, log, reports, seat=seat, glimpse=glimpse)
-    except (BadLog, IllegalAction) as error:
-        message = f"This site no longer has the rules that this match was played under. {error}"
-        raise Refused(message, code="conflict") from error
 
 
 def _game_in_log(match: Match) -> Game | None:

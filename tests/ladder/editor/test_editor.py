@@ -21,7 +21,7 @@ from ladder.classes.models import Cohort, Member
 from ladder.editor import drafts, lane, series
 from ladder.editor.models import Draft, Trial
 from ladder.matches.models import Match, Pair
-from ladder.matches.packing import unpack
+from ladder.matches.packing import pack_log, unpack, unpack_log
 from ladder.roster.house import house_version
 from ladder.roster.models import Bot, Version
 from ladder.submissions.services import upload
@@ -246,6 +246,15 @@ def test_only_a_bots_author_is_offered_its_turns(ana, client, ladder_match):
     assert client.get(f"/matches/{pk}/turn/?of=1").status_code == 404
     assert client.get(f"/games/vanguard/write/?match={pk}&seat=1").status_code == 404
     assert client.get(f"/games/nine-nations/write/?match={pk}&seat=0").status_code == 409
+
+
+def test_a_turn_under_rules_that_the_site_has_lost_is_refused(ana, client, ladder_match):
+    stored = ladder_match.stored_log
+    stored.data = pack_log(unpack_log(stored.data) | {"rules": 99})
+    stored.save()
+    client.force_login(ana)
+    answer = client.get(f"/matches/{ladder_match.pk}/turn/")
+    assert (answer.status_code, "no longer has the rules" in answer.text) == (409, True)
 
 
 def test_a_series_says_which_is_better(ana, run, monkeypatch):
