@@ -1,7 +1,7 @@
 """All that the analyst can ask of a value model. Most games give it only `name` and `values`."""
 
 from abc import ABC, abstractmethod
-from collections.abc import Mapping, Sequence
+from collections.abc import Sequence
 
 from engine.state import State
 from engine.turn import View
@@ -17,8 +17,6 @@ class Model(ABC):
     """About how long finding a match's luck takes."""
     gain: float
     """About how many plain matches of even bots are worth one with its luck taken out."""
-    kinds: Mapping[str, str]
-    """A title for each kind of decision."""
 
     @abstractmethod
     def values(self, states: Sequence[State]) -> list[float]:
@@ -45,7 +43,7 @@ class Model(ABC):
 
     @abstractmethod
     def kind(self, view: View, action: str) -> str:
-        """Which of `kinds` this decision is."""
+        """One word for what sort of decision this is."""
 
 
 def after(state: State, step: str) -> State:

@@ -18,7 +18,6 @@ class PlainModel(Model):
     """Made of an object with `name` and `values`."""
 
     seconds, gain = 0.02, 1.5
-    kinds = {"play": "Every decision"}
 
     def __init__(self, game: Game, given: Any) -> None:
         self.name, self._game, self._given = str(given.name), game, given

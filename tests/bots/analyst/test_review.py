@@ -5,6 +5,7 @@ import pytest
 from bots.analyst import analyse, luck_of
 from bots.analyst.model import model_of
 from engine import CHANCE, load_game
+from engine.games.nine_nations import DECK
 from engine.games.nine_nations.house.master import bot as nine_nations_judge
 from engine.games.vanguard.house.master import judge as vanguard_judge
 from engine.games.vanguard.house.master.judge.net import lanes_of
@@ -16,6 +17,10 @@ from tests.engine.playing import moments, play, some_moments
 from tests.engine.vanguard import positions as vanguard
 from tests.viewer.matches import log_of, random_steps
 
+KINDS = {
+    "nine-nations": {"setup", "place", "claim", "discard", *DECK},
+    "vanguard": {"setup", "advance", "roll", "stop"},
+}
 every_game = pytest.mark.parametrize("game", ["nine-nations", "vanguard"])
 
 
@@ -37,7 +42,7 @@ def test_each_step_has_a_value_and_its_luck_or_else_its_grade(game):
         else:
             assert row["best"] in state.actions()
             assert row["loss"] > 0 if row["best"] != step else row["loss"] == 0
-            assert row["kind"] in model_of(load_game(game)).kinds
+            assert row["kind"] in KINDS[game]
     total = sum(row.get("luck", 0) for row in analysis["steps"])
     assert total == pytest.approx(analysis["luck"], abs=1e-5)
 

@@ -13,7 +13,7 @@ from engine import State
 from engine.turn import View
 from engine.value_model import Model, Step, after
 
-from .. import DECK, battle_odds
+from .. import battle_odds
 from ..state import NineNationsState
 from .master import bot as judge
 from .master.bot import CARD, COUNTRY, STAGES, Position, changed
@@ -24,13 +24,6 @@ Mix = list[tuple[float, Position]]
 class NineNationsModel(Model):
     name = "nine-nations-1"
     seconds, gain = 0.008, 4.0
-    kinds = {
-        "setup": "Set-up",
-        "place": "Placing a unit",
-        "claim": "Placing after a claim",
-        **{card: f"Playing {card}" for card in DECK},
-        "discard": "Discarding",
-    }
 
     def values(self, states: Sequence[State]) -> list[float]:
         return self._values([_whole(state) for state in states])

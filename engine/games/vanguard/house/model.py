@@ -33,12 +33,6 @@ SPLITS = np.array([[(a + 2, b + 2) in r.splits for r in ROLLS.values()] for a, b
 class VanguardModel(Model):
     name = "vanguard-1"
     seconds, gain = 0.03, 1.3  # quick bots gain less than `expert` does
-    kinds = {
-        "setup": "Set-up",
-        "advance": "Choosing columns",
-        "roll": "Rolling on",
-        "stop": "Stopping early",
-    }
 
     def values(self, states: Sequence[State]) -> list[float]:
         found = _values([_whole(state) for state in states if _set_up(state.view(0))])
