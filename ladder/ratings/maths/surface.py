@@ -75,7 +75,8 @@ class Surface:
 
     def top(self, settings: Sequence[Setting]) -> Setting:
         """The one that is expected to score most."""
-        return settings[(self._prior(np.array(settings), self._tried) @ self._weights).argmax()]
+        expected = self._prior(np.array(settings), self._tried) @ self._weights
+        return settings[int(expected.argmax())]
 
     def at(self, settings: Sequence[Setting]) -> tuple[Floats, Floats]:
         """The expected score of each, and the covariance of their errors."""
@@ -108,7 +109,7 @@ def _distances(places: Sequence[float | None], *, stretched: bool) -> Floats:
     line = np.array(places, float)
     if stretched:
         line = np.arccos(1 - 2 * line) / np.pi
-    return np.abs(line[:, None] - line)
+    return np.asarray(np.abs(line[:, None] - line))
 
 
 def _alike(widths_apart: Floats) -> Floats:
@@ -139,6 +140,5 @@ def _noise(tables: Sequence[Floats]) -> Floats:
         seed_weight += settings * (seeds - 1)
     own = (own_squares + 1) / (own_count + 1)
     shared = (max(seed_squares - seed_count * own, 0) + 1) / (seed_weight + 1)
-    return block_diag(
-        *((shared + (own + _TINY) * np.eye(len(table))) / table.shape[1] for table in tables)
-    )
+    blocks = ((shared + (own + _TINY) * np.eye(len(table))) / table.shape[1] for table in tables)
+    return np.asarray(block_diag(*blocks))
