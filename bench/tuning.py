@@ -19,7 +19,7 @@ from bots.named import NamedBot
 from engine import open_game
 from engine.outcome import finishes
 from engine.referee import Referee
-from ladder.cli.local.pool import Fixture, Outcome, Side
+from ladder.cli.local.pool import Fixture, PlayedFixture, Side
 from ladder.cli.local.ranges import read_ranges
 from ladder.cli.local.search import Search
 from ladder.cli.local.series import Series
@@ -118,7 +118,7 @@ def _bundle(source: str, values: tuple[tuple[str, str], ...] = ()) -> Bundle:
     return with_constants(Bundle({"bot.py": source.encode()}), dict(values))
 
 
-def _play(case: Case, fixture: Fixture) -> Outcome:
+def _play(case: Case, fixture: Fixture) -> PlayedFixture:
     game, players = _open_game(case.game), []
     random.seed(fixture.seed)
     for side in fixture.seats:
@@ -128,13 +128,13 @@ def _play(case: Case, fixture: Fixture) -> Outcome:
     log = Referee(game, fixture.seed).play(players)
     luck = luck_of(log) if fixture.finds_luck else None
     ends = finishes(game, log["result"])
-    return Outcome(ends, [""] * game.seats, "", luck=luck.luck if luck else None)
+    return PlayedFixture(ends, [""] * game.seats, "", luck=luck.luck if luck else None)
 
 
 _play_once = cache(_play)
 
 
-def _play_all(case: Case, fixtures: Iterable[Fixture]) -> Iterator[Outcome]:
+def _play_all(case: Case, fixtures: Iterable[Fixture]) -> Iterator[PlayedFixture]:
     for fixture in fixtures:
         if case.stock is None:
             yield _play(case, fixture)

@@ -55,7 +55,7 @@ class Habits:
         self.forfeits += log["result"]["reason"] in FORFEITS and log["result"]["winner"] != seat
         self.mistakes += apart.with_log(_mistakes, log, analysis, match, seat)
 
-    def costliest(self, most: int) -> list[Habit]:
+    def costliest(self, most: int = 5) -> list[Habit]:
         """A mistake that fits several situations counts once, for the costliest of them."""
         found: list[Habit] = []
         left = sorted(self.mistakes, reverse=True)

@@ -17,7 +17,7 @@ from ladder.matches.packing import unpack
 from ladder.roster.models import Version
 from ladder.viewer.data import Json, replay_data
 
-MATCHES_REVIEWED, HABITS_SHOWN = 40, 5
+MATCHES_REVIEWED = 40
 
 
 @dataclass(frozen=True)
@@ -32,7 +32,7 @@ class Findings:
 
     @cached_property
     def costliest(self) -> list[Habit]:
-        return self.habits.costliest(HABITS_SHOWN)
+        return self.habits.costliest()
 
 
 def findings_on(version: Version, *, asker: str, before: int | None = None) -> Findings:

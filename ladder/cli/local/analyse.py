@@ -5,7 +5,6 @@ import textwrap
 import zlib
 from collections import defaultdict
 from collections.abc import Iterator
-from itertools import islice
 from pathlib import Path
 from typing import Annotated
 
@@ -16,14 +15,13 @@ from bots.analyst import analyse as analysis_of
 from bots.analyst.habits import Habit
 from engine import apart
 from engine.frames import player_names
-from engine.log import BadLog, Log, game_of, replay, verify
-from engine.plain_story import as_text
+from engine.log import BadLog, Log, verify
 from engine.telling import counted
 from ladder.cli.local.logfiles import LogFiles, read_logs
-from ladder.cli.local.review import say_review
+from ladder.cli.local.review import as_it_stood, say_review
 from ladder.cli.terminal import Failure, Unusable, command_line, progress, say
 
-HABITS_SHOWN, POSITIONS_SHOWN = 5, 3
+POSITIONS_SHOWN = 3
 CAUTION = "The judge is a model and can be wrong: test a change with compare."
 
 Place = tuple[Path, int, bytes]  # a file, the number of a log in it, and that log packed
@@ -78,7 +76,7 @@ def _report(title: str, habits: Habits, places: list[Place]) -> None:
     say(f"It scored {habits.score * each:.0f}%, and luck {luck} a match.")
     if habits.forfeits:
         say(f"It lost {habits.forfeits:,} by forfeit, which no habit below counts.")
-    found = habits.costliest(HABITS_SHOWN)
+    found = habits.costliest()
     if not found:
         say("The judge finds no fault in its decisions.")
     for rank, habit in enumerate(found, start=1):
@@ -96,14 +94,9 @@ def _worst_case(habit: Habit, places: list[Place], *, drawn: bool) -> str:
         f"Better by {worst.loss:.0%} chance: '{worst.best}'. {worst.best_in_words}",
     ]
     if drawn:
-        position = apart.with_log(_position, json.loads(zlib.decompress(packed)), step)
+        position, _ = apart.with_log(as_it_stood, json.loads(zlib.decompress(packed)), step - 1)
         lines.append(f"\n{position}\n")
     where = ["--match", str(number), "--step", str(step)]
     lines.append(f"To watch it: {command_line('view', str(path), *where)}")
     lines.append(f"To test it:  {command_line('ask', str(path), 'bot.py', *where)}")
     return "\n".join(lines)
-
-
-def _position(log: Log, step: int) -> str:
-    state, _ = next(islice(replay(log), step - 1, None))
-    return as_text(game_of(log), state.view(log["steps"][step - 1]["actor"]))

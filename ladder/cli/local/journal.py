@@ -14,7 +14,7 @@ from platformdirs import user_cache_path
 
 from engine import Game
 from engine.outcome import Finish
-from ladder.cli.local.pool import Fixture, Outcome, Pool
+from ladder.cli.local.pool import Fixture, PlayedFixture, Pool
 
 
 class Journal:
@@ -24,20 +24,20 @@ class Journal:
         name = hashlib.sha256(ascii(subject).encode()).hexdigest()[:32]
         self._path = user_cache_path("escalera") / "tuning" / f"{name}.jsonl"
         self._path.parent.mkdir(parents=True, exist_ok=True)
-        self._outcomes: dict[str, Outcome] = {}
+        self._outcomes: dict[str, PlayedFixture] = {}
         self.seed = seed
         with suppress(FileNotFoundError):
             for line in self._path.read_bytes().splitlines():
                 with suppress(ValueError, TypeError, KeyError):  # a line that a power cut tore
                     self.seed, fixture, outcome = json.loads(line)
                     finishes = [Finish(*each) for each in outcome["finishes"]]
-                    self._outcomes[fixture] = Outcome(**outcome | {"finishes": finishes})
+                    self._outcomes[fixture] = PlayedFixture(**outcome | {"finishes": finishes})
 
     @property
     def matches(self) -> int:
         return len(self._outcomes)
 
-    def play(self, pool: Pool, fixtures: Iterable[Fixture]) -> Iterator[Outcome]:
+    def play(self, pool: Pool, fixtures: Iterable[Fixture]) -> Iterator[PlayedFixture]:
         keyed = [(json.dumps(fixture), fixture) for fixture in fixtures]
         fresh = pool.play({key: each for key, each in keyed if key not in self._outcomes}.values())
         for key, _ in keyed:

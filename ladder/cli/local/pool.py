@@ -49,7 +49,7 @@ class Fixture(NamedTuple):
     finds_luck: bool
 
 
-class Outcome(NamedTuple):
+class PlayedFixture(NamedTuple):
     """A match that was played. `first_mover` is a seat, and `luck` is seat 0's."""
 
     finishes: Sequence[Finish]
@@ -75,14 +75,14 @@ class Pool:
     def __init__(self, pipes: list[Connection]) -> None:
         self._pipes = pipes
 
-    def play(self, fixtures: Iterable[Fixture]) -> Iterator[Outcome]:
+    def play(self, fixtures: Iterable[Fixture]) -> Iterator[PlayedFixture]:
         """In the order given: taking quick matches first would bias a test that stops.
 
         The pool is of no more use unless all of them are taken.
         """
         unplayed = enumerate(fixtures)
         playing: dict[Connection, int] = {}
-        early: dict[int, Outcome] = {}
+        early: dict[int, PlayedFixture] = {}
 
         def hand_out(pipe: Connection) -> None:
             if following := next(unplayed, None):
@@ -174,11 +174,11 @@ class _Worker:
         self._game = reopen_game(briefing.game)
         self._bundle = lru_cache(maxsize=16)(self._make_bundle)
 
-    def play(self, fixture: Fixture) -> Outcome:
+    def play(self, fixture: Fixture) -> PlayedFixture:
         bundles = [self._bundle(side) for side in fixture.seats]
         played = play_match(self._arena, self._game, bundles, fixture.seed, self._briefing.limits)
         log = played.log
-        return Outcome(
+        return PlayedFixture(
             finishes=finishes(self._game, log["result"]),
             errors=[report.error for report in played.reports],
             reason=log["result"]["reason"],

@@ -20,7 +20,7 @@ def say_review(log: Log, analysis: Analysis, seat: int | None) -> None:
     if (index := worst_decision(log, analysis, seat)) is None:
         say_wrapped(f"The judge finds no fault in {names[seat]}'s decisions.")
         return
-    row, (position, made) = analysis["steps"][index], apart.with_log(_as_it_stood, log, index, seat)
+    row, (position, made) = analysis["steps"][index], apart.with_log(as_it_stood, log, index)
     say(f"\n{names[seat]}'s worst decision was at step {index + 1}, in this position:\n")
     say(f"{position}\n")
     better = f"Better by {row['loss']:.0%} chance: {row['better']}"
@@ -28,7 +28,8 @@ def say_review(log: Log, analysis: Analysis, seat: int | None) -> None:
         say_wrapped(with_names(words, names))
 
 
-def _as_it_stood(log: Log, index: int, seat: int) -> tuple[str, str]:
-    """The position before a step as the seat saw it, and that step in words."""
+def as_it_stood(log: Log, index: int) -> tuple[str, str]:
+    """The position before a step as its player saw it, and that step in words."""
     state, _ = next(islice(replay(log), index, None))
-    return as_text(game_of(log), state.view(seat)), next(frames(log, start=index + 1)).telling.words
+    view = state.view(log["steps"][index]["actor"])
+    return as_text(game_of(log), view), next(frames(log, start=index + 1)).telling.words

@@ -11,11 +11,11 @@ from engine import Game
 from engine.outcome import seating
 from engine.telling import counted
 from ladder.cli.local.conditions import Conditions
-from ladder.cli.local.pool import Fixture, Outcome, Side
+from ladder.cli.local.pool import Fixture, PlayedFixture, Side
 from ladder.cli.terminal import say
 from ladder.ratings.maths.pairs import Seed
 
-PlayMatches = Callable[[Iterable[Fixture]], Iterator[Outcome]]
+PlayMatches = Callable[[Iterable[Fixture]], Iterator[PlayedFixture]]
 
 
 class Pairing(NamedTuple):
@@ -37,7 +37,7 @@ class Pair(NamedTuple):
     """A pairing once it has been played. `outcomes` go by seat, and `seed` by the lineup."""
 
     pairing: Pairing
-    outcomes: tuple[Outcome, ...]
+    outcomes: tuple[PlayedFixture, ...]
     seed: Seed
 
 
@@ -61,7 +61,7 @@ class Series:
             played = tuple(islice(outcomes, pairing.matches))
             yield Pair(pairing, played, self._seed(pairing, played))
 
-    def _seed(self, pairing: Pairing, outcomes: tuple[Outcome, ...]) -> Seed:
+    def _seed(self, pairing: Pairing, outcomes: tuple[PlayedFixture, ...]) -> Seed:
         legs, repeats, lucks = [], 0, []
         for leg, outcome in enumerate(outcomes):
             seats = [pairing.seat_of(at, leg) for at in range(len(pairing.lineup))]
