@@ -12,14 +12,18 @@ _KEY = "> yours   < the enemy's   * a marker   ! a marker on a piece"
 
 def text(view: View) -> str:
     """A line for each column. The seat's own army marches to the right."""
-    lines = [f"{'':3}{'You':>22}  {'':^15}  The enemy"]
+    rows = [("", "You", "", "The enemy")]
     for column in COLUMNS:
         mine, enemy = (
             [piece for piece in army if piece["column"] == column]
             for army in (view["mine"], view["enemy"])
         )
-        lane = _lane(view, column, mine, enemy)
-        lines.append(f"{column:3}{_named(mine):>22}  {lane:^15}  {_named(enemy)}".rstrip())
+        rows.append((str(column), _named(mine), _lane(view, column, mine, enemy), _named(enemy)))
+    width = max(21, *(len(row[1]) for row in rows))
+    lines = [
+        f"{number:>3} {own:>{width}}  {lane:^15}  {other}".rstrip()
+        for number, own, lane, other in rows
+    ]
     hidden = [f"{rank} {view['enemy_hidden'][rank]}" for rank in ARMY if view["enemy_hidden"][rank]]
     lines += [f"{'':3}{_KEY}", f"{'':3}Still hidden: {', '.join(hidden) or 'nobody'}"]
     return "\n".join(lines)

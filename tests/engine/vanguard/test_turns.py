@@ -20,6 +20,14 @@ def test_seat_0_fills_the_columns_in_order_from_the_ranks_still_in_hand():
     assert state.actions() == ["place 5 captain", "place 5 sergeant", "place 5 soldier"]
 
 
+def test_the_lanes_of_the_text_stay_in_line_beside_two_long_names():
+    view = position({2: ("sergeant", ARRIVED)}).view(0)
+    view["mine"].append(view["mine"][0] | {"rank": "traitor", "turned": True})
+    rows = VANGUARD.text(view).splitlines()[1:12]
+    assert rows[0].startswith("  2 sergeant (arrived), traitor (arrived) ")
+    assert len({row.index(".") + row.rindex(".") for row in rows}) == 1
+
+
 def test_the_other_seat_sees_the_column_of_a_placement_but_not_its_rank():
     state = VANGUARD.new_state()
     assert state.seen_by(0, "place 2 general") == "place 2 general"

@@ -138,6 +138,12 @@ def links(page):
     return [html.unescape(url) for url in re.findall(r'href="([^"]*)"', page.text)]
 
 
+def test_nothing_is_said_of_a_plain_bot_py(client, author):
+    page = upload(client, file=SimpleUploadedFile("bot.py", make.RANDOM.encode()))
+    assert Version.objects.get(bot__owner=author).entry == "bot.py"
+    assert 'id="notices"' not in page.text
+
+
 def test_its_owner_alone_sees_which_file_plays_and_the_notices(client, author):
     file = SimpleUploadedFile("<i>scout.ipynb", notebook("!pip list", make.RANDOM).encode())
     page = upload(client, file=file)

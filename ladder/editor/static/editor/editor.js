@@ -84,6 +84,7 @@ async function act(doing) {
   part("stop").hidden = true;
   saving.now();
   code.unmark();
+  part("outcome").scrollIntoView({ block: "nearest" }); // on a phone it is below the window
   try {
     await doing(signal);
   } catch (error) {

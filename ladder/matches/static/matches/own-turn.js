@@ -4,6 +4,7 @@ import { html } from "../viewer/dom.js";
 import { TurnSeen } from "./turn.js";
 
 const details = document.getElementById("own-turn");
+const panel = document.getElementById("turn-seen");
 const { turns, editor, log, file } = details.dataset;
 
 const seen = new TurnSeen(details, ({ step, seat }) => [
@@ -18,4 +19,11 @@ const seen = new TurnSeen(details, ({ step, seat }) => [
   ),
 ]);
 seen.open(turns);
-document.addEventListener("step", ({ detail }) => seen.follow(detail));
+document.addEventListener("step", ({ target, detail }) => {
+  if (!target.contains(panel)) target.querySelector(".rv-caption").before(panel);
+  seen.follow(detail);
+});
+details.addEventListener("toggle", () => {
+  panel.hidden = !details.open;
+  if (details.open) panel.scrollIntoView({ block: "nearest" });
+});
