@@ -43,6 +43,8 @@ def test_a_habit_and_a_step_of_a_replay_lead_to_a_test_of_new_code(page, live_si
         page.set_viewport_size({"width": width, "height": height})
         for uncovered in ("Next step", "Previous big moment"):
             page.get_by_role("button", name=uncovered).hover()
+    page.locator("#turn-seen dt").first.click()
+    expect(page.locator("#own-turn")).to_have_attribute("open", "")
     page.get_by_role("link", name="Test it in the editor").click()
     expect(page.get_by_role("textbox", name="Code")).to_contain_text("<b>in")
     expect(page.locator("#turn-seen")).to_contain_text(f"it answered “{made}”")
