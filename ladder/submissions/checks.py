@@ -10,7 +10,9 @@ from bots.places import in_own_name
 from engine import load_game
 from engine.log import step_of_forfeit
 from engine.outcome import seating
+from engine.registry import find_game
 from ladder.accounts.models import User
+from ladder.core.game_files import how_to_get
 from ladder.matches import queue
 from ladder.matches.models import Kind, Pair, PairQuerySet, Status
 from ladder.matches.results import PlayedPair
@@ -86,13 +88,17 @@ def _explain(pair: Pair, played: Played, *, seat: int, entry: str) -> str:
     report = played.reports[seat]
     bots = ["YOUR_BOT" if each == seat else "random" for each in range(len(played.reports))]
     options = ["--seed", pair.seed, "--clock", str(pair.limits.clock)]
-    command = shlex.join(["escalera", "play", pair.game, *bots, *options])
+    game = find_game(pair.game, pair.rules)
+    added = how_to_get(game) if game else None
+    argument = added.argument if added else pair.game
+    command = shlex.join(["escalera", "play", argument, *bots, *options])
+    needs = "the game from its rules page and " if added else ""
     printed = "".join(text for _, text in report.prints).rstrip()[-PRINTS_SHOWN:]
     where = f"a match against random, in seat {seat}" if len(bots) > 1 else "a match"
     parts = [
         in_own_name(report.error.rstrip(), entry),
         f"The last that it printed:\n{printed}" if printed else "",
         f"This happened at step {step_of_forfeit(played.log, seat)} of {where}."
-        f" To repeat it, with the path of your bot:\n    {command}",
+        f" To repeat it, with {needs}the path of your bot:\n    {command}",
     ]
     return "\n\n".join(filter(None, parts))

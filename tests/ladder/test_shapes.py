@@ -65,7 +65,7 @@ def test_a_check_tries_each_seat_and_names_the_step_at_which_a_stand_in_took_ove
     work()
     version.refresh_from_db()
     assert "at step 6 of a match against random, in seat 1." in version.message
-    assert "escalera play dilemma random YOUR_BOT --seed" in version.message
+    assert "escalera play dilemma.py random YOUR_BOT --seed" in version.message
 
 
 def test_four_bots_each_take_every_seat_and_a_forfeit_spoils_nobody_elses_match(client, work):

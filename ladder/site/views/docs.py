@@ -14,8 +14,9 @@ from engine import Game, apart, load_game
 from engine.games import BUILT_IN_NAMES
 from engine.referee import Referee
 from engine.registry import find_game, offered_games
+from ladder.core import game_files
 from ladder.core.queries import id_in
-from ladder.site import game_files, manual
+from ladder.site import manual
 
 GROUPS = {
     "Start here": (
