@@ -4,7 +4,7 @@ from typing import Any
 
 from django import forms
 from django.contrib import admin
-from django.http import HttpRequest, HttpResponse
+from django.http import HttpRequest, HttpResponse, HttpResponseRedirect
 
 from ladder.core.errors import Refused
 from ladder.core.forms import game_choices
@@ -87,7 +87,11 @@ class SeasonAdmin(admin.ModelAdmin):  # type: ignore[type-arg]
     def add_view(
         self, request: HttpRequest, form_url: str = "", extra_context: Any = None
     ) -> HttpResponse:
-        return super().add_view(request, form_url, {"title": "Close a season"})
+        one_button = {"show_save_and_add_another": False, "show_save_and_continue": False}
+        return super().add_view(request, form_url, {"title": "Close a season", **one_button})
+
+    def response_post_save_add(self, request: HttpRequest, obj: Season) -> HttpResponseRedirect:
+        return HttpResponseRedirect(obj.get_absolute_url())
 
     def has_change_permission(self, request: HttpRequest, obj: Season | None = None) -> bool:
         return False

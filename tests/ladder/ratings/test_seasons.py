@@ -87,8 +87,9 @@ def test_staff_close_a_season_in_the_admin_once_and_for_good(champion, admin_cli
     assert "1 would stay provisional and without a rank for good: user" in warning
     assert not Season.objects.exists()
     form["despite_provisional"] = "on"
-    assert admin_client.post(add, form, follow=True).redirect_chain
+    closed = admin_client.post(add, form, follow=True)
     season = Season.objects.get()
+    assert closed.redirect_chain == [(season.get_absolute_url(), 302)]
     assert (season.standings.count(), names()) == (3, ["greedy"])
 
     assert "already exists" in admin_client.post(add, form).text
