@@ -104,7 +104,7 @@ class MarkSerializer(OutputSerializer):
     team = serializers.CharField(allow_blank=True)
     version = serializers.IntegerField(allow_null=True, help_text="The id of what was handed in.")
     score = serializers.FloatField(
-        allow_null=True, help_text="The share of its matches that it won, or its mean score."
+        allow_null=True, help_text="How often it finished ahead of a rival, or its mean score."
     )
     margin = serializers.FloatField(allow_null=True, help_text="Half the score's 95% interval.")
     mark = serializers.FloatField(allow_null=True, help_text="The staff's, if they overrode it.")

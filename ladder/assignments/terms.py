@@ -203,7 +203,7 @@ def _check_scales(game: Game, against: Sequence[Opponent]) -> None:
             message = f"{opponent}: the score for full points is below the score for none."
             raise Refused(message, field="opponents")
         if game.ranked_by == "place" and not 0 <= zero_at <= (full_at or 0) <= 1:
-            message = f"{opponent}: a score is a share of the matches, from 0 to 1, such as 0.6."
+            message = f"{opponent}: a score is a share, from 0 to 1, such as 0.6."
             raise Refused(message, field="opponents")
 
 
