@@ -89,7 +89,7 @@ class UserAdmin(SavesChangesOnlyAdmin, DjangoUserAdmin):  # type: ignore[type-ar
             (services.enable if obj.is_active else services.disable)(obj)
 
     @admin.action(description="Disable, with their bots and tokens")
-    @asks_first("These users lose their tokens, and their bots are put out of any tournament.")
+    @asks_first("These users are shut out and lose their tokens. Their bots leave any tournament.")
     def disable(self, request: HttpRequest, users: QuerySet[User]) -> None:
         others = list(users.exclude(pk=member(request).pk))
         for user in others:
