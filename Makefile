@@ -5,7 +5,7 @@ INSTALL = $(BIN)/python -m pip install --quiet --disable-pip-version-check -c co
 # The tests start hundreds of interpreters, and each would compile the project again.
 unexport PYTHONDONTWRITEBYTECODE
 
-.PHONY: run install test test-servers test-openspiel lint bench soak
+.PHONY: run install test test-servers test-openspiel test-deploy lint bench soak
 
 run: .venv/installed  ## the whole service; pass options as ARGS="--port 8001"
 	@exec $(BIN)/escalera up $(ARGS)
@@ -20,6 +20,9 @@ test-servers: .venv/installed-dev  ## the slow tests that each start a site or s
 
 test-openspiel: .venv/installed-dev  ## every game of OpenSpiel, held against OpenSpiel itself
 	$(BIN)/pytest -n 2 tests/engine/openspiel_sweep.py $(ARGS)
+
+test-deploy: .venv/installed-dev  ## deploy/ in emulated machines; one of them: ARGS="--only docker"
+	$(BIN)/python -m tests.deploy $(ARGS)
 
 lint: .venv/installed-dev
 	$(BIN)/ruff check .
