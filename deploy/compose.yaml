@@ -58,6 +58,7 @@ services:
       test: [CMD, python, -c, "import urllib.request as r; r.urlopen('http://127.0.0.1:8000/healthz')"]
       interval: 10s
       timeout: 10s
+      start_period: 5m  # without it, a slow start would leave the proxy down for good
 
   worker:
     <<: *escalera
@@ -92,6 +93,7 @@ services:
     healthcheck:
       test: [CMD, pg_isready, -h, 127.0.0.1, -U, escalera]
       interval: 5s
+      start_period: 5m
 
   # Redis holds only calls to wake up, so it needs no disk.
   redis:
@@ -101,6 +103,7 @@ services:
     healthcheck:
       test: [CMD, redis-cli, ping]
       interval: 5s
+      start_period: 5m
 
 volumes:
   certificates:

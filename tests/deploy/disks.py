@@ -109,6 +109,7 @@ def compile_all(folder):
 def our_wheels(processor):
     project = tomllib.loads((ROOT / "pyproject.toml").read_text())
     requirements = project["project"]["dependencies"] + project["build-system"]["requires"]
+    requirements.append("async-timeout")  # which redis needs on Debian's Python, 3.11.2
     return wheels(processor, requirements, (ROOT / "constraints.txt").read_text())
 
 

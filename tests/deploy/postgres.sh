@@ -2,8 +2,7 @@
 # The entry point of the stand-in for postgres:15. It does what our compose file needs of the real one.
 export PGDATA=/var/lib/postgresql/data
 if [ "$(id -u)" = 0 ]; then
-  chown postgres "$PGDATA"
-  chmod 700 "$PGDATA"
+  install -d -o postgres -m 700 "$PGDATA" /var/run/postgresql
   exec setpriv --reuid postgres --regid postgres --init-groups "$0" "$@"
 fi
 if [ ! -e "$PGDATA/PG_VERSION" ]; then

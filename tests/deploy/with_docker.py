@@ -17,7 +17,8 @@ stand_in() {
   mount --bind /mnt/$1 "$(docker inspect --format '{{.GraphDriver.Data.UpperDir}}' $2)"
 }
 stand_in python python:3.11-slim-bookworm
-stand_in servers redis:7
+stand_in servers redis:7 \\
+  --change 'ENTRYPOINT ["sh", "-c", "exec \\"$@\\" --protected-mode no", "-"]'
 stand_in servers caddy:2 --change 'ENV XDG_DATA_HOME=/data'
 stand_in servers postgres:15 --change 'ENTRYPOINT ["/postgres.sh"]'
 """

@@ -53,6 +53,19 @@ def test_compose_accepts_its_file_once_the_example_is_filled_in(tmp_path):
         assert database.endswith("filled@postgres/escalera?sslmode=disable")
 
 
+def test_compose_does_not_give_up_on_a_service_that_is_slow_to_start():
+    services = compose_services()
+    awaited = {
+        name
+        for service in services.values()
+        for name, need in service.get("depends_on", {}).items()
+        if need["condition"] == "service_healthy"
+    }
+    assert "web" in awaited
+    for name in awaited:
+        assert "start_period" in services[name]["healthcheck"], name
+
+
 def test_the_manuals_backup_under_compose_goes_to_a_folder_of_the_host():
     manual = (DEPLOY.parent / "docs/operating.md").read_text()
     service, file = re.search(r"compose run .* (\w+) escalera backup (\S+)", manual).groups()
