@@ -5,6 +5,7 @@ servers crash, so that the site's processes live long enough to show a leak.
 """
 
 import random
+import re
 import sys
 import tempfile
 import time
@@ -30,6 +31,7 @@ from tests.support.processes import wait_for
 
 WEEK_MINUTES = 6
 STORM = 0.6  # of the time
+CRASH = re.compile(r"supervisor: The .* ended \((?!-9)")
 OPEN_PAIRS = "SELECT 1 FROM matches_pair WHERE status IN ('queued', 'running')"
 AUDIT = "from bench.soak.audit import report\nprint(json.dumps(report('ledger.json')))"
 
@@ -51,6 +53,7 @@ def main(minutes: Annotated[int, typer.Option(min=3)] = 60, seed: int = 1) -> No
         report = fleet.site.python(AUDIT)
 
     counts = {f"kills: {kind}": count for kind, count in sorted(fleet.kills.items())}
+    counts["parts that crashed unkilled, and started again"] = len(CRASH.findall(fleet.site.log()))
     counts |= {"uploads": len(ledger.uploads), "saves and runs": ledger.runs}
     counts |= {"assignments": len(ledger.assignments), "cups": len(ledger.cups)}
     counts |= {"changes of rules": ledger.rules - 1, **report["counts"]}
