@@ -7,6 +7,7 @@ import pytest
 
 from bots.bundle import Bundle
 from bots.house import PLAYS_AS, house_bots, house_bundle
+from bots.limits import Clock, Limits
 from engine import GAMES, load_game
 from tests.releases.test_releases import SAMPLES, every_sample, site_with, unzipped
 
@@ -22,6 +23,8 @@ print(json.dumps(sorted(ours.exclude(pk__in=before).values_list("bot__name", fla
 """
 # 1.0 had no `master`, and its `search` never hurried.
 NEW = {"1.0": ["master", "master", "search", "search"], "1.1": [], "1.2": []}
+
+UNHURRIED = Limits(clock=Clock.parse("3600"))  # or on a busy machine `search` would think less
 
 
 @every_sample
@@ -39,7 +42,8 @@ def test_code_that_is_said_to_play_as_it_did_does_so(game, arena, tmp_path):
     assert rewritten
 
     def steps(bundle):
-        log = arena.play(load_game(game), [bundle, house_bundle(game, "greedy")], "same").log
+        bots = [bundle, house_bundle(game, "greedy")]
+        log = arena.play(load_game(game), bots, "same", UNHURRIED).log
         assert log["result"]["reason"] in load_game(game).reasons
         return [step["action"] for step in log["steps"]]
 
