@@ -13,6 +13,14 @@ URL = "https://ladder.localhost"
 GAME = "vanguard"
 FOR_A_SLOW_MACHINE = f"ESCALERA_GAMES={GAME}\nESCALERA_CLOCK=300+2\nESCALERA_LOAD_SECONDS=120\n"
 PASSWORD = "a long enough password"
+# Under emulation, a house bot that looks ahead would hold a slot for ten minutes.
+REST_THE_SLOW_HOUSE_BOTS = b"""
+UPDATE roster_version SET status = 'standby'
+  WHERE bot_id IN (SELECT id FROM roster_bot WHERE name IN ('expert', 'master', 'search'));
+UPDATE matches_pair SET status = 'cancelled', lease = NULL, lease_expires = NULL
+  WHERE status IN ('queued', 'running');
+UPDATE matches_match SET status = 'cancelled' WHERE status IN ('queued', 'running');
+"""
 # It prints the error that it gets from opening a file, where 00 would be none.
 WASM_BOT = module(
     load="(call $print_number (call $open_text (i32.const 0) (i64.const 2)))",

@@ -60,6 +60,7 @@ def check(guest):
         return guest.sh(f"docker inspect --format '{template}' deploy-{service}-1")
 
     site = visit.Visitor(guest, "/var/lib/docker/volumes/deploy_certificates/_data")
+    guest.sh("docker exec -i deploy-postgres-1 psql -1U escalera", visit.REST_THE_SLOW_HOUSE_BOTS)
     site.wait_for_health()
     site.set_up(sh(guest, "docker compose logs web"))
     bot = visit.trespasser(process=1, database=address("postgres"), redis=address("redis"))

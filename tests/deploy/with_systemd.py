@@ -20,7 +20,8 @@ def pack(luggage):
 
 def install(guest):
     guest.sh("ln -s /mnt/wheels /wheels; cp /mnt/escalera/tests/deploy/pip.conf /etc")
-    guest.sh("systemctl start multi-user.target")
+    # It took another port if the machine that made the disk has a PostgreSQL of its own.
+    guest.sh(f"pg_conftool 15 main set port 5432; systemctl restart {CLUSTER}")
     for line in visit.commands_under("**With systemd**"):
         guest.sh(f"cd /mnt/escalera; {line}")
         if "fill it in" in line:
@@ -32,6 +33,8 @@ def install(guest):
 
 def check(guest):
     site = visit.Visitor(guest, "/var/lib/caddy/.local/share")
+    until(lambda: is_migrated(guest), "the migration")
+    guest.sh("runuser -u escalera -- psql -1", visit.REST_THE_SLOW_HOUSE_BOTS)
     site.wait_for_health()
     site.set_up(guest.sh("journalctl -u escalera-web"))
     web = guest.sh("systemctl show --value -p MainPID escalera-web")
@@ -48,8 +51,12 @@ def check(guest):
     say("Rebooted without the database: pages answer 503")
     guest.sh(f"systemctl unmask {CLUSTER}; systemctl start {CLUSTER}")
     site.see_play_go_on()
-    state = "systemctl show --value -p ActiveState -p Result escalera-migrate"
-    until(lambda: set(guest.sh(state).split()) == {"inactive", "success"}, "the migration")
+    until(lambda: is_migrated(guest), "the migration")
+
+
+def is_migrated(guest):
+    state = guest.sh("systemctl show --value -p ActiveState -p Result escalera-migrate")
+    return set(state.split()) == {"inactive", "success"}
 
 
 def see_the_proxy_hang_up_first(guest, site):
