@@ -47,7 +47,7 @@ def test_two_workers_and_two_schedulers_play_each_series_once(tmp_path):
         wait_for(lambda: ask(states) == ["finished"] * 2, "both tournaments", seconds=300)
 
         champions = ask("""
-            SELECT name FROM tournaments_entry
+            SELECT roster_bot.name FROM tournaments_entry
             JOIN roster_version ON roster_version.id = version_id
             JOIN roster_bot ON roster_bot.id = bot_id WHERE champion""")
         matches_of_each_series = ask("""
