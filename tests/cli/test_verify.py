@@ -32,7 +32,7 @@ SAVED = {
     "JSON Lines": LINES.encode(),
     "blank lines": LINES.replace("\n", "\n\n").encode(),
     "CRLF and a BOM": LINES.replace("\n", "\r\n").encode("utf-8-sig"),
-    "files joined with their BOMs": "".join("\ufeff" + json.dumps(log) for log in LOGS).encode(),
+    "files joined with their BOMs": LINES.replace("\n", "\n\ufeff").encode("utf-8-sig"),
     "UTF-16": LINES.encode("utf-16"),
     "an array": json.dumps(LOGS).encode(),
     "an indented array": json.dumps(LOGS, indent=4).encode(),
@@ -48,8 +48,8 @@ def test_logs_are_read_as_other_tools_save_them(form):
     assert list(read_logs(FILE)) == LOGS
 
 
-def test_a_large_array_is_read_one_log_at_a_time():
-    FILE.write_text(json.dumps(LOGS * 40))
+def test_json_lines_are_read_one_log_at_a_time():
+    FILE.write_text(LINES * 40, "utf-8")
     tracemalloc.start()
     count = sum(1 for _ in read_logs(FILE))
     peak = tracemalloc.get_traced_memory()[1]
@@ -111,7 +111,10 @@ def test_a_false_log_fails_the_check(escalera, change, words):
         (LINES.encode()[:-100], 1, "line 8: the log is cut off"),
         (SAVED["an array"][:-1], 1, "cut off"),
         (SAVED["gzip"][:-100], 1, "gzip file is cut off"),
-        (b'{"a":' * 100_000, 1, "deep nesting"),
+        (b'{"a":' * 100_000 + b"}", 1, "deep nesting"),
+        (b'{"a":' * 100_000, 1, "is not JSON"),
+        (b'[{"a": "%b"}]' % (b"x" * 2**23), 1, "log 1: the log passes the limit of 8 MB"),
+        (b"[1]", 2, "is not a log"),
         (b"", 2, "has no log"),
         (b"[]", 2, "has no log"),
         (b"def act(turn): ...", 2, "is not a log"),
@@ -140,6 +143,6 @@ def test_a_small_gzip_of_one_huge_log_is_refused_within_bounded_memory():
 
 
 def test_a_file_is_left_after_a_thousand_failures(escalera):
-    Path("empty.json").write_text("{}" * 5000)
+    Path("empty.json").write_text("{}\n" * 5000)
     lines = escalera("verify", "empty.json").err.splitlines()
     assert lines[1000:] == ["empty.json: stopped at the limit of 1,000 failed logs."]

@@ -6,10 +6,12 @@ import json
 import sys
 import zlib
 from collections.abc import Iterator
-from contextlib import ExitStack, suppress
+from contextlib import contextmanager, nullcontext, suppress
+from functools import partial
 from pathlib import Path
-from typing import Annotated, Any, TextIO, cast
+from typing import Annotated, TextIO, cast
 
+import msgspec
 import typer
 
 from engine import apart
@@ -27,43 +29,30 @@ MatchNumber = Annotated[
     typer.Option(metavar="N", min=1, help="Take the Nth log of the file, not the first."),
 ]
 
-_CHUNK = 1 << 16
 # Parsed, a character can take 25 bytes. The longest true logs, indented, are a quarter of this.
 _LONGEST_LOG_MB = 8
-_BETWEEN_LOGS = " \t\r\n,[]\ufeff"
-
-
-def _number(text: str) -> float:
-    """pandas writes a column of seats as 0.0 and 1.0 once it holds a draw's null."""
-    number = float(text)
-    return int(number) if number.is_integer() else number
-
-
-_DECODER = json.JSONDecoder(parse_float=_number)
+_LONGEST_LOG = _LONGEST_LOG_MB * 2**20
+_BLANK = " \t\r\n\ufeff"  # files that were joined each bring their byte-order mark
 
 
 class DamagedFile(Unusable):
     """The file began as logs do, and then broke off or went wrong."""
 
 
-def read_logs(path: Path) -> Iterator[dict[str, Any]]:
-    """Each JSON object of a file, one in memory at a time. `-` is standard input.
+def read_logs(path: Path) -> Iterator[Log]:
+    """Each JSON object of a file, in any form that docs/cli.md lists. `-` is standard input.
 
-    Takes one object, JSON Lines or an array, indented or not, in UTF-8, 16 or 32, gzipped or
-    not. Yields at least once or raises `Unusable`. Whether an object is a true log is for
+    Yields at least once or raises `Unusable`. Whether an object is a true log is for
     `engine.log.verify` to say.
     """
     try:
-        with ExitStack() as stack:
-            raw = sys.stdin.buffer if str(path) == "-" else stack.enter_context(path.open("rb"))
-            stream = cast(io.BufferedReader, raw)
-            if stream.peek(2).startswith(b"\x1f\x8b"):
-                stream = cast(io.BufferedReader, gzip.GzipFile(fileobj=stream))
-            encoding = json.detect_encoding(stream.peek(4)[:4])
-            # Only names can be outside ASCII, so a wrong guess here changes no step.
-            yield from _objects(path, io.TextIOWrapper(stream, encoding, "replace"))
+        with _opened(path) as file:
+            for place, text in _texts(path, file):
+                yield _parsed(f"{path}, {place}", text)
     except (EOFError, zlib.error, gzip.BadGzipFile) as error:
         raise DamagedFile(f"{path}: the gzip file is cut off or damaged.") from error
+    except (msgspec.DecodeError, RecursionError) as error:
+        raise DamagedFile(f"{path} is cut off or is not JSON ({error}).") from error
     except OSError as error:
         raise Unusable(f"{path}: {error.strerror}.") from error
 
@@ -83,7 +72,7 @@ def check_can_save(file: Path) -> None:
     if file.is_dir() or not file.parent.is_dir():
         raise Unusable(f"Nothing can be saved as {file}. Name a file in a folder that exists.")
     if file.is_file() and file.stat().st_size:
-        first: dict[str, Any] = {}
+        first: Log = {}
         with suppress(Unusable):
             first = next(read_logs(file))
         if "steps" not in first or "sequence" in first:
@@ -105,33 +94,52 @@ def _chosen(file: Path, match: int | None) -> Log:
     raise Unusable(f"{file} has {counted(number, 'log')}, so there is no match {match}.")
 
 
-def _objects(path: Path, text: TextIO) -> Iterator[dict[str, Any]]:
-    unread, line, open_arrays, found = "", 1, 0, False
-    while True:
-        start = len(unread) - len(unread.lstrip(_BETWEEN_LOGS))
-        open_arrays += unread.count("[", 0, start) - unread.count("]", 0, start)
-        line, unread = line + unread.count("\n", 0, start), unread[start:]
-        if unread[:1] not in "{":
-            fault = f"{path}, line {line}: {unread[:30].splitlines()[0]!r} is not a log."
-            raise DamagedFile(fault) if found else Unusable(fault)
-        try:
-            log, end = _DECODER.raw_decode(unread)
-        except json.JSONDecodeError as error:
-            room = (_LONGEST_LOG_MB << 20) - len(unread)
-            if more := text.read(min(room, max(_CHUNK, len(unread)))):
-                unread += more
-                continue
-            if not unread:
-                break
-            fault = "is cut off or" if room else f"passes the limit of {_LONGEST_LOG_MB} MB or"
-            where = f"{path}, line {line + error.lineno - 1}"
-            raise DamagedFile(f"{where}: the log {fault} is not JSON ({error.msg}).") from error
-        except (ValueError, RecursionError) as error:
-            fault = "no log has such long numbers or deep nesting"
-            raise DamagedFile(f"{path}, line {line}: {fault}.") from error
-        yield log
-        line, unread, found = line + unread.count("\n", 0, end), unread[end:], True
-    if open_arrays:
-        raise DamagedFile(f"{path} is cut off before the end of its array.")
-    if not found:
+@contextmanager
+def _opened(path: Path) -> Iterator[TextIO]:
+    with nullcontext(sys.stdin.buffer) if str(path) == "-" else path.open("rb") as raw:
+        stream = cast(io.BufferedReader, raw)
+        if stream.peek(2).startswith(b"\x1f\x8b"):
+            stream = cast(io.BufferedReader, gzip.GzipFile(fileobj=stream))
+        # Only names can be outside ASCII, so a byte that is replaced changes no step.
+        yield io.TextIOWrapper(stream, json.detect_encoding(stream.peek(4)[:4]), "replace")
+
+
+def _texts(path: Path, file: TextIO) -> Iterator[tuple[str, str]]:
+    """Where each log is, and its JSON. Only JSON Lines is read without holding the whole file."""
+    lines = enumerate(iter(partial(file.readline, _LONGEST_LOG + 1), ""), start=1)
+    filled = ((f"line {number}", line) for number, line in lines if line.strip(_BLANK))
+    place, first = next(filled, ("", ""))
+    start = first.strip(_BLANK)
+    if start.startswith("{") and (start.endswith("}") or len(first) > _LONGEST_LOG):
+        yield place, first
+        yield from filled
+        return
+    if start.startswith("["):
+        texts = msgspec.json.decode(first + file.read(), type=list[msgspec.Raw])
+    elif start.startswith("{"):  # indented objects, one after another
+        texts = msgspec.json.Decoder(msgspec.Raw).decode_lines(first + file.read())
+    elif start:
+        raise Unusable(f"{path}, {place}: {start[:30]!r} is not a log.")
+    if not (start and texts):
         raise Unusable(f"{path} has no log in it.")
+    yield from ((f"log {number}", str(text, "utf-8")) for number, text in enumerate(texts, start=1))
+
+
+def _parsed(place: str, text: str) -> Log:
+    if len(text) > _LONGEST_LOG:
+        raise DamagedFile(f"{place}: the log passes the limit of {_LONGEST_LOG_MB} MB.")
+    try:
+        log = json.loads(text.strip(_BLANK), parse_float=_number)
+    except json.JSONDecodeError as error:
+        raise DamagedFile(f"{place}: the log is cut off or is not JSON ({error.msg}).") from error
+    except (ValueError, RecursionError) as error:
+        raise DamagedFile(f"{place}: no log has such long numbers or deep nesting.") from error
+    if not isinstance(log, dict):
+        raise Unusable(f"{place}: {text[:30].strip()!r} is not a log.")
+    return log
+
+
+def _number(text: str) -> float:
+    """pandas writes a column of seats as 0.0 and 1.0 once it holds a draw's null."""
+    number = float(text)
+    return int(number) if number.is_integer() else number
