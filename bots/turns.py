@@ -50,16 +50,13 @@ def decisions(log: Log, seats: Collection[int]) -> Iterator[Decision]:
         return Decision(referee.step_of(seat), turn, action)
 
     failing = [seat for seat, why in forfeits(game, log["result"]).items() if why in FORFEITS]
-    for number, step in enumerate(log["steps"]):
-        if number < len(referee.steps):
-            continue  # the seed decided it
+    for step in referee.retrace(log["steps"]):
         seat = step["actor"]
         if seat in seats and not step.get("stand_in"):
             yield decision(seat, step["action"], step.get("ms"))
         elif seat in seats and seat in failing:
             failing.remove(seat)
             yield decision(seat, None, 0)
-        referee.act(step["action"], seat)
     yield from (decision(s, None, 0) for s in failing if s in seats and s in referee.waiting)
 
 

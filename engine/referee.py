@@ -156,11 +156,16 @@ class Referee:
         The last may be of a held answer.
         """
         again = self.resume(self.game, self.seed, opening=bool(self._opening))
-        for number, step in enumerate([*self.steps, *self.held]):
-            if number >= len(again.steps):
-                if step["actor"] == seat and not step.get("stand_in"):
-                    yield again.turn(seat), step["action"]
-                again._hold(step)
+        for step in again.retrace([*self.steps, *self.held]):
+            if step["actor"] == seat and not step.get("stand_in"):
+                yield again.turn(seat), step["action"]
+
+    def retrace(self, steps: Iterable[Step]) -> Iterator[Step]:
+        """Take a true match's steps from its start, and yield each answer before taking it."""
+        for number, step in enumerate(steps):
+            if number >= len(self.steps):  # or else the seed has decided it already
+                yield step
+                self._hold(step)
 
     def legal(self, answer: object, seat: int) -> str | None:
         """The action that the answer of a waiting seat names, or None if it is not legal."""
