@@ -9,6 +9,7 @@ from typing import Annotated, Any
 import typer
 from typer.core import TyperGroup
 
+from engine import UnknownGame
 from engine.faults import GameFault
 from ladder.cli.terminal import INTERRUPTED, Failure, Unusable, warn
 
@@ -38,6 +39,9 @@ def main() -> int:
     except Failure as failure:
         warn(str(failure))
         return failure.status
+    except UnknownGame as error:
+        warn(str(error))
+        return Unusable.status
     except GameFault as error:
         warn(str(error))
         return Failure.status

@@ -13,7 +13,7 @@ import typer
 from bots.limits import Clock, Limits
 from bots.named import BadBot, NamedBot, bot_at, find_bot
 from bots.uploads import UploadLimits
-from engine import Game, UnknownGame, apart, open_game
+from engine import Game, apart, open_game
 from ladder.cli.terminal import Unusable, warn
 
 HUMAN = "human"
@@ -43,16 +43,21 @@ Unconfined = Annotated[
     bool, typer.Option("--unconfined", help="Play with no sandbox. Only for code that you trust.")
 ]
 AsJson = Annotated[bool, typer.Option("--json", help="Print JSON in place of words.")]
+Raw = Annotated[bool, typer.Option("--raw", help="Leave the luck of the dice in the figures.")]
+Jobs = Annotated[
+    int | None,
+    typer.Option(metavar="N", min=1, help="Matches at a time.", show_default="one a core"),
+]
+RunSeed = Annotated[
+    str | None, typer.Option(metavar="TEXT", help="Play the same dice as another run.")
+]
 
 Number = TypeVar("Number", int, float)
 
 
 def read_game(source: str) -> Game:
-    try:
-        apart.try_loading(source)
-        return open_game(source)
-    except UnknownGame as error:
-        raise Unusable(str(error)) from error
+    apart.try_loading(source)
+    return open_game(source)
 
 
 def name_on_a_site(source: str) -> str:

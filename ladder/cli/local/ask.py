@@ -7,7 +7,6 @@ from typing import Annotated
 
 import typer
 
-from bots.arena import Arena
 from bots.named import NamedBot
 from bots.turns import Answer, Decision, ask_again, decision_at, step_of
 from engine import apart
@@ -16,11 +15,7 @@ from engine.log import Log, game_of, moments
 from engine.plain_story import as_text
 from engine.telling import counted
 from ladder.cli import arguments
-from ladder.cli.local.conditions import (
-    sandbox_faults_explained,
-    should_confine,
-    terminated_like_ctrl_c,
-)
+from ladder.cli.local.conditions import open_arena, should_confine
 from ladder.cli.local.logfiles import LogFile, MatchNumber, chosen_log
 from ladder.cli.terminal import Failure, Unusable, say
 
@@ -72,9 +67,7 @@ def _decision(log: Log, step: int, seat: int | None) -> Decision:
 def _answer(bot: NamedBot, log: Log, decision: Decision, clock: str, *, unconfined: bool) -> Answer:
     game, seat, limits = game_of(log), decision.turn.seat, arguments.read_limits(clock)
     with (
-        terminated_like_ctrl_c(),
-        sandbox_faults_explained(),
-        Arena(confined=should_confine(unconfined=unconfined)) as arena,
+        open_arena(confined=should_confine(unconfined=unconfined)) as arena,
         arena.seat(game, bot.bundle, seat, log["seed"], limits) as seated,
     ):
         answer = ask_again(seated, log, seat, decision.at)

@@ -8,23 +8,22 @@ from typing import Annotated
 
 import typer
 
-from bots.arena import Arena
 from bots.bundle import Bundle
 from bots.house import house_bundle, starter_source
-from engine import Game, apart, checks, open_game
-from engine.faults import GameFault
+from engine import Game, checks
 from engine.fingerprint import fingerprint
-from engine.game import BrokenGame, UnknownGame
+from engine.game import BrokenGame
 from engine.outcome import FAILINGS, forfeits
 from ladder.cli.arguments import (
     DEFAULT_CLOCK,
     ClockText,
     GameName,
     Unconfined,
+    read_game,
     read_limits,
 )
-from ladder.cli.local.conditions import play_match, should_confine, terminated_like_ctrl_c
-from ladder.cli.terminal import Failure, Unusable, say
+from ladder.cli.local.conditions import open_arena, play_match, should_confine
+from ladder.cli.terminal import Failure, say
 
 _FINGERPRINT_ELSEWHERE = """\
 import sys
@@ -46,23 +45,13 @@ def check_game(
 ) -> None:
     """Test a game's rules, and say what to mend."""
     try:
-        rules = _opened(game)
-        _report(checks.run_apart(rules, matches))
-        _report(_in_other_processes(rules))
-        _report(_with_bots(rules, clock, unconfined=unconfined))
-    except GameFault as fault:
-        raise Failure(str(fault)) from fault
-    say(f"{rules.title} passed every check.")
-
-
-def _opened(source: str) -> Game:
-    try:
-        apart.try_loading(source)
-        return open_game(source)
-    except BrokenGame as error:
+        rules = read_game(game)
+    except BrokenGame as error:  # here a flaw that was found, and no wrong usage
         raise Failure(str(error)) from error
-    except UnknownGame as error:
-        raise Unusable(str(error)) from error
+    _report(checks.run_apart(rules, matches))
+    _report(_in_other_processes(rules))
+    _report(_with_bots(rules, clock, unconfined=unconfined))
+    say(f"{rules.title} passed every check.")
 
 
 def _report(findings: Iterable[Finding]) -> None:
@@ -93,7 +82,7 @@ def _with_bots(game: Game, clock: str, *, unconfined: bool) -> list[Finding]:
     rivals = [house_bundle(game.name, "random")] * (game.seats - 1)
     confined, limits = should_confine(unconfined=unconfined), read_limits(clock)
     findings: list[Finding] = []
-    with terminated_like_ctrl_c(), Arena(confined=confined) as arena:
+    with open_arena(confined=confined) as arena:
         for name, bundle in bundles.items():
             played = play_match(arena, game, [bundle, *rivals], "0", limits)
             failures = (

@@ -18,7 +18,6 @@ from ladder.cli.local.conditions import Conditions
 from ladder.cli.local.duel import Duel, duel_for
 from ladder.cli.local.logfiles import check_can_save
 from ladder.cli.local.pool import Side, open_pool
-from ladder.cli.local.run import Run, with_run_options
 from ladder.cli.local.series import Forfeits, Pair, Series
 from ladder.cli.terminal import INTERRUPTED, Unusable, progress, say, say_table, warn
 from ladder.cli.words import verdict_in_words
@@ -27,7 +26,6 @@ from ladder.ratings.maths.sequential import GAIN, most_pairs
 _LEAST_GAIN, _MOST_GAIN = 1, 1000
 
 
-@with_run_options
 def compare(
     game: arguments.GameName,
     first: arguments.FirstBot,
@@ -43,8 +41,12 @@ def compare(
     logs: Annotated[
         Path | None, typer.Option(metavar="FILE", help="Save every log, as JSON Lines.")
     ] = None,
-    *,
-    run: Run,
+    raw: arguments.Raw = False,
+    jobs: arguments.Jobs = None,
+    clock: arguments.ClockText = arguments.DEFAULT_CLOCK,
+    seed: arguments.RunSeed = None,
+    as_json: arguments.AsJson = False,
+    unconfined: arguments.Unconfined = False,
 ) -> None:
     """Find out whether the first bot is stronger than the second.
 
@@ -54,22 +56,22 @@ def compare(
         raise Unusable(f"--gain is a lead from {_LEAST_GAIN} to {_MOST_GAIN} Elo, not {gain:g}.")
     if matches and gain != GAIN:
         warn("--gain changes nothing here, since --matches asks for no verdict.")
-    conditions = run.conditions(game)
+    conditions = Conditions.read(game, clock, unconfined=unconfined)
     rules = conditions.game
     bots = arguments.read_bots(rules, [first, second])
     bots += _house(rules, bots)
     if logs:
         check_can_save(logs)
     duel = duel_for(rules, Side(0), Side(1), [Side(at) for at in range(2, len(bots))])
-    seed, most = arguments.read_seed(run.seed), matches or duel.matches_a_seed * most_pairs(gain)
+    seed, most = arguments.read_seed(seed), matches or duel.matches_a_seed * most_pairs(gain)
     forfeits, status = Forfeits(), 0
     try:
         with (
             _saving(logs, bots) as save,
-            open_pool(conditions, bots, jobs=run.jobs, matches=most, keeps_logs=bool(logs)) as pool,
+            open_pool(conditions, bots, jobs=jobs, matches=most, keeps_logs=bool(logs)) as pool,
             progress("Starting", matches) as show,
         ):
-            for pair in duel.play(Series(rules, pool.play, raw=run.raw), seed, most):
+            for pair in duel.play(Series(rules, pool.play, raw=raw), seed, most):
                 save(pair)
                 forfeits.add(pair)
                 show(duel.matches, f"{duel.total.brief}  {duel.lead_in_words()}")
@@ -78,7 +80,7 @@ def compare(
     except KeyboardInterrupt:
         status = INTERRUPTED
     verdict = None if matches else duel.verdict(gain) or "undecided"
-    if run.as_json:
+    if as_json:
         say(json.dumps(_as_json(duel, forfeits) | {"verdict": verdict, "seed": seed}))
     else:
         _report(conditions, bots, duel, forfeits, verdict, gain)

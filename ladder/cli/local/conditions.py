@@ -57,7 +57,13 @@ def terminated_like_ctrl_c() -> Iterator[None]:
 
 
 @contextmanager
-def sandbox_faults_explained() -> Iterator[None]:
+def open_arena(*, confined: bool) -> Iterator[Arena]:
+    with terminated_like_ctrl_c(), _sandbox_faults_explained(), Arena(confined=confined) as arena:
+        yield arena
+
+
+@contextmanager
+def _sandbox_faults_explained() -> Iterator[None]:
     try:
         yield
     except NoSandbox as fault:
@@ -77,5 +83,5 @@ def play_match(
     for _ in range(_RETRIES):
         with suppress(SandboxFault):
             return arena.play(game, bundles, seed, limits)
-    with sandbox_faults_explained():
+    with _sandbox_faults_explained():
         return arena.play(game, bundles, seed, limits)

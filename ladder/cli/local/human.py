@@ -16,7 +16,7 @@ from engine.log import Log
 from engine.plain_story import as_text
 from engine.referee import Forfeit, Referee, chosen_action
 from engine.telling import percent, with_names
-from ladder.cli.local.conditions import Conditions, sandbox_faults_explained
+from ladder.cli.local.conditions import Conditions
 from ladder.cli.terminal import Failure, say, say_wrapped
 
 _HOW_TO_ANSWER = (
@@ -34,7 +34,7 @@ def play_by_hand(
     referee = Referee(apart.guarded(game), seed, opening=False)
     [own_seat] = set(range(game.seats)) - bots.keys()
     person = _Person(referee, own_seat, names)
-    with sandbox_faults_explained(), ExitStack() as stack:
+    with ExitStack() as stack:
         seated = {
             seat: stack.enter_context(arena.seat(game, bot.bundle, seat, seed, limits))
             for seat, bot in bots.items()

@@ -12,7 +12,9 @@ from pathlib import Path
 
 from platformdirs import user_cache_path
 
+from bots.bundle import Bundle
 from engine import Game
+from engine.game_files import files_of, has_files
 from engine.outcome import Finish
 from ladder.cli.local.pool import Fixture, PlayedFixture, Pool
 
@@ -22,7 +24,7 @@ class Journal:
 
     def __init__(self, subject: object, seed: str) -> None:
         name = hashlib.sha256(ascii(subject).encode()).hexdigest()[:32]
-        self._path = user_cache_path("escalera") / "tuning" / f"{name}.jsonl"
+        self._path = _folder() / f"{name}.jsonl"
         self._path.parent.mkdir(parents=True, exist_ok=True)
         self._outcomes: dict[str, PlayedFixture] = {}
         self.seed = seed
@@ -53,18 +55,9 @@ class Journal:
 
 def game_digest(game: Game) -> str:
     """Changes with any edit to a game's own files, even one that keeps the number of its rules."""
-    digest = hashlib.sha256(ascii((game.name, game.rules, game.origin.source)).encode())
-    for path in game.origin.files if game.origin.digest else ():  # or else they are a library's
-        for file in _files_at(Path(path)):
-            digest.update(bytes(file) + hashlib.sha256(file.read_bytes()).digest())
-    return digest.hexdigest()
+    files = files_of([game], without=_folder()).read() if has_files(game) else {}
+    return f"{game.origin.source} {game.rules} {Bundle(files).sha256}"
 
 
-def _files_at(path: Path) -> Iterator[Path]:
-    """Without what Python and other tools write there, which changes between two runs."""
-    if path.is_file():
-        yield path
-    elif path.is_dir():
-        for inside in sorted(path.iterdir()):
-            if not inside.name.startswith(".") and inside.name != "__pycache__":
-                yield from _files_at(inside)
+def _folder() -> Path:
+    return user_cache_path("escalera") / "tuning"

@@ -14,8 +14,8 @@ from bots.named import told_apart
 from engine import Game
 from engine.telling import counted
 from ladder.cli import arguments
+from ladder.cli.local.conditions import Conditions
 from ladder.cli.local.pool import Side, open_pool
-from ladder.cli.local.run import Run, with_run_options
 from ladder.cli.local.series import Forfeits, Pairing, Series
 from ladder.cli.terminal import INTERRUPTED, Unusable, progress, say, say_table
 from ladder.cli.words import ELO, SCORE, Record, figure_and_margin, say_repeats
@@ -25,7 +25,6 @@ from ladder.ratings.maths.pairs import Seed
 _MATCHES_FOR_EACH_BOT = 200
 
 
-@with_run_options
 def league(
     game: arguments.GameName,
     entered: Annotated[list[str], typer.Argument(metavar="BOT BOT...", help=arguments.A_BOT)],
@@ -38,8 +37,12 @@ def league(
             show_default=f"{_MATCHES_FOR_EACH_BOT} times the number of bots",
         ),
     ] = None,
-    *,
-    run: Run,
+    raw: arguments.Raw = False,
+    jobs: arguments.Jobs = None,
+    clock: arguments.ClockText = arguments.DEFAULT_CLOCK,
+    seed: arguments.RunSeed = None,
+    as_json: arguments.AsJson = False,
+    unconfined: arguments.Unconfined = False,
 ) -> None:
     """Rate several bots at once.
 
@@ -47,7 +50,7 @@ def league(
     """
     from ladder.ratings.maths.league import League  # which loads numpy and scipy
 
-    conditions = run.conditions(game)
+    conditions = Conditions.read(game, clock, unconfined=unconfined)
     rules, seats = conditions.game, conditions.game.seats
     if len(entered) < min(2, seats):
         raise Unusable("A league needs at least two bots.")
@@ -56,7 +59,7 @@ def league(
     if seeds < fewest:
         raise Unusable(f"It takes at least {seats * fewest} matches to rate {len(entered)} bots.")
     bots = arguments.read_bots(rules, entered)
-    names, seed = told_apart([bot.argument for bot in bots]), arguments.read_seed(run.seed)
+    names, seed = told_apart([bot.argument for bot in bots]), arguments.read_seed(seed)
     pinned = pinned_bot(rules.name)
     pin = next((at for at, bot in enumerate(bots) if not bot.path and names[at] == pinned), None)
 
@@ -64,10 +67,10 @@ def league(
     forfeits, status = Forfeits(), 0
     try:
         with (
-            open_pool(conditions, bots, jobs=run.jobs, matches=seats * seeds) as pool,
+            open_pool(conditions, bots, jobs=jobs, matches=seats * seeds) as pool,
             progress("Starting", seats * seeds) as show,
         ):
-            series = Series(rules, pool.play, raw=run.raw)
+            series = Series(rules, pool.play, raw=raw)
             while (played := len(table.results)) < seeds:
                 pairings = [
                     Pairing(tuple(map(Side, lineup)), f"{seed}-{number}", seats)
@@ -81,7 +84,7 @@ def league(
     except KeyboardInterrupt:
         status = INTERRUPTED
     if not table.results:
-        say("[]" if run.as_json else "No seed was played to its end.")
+        say("[]" if as_json else "No seed was played to its end.")
         raise typer.Exit(status)
 
     standings = table.standings()
@@ -97,7 +100,7 @@ def league(
         }
         for bot in order
     ]
-    if run.as_json:
+    if as_json:
         say(json.dumps(rows))
         raise typer.Exit(status)
     _say_rows(rules, rows)

@@ -19,13 +19,7 @@ from engine.log import Log, step_of_forfeit
 from engine.outcome import finishes
 from engine.telling import listed
 from ladder.cli import arguments
-from ladder.cli.local.conditions import (
-    Conditions,
-    play_match,
-    sandbox_faults_explained,
-    should_confine,
-    terminated_like_ctrl_c,
-)
+from ladder.cli.local.conditions import Conditions, open_arena, play_match, should_confine
 from ladder.cli.local.human import play_by_hand
 from ladder.cli.local.logfiles import check_can_save
 from ladder.cli.local.review import say_review
@@ -73,7 +67,7 @@ def play(
     _say_what_plays(list(bots.values()))
 
     seed = arguments.read_seed(seed)
-    with terminated_like_ctrl_c(), Arena(confined=should_confine(unconfined=unconfined)) as arena:
+    with open_arena(confined=should_confine(unconfined=unconfined)) as arena:
         if has_person:
             played = play_by_hand(arena, conditions, bots, seats, seed)
         else:
@@ -137,8 +131,7 @@ def _between_bots(
         raise Unusable("--debug runs your own bot, so one of them must be Python at a path.")
     # With its constants replaced, the bot is no longer the file in which breakpoints are set.
     source = None if bots[own[0]].values else bots[own[0]].path
-    with sandbox_faults_explained():
-        return arena.play_in_process(game, bundles, seed, limits, seat=own[0], source=source)
+    return arena.play_in_process(game, bundles, seed, limits, seat=own[0], source=source)
 
 
 def _prints(played: Played) -> deque[Print]:

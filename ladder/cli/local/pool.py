@@ -9,23 +9,25 @@ import os
 import signal
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import contextmanager, suppress
-from functools import lru_cache
+from functools import cache, lru_cache
 from multiprocessing.connection import Connection, wait
 from typing import NamedTuple, cast
 
+from bots.analyst import luck_of
 from bots.arena import Arena
 from bots.bundle import Bundle
 from bots.constants import with_constants
 from bots.limits import Limits
 from bots.named import NamedBot
 from engine.faults import GameFault
-from engine.game import Origin
+from engine.game import Origin, UnknownGame
 from engine.log import Log, first_mover
 from engine.outcome import Finish, finishes
 from engine.registry import reopen_game
 from ladder.cli.arguments import usable_cores
 from ladder.cli.local.conditions import (
     Conditions,
+    open_arena,
     play_match,
     should_confine,
     terminated_like_ctrl_c,
@@ -156,45 +158,35 @@ def _died() -> Failure:
 def _work(pipe: Connection) -> None:
     signal.signal(signal.SIGINT, signal.SIG_IGN)
     os.environ["OPENBLAS_NUM_THREADS"] = "1"  # each core has a worker of its own
-    with suppress(EOFError, ConnectionError, KeyboardInterrupt), terminated_like_ctrl_c():
+    with suppress(EOFError, ConnectionError, KeyboardInterrupt):
         briefing: _Briefing = pipe.recv()
-        with Arena(confined=briefing.confined) as arena:
-            worker = _Worker(briefing, arena)
+        with open_arena(confined=briefing.confined) as arena:
             while True:
                 try:
-                    pipe.send(worker.play(pipe.recv()))
-                except (Failure, GameFault) as failure:
+                    pipe.send(_play(arena, briefing, pipe.recv()))
+                except (Failure, GameFault, UnknownGame) as failure:
                     pipe.send(Failure(str(failure)))
 
 
-class _Worker:
-    def __init__(self, briefing: _Briefing, arena: Arena) -> None:
-        self._briefing = briefing
-        self._arena = arena
-        self._game = reopen_game(briefing.game)
-        self._bundle = lru_cache(maxsize=16)(self._make_bundle)
-
-    def play(self, fixture: Fixture) -> PlayedFixture:
-        bundles = [self._bundle(side) for side in fixture.seats]
-        played = play_match(self._arena, self._game, bundles, fixture.seed, self._briefing.limits)
-        log = played.log
-        return PlayedFixture(
-            finishes=finishes(self._game, log["result"]),
-            errors=[report.error for report in played.reports],
-            reason=log["result"]["reason"],
-            first_mover=None if self._game.at_once else first_mover(log),
-            luck=_luck(log) if fixture.finds_luck else None,
-            digest=digest(log),
-            log=log if self._briefing.keeps_logs else None,
-        )
-
-    def _make_bundle(self, side: Side) -> Bundle:
-        bundle = self._briefing.bundles[side.bot]
-        return with_constants(bundle, dict(side.values)) if side.values else bundle
+def _play(arena: Arena, briefing: _Briefing, fixture: Fixture) -> PlayedFixture:
+    game = _reopened(briefing.game)
+    bundles = [_with_values(briefing.bundles[side.bot], side.values) for side in fixture.seats]
+    played = play_match(arena, game, bundles, fixture.seed, briefing.limits)
+    log = played.log
+    return PlayedFixture(
+        finishes=finishes(game, log["result"]),
+        errors=[report.error for report in played.reports],
+        reason=log["result"]["reason"],
+        first_mover=None if game.at_once else first_mover(log),
+        luck=found.luck if fixture.finds_luck and (found := luck_of(log)) else None,
+        digest=digest(log),
+        log=log if briefing.keeps_logs else None,
+    )
 
 
-def _luck(log: Log) -> float | None:
-    from bots.analyst import luck_of  # which loads numpy
+_reopened = cache(reopen_game)
 
-    found = luck_of(log)
-    return found.luck if found else None
+
+@lru_cache(maxsize=16)
+def _with_values(bundle: Bundle, values: tuple[tuple[str, str], ...]) -> Bundle:
+    return with_constants(bundle, dict(values)) if values else bundle

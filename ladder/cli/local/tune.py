@@ -10,15 +10,14 @@ from bots.analyst import edition_of
 from bots.named import told_apart
 from engine.telling import counted
 from ladder.cli import arguments
+from ladder.cli.local.conditions import Conditions
 from ladder.cli.local.journal import Journal, game_digest
 from ladder.cli.local.pool import Side, open_pool
 from ladder.cli.local.ranges import read_ranges
-from ladder.cli.local.run import Run, with_run_options
 from ladder.cli.local.series import Series
 from ladder.cli.terminal import INTERRUPTED, Unusable, progress, say, warn
 
 
-@with_run_options
 def tune(
     game: arguments.GameName,
     bot: arguments.FirstBot,
@@ -37,8 +36,12 @@ def tune(
         int,
         typer.Option(metavar="N", min=6, help="How many to play. A quarter check the result."),
     ] = 2000,
-    *,
-    run: Run,
+    raw: arguments.Raw = False,
+    jobs: arguments.Jobs = None,
+    clock: arguments.ClockText = arguments.DEFAULT_CLOCK,
+    seed: arguments.RunSeed = None,
+    as_json: arguments.AsJson = False,
+    unconfined: arguments.Unconfined = False,
 ) -> None:
     """Search for better values of a bot's constants.
 
@@ -48,7 +51,7 @@ def tune(
     from ladder.cli.local import findings  # which loads numpy and scipy
     from ladder.cli.local.search import Search
 
-    conditions = run.conditions(game)
+    conditions = Conditions.read(game, clock, unconfined=unconfined)
     rules, rivals = conditions.game, rivals or []
     if rules.seats == 1 and rivals:
         raise Unusable(f"{rules.title} has one seat, so there is no rival. Name only your bot.")
@@ -59,9 +62,9 @@ def tune(
     bots = arguments.read_bots(rules, [bot, *rivals])
     ranges = read_ranges(bots[0], vary)
     code = [each.bundle.sha256 for each in bots]
-    model = None if run.raw else edition_of(rules)
-    subject = game_digest(rules), model, conditions.limits, code, ranges, run.raw, run.seed
-    journal = Journal(subject, arguments.read_seed(run.seed))
+    model = None if raw else edition_of(rules)
+    subject = game_digest(rules), model, conditions.limits, code, ranges, raw, seed
+    journal = Journal(subject, arguments.read_seed(seed))
     if journal.matches:
         warn(f"Going on from the {counted(journal.matches, 'match', 'matches')} already played.")
 
@@ -69,10 +72,10 @@ def tune(
     search = Search(rules, ranges, sides[1:], journal.seed)
     try:
         with (
-            open_pool(conditions, bots, jobs=run.jobs, matches=matches) as pool,
+            open_pool(conditions, bots, jobs=jobs, matches=matches) as pool,
             progress("Starting", matches) as show,
         ):
-            series = Series(rules, partial(journal.play, pool), raw=run.raw)
+            series = Series(rules, partial(journal.play, pool), raw=raw)
             for words in search.run(series, matches):
                 show(search.matches, words)
     except KeyboardInterrupt:
@@ -81,7 +84,7 @@ def tune(
     else:
         journal.discard()
         status = 0
-    if run.as_json:
+    if as_json:
         say(json.dumps(findings.as_json(search, bots[0]) | {"seed": journal.seed}, default=repr))
     else:
         findings.report(search, bots[0])
