@@ -1,7 +1,8 @@
 """The API's routes for challenges."""
 
+from typing import Any
+
 from django.db.models import Q, QuerySet
-from django_filters import FilterSet
 from drf_spectacular.utils import extend_schema, extend_schema_view
 from rest_framework.decorators import action
 from rest_framework.mixins import ListModelMixin, RetrieveModelMixin
@@ -15,20 +16,21 @@ from ladder.challenges.serializers import (
     ChallengeSummarySerializer,
     NewChallengeSerializer,
 )
-from ladder.core.api.filters import Filter
-from ladder.core.api.inputs import Id, OneOf
+from ladder.core.api.inputs import Id, InputSerializer, OneOf
 from ladder.core.api.outputs import OutputSerializer
+from ladder.core.api.paging import PageQuery
 from ladder.core.api.schema import errors
 from ladder.core.api.views import ViewSet, routes
 from ladder.roster.models import Bot
 
 
-class ChallengeFilter(FilterSet):  # type: ignore[misc]
-    status = Filter(OneOf(Challenge.Status.values))
-    bot = Filter(Id(Bot.objects.all(), help_text="A bot on either side."), method="with_bot")
+class ChallengeFilter(InputSerializer):
+    status = OneOf(Challenge.Status.values, required=False)
+    bot = Id(Bot.objects.all(), required=False, help_text="A bot on either side.")
 
-    def with_bot(self, challenges: QuerySet[Challenge], _: str, bot: Bot) -> QuerySet[Challenge]:
-        return challenges.filter(Q(version__bot=bot) | Q(opponent__bot=bot))
+
+class ChallengeQuery(ChallengeFilter, PageQuery):
+    pass
 
 
 @extend_schema_view(
@@ -37,7 +39,12 @@ class ChallengeFilter(FilterSet):  # type: ignore[misc]
 )
 class ChallengeViewSet(ListModelMixin, RetrieveModelMixin, ViewSet):
     queryset = Challenge.objects.with_score()
-    filterset_class = ChallengeFilter
+    list_query_class = ChallengeQuery
+
+    def filter_queryset(self, queryset: QuerySet[Any]) -> QuerySet[Any]:
+        if bot := self.query.pop("bot", None):
+            queryset = queryset.filter(Q(version__bot=bot) | Q(opponent__bot=bot))
+        return super().filter_queryset(queryset)
 
     def get_serializer_class(self) -> type[OutputSerializer]:
         return ChallengeSummarySerializer if self.action == "list" else ChallengeSerializer

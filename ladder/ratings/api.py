@@ -4,16 +4,14 @@ from typing import Any
 
 from django.db.models import F
 from django.http import HttpResponse
-from django_filters import FilterSet
 from drf_spectacular.utils import OpenApiParameter, extend_schema, extend_schema_view
 from rest_framework.decorators import action
 from rest_framework.mixins import ListModelMixin
 from rest_framework.request import Request
 
 from engine.registry import load_game, offered_names
-from ladder.core.api.filters import Filter
-from ladder.core.api.inputs import GameName
-from ladder.core.api.paging import ByOffset
+from ladder.core.api.inputs import GameName, InputSerializer
+from ladder.core.api.paging import ByOffset, PageQuery
 from ladder.core.api.views import ViewSet, routes
 from ladder.core.errors import Refused
 from ladder.ratings.leaderboard import leaderboard, with_connected
@@ -55,15 +53,19 @@ class LeaderboardViewSet(ViewSet):
         return self.show_table(rows, f"{game}-leaderboard.csv")
 
 
-class SeasonFilter(FilterSet):  # type: ignore[misc]
-    game = Filter(GameName())
+class SeasonFilter(InputSerializer):
+    game = GameName(required=False)
+
+
+class SeasonQuery(SeasonFilter, PageQuery):
+    pass
 
 
 @extend_schema_view(list=extend_schema("list_seasons", summary="List past seasons"))
 class SeasonViewSet(ListModelMixin, ViewSet):
     queryset = Season.objects.all()
     serializer_class = SeasonSerializer
-    filterset_class = SeasonFilter
+    list_query_class = SeasonQuery
 
     @extend_schema("get_standings", responses=ROWS)
     @action(detail=True, **BOARD)

@@ -12,7 +12,6 @@ REST_FRAMEWORK = {
     "DEFAULT_PERMISSION_CLASSES": ["ladder.accounts.api_access.MembersOrPublicReading"],
     "DEFAULT_THROTTLE_CLASSES": ["ladder.accounts.api_access.RequestsAMinute"],
     "DEFAULT_PAGINATION_CLASS": "ladder.core.api.paging.NewestFirst",
-    "DEFAULT_FILTER_BACKENDS": ["django_filters.rest_framework.DjangoFilterBackend"],
     "DEFAULT_PARSER_CLASSES": [
         "ladder.core.api.inputs.JSONParser",
         "rest_framework.parsers.FormParser",

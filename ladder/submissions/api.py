@@ -2,7 +2,6 @@
 
 from django.db.models import Prefetch
 from django.http import HttpResponse
-from django_filters import FilterSet
 from drf_spectacular.types import OpenApiTypes
 from drf_spectacular.utils import extend_schema, extend_schema_view
 from rest_framework import serializers
@@ -15,9 +14,8 @@ from rest_framework.response import Response
 from ladder.accounts import may
 from ladder.accounts.models import User
 from ladder.accounts.services import owner_named
-from ladder.core.api.filters import Filter
-from ladder.core.api.inputs import GameName
-from ladder.core.api.paging import OnePage
+from ladder.core.api.inputs import GameName, InputSerializer
+from ladder.core.api.paging import OnePage, PageQuery
 from ladder.core.api.schema import errors
 from ladder.core.api.views import ViewSet, routes
 from ladder.core.arrival import arrival_of
@@ -42,13 +40,18 @@ def check_is_user(username: str) -> None:
         raise serializers.ValidationError("There is no user of that name.")
 
 
-class BotFilter(FilterSet):  # type: ignore[misc]
-    game = Filter(GameName())
-    owner = Filter(
-        serializers.CharField(help_text="A username.", validators=[check_is_user]),
-        field_name="owner__username",
-        lookup_expr="iexact",
+class BotFilter(InputSerializer):
+    game = GameName(required=False)
+    owner = serializers.CharField(
+        source="owner__username__iexact",
+        required=False,
+        validators=[check_is_user],
+        help_text="A username.",
     )
+
+
+class BotQuery(BotFilter, PageQuery):
+    pass
 
 
 @extend_schema_view(
@@ -60,7 +63,7 @@ class BotViewSet(ListModelMixin, RetrieveModelMixin, ViewSet):
         Prefetch("versions", Version.objects.select_related("rating").order_by("-number"))
     )
     serializer_class = BotSerializer
-    filterset_class = BotFilter
+    list_query_class = BotQuery
 
     @extend_schema("list_rating_history", responses=RatingPointSerializer(many=True))
     @action(detail=True, serializer_class=RatingPointSerializer, pagination_class=OnePage)

@@ -3,16 +3,14 @@
 from typing import Any
 
 from django.http import HttpResponse
-from django_filters import FilterSet
 from drf_spectacular.utils import extend_schema, extend_schema_view
 from rest_framework.decorators import action
 from rest_framework.mixins import ListModelMixin, RetrieveModelMixin
 from rest_framework.request import Request
 from rest_framework.response import Response
 
-from ladder.core.api.filters import Filter
-from ladder.core.api.inputs import FormatQuery, GameName, OneOf, find
-from ladder.core.api.paging import OnePage
+from ladder.core.api.inputs import FormatQuery, GameName, InputSerializer, OneOf, find
+from ladder.core.api.paging import OnePage, PageQuery
 from ladder.core.api.schema import errors
 from ladder.core.api.views import ViewSet, routes
 from ladder.tournaments import entries, services
@@ -33,9 +31,13 @@ REFUSALS = errors(403, 409)
 CHANGED = {200: TournamentSerializer, **REFUSALS}
 
 
-class TournamentFilter(FilterSet):  # type: ignore[misc]
-    game = Filter(GameName())
-    status = Filter(OneOf(Tournament.Status.values))
+class TournamentFilter(InputSerializer):
+    game = GameName(required=False)
+    status = OneOf(Tournament.Status.values, required=False)
+
+
+class TournamentQuery(TournamentFilter, PageQuery):
+    pass
 
 
 @extend_schema_view(
@@ -47,7 +49,7 @@ class TournamentFilter(FilterSet):  # type: ignore[misc]
 class TournamentViewSet(ListModelMixin, RetrieveModelMixin, ViewSet):
     queryset = Tournament.objects.select_related("organiser")
     serializer_class = TournamentSerializer
-    filterset_class = TournamentFilter
+    list_query_class = TournamentQuery
 
     def get_serializer_class(self) -> Any:
         return TournamentSummarySerializer if self.action == "list" else self.serializer_class

@@ -78,10 +78,6 @@ class Schema(AutoSchema):
         is_open = all(each.has_permission(visit, self.view) for each in permissions)
         return [{"token": []}, {}] if is_open else [{"token": []}]
 
-    def get_filter_backends(self) -> list[Any]:
-        filtered = self.view.action == "list" and self.view.filterset_class
-        return super().get_filter_backends() if filtered else []
-
     def get_override_parameters(self) -> list[Any]:
         query = self.view.get_query_class()
         return [] if query is InputSerializer else [query]

@@ -3,9 +3,10 @@
 from collections.abc import Iterable
 from typing import Any
 
+from django.db.models import QuerySet
 from django.http import HttpResponse
 from rest_framework import viewsets
-from rest_framework.exceptions import MethodNotAllowed, ValidationError
+from rest_framework.exceptions import MethodNotAllowed
 from rest_framework.negotiation import DefaultContentNegotiation
 from rest_framework.request import Request
 from rest_framework.response import Response
@@ -38,7 +39,6 @@ class ViewSet(viewsets.GenericViewSet[Any]):
     http_method_names = ["get", "head", "post", "delete"]
     content_negotiation_class = AlwaysJSON
     lookup_value_converter = "int"
-    filterset_class: Any = None
     list_query_class: type[InputSerializer] = PageQuery
     query_class = InputSerializer
     """For every action but `list`. Give another to `@action`."""
@@ -54,19 +54,15 @@ class ViewSet(viewsets.GenericViewSet[Any]):
         if request.method not in self.allowed_methods:
             raise MethodNotAllowed(str(request.method))  # which no token would cure
         super().initial(request, *args, **kwargs)
-        reader = self.get_query_class()
-        filters = self.filterset_class if self.action == "list" else None
-        names = [*reader().fields, *(filters.base_filters if filters else [])]
-        query = reader(data=checked_names(request.query_params, names))
-        if not query.is_valid():
-            of_filters = (
-                filters(request.query_params, self.get_queryset()).errors if filters else {}
-            )
-            raise ValidationError({**query.errors, **of_filters})
-        self.query = query.validated_data
+        self.query = _checked(request.query_params, self.get_query_class())
 
     def get_query_class(self) -> type[InputSerializer]:
         return self.list_query_class if self.action == "list" else self.query_class
+
+    def filter_queryset(self, queryset: QuerySet[Any]) -> QuerySet[Any]:
+        """Whatever a list's query adds to `PageQuery` is a filter, by its name or its `source`."""
+        paging = PageQuery().fields
+        return queryset.filter(**{name: v for name, v in self.query.items() if name not in paging})
 
     def get_object(self) -> Any:
         found = find(self.get_queryset(), self.kwargs["pk"])
@@ -77,9 +73,7 @@ class ViewSet(viewsets.GenericViewSet[Any]):
         """The request's body, checked."""
         if "Transfer-Encoding" in self.request.headers:
             raise Refused("Send the body whole, with a Content-Length.", code="length_required")
-        body = reader(data=checked_names(self.request.data, reader().fields))
-        body.is_valid(raise_exception=True)
-        return dict(body.validated_data)
+        return _checked(self.request.data, reader)
 
     @property
     def user(self) -> Any:
@@ -105,3 +99,9 @@ class ViewSet(viewsets.GenericViewSet[Any]):
             return self.show_page(rows)
         columns = list(self.get_serializer().fields)  # type: ignore[attr-defined]
         return csv_response(filename, columns, self.get_serializer(rows, many=True).data)
+
+
+def _checked(data: object, reader: type[InputSerializer]) -> dict[str, Any]:
+    read = reader(data=checked_names(data, reader().fields))
+    read.is_valid(raise_exception=True)
+    return dict(read.validated_data)
