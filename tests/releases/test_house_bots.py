@@ -1,4 +1,4 @@
-"""On an upgraded site, a house bot that plays as it did keeps its version, and so its rating."""
+"""A house bot whose code was rewritten keeps its version and rating, so it must play as it did."""
 
 import sqlite3
 from contextlib import closing
@@ -9,27 +9,9 @@ from bots.bundle import Bundle
 from bots.house import PLAYS_AS, house_bots, house_bundle
 from bots.limits import Clock, Limits
 from engine import GAMES, load_game
-from tests.releases.test_releases import SAMPLES, every_sample, site_with, unzipped
-
-UPGRADE = """
-from ladder.ops import schema
-from ladder.roster import house
-schema.migrate()
-schema.load_games(write=True)
-ours = Version.objects.active().filter(bot__owner__username="house")
-before = list(ours.values_list("pk", flat=True))
-house.install()
-print(json.dumps(sorted(ours.exclude(pk__in=before).values_list("bot__name", flat=True))))
-"""
-# 1.0 had no `master`, and its `search` never hurried.
-NEW = {"1.0": ["master", "master", "search", "search"], "1.1": [], "1.2": []}
+from tests.releases.test_releases import SAMPLES, unzipped
 
 UNHURRIED = Limits(clock=Clock.parse("3600"))  # or on a busy machine `search` would think less
-
-
-@every_sample
-def test_only_a_bot_whose_play_has_changed_gets_a_new_version(sample, tmp_path):
-    assert site_with(sample, tmp_path, {}).python(UPGRADE) == NEW[sample.name]
 
 
 @pytest.mark.parametrize("game", GAMES)

@@ -25,11 +25,15 @@ RATED_ANOTHER_WAY = ("1.0", "1.1")
 # What a sample holds that no route of the API shows.
 ON_PAGES = {"1.2": {"/games/vanguard/write/": "# half done", "/assignments/1/": "Homework"}}
 
-# Without `up`, which adds this release's house bots and so lengthens the lists.
-READ = """
+# The house bots that get a new version. 1.0 had no `master`, and its `search` never hurried.
+PLAY_ANOTHER_WAY = {"1.0": ["master", "master", "search", "search"]}
+
+# This release's house bots come last, since they lengthen the lists.
+UPGRADE = """
 from django.test import Client
 from ladder.ops import schema
 from ladder.ratings.services import refit
+from ladder.roster import house
 schema.migrate()
 schema.load_games(write=True)
 client = Client(HTTP_HOST="localhost")
@@ -38,7 +42,12 @@ def answers():
     return {{route: client.get("/api/v1/" + route).json() for route in {routes}}}
 opened = answers()
 refit()
-print(json.dumps([opened, answers()]).replace("http://localhost", ""))
+refitted = answers()
+ours = Version.objects.active().filter(bot__owner__username="house")
+before = list(ours.values_list("pk", flat=True))
+house.install()
+renewed = sorted(ours.exclude(pk__in=before).values_list("bot__name", flat=True))
+print(json.dumps([opened, refitted, renewed]).replace("http://localhost", ""))
 """
 
 
@@ -69,18 +78,19 @@ def site_with(sample, folder, urls):
 
 
 @every_sample
-def test_its_database_and_logs_open_whole(sample, tmp_path):
+def test_its_database_logs_and_house_bots_open_whole(sample, tmp_path):
     answers = json.loads(unzipped(sample / "answers.json.gz"))
     with servers.like_the_suite(tmp_path) as urls:
         site = site_with(sample, tmp_path, urls)
         site.run("verify", sample / "logs.jsonl.gz")
-        opened, refitted = site.python(READ.format(routes=list(answers)))
+        opened, refitted, renewed = site.python(UPGRADE.format(routes=list(answers)))
     for route, now in opened.items():
         assert as_much_as(answers[route], now) == answers[route], route
     # Today's method rates the open season afresh, and leaves alone what has ended.
     changed = {route.split("/")[0] for route in answers if refitted[route] != opened[route]}
     assert changed <= {"games", "bots", "versions"}
     assert "games" in changed or sample.name not in RATED_ANOTHER_WAY
+    assert renewed == PLAY_ANOTHER_WAY.get(sample.name, [])
 
 
 @pytest.mark.servers
