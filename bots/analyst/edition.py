@@ -7,20 +7,25 @@ from pathlib import Path
 from random import Random
 
 from bots.analyst.model import model_of
-from engine import CHANCE, Game, State
+from engine import CHANCE, Game, State, apart
 from engine.value_model import after
 
 _POSITIONS = 200
 _LONGEST_NAME = 40
 
 
-@cache
 def edition_of(game: Game) -> str | None:
     """The model's name and a digest, under which its figures are stored. None without a model.
 
     The digest is of its code, and of what it says of some fixed positions. That shows a change in
     whatever else it rests on, such as a file of weights.
     """
+    return apart.call(game, edition_in_place) if game.value_model else None
+
+
+@cache
+def edition_in_place(game: Game) -> str | None:
+    """For code that runs in the game's process already."""
     if game.value_model is None or (model := model_of(game)) is None:
         return None
     module = sys.modules[game.value_model.partition(":")[0]]

@@ -3,7 +3,7 @@
 from math import fsum
 from typing import NamedTuple
 
-from bots.analyst.edition import edition_of
+from bots.analyst.edition import edition_in_place
 from bots.analyst.model import chance_steps, model_of
 from engine import Game, apart
 from engine.log import Log, game_of, replay
@@ -25,7 +25,7 @@ def luck_of(log: Log) -> Luck | None:
 
 def _luck_of(log: Log) -> Luck | None:
     game = game_of(log)
-    model, edition = model_of(game), edition_of(game)
+    model, edition = model_of(game), edition_in_place(game)
     if model is None or edition is None:
         return None
     return Luck(edition, round(fsum(model.lucks(chance_steps([*replay(log)]))), DECIMALS))
@@ -36,5 +36,9 @@ def worth_finding(game: Game, seconds: float) -> bool:
 
     Go by earlier matches. A match's own time depends on its dice, so choosing by it would bias.
     """
-    model = model_of(game) if game.has_chance else None
+    return bool(game.has_chance and game.value_model) and apart.call(game, _saves_time, seconds)
+
+
+def _saves_time(game: Game, seconds: float) -> bool:
+    model = model_of(game)
     return model is not None and seconds + model.seconds < seconds * model.gain

@@ -68,14 +68,20 @@ def _limit_memory(megabytes: int) -> None:
 def _watch(game: Game, answers: BinaryIO) -> None:
     """Keep putting off the end of this process, unless the game is still in the same call."""
     last_call: FrameType | None = None
+    model = game.value_model and game.value_model.partition(":")[0]  # which may lie elsewhere
+
+    def is_own(frame: FrameType) -> bool:
+        is_in_the_model = bool(model) and frame.f_globals.get("__name__") == model
+        return is_in_the_model or frame.f_code.co_filename.startswith(game.origin.files)
 
     def look(_signal: int, frame: FrameType | None) -> None:
         nonlocal last_call
         stack = [each for each, _ in traceback.walk_stack(frame)] if frame else []
-        own = [each for each in stack if each.f_code.co_filename.startswith(game.origin.files)]
-        if not own or own[-1] is not last_call:
-            faulthandler.dump_traceback_later(SECONDS, exit=True, file=answers)
-        last_call = own[-1] if own else None
+        call = next(filter(is_own, reversed(stack)), None)
+        if call is None or call is not last_call:
+            seconds = LOADING_SECONDS if call and call.f_code.co_name == "<module>" else SECONDS
+            faulthandler.dump_traceback_later(seconds, exit=True, file=answers)
+        last_call = call
 
     if sys.platform != "win32":  # which has no alarm, so there it takes Ctrl-C
         look(0, None)

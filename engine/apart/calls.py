@@ -16,7 +16,6 @@ from io import BufferedReader
 from pathlib import Path
 from typing import Any, TypeVar, cast
 
-from engine.apart.limits import LOADING_SECONDS, SECONDS
 from engine.faults import GameFault, failed
 from engine.game import BrokenGame, Game, Origin, UnknownGame
 from engine.games import BUILT_IN_NAMES
@@ -30,6 +29,7 @@ Answer = TypeVar("Answer")
 _MOST_IDLE = 6
 _REMEMBERED_SECONDS = 60
 _FRAME = re.compile(r'File "(.*)", line (\d+)')
+_TIMEOUT = re.compile(r"Timeout \(0:00:0?(\d+)\)")
 
 _idle: list["_Process"] = []
 # So that asking again for what has just failed keeps no more threads waiting.
@@ -131,7 +131,7 @@ def _ask(game: Game, request: bytes) -> object:
 def _ask_once(game: Game, request: bytes) -> object:
     process, is_sound = _take(game), False
     try:
-        value, error = process.exchange(request, SECONDS)
+        value, error = process.exchange(request)
         is_sound = isinstance(error, BadLog | IllegalAction | None)
     finally:
         if is_sound:
@@ -162,13 +162,13 @@ def _put_back(process: "_Process") -> None:
 class _Ended(Exception):
     """A process gave no answer, but at most the stack that `faulthandler` wrote."""
 
-    def __init__(self, stack: str, files: tuple[str, ...], seconds: int) -> None:
+    def __init__(self, stack: str, files: tuple[str, ...]) -> None:
         own = [at for at in _FRAME.findall(stack) if any(file in at[0] for file in files)]
         place = f"{Path(own[0][0]).name}, line {own[0][1]}: " if own else ""
         what = "its process crashed."
-        if stack.startswith("Timeout"):
+        if timeout := _TIMEOUT.match(stack):
             what = (
-                f"the rules were still running here after {seconds} seconds. "
+                f"the rules were still running here after {timeout[1]} seconds. "
                 "Look for a loop that never ends."
             )
         super().__init__(f"{place}{what}")
@@ -191,13 +191,13 @@ class _Process:
             start_new_session=True,  # Ctrl-C is for us
         )
         try:
-            if error := self.exchange(pickle.dumps(self.serves), LOADING_SECONDS)[1]:
+            if error := self.exchange(pickle.dumps(self.serves))[1]:
                 raise error
         except BaseException:
             self.close()
             raise
 
-    def exchange(self, request: bytes, seconds: int) -> tuple[object, Exception | None]:
+    def exchange(self, request: bytes) -> tuple[object, Exception | None]:
         calls, answers = self._child.stdin, cast(BufferedReader, self._child.stdout)
         assert calls
         with suppress(BrokenPipeError):
@@ -207,7 +207,7 @@ class _Process:
             with suppress(EOFError, pickle.UnpicklingError):  # it ended in the middle
                 value, error = pickle.load(answers)
                 return value, error
-        raise _Ended(answers.read().decode(errors="replace"), self.serves[0].files, seconds)
+        raise _Ended(answers.read().decode(errors="replace"), self.serves[0].files)
 
     def can_serve(self, game: Game) -> bool:
         """A value model's weights are in no digest, so loading its game again needs a new one."""

@@ -7,7 +7,8 @@ import pytest
 from django.urls import reverse
 from django.utils import timezone
 
-from bots.analyst import analyse, edition_of
+from bots.analyst import analyse
+from bots.analyst.edition import edition_in_place
 from bots.analyst.model import model_of
 from engine.games.nine_nations.house import model as nine_nations
 from ladder.analysis import services
@@ -148,7 +149,7 @@ def restart(monkeypatch):
     def forget():
         monkeypatch.setattr(services, "_STARTED", timezone.now())
         model_of.cache_clear()
-        edition_of.cache_clear()
+        edition_in_place.cache_clear()
 
     yield forget
     forget()
