@@ -122,12 +122,14 @@ LOGGING = {
     "version": 1,
     "disable_existing_loggers": False,
     "formatters": {"plain": {"format": "%(asctime)s %(levelname)s %(name)s: %(message)s"}},
+    "filters": {"keys": {"()": "ladder.core.log_filter.WithoutKeys"}},
     "handlers": {"stderr": {"class": "logging.StreamHandler", "formatter": "plain"}},
     "root": {"handlers": ["stderr"], "level": "WARNING"},
     "loggers": {
         "ladder": {"level": variables.choice("ESCALERA_LOG_LEVEL", "warning", "info").upper()},
         # Django's warnings quote the path of each refused request, and some paths are secrets.
         "django": {"handlers": [], "level": "ERROR"},
+        "django.request": {"filters": ["keys"]},
         # The answer tells its sender what to do, and anyone could fill the log with these.
         "django.security.DisallowedHost": {"level": "CRITICAL"},
         "waitress": {"level": "ERROR"},

@@ -5,7 +5,7 @@ import re
 import shutil
 import ssl
 import subprocess
-from contextlib import ExitStack
+from contextlib import ExitStack, contextmanager, suppress
 from pathlib import Path
 
 import httpx
@@ -99,9 +99,42 @@ def test_the_image_the_units_and_compose_run_the_same_commands():
     assert in_compose == {part: unit_command(part) for part in PARTS}
 
 
+@contextmanager
+def through_the_proxy(folder, address, web_port):
+    """A client of Caddy, which runs as compose runs it but on this machine alone."""
+    tool("caddy")
+    local = "admin off\nskip_install_trust\nauto_https disable_redirects\ndefault_bind 127.0.0.1"
+    caddyfile = (DEPLOY / "Caddyfile").read_text().replace("\n{\n", f"\n{{\n{local}\n", 1)
+    assert local in caddyfile
+    (folder / "Caddyfile").write_text(caddyfile)
+    homes = dict.fromkeys(["HOME", "XDG_DATA_HOME", "XDG_CONFIG_HOME"], str(folder))
+    upstream = {"ESCALERA_UPSTREAM": f"127.0.0.1:{web_port}", "ESCALERA_SITE_URL": address}
+    shell, *proxy = (word.replace("$$", "$") for word in compose_services()["proxy"]["command"])
+    with Site(folder, command=shell, **upstream, **homes).running(*proxy):
+        authority = folder / "caddy/pki/authorities/local/root.crt"
+        wait_for(lambda: authority.exists() and authority.read_text(), "Caddy's certificate")
+        trust = ssl.create_default_context(cafile=authority)
+        with httpx.Client(base_url=address, verify=trust, trust_env=False) as client:
+
+            def answers():
+                with suppress(httpx.TransportError):
+                    return client.get("/healthz").status_code
+
+            wait_for(answers, "Caddy to answer")
+            yield client
+
+
+@pytest.mark.servers
+def test_the_proxy_logs_no_link_while_the_site_is_down(tmp_path):
+    with through_the_proxy(tmp_path, f"https://localhost:{free_port()}/", free_port()) as client:
+        link = "/accounts/claim/a-secret-key/"
+        assert client.get(link, headers={"Referer": link}).status_code == 502
+    assert "connection refused" in Site(tmp_path).log()
+    assert "a-secret-key" not in Site(tmp_path).log()
+
+
 @pytest.mark.servers
 def test_those_commands_run_a_ladder_behind_the_proxy(tmp_path):
-    tool("caddy")
     web_port, address = str(free_port()), f"https://localhost:{free_port()}/"
     services = compose_services()
 
@@ -122,24 +155,10 @@ def test_those_commands_run_a_ladder_behind_the_proxy(tmp_path):
         site.run(*services["migrate"]["command"][1:])
         site.prepare()
 
-        local = "{\nadmin off\nskip_install_trust\nauto_https disable_redirects\n"
-        local += "default_bind 127.0.0.1\n}\n"
-        (tmp_path / "Caddyfile").write_text(local + (DEPLOY / "Caddyfile").read_text())
-        homes = dict.fromkeys(["HOME", "XDG_DATA_HOME", "XDG_CONFIG_HOME"], str(tmp_path))
-        upstream = {"ESCALERA_UPSTREAM": f"127.0.0.1:{web_port}", "ESCALERA_SITE_URL": address}
-        shell, *proxy = (word.replace("$$", "$") for word in services["proxy"]["command"])
-        stack.enter_context(Site(tmp_path, command=shell, **upstream, **homes).running(*proxy))
-
-        authority = tmp_path / "caddy/pki/authorities/local/root.crt"
-        wait_for(lambda: authority.exists() and authority.read_text(), "Caddy's certificate")
-        trust = ssl.create_default_context(cafile=authority)
-        client = stack.enter_context(httpx.Client(base_url=address, verify=trust, trust_env=False))
+        client = stack.enter_context(through_the_proxy(tmp_path, address, web_port))
 
         def rated():
-            try:
-                answer = client.get("/api/v1/games/vanguard/leaderboard/")
-            except httpx.TransportError:
-                return False
+            answer = client.get("/api/v1/games/vanguard/leaderboard/")
             return answer.is_success and any(row["matches"] for row in answer.json()["results"])
 
         wait_for(rated, "a rated match")

@@ -98,6 +98,17 @@ def test_a_fault_of_ours_gives_a_page_that_keeps_its_details_to_the_log(caplog):
     assert "an inner detail" in caplog.text
 
 
+@pytest.mark.parametrize("error", [IntegrityError(), OperationalError("database is locked")])
+def test_a_request_that_fails_is_logged_without_the_key_in_its_address(caplog, error):
+    key, client = "AnyFourteenABC", Client(raise_request_exception=False)
+    links = ["/accounts/claim/{}/", "/accounts/password/reset/key/1-{}/", "/tables/{}/state/"]
+    with failing_with(error):
+        for link in [*links, "/matches/12/"]:
+            assert client.get(link.format(key)).status_code >= 500
+            assert link.format("…") in caplog.text
+    assert key not in caplog.text
+
+
 @pytest.mark.parametrize("value", ["%00", "9" * 30])
 def test_the_admin_takes_a_nul_or_a_huge_number_calmly(client, value):
     client.force_login(make.user(is_staff=True))
