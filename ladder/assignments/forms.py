@@ -98,7 +98,7 @@ class ReviewForm(forms.Form):
     reason = _text(2, label="Reason for the override", help_text="Only staff read this.")
     feedback = _text(5, help_text="The student reads this after the release.")
     whole_team = forms.BooleanField(required=False, label="The same for the whole team")
-    seen = forms.DateTimeField(required=False, widget=forms.HiddenInput)
+    seen = LocalDateTimeField(required=False, widget=forms.HiddenInput)
 
 
 class ExtensionForm(forms.Form):

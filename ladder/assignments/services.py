@@ -10,7 +10,7 @@ from ladder.accounts import may
 from ladder.accounts.models import User
 from ladder.assignments import gradebook, handins, marking, results
 from ladder.assignments.models import Assignment, Change, Result, Review
-from ladder.assignments.terms import check_may_set, take
+from ladder.assignments.terms import check_may_set, check_not_too_far, take
 from ladder.classes.models import Member
 from ladder.core.errors import Refused
 from ladder.core.times import in_words
@@ -62,9 +62,11 @@ def extend(*, user: User, assignment: Assignment, member: Member, until: datetim
     if assignment.released:
         message = "The marks and the hidden opponents are out. Override the mark instead."
         raise Refused(message, code="conflict", field="until")
-    if until and until <= assignment.deadline:
-        message = f"Choose a time after the deadline, {in_words(assignment.deadline)}."
-        raise Refused(message, field="until")
+    if until:
+        check_not_too_far(until, field="until")
+        if until <= assignment.deadline:
+            message = f"Choose a time after the deadline, {in_words(assignment.deadline)}."
+            raise Refused(message, field="until")
     if assignment.closed:
         marking.enrol(assignment, [member])
     if (owner := handins.members_of(assignment)[member]) is None:
@@ -128,8 +130,8 @@ def review(
     check_may_mark(user)
     take(assignment)
     _check_not_their_own(user, assignment, members)
-    since = Change.objects.filter(assignment=assignment, member__in=members).exclude(by=user)
-    if seen and (other := since.filter(made__gt=seen).last()):
+    by_people = Change.objects.filter(assignment=assignment, member__in=members, by__isnull=False)
+    if seen and (other := by_people.exclude(by=user).filter(made__gt=seen).last()):
         message = f"{other.by} has just changed this: “{other}” Save again to replace it."
         raise Refused(message, code="conflict")
     if override is not None and not reason:

@@ -1,7 +1,7 @@
 """Setting an assignment, and changing what it asks."""
 
 from collections.abc import Sequence
-from datetime import datetime
+from datetime import MAXYEAR, MINYEAR, datetime
 
 from django.db import transaction
 from django.utils import timezone
@@ -24,6 +24,12 @@ LONGEST_TEXT = 20_000
 def check_may_set(user: may.Anyone) -> None:
     if not may.set_assignments(user):
         raise Refused("Only staff can set, change or release an assignment.", code="forbidden")
+
+
+def check_not_too_far(moment: datetime, *, field: str) -> None:
+    """Every reader's zone must be able to show it."""
+    if not MINYEAR < moment.year < MAXYEAR:
+        raise Refused("That is too far away.", field=field)
 
 
 def take(assignment: Assignment) -> None:
@@ -81,7 +87,7 @@ def change(
     """
     check_may_set(user)
     take(assignment)
-    before, said = _in_words(assignment), []
+    before, said = _marking_terms(assignment), []
     if (name := _free_name(assignment, name)) != assignment.name:
         said.append(f"Renamed it from “{assignment.name}”.")
     if instructions != assignment.instructions:
@@ -94,8 +100,8 @@ def change(
     assignment.name, assignment.instructions, assignment.pairs = name, instructions, pairs
     assignment.save()
     _set_opponents(assignment, against)
-    if (after := _in_words(assignment)) != before:
-        said.append(f"Changed the marking. {after}")
+    if _marking_terms(assignment) != before:
+        said.append(f"Changed the marking. {_in_words(assignment)}")
         unwanted = Result.with_marking.filter(assignment=assignment, number__gte=pairs)
         results.drop(unwanted.filter(finished=None))
         marking.unsettle(assignment)
@@ -143,6 +149,7 @@ def _free_name(assignment: Assignment, name: str) -> str:
 
 
 def _check_is_ahead(deadline: datetime) -> None:
+    check_not_too_far(deadline, field="deadline")
     if deadline <= timezone.now():
         raise Refused(f"{in_words(deadline)} has passed. Choose a later time.", field="deadline")
 
@@ -205,6 +212,12 @@ def _check_scales(game: Game, against: Sequence[Opponent]) -> None:
         if game.ranked_by == "place" and not 0 <= zero_at <= (full_at or 0) <= 1:
             message = f"{opponent}: a score is a share, from 0 to 1, such as 0.6."
             raise Refused(message, field="opponents")
+
+
+def _marking_terms(assignment: Assignment) -> object:
+    against = assignment.all_opponents()
+    roles = [(each.version_id, each.hidden) for each in against]
+    return assignment.pairs, roles, opponents.scales(assignment.game, against)
 
 
 def _in_words(assignment: Assignment) -> str:

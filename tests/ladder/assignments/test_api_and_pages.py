@@ -69,6 +69,7 @@ def test_bad_terms_are_refused_with_their_cause(course, body):
     for slip, words in [
         ({"deadline": "2001-01-01T00:00:00Z"}, "has passed"),
         ({"deadline": "2091-01-01T00:00:00"}, "Give its zone"),
+        ({"deadline": "9999-12-31T23:00:00Z"}, "too far"),
         ({"hidden_opponents": body["opponents"]}, "twice"),
         ({"opponents": [], "hidden_opponents": []}, "Choose from 1"),
         ({"opponents": [classmate.pk]}, "classmate"),
@@ -100,6 +101,17 @@ def test_the_deadline_is_in_the_teachers_zone_and_saving_again_changes_nothing(c
     assert (Assignment.objects.get().status, assignment.candidates.count()) == ("open", 0)
     client.post(f"/assignments/{assignment.pk}/delete/")
     assert not Assignment.objects.exists()
+
+
+def test_a_time_that_some_zone_cannot_show_is_refused(course, client):
+    assignment = course.set()
+    client.force_login(course.teacher)
+    client.cookies["zone"] = "America/New_York"
+    member = f"/assignments/{assignment.pk}/members/{course.member('ada').pk}/"
+    assert "too far" in client.post(member, {"until": "9999-12-31T12:00"}).text
+    assert client.post(member, {"feedback": "!", "seen": "9999-12-31T23:00"}).status_code == 200
+    form = {"name": "Two", "pairs": 1, "deadline": "0001-01-01T00:00Z"}
+    assert "too far" in client.post("/assignments/new/", form).text
 
 
 def test_a_stale_form_reopens_nothing_and_a_second_click_is_no_error(course, client):

@@ -167,7 +167,10 @@ def test_an_extension_follows_its_student_to_a_new_team_until_the_deadline(cours
     course.do(services.extend, member=course.member("cy"), until=until)
     classes.change(course.member("di"), {"team": "Blue"})
     assert extended() == {"cy"}
+    seen = timezone.now()
     course.import_list("username,team\nada,Green\ncy,Green\ndi,Red\n")
+    review = {"override": None, "reason": "", "feedback": "The move undid nobody's review."}
+    course.do(services.review, members=[course.member("cy")], seen=seen, **review)
     assert extended() == {"ada", "cy", "di"}
     classes.change(course.member("bo"), {"team": "Blue"})
     course.mark()

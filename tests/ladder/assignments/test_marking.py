@@ -126,6 +126,17 @@ def test_overrides_outlast_new_terms_and_all_is_recorded(course):
         assert words in record
 
 
+def test_an_opponent_replaced_by_its_unlisted_namesake_has_everyone_marked_again(course):
+    assignment = course.set(pairs=1)
+    course.upload("ada", FIRST)
+    course.mark()
+    namesake = Opponent(version=course.unlisted("random", LAST))
+    same = {"name": "Homework", "instructions": "", "deadline": assignment.deadline, "pairs": 1}
+    course.do(terms.change, against=[namesake], **same)
+    assert course.marks["ada"] == "being marked"
+    assert "Changed the marking" in terms.last_change(assignment).text
+
+
 def test_nobodys_mark_changes_when_another_moves_leaves_or_deletes_their_account(course):
     course.set(pairs=1)
     for name, source in (("ada", FIRST), ("bo", FIRST), ("cy", LAST)):
