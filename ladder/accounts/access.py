@@ -8,15 +8,15 @@ from ladder.accounts.models import Access, User
 VARIABLES = {"private": "ESCALERA_PRIVATE", "signup": "ESCALERA_SIGNUP"}
 
 
-def given() -> dict[str, object]:
+def from_variables() -> dict[str, object]:
     """What the operator's variables say, by the name of its field."""
     values = {"private": settings.PRIVATE, "signup": settings.SIGNUP}
     return {field: value for field, value in values.items() if value is not None}
 
 
 def current() -> Access:
-    access = next(iter(Access.objects.all()), None) or Access()  # one row, so no need to sort
-    for field, value in given().items():
+    access = Access.objects.first() or Access()
+    for field, value in from_variables().items():
         setattr(access, field, value)
     # Only the operator's own word opens sign-up where it would let strangers in unasked.
     if access.signup == Access.Signup.OPEN and not settings.SIGNUP:
@@ -41,4 +41,4 @@ def of(request: HttpRequest) -> Access:
 
 def remember(**choices: object) -> None:
     """Store these choices, and over them what the variables say, so that it outlasts them."""
-    Access.objects.update_or_create(pk=Access.ONLY_ROW, defaults=choices | given())
+    Access.objects.update_or_create(pk=Access.ONLY_ROW, defaults=choices | from_variables())

@@ -4,7 +4,6 @@ from typing import Any
 
 from allauth.account.adapter import DefaultAccountAdapter
 from django.conf import settings
-from django.core.exceptions import ValidationError
 from django.http import HttpRequest, HttpResponse
 from django.urls import reverse
 
@@ -21,10 +20,7 @@ class Adapter(DefaultAccountAdapter):  # type: ignore[misc]
     }
 
     def authenticate(self, request: HttpRequest, **credentials: str) -> Any:
-        try:
-            attempt = attempts.count(attempts.PASSWORDS, request, credentials["username"])
-        except Refused as refusal:
-            raise ValidationError(refusal.message, code="throttled") from refusal
+        attempt = attempts.count(attempts.PASSWORDS, request, credentials["username"])
         if user := super().authenticate(request, **credentials):
             attempt.delete()
         return user

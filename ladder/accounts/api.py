@@ -5,7 +5,6 @@ from typing import Any
 
 from django.urls import path
 from drf_spectacular.utils import extend_schema
-from knox.settings import CONSTANTS
 from rest_framework.permissions import AllowAny, IsAuthenticated
 from rest_framework.request import Request
 from rest_framework.response import Response
@@ -47,10 +46,11 @@ class TokenViewSet(ViewSet):
         try:
             user = tokens.sign_in(request, **credentials)
         except Refused as refusal:
-            refusal.code = "throttled" if refusal.retry_after else "unauthenticated"
+            if refusal.code == "forbidden":
+                refusal.code = "unauthenticated"
             raise
         secret = tokens.issue(user=user)
-        token = {"token": secret, "key": secret[: CONSTANTS.TOKEN_KEY_LENGTH]}
+        token = {"token": secret, "key": tokens.key_of(secret)}
         return Response(NewTokenSerializer(token).data, 201)
 
     @extend_schema("list_tokens")

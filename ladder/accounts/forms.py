@@ -40,6 +40,12 @@ class SignInForm(PlainForm, allauth.LoginForm):  # type: ignore[misc]
         "remember": ("Stay signed in on this computer", ""),
     }
 
+    def clean(self) -> Any:
+        try:
+            return super().clean()
+        except Refused as refusal:  # too many wrong passwords
+            raise forms.ValidationError(refusal.message, code=refusal.code) from refusal
+
 
 class SignUpForm(PlainForm, allauth.SignupForm):  # type: ignore[misc]
     words = {
@@ -133,7 +139,7 @@ class ConfirmedForm(forms.Form):
     )
 
     def __init__(self, request: HttpRequest, **kwargs: Any) -> None:
-        super().__init__(request.POST if request.method == "POST" else None, **kwargs)
+        super().__init__(request.POST or None, **kwargs)
         self.request = request
 
     def clean_password(self) -> None:
@@ -166,7 +172,7 @@ class AccessForm(forms.Form):
 
     def __init__(self, *args: Any, **kwargs: Any) -> None:
         super().__init__(*args, **kwargs)
-        for name, value in access.given().items():
+        for name, value in access.from_variables().items():
             self.initial[name] = value
             self.fields[name].disabled = True
             variable = access.VARIABLES[name]
@@ -175,10 +181,8 @@ class AccessForm(forms.Form):
     def clean(self) -> None:
         super().clean()
         chosen = self.cleaned_data.get("private"), self.cleaned_data.get("signup")
-        if (
-            chosen == (True, Access.Signup.OPEN)
-            and access.given().keys() != access.VARIABLES.keys()
-        ):
+        is_a_choice = not all(self.fields[name].disabled for name in access.VARIABLES)
+        if is_a_choice and chosen == (True, Access.Signup.OPEN):
             self.add_error(
                 "private" if settings.SIGNUP else "signup",
                 "A site is not private if anyone may sign up.",

@@ -14,7 +14,7 @@ from ladder.core.errors import Refused
 def start_up(address: str) -> list[str]:
     """Remember what the variables say of access, and return the lines to show the operator."""
     access.remember()
-    variables = " and ".join(access.VARIABLES[field] for field in access.given())
+    variables = " and ".join(access.VARIABLES[field] for field in access.from_variables())
     lines = [f"{access.current()} (set by {variables})." if variables else f"{access.current()}."]
     if not access.is_set_up():
         lines.append(f"To make the first staff account and invite a class, open {link(address)}")

@@ -27,7 +27,7 @@ staff_only = permission_required("accounts.change_access", raise_exception=True)
 @require_http_methods(["GET", "POST"])
 def set_up(request: HttpRequest, key: str) -> HttpResponse:
     setup.check_key(key)
-    form = SetupForm(request.POST if request.method == "POST" else None)
+    form = SetupForm(request.POST or None)
     if not form.is_valid():
         return render(request, "account/setup.html", {"form": form})
     user = form.save(commit=False)
@@ -45,7 +45,7 @@ def set_up(request: HttpRequest, key: str) -> HttpResponse:
 @require_http_methods(["GET", "POST"])
 def change_access(request: HttpRequest) -> HttpResponse:
     now = model_to_dict(access.of(request))
-    form = AccessForm(request.POST if request.method == "POST" else None, initial=now)
+    form = AccessForm(request.POST or None, initial=now)
     if form.is_valid():
         access.remember(**form.cleaned_data)
         messages.success(request, f"Saved. {access.current()}.")

@@ -1,12 +1,11 @@
 """API tokens. Only a hash of each is stored, so its secret can be shown just once."""
 
 from allauth.account.adapter import get_adapter
-from django.core.exceptions import ValidationError
 from django.db.models import QuerySet
 from django.http import HttpRequest
 from knox.models import AuthToken
+from knox.settings import CONSTANTS
 
-from ladder.accounts import attempts
 from ladder.accounts.adapter import DISABLED
 from ladder.accounts.models import User
 from ladder.core.errors import Refused
@@ -15,11 +14,7 @@ from ladder.core.errors import Refused
 def sign_in(request: HttpRequest, *, username: str, password: str) -> User:
     """Check a password, under the same limit on wrong ones as the sign-in page."""
     adapter = get_adapter(request)
-    try:
-        user: User | None = adapter.authenticate(request, username=username, password=password)
-    except ValidationError as error:
-        pause = 60 * attempts.PASSWORDS.minutes
-        raise Refused(error.messages[0], code="quota", retry_after=pause) from error
+    user: User | None = adapter.authenticate(request, username=username, password=password)
     if user is None:
         raise Refused(adapter.error_messages["username_password_mismatch"], code="forbidden")
     if not user.is_active:
@@ -37,6 +32,11 @@ def issue(*, user: User) -> str:
     """Return the secret of a new token, which works until it is revoked."""
     _, secret = AuthToken.objects.create(user=user, expiry=None)
     return str(secret)
+
+
+def key_of(secret: str) -> str:
+    """The start of a token, which names it."""
+    return secret[: CONSTANTS.TOKEN_KEY_LENGTH]
 
 
 def revoke(*, user: User, key: str | None = None) -> int:

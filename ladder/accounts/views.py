@@ -10,9 +10,7 @@ from django.db import IntegrityError
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect, render
 from django.template.defaultfilters import pluralize
-from django.views.decorators.cache import never_cache
 from django.views.decorators.http import require_POST
-from knox.settings import CONSTANTS
 
 from ladder.accounts import access, attempts, services, tokens
 from ladder.accounts.forms import ConfirmedForm, EmailForm, RevokeForm, SignInForm, SignUpForm
@@ -133,7 +131,6 @@ def delete(request: HttpRequest) -> HttpResponse:
     return render(request, "account/delete.html", {"form": form})
 
 
-@never_cache
 @login_required
 def list_tokens(request: HttpRequest) -> HttpResponse:
     """A new secret waits in a cookie, which only the arrival of the page that shows it removes."""
@@ -153,7 +150,7 @@ def _issue_token(request: HttpRequest) -> HttpResponse:
     if form and last and last["form"] == form:
         tokens.revoke(user=member(request), key=last["key"])
     secret = tokens.issue(user=member(request))
-    request.session["last_token"] = {"form": form, "key": secret[: CONSTANTS.TOKEN_KEY_LENGTH]}
+    request.session["last_token"] = {"form": form, "key": tokens.key_of(secret)}
     response = redirect("tokens")
     response.set_signed_cookie(
         NEW_TOKEN,

@@ -48,20 +48,20 @@ def marks_csv(assignment: Assignment, rows: Sequence[Row]) -> HttpResponse:
 
 def canvas_csv(assignment: Assignment, rows: Sequence[Row]) -> HttpResponse:
     """Canvas takes only its own headings, and reads any other as an assignment's name."""
-    heading = f"Escalera: {assignment.name.replace(';', ',')}"  # which no name makes a formula
-    columns = (*CANVAS_COLUMNS, heading)
-    cells = (
-        (
-            member.name or member.username,
-            "",
-            member.student_id,
-            member.username,
-            member.section,
-            mark,
-        )
-        for member, mark in ((row.member, row.mark) for row in rows)
+    # With a word in front and no semicolon, no name can make a spreadsheet run it as a formula.
+    heading = f"Escalera: {assignment.name.replace(';', ',')}"
+    lines = (
+        {
+            "Student": row.member.name or row.member.username,
+            "ID": "",
+            "SIS User ID": row.member.student_id,
+            "SIS Login ID": row.member.username,
+            "Section": row.member.section,
+            heading: row.mark,
+        }
+        for row in rows
     )
-    lines = (dict(zip(columns, each, strict=True)) for each in cells)
+    columns = (*CANVAS_COLUMNS, heading)
     return spreadsheet.download(file_name(assignment, "canvas.csv"), columns, lines)
 
 

@@ -3,9 +3,12 @@ from collections.abc import Sequence
 from typing import Any
 
 from django import forms
+from django.utils.functional import lazy
+from django.utils.text import format_lazy
 
 from engine import Game
 from ladder.assignments import opponents, terms
+from ladder.assignments.gradebook import Row
 from ladder.assignments.models import NAME_LENGTH, Opponent
 from ladder.core.forms import game_choices
 from ladder.core.times import LocalDateTimeField, zone_in_words
@@ -14,6 +17,7 @@ from ladder.roster.models import Version
 
 LARGEST_FIGURE = 10**9
 FIGURES = ("points", "zero_at", "full_at")
+READERS_ZONE = lazy(zone_in_words, str)()
 
 
 def _figure(least: int = -LARGEST_FIGURE, **options: Any) -> forms.FloatField:
@@ -51,7 +55,7 @@ class OpponentForm(forms.Form):
 
 class TermsForm(forms.Form):
     name = forms.CharField(max_length=NAME_LENGTH)
-    deadline = LocalDateTimeField()
+    deadline = LocalDateTimeField(help_text=format_lazy("In your time zone, {}.", READERS_ZONE))
     instructions = _text(6, help_text="For the students. You can use Markdown.")
     pairs = forms.IntegerField(
         min_value=1, max_value=terms.MOST_PAIRS, initial=100, label="Seeds against each opponent"
@@ -61,7 +65,6 @@ class TermsForm(forms.Form):
         self, data: Any, *, game: Game, known: Sequence[Opponent], initial: dict[str, Any]
     ) -> None:
         super().__init__(data, initial=initial)
-        self.fields["deadline"].help_text = f"In your time zone, {zone_in_words()}."
         used = {each.version: each for each in known}
         sent = re.findall(r"\bv(\d{1,9})-role\b", " ".join(data or ()))
         offered = opponents.on_offer(game.name, also=sent) if game.seats > 1 else [None]
@@ -100,13 +103,18 @@ class ReviewForm(forms.Form):
     whole_team = forms.BooleanField(required=False, label="The same for the whole team")
     seen = LocalDateTimeField(required=False, widget=forms.HiddenInput)
 
+    def __init__(self, data: Any, row: Row) -> None:
+        super().__init__(data, initial=forms.model_to_dict(row.review))
+        if not (row.work and row.work.owner.is_team):
+            del self.fields["whole_team"]
+
 
 class ExtensionForm(forms.Form):
-    until = LocalDateTimeField(required=False, label="Extension until")
-
-    def __init__(self, data: Any, **options: Any) -> None:
-        super().__init__(data, **options)
-        self.fields["until"].help_text = f"{zone_in_words()}. It holds for their whole team."
+    until = LocalDateTimeField(
+        required=False,
+        label="Extension until",
+        help_text=format_lazy("{}. It holds for their whole team.", READERS_ZONE),
+    )
 
 
 class ChoiceForm(forms.Form):

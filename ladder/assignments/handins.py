@@ -20,6 +20,8 @@ class Work:
 
     owner: User
     deadline: datetime
+    extension: datetime | None = None
+    """The `deadline` again, if it is later than the assignment's."""
     arrivals: list[Arrival] = field(default_factory=list)
     """Those in time, the latest first."""
     late: int = 0
@@ -74,6 +76,11 @@ def members_of(assignment: Assignment) -> dict[Member, User | None]:
     return {member: owners.get(member.pk) for member in members}
 
 
+def members_for(assignment: Assignment, owner: User) -> list[Member]:
+    """Those for whom this owner's work counts."""
+    return [member for member, theirs in members_of(assignment).items() if theirs == owner]
+
+
 def owner_for(assignment: Assignment, user: Anyone) -> User | None:
     """Whose work counts for this user. None if they are not taking the assignment."""
     if not user.is_authenticated:
@@ -89,22 +96,18 @@ def work_of(assignment: Assignment, owner: User) -> Work:
     return work_by(assignment, [owner])[owner.pk]
 
 
-def all_work(assignment: Assignment) -> dict[int, Work]:
-    """By the owner's id, for every owner whose work counts for somebody."""
-    return work_by(assignment, {owner for owner in members_of(assignment).values() if owner})
-
-
 def handed_in(assignment: Assignment) -> dict[User, Version]:
     """Each owner's hand-in, if they have one. Each version is loaded with its bot and owner."""
-    return {work.owner: work.version for work in all_work(assignment).values() if work.version}
+    all_work = work_by(assignment, {owner for owner in members_of(assignment).values() if owner})
+    return {work.owner: work.version for work in all_work.values() if work.version}
 
 
 def work_by(assignment: Assignment, owners: Collection[User]) -> dict[int, Work]:
-    extended = dict(assignment.extensions.values_list("owner", "deadline"))
-    found = {
-        owner.pk: Work(owner, max(assignment.deadline, extended.get(owner.pk, assignment.deadline)))
-        for owner in sorted(owners, key=lambda owner: owner.username)
-    }
+    """By the owner's id, in the order of their names."""
+    by_name = sorted(owners, key=lambda owner: owner.username)
+    found = {owner.pk: Work(owner, assignment.deadline) for owner in by_name}
+    for given in assignment.extensions.filter(owner__in=found, deadline__gt=assignment.deadline):
+        found[given.owner_id].deadline = found[given.owner_id].extension = given.deadline
     arrivals = Arrival.objects.filter(
         arrived__gte=assignment.opened,
         version__bot__game=assignment.game,

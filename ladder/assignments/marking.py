@@ -73,7 +73,8 @@ def _practise(assignment: Assignment) -> None:
     if not practice.opponents or Gauntlet.for_marks(assignment).waiting():
         return
     handed_in = [each for each in handins.handed_in(assignment).values() if each.playable]
-    if not practice.waiting() and {each.sha256 for each in handed_in} <= practice.through():
+    bundles = {each.sha256 for each in handed_in}
+    if not practice.waiting() and bundles <= practice.finished_bundles():
         return
     with transaction.atomic():
         assignment.lock()
@@ -94,7 +95,7 @@ def _advance(assignment: Assignment) -> None:
             enrol(assignment, assignment.cohort.members.listed())
             assignment.closed = True
             assignment.save(update_fields=["closed"])
-        awaited = _fix_hand_ins(assignment)
+        awaited = _freeze_hand_ins(assignment)
         _play_and_settle(assignment)
         if not awaited and not _hand_ins(assignment).filter(settled=False).exists():
             assignment.marked = timezone.now()
@@ -104,8 +105,8 @@ def _advance(assignment: Assignment) -> None:
             _check_again_if_lost(version)
 
 
-def _fix_hand_ins(assignment: Assignment) -> list[Work]:
-    """Returns the work that must wait, for an extension or for a check."""
+def _freeze_hand_ins(assignment: Assignment) -> list[Work]:
+    """Store each owner's hand-in. Returns the work that must wait, for an extension or a check."""
     unfixed = assignment.candidates.exclude(owner__in=_hand_ins(assignment).values("owner"))
     owners = {each.owner for each in unfixed.select_related("owner")}
     awaited, fixed = [], []

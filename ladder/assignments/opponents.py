@@ -51,7 +51,7 @@ def on_offer(game: str, *, also: Sequence[str]) -> list[Version]:
     return list(shown.select_related("bot__owner").order_by("-unlisted", "bot", "-number"))
 
 
-def why_known(opponent: Opponent) -> str:
+def why_no_secret(opponent: Opponent) -> str:
     """Why students could tune their bots to a hidden opponent anyway, if they could."""
     version = opponent.version
     if not (opponent.hidden and version):
@@ -93,16 +93,11 @@ def upload_unlisted(*, user: User, game: str, name: str, filename: str, data: by
     house = house_version(game, "random").bot.owner
     with transaction.atomic():
         versions.lock_owner(house)
-        terms = {"owner": house, "game": game, "unlisted": True}
+        fields = {"owner": house, "game": game, "unlisted": True}
         bots = Bot.with_unlisted
-        bot = bots.filter(**terms).named(name) or bots.create(name=name, **terms)
-        its_own = Version.with_unlisted.filter(bot=bot)
-        versions.keep_code(packed.sha256, packed.archive)
-        version, is_new = its_own.get_or_create(
-            bot=bot,
-            sha256=packed.sha256,
-            defaults={"number": its_own.count() + 1, "unlisted": True, "entry": packed.entry},
-        )
-        if is_new or version.status == Version.Status.REJECTED:
+        bot = bots.filter(**fields).named(name) or bots.create(name=name, **fields)
+        known = Version.with_unlisted.filter(bot=bot, sha256=packed.sha256).first()
+        version = known or versions.add(bot, packed.sha256, packed.archive, entry=packed.entry)
+        if not known or known.status == Version.Status.REJECTED:
             checks.begin(version, activate_on_pass=False)
         return version

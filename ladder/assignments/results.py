@@ -105,10 +105,10 @@ class Gauntlet:
         # This comes before every top-up, so all were queued alike, and any one speaks for the rest.
         return drop(outdated) if outdated.filter(pk__in=self._all().values("pk")[:1]) else 0
 
-    def through(self) -> set[str]:
-        """The bundles that have nothing more to play."""
+    def finished_bundles(self) -> set[str]:
+        """The hashes of those that have nothing more to play."""
         ended = self.results().exclude(pair__status__in=OPEN)
-        return {sha256 for sha256, count in _counts(ended).items() if count == self._length}
+        return {sha256 for sha256, count in _counts(ended).items() if count == self._pairs_a_bundle}
 
     def records(self, sha256: str) -> list[Record]:
         """One for each opponent."""
@@ -133,7 +133,7 @@ class Gauntlet:
         return load_game(self.assignment.game), settings.MATCH_LIMITS
 
     @property
-    def _length(self) -> int:
+    def _pairs_a_bundle(self) -> int:
         return len(self.opponents) * self.seeds
 
     @property
@@ -147,14 +147,14 @@ class Gauntlet:
         bundles = {each.sha256: each for each in versions}
         counts = _counts(self.results().filter(sha256__in=bundles))
         for sha256, version in bundles.items():
-            if counts[sha256] < self._length:
+            if counts[sha256] < self._pairs_a_bundle:
                 has = set(self.results().filter(sha256=sha256).values_list("opponent", "number"))
                 for number in range(self.seeds):
                     lacks = (each for each in self.opponents if (each.pk, number) not in has)
                     yield from ((version, opponent, number) for opponent in lacks)
 
     def _seed(self, opponent: Opponent, number: int) -> str:
-        """No seed tells anything of another."""
+        """A keyed hash, so a student who sees the practice seeds cannot work out the others."""
         name = f"{self.practice} {opponent.version_id} {number}".encode()
         key = self.assignment.secret.encode()
         return hashlib.blake2b(name, key=key, digest_size=16).hexdigest()
@@ -190,8 +190,6 @@ def store(batch: Sequence[PlayedPair]) -> None:
         )
         for leg, match in enumerate(played):
             reports = [{"prints": each.prints, "error": each.error} for each in match.reports]
-            log = pack_log(match.log)
-            recordings += [
-                Recording(result_id=ids[pair.pk], leg=leg, log=log, reports=pack(reports))
-            ]
+            packed = {"log": pack_log(match.log), "reports": pack(reports)}
+            recordings.append(Recording(result_id=ids[pair.pk], leg=leg, **packed))
     Recording.objects.bulk_create(recordings)

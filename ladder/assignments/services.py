@@ -10,7 +10,7 @@ from ladder.accounts import may
 from ladder.accounts.models import User
 from ladder.assignments import gradebook, handins, marking, results
 from ladder.assignments.models import Assignment, Change, Result, Review
-from ladder.assignments.terms import check_may_set, check_not_too_far, take
+from ladder.assignments.terms import check_may_set, check_not_too_far, lock_for_change
 from ladder.classes.models import Member
 from ladder.core.errors import Refused
 from ladder.core.times import in_words
@@ -36,7 +36,7 @@ def _check_not_their_own(user: User, assignment: Assignment, members: Sequence[M
 @transaction.atomic
 def choose(*, user: User, assignment: Assignment, version: Version | None, at: datetime) -> None:
     """Hand in this version, whatever is uploaded later. None goes back to the latest."""
-    take(assignment)
+    lock_for_change(assignment)
     if (owner := handins.owner_for(assignment, user)) is None:
         raise Refused("You are not on the class list for this assignment.", code="forbidden")
     if not may.act_for(user, owner.pk):
@@ -57,7 +57,7 @@ def choose(*, user: User, assignment: Assignment, version: Version | None, at: d
 def extend(*, user: User, assignment: Assignment, member: Member, until: datetime | None) -> None:
     """For the member's whole team. A time that has passed lets in what they sent before it."""
     check_may_mark(user)
-    take(assignment)
+    lock_for_change(assignment)
     _check_not_their_own(user, assignment, [member])
     if assignment.released:
         message = "The marks and the hidden opponents are out. Override the mark instead."
@@ -102,7 +102,7 @@ def carry_extension(assignment: Assignment, member: Member) -> None:
 def count_todays_owner(*, user: User, assignment: Assignment, member: Member) -> None:
     """For a member who was in the wrong team at the deadline."""
     check_may_set(user)
-    take(assignment)
+    lock_for_change(assignment)
     if (
         member.owner
         and assignment.closed
@@ -128,7 +128,7 @@ def review(
 ) -> None:
     """`seen` is when the reviewer's page was made, so that they undo nobody's work unawares."""
     check_may_mark(user)
-    take(assignment)
+    lock_for_change(assignment)
     _check_not_their_own(user, assignment, members)
     by_people = Change.objects.filter(assignment=assignment, member__in=members, by__isnull=False)
     if seen and (other := by_people.exclude(by=user).filter(made__gt=seen).last()):
@@ -155,7 +155,7 @@ def review(
 def mark_again(*, user: User, assignment: Assignment, afresh: bool = False) -> None:
     """Play what the site failed to, or else everything, and take in members who joined late."""
     check_may_mark(user)
-    take(assignment)
+    lock_for_change(assignment)
     if assignment.status == Assignment.Status.OPEN:
         raise Refused("It is still open. Marking starts at the deadline.", code="conflict")
     for opponent in assignment.all_opponents():
@@ -174,7 +174,7 @@ def mark_again(*, user: User, assignment: Assignment, afresh: bool = False) -> N
 @transaction.atomic
 def release(*, user: User, assignment: Assignment) -> None:
     check_may_set(user)
-    take(assignment)
+    lock_for_change(assignment)
     if assignment.released:
         return
     if obstacle := why_not_release(assignment, gradebook.rows(assignment, user)):

@@ -32,8 +32,7 @@ def check_not_too_far(moment: datetime, *, field: str) -> None:
         raise Refused("That is too far away.", field=field)
 
 
-def take(assignment: Assignment) -> None:
-    """Lock it for a change."""
+def lock_for_change(assignment: Assignment) -> None:
     try:
         assignment.lock()
     except Assignment.DoesNotExist as error:
@@ -86,7 +85,7 @@ def change(
     `seen` is the id of the `last_change` when the form was made, so that a stale one undoes none.
     """
     check_may_set(user)
-    take(assignment)
+    lock_for_change(assignment)
     before, said = _marking_terms(assignment), []
     if (name := _free_name(assignment, name)) != assignment.name:
         said.append(f"Renamed it from “{assignment.name}”.")
@@ -123,7 +122,7 @@ def last_change(assignment: Assignment) -> Change | None:
 def close_now(*, user: User, assignment: Assignment) -> None:
     """Extensions still hold."""
     check_may_set(user)
-    take(assignment)
+    lock_for_change(assignment)
     if assignment.status == Assignment.Status.OPEN:
         text = f"Closed it before its deadline of {in_words(assignment.deadline)}."
         Change.objects.create(assignment=assignment, by=user, text=text)
@@ -134,7 +133,7 @@ def close_now(*, user: User, assignment: Assignment) -> None:
 @transaction.atomic
 def delete(*, user: User, assignment: Assignment) -> None:
     check_may_set(user)
-    take(assignment)
+    lock_for_change(assignment)
     if assignment.released:
         raise Refused("Its marks have been released, so it stays.", code="conflict")
     results.drop(Result.with_marking.filter(assignment=assignment))

@@ -28,6 +28,6 @@ urlpatterns = [
     path("<id:pk>/mark-again/", marking.mark_again, name="mark-again"),
     path("<id:pk>/release/", marking.release, name="release"),
     path("<id:pk>/members/<id:member_id>/", marking.one_member, name="member"),
-    path("<id:pk>/members/<id:member_id>/move/", marking.move, name="move"),
+    path("<id:pk>/members/<id:member_id>/move/", marking.count_todays_owner, name="move"),
     path("<id:pk>/versions/<id:version_id>/", include(of_a_hand_in)),
 ]

@@ -10,7 +10,7 @@ from rest_framework.permissions import IsAuthenticated
 from rest_framework.request import Request
 
 from ladder.accounts import may
-from ladder.classes import guards, reading, services
+from ladder.classes import reading, services
 from ladder.classes.models import Member
 from ladder.classes.serializers import ImportSerializer, MemberSerializer
 from ladder.core.addresses import site_address
@@ -37,7 +37,7 @@ class MemberViewSet(ViewSet):
 
         For staff and teaching assistants. It is this term's, whole and by username.
         """
-        guards.check_reader(request.user)
+        services.check_reader(request.user)
         return self.show_table(Member.objects.current().listed(), "members.csv")
 
     @extend_schema(
@@ -52,7 +52,7 @@ class MemberViewSet(ViewSet):
         For staff. It adds and updates members at once, removes nobody, and gives the whole list.
         If any line is refused, nothing changes.
         """
-        guards.check_editor(request.user)
+        services.check_editor(request.user)
         services.import_rows(reading.read(self.body(ImportSerializer)["file"].read()).rows)
         return self.show_page(Member.objects.current().listed())
 

@@ -1,5 +1,3 @@
-from importlib import import_module
-
 from django.apps import AppConfig
 
 
@@ -7,4 +5,4 @@ class ClassesConfig(AppConfig):
     name = "ladder.classes"
 
     def ready(self) -> None:
-        import_module("ladder.classes.receivers")
+        from ladder.classes import receivers  # noqa: F401

@@ -63,7 +63,7 @@ def plan(rows: Sequence[Row]) -> Plan:
     """Raises `Refused` if the rows contradict each other or the list."""
     rows = _without_repeats(rows)
     members = list(Member.objects.current().listed())
-    listed, result = _Index(members, rows), Plan()
+    finder, result = _Finder(members, rows), Plan()
     earlier = {
         key: member.user
         for member in Member.objects.exclude(cohort__archived=None).listed().order_by("pk")
@@ -73,7 +73,7 @@ def plan(rows: Sequence[Row]) -> Plan:
     accounts = {user.username.lower(): user for user in User.objects.all()}
     lines: dict[Member, int] = {}
     for row in rows:
-        if member := listed.find(row):
+        if member := finder.find(row):
             if lines.setdefault(member, row.line) != row.line:
                 raise refusal(row.line, f"It and line {lines[member]} are both {member}.")
             result.known.append(_update(row, member))
@@ -103,7 +103,7 @@ def _without_repeats(rows: Sequence[Row]) -> list[Row]:
     return kept
 
 
-class _Index:
+class _Finder:
     """Finds the member whom a row means."""
 
     def __init__(self, members: Iterable[Member], rows: Sequence[Row]) -> None:
@@ -143,12 +143,13 @@ class _Index:
 def _is_same(name: str, stored: str, given: str) -> bool:
     if name == "student_id":
         return given in (stored, stored.lstrip("0"))  # a spreadsheet drops the zeros
-    return (
-        given.casefold() == stored.casefold() if name in (*Member.KEYS, "team") else given == stored
-    )
+    if name in (*Member.KEYS, "team"):
+        return given.casefold() == stored.casefold()
+    return given == stored
 
 
 def _contradictions(row: Row, member: Member) -> list[str]:
+    """The keys for which the row and the member have different values."""
     stored = member.fields() | ({"username": ""} if is_made_up(member.username) else {})
     return [
         name

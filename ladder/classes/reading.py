@@ -4,7 +4,7 @@ import csv
 import io
 import re
 import unicodedata
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, field
 from itertools import islice
@@ -13,7 +13,6 @@ from charset_normalizer import from_bytes
 from django.core.exceptions import ValidationError
 
 from ladder.accounts.models import User
-from ladder.classes.columns import Columns, columns_in, plain
 from ladder.classes.models import TEXT_LENGTH, Member
 from ladder.core.errors import Refused
 
@@ -24,6 +23,29 @@ ENCODINGS = ["utf_8", "utf_16", "cp1252"]  # what Excel writes
 WORKBOOKS = (b"PK\x03\x04", b"\xd0\xcf\x11\xe0")
 CANVAS_EXTRAS = {"pointspossible", "studenttest", "teststudent"}
 TEACHERS = {"instructor", "teacher", "ta", "reader", "observer", "designer", "noneditingteacher"}
+
+# For each thing, its headings without case, spaces or punctuation. The first that a file has wins.
+HEADINGS = {
+    "username": ("username", "user"),
+    "login": ("sisloginid", "loginid", "login", "netid"),
+    "student_id": (
+        *("sisuserid", "studentsisid", "sisid", "studentid", "sid", "idnumber"),
+        *("studentnumber", "studentno", "matriculationnumber", "userid", "id"),
+    ),
+    "name": ("name", "fullname", "studentname"),
+    "sortable_name": ("student", "sortablename"),  # Canvas's "Last, First"
+    "first_name": ("firstname", "givenname", "forename", "first"),
+    "last_name": ("lastname", "surname", "familyname", "last"),
+    "email": ("email", "emailaddress", "studentemail", "mail"),
+    # Moodle's groups are often whole classes, who must not share their code as a team does.
+    "section": ("section", "sections", "sectionname", "groups", "group", "group1"),
+    "team": ("team", "teamname", "groupname"),
+    "role": ("role",),
+}
+NAMING = {"username", "login", "student_id", "email", "name", "sortable_name", "last_name"}
+
+Columns = dict[str, int]
+"""Where each thing is, counting from 0."""
 
 SAVE_AS = "In your spreadsheet, save it as CSV UTF-8."
 OPEN_QUOTE = "A quote opens here, and is not closed on this line."
@@ -55,7 +77,7 @@ def read(data: bytes) -> Sheet:
     """Raises `Refused`, with the line, at the first thing that cannot be read safely."""
     text = _decoded(data)
     separator, top, headings = _find_headings(text)
-    columns = columns_in(headings)
+    columns = _columns_in(headings)
     _check_headings(top, headings, columns)
     sheet = Sheet(notes=_about(headings, columns))
     for line, cells in _lines(text, separator):
@@ -67,7 +89,7 @@ def read(data: bytes) -> Sheet:
                 f" cell that holds a {separator!r}."
             )  # fmt: skip
         found = {thing: cells[at] for thing, at in columns.items() if at < len(cells) and cells[at]}
-        if _is_no_student(found) or (found and plain(cells[0]) == "total"):
+        if _is_no_student(found) or (found and _plain(cells[0]) == "total"):
             sheet.notes.append(f"Line {line} is left out, as it is not a student.")
         elif found:
             sheet.rows.append(Row(line, _checked(line, _values(found), columns)))
@@ -126,21 +148,34 @@ def _find_headings(text: str) -> tuple[str, int, list[str]]:
         with suppress(Refused):  # if this is the separator, reading the members will say so
             for line, cells in islice(_lines(text, separator), MOST_TITLE_ROWS):
                 candidates.append((separator, line, cells))
-    best = max(candidates, key=lambda each: len(columns_in(each[2])), default=None)
-    if best is None or not columns_in(best[2]):
+    best = max(candidates, key=lambda each: len(_columns_in(each[2])), default=None)
+    if best is None or not _columns_in(best[2]):
         raise Refused(NO_HEADINGS, field="file")
     return best
 
 
+def _plain(heading: str) -> str:
+    return re.sub(r"[\W_]", "", heading.casefold().replace(" #", "number"))
+
+
+def _columns_in(cells: Sequence[str]) -> Columns:
+    """Where each thing is, if these are the headings. Empty unless one says who a member is."""
+    headings, columns = [_plain(cell) for cell in cells], {}
+    for thing, names in HEADINGS.items():
+        if known := [name for name in names if name in headings]:
+            columns[thing] = headings.index(known[0])
+    return columns if NAMING & columns.keys() else {}
+
+
 def _check_headings(line: int, headings: list[str], columns: Columns) -> None:
     for at in columns.values():
-        if sum(plain(each) == plain(headings[at]) for each in headings) > 1:
+        if sum(_plain(each) == _plain(headings[at]) for each in headings) > 1:
             raise refusal(line, f"Two columns are called {headings[at]}. Rename or remove one.")
 
 
 def _about(headings: list[str], columns: Columns) -> list[str]:
     used = [
-        headings[at] + ("" if plain(headings[at]) == plain(thing) else f" (as {_label(thing)})")
+        headings[at] + ("" if _plain(headings[at]) == _plain(thing) else f" (as {_label(thing)})")
         for thing, at in columns.items()
     ]
     others = [each for at, each in enumerate(headings) if each and at not in columns.values()]
@@ -156,8 +191,8 @@ def _label(thing: str) -> str:
 
 def _is_no_student(found: dict[str, str]) -> bool:
     return (
-        plain(found.get("sortable_name", "")) in CANVAS_EXTRAS
-        or plain(found.get("role", "")) in TEACHERS
+        _plain(found.get("sortable_name", "")) in CANVAS_EXTRAS
+        or _plain(found.get("role", "")) in TEACHERS
     )
 
 

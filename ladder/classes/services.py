@@ -7,6 +7,7 @@ from django.contrib.auth.hashers import make_password
 from django.db import IntegrityError, transaction
 from django.utils import timezone
 
+from ladder.accounts import may
 from ladder.accounts import services as accounts
 from ladder.accounts.models import User
 from ladder.classes import planning, signals
@@ -14,6 +15,16 @@ from ladder.classes.models import Cohort, Member, Team, new_key
 from ladder.classes.names import Names
 from ladder.classes.reading import Row
 from ladder.core.errors import Refused
+
+
+def check_reader(user: may.Anyone) -> None:
+    if not may.mark(user):
+        raise Refused("Only staff and teaching assistants can see the class.", code="forbidden")
+
+
+def check_editor(user: may.Anyone) -> None:
+    if not may.change_class(user):
+        raise Refused("Only staff can change the class list.", code="forbidden")
 
 
 class _Teams:

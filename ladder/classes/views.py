@@ -13,7 +13,7 @@ from django.views.decorators.http import require_http_methods, require_POST, req
 
 from ladder.accounts import may
 from ladder.accounts.views import school_name
-from ladder.classes import guards, links, planning, reading, services
+from ladder.classes import links, planning, reading, services
 from ladder.classes.forms import (
     ArchiveForm,
     ClaimForm,
@@ -31,13 +31,13 @@ from ladder.core.queries import id_in, paginate
 
 MEMBERS_A_PAGE = 100
 CONFIRMED_AT_ONCE = 500  # Django takes a form of at most 1,000 fields
-a_form = require_http_methods(["GET", "POST"])
+get_or_post = require_http_methods(["GET", "POST"])
 
 
 @login_required
 @require_safe
 def members(request: HttpRequest) -> HttpResponse:
-    guards.check_reader(request.user)
+    services.check_reader(request.user)
     term, listed = _list_asked_for(request)
     search, section = request.GET.get("q", "").strip(), request.GET.get("section", "")
     found = [
@@ -64,7 +64,7 @@ def members(request: HttpRequest) -> HttpResponse:
 @login_required
 @require_safe
 def download(request: HttpRequest) -> HttpResponse:
-    guards.check_reader(request.user)
+    services.check_reader(request.user)
     site, sees_links = site_address(request), may.change_class(request.user)
     rows = (
         member.fields() | {"status": member.status, "link": member.link and site + member.link}
@@ -75,9 +75,9 @@ def download(request: HttpRequest) -> HttpResponse:
 
 
 @login_required
-@a_form
+@get_or_post
 def choose_file(request: HttpRequest) -> HttpResponse:
-    guards.check_editor(request.user)
+    services.check_editor(request.user)
     form = FileForm(request.POST, request.FILES) if request.method == "POST" else FileForm()
     if form.is_valid():
         try:
@@ -91,7 +91,7 @@ def choose_file(request: HttpRequest) -> HttpResponse:
 @login_required
 @require_POST
 def apply(request: HttpRequest) -> HttpResponse:
-    guards.check_editor(request.user)
+    services.check_editor(request.user)
     form = PreviewForm(request.POST)
     if not form.is_valid():
         raise Refused("That preview cannot be read. Choose the file again.")
@@ -107,10 +107,10 @@ def apply(request: HttpRequest) -> HttpResponse:
 
 
 @login_required
-@a_form
+@get_or_post
 def add(request: HttpRequest) -> HttpResponse:
-    guards.check_editor(request.user)
-    form = NewMemberForm(request.POST if request.method == "POST" else None)
+    services.check_editor(request.user)
+    form = NewMemberForm(request.POST or None)
     if form.is_valid():
         try:
             return redirect(services.add(form.row()))
@@ -120,11 +120,11 @@ def add(request: HttpRequest) -> HttpResponse:
 
 
 @login_required
-@a_form
+@get_or_post
 def detail(request: HttpRequest, pk: int) -> HttpResponse:
-    guards.check_editor(request.user)
+    services.check_editor(request.user)
     member = get_object_or_404(Member.objects.current().listed(), pk=pk)
-    form = MemberForm(request.POST if request.method == "POST" else None, initial=member.fields())
+    form = MemberForm(request.POST or None, initial=member.fields())
     if form.is_valid():
         try:
             services.change(member, form.changes())
@@ -140,7 +140,7 @@ def detail(request: HttpRequest, pk: int) -> HttpResponse:
 @login_required
 @require_POST
 def act(request: HttpRequest, pk: int) -> HttpResponse:
-    guards.check_editor(request.user)
+    services.check_editor(request.user)
     member = get_object_or_404(Member, pk=pk)
     match request.POST.get("action"):
         case "confirm":
@@ -163,10 +163,10 @@ def act(request: HttpRequest, pk: int) -> HttpResponse:
 
 
 @login_required
-@a_form
+@get_or_post
 def confirm(request: HttpRequest) -> HttpResponse:
     """A ticked box holds the id of the account that the page showed."""
-    guards.check_editor(request.user)
+    services.check_editor(request.user)
     unconfirmed = Member.objects.current().listed().filter(user=None, left=False)
     waiting = [(member, member.namesake()) for member in unconfirmed[:CONFIRMED_AT_ONCE]]
     if request.method == "GET":
@@ -180,18 +180,17 @@ def confirm(request: HttpRequest) -> HttpResponse:
 @login_required
 @require_POST
 def mail(request: HttpRequest) -> HttpResponse:
-    guards.check_editor(request.user)
+    services.check_editor(request.user)
     if sent := links.mail_links():
         messages.success(request, f"Sending {sent} link{pluralize(sent)}.")
     return redirect("classes:list")
 
 
 @login_required
-@a_form
+@get_or_post
 def archive(request: HttpRequest) -> HttpResponse:
-    guards.check_editor(request.user)
-    sent = request.POST if request.method == "POST" else None
-    form = ArchiveForm(sent, initial={"cohort": Cohort.objects.current().pk})
+    services.check_editor(request.user)
+    form = ArchiveForm(request.POST or None, initial={"cohort": Cohort.objects.current().pk})
     if form.is_valid():
         services.archive(cohort_id=form.cleaned_data["cohort"], name=form.cleaned_data["name"])
         messages.success(request, "Archived. Import next term's list when you have it.")
@@ -200,10 +199,10 @@ def archive(request: HttpRequest) -> HttpResponse:
 
 
 @never_cache
-@a_form
+@get_or_post
 def claim(request: HttpRequest, key: str) -> HttpResponse:
     member = links.member_with(key)
-    form = ClaimForm(request.POST if request.method == "POST" else None, instance=member.user)
+    form = ClaimForm(request.POST or None, instance=member.user)
     if form.is_valid():
         user = form.set_password_and_save(form.instance, commit=False)
         try:

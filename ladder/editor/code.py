@@ -12,7 +12,7 @@ from bots.uploads.source import is_source
 from ladder.accounts import may
 from ladder.accounts.models import User
 from ladder.core.errors import Refused
-from ladder.roster.models import Code, Version
+from ladder.roster.models import Code, Version, VersionQuerySet
 
 # A longer file was written by a program, and would make every save slow. It is kept as data is.
 LONGEST_SOURCE = 2**20
@@ -46,9 +46,13 @@ class Work(Struct):
         return Bundle(kept | written, base.entry).pack()
 
 
-def own_version(user: User, game: str, pk: int) -> Version:
+def own_versions(user: User, game: str) -> VersionQuerySet:
     own = Version.objects.filter(bot__owner__in=may.owners_for(user), bot__game=game)
-    if version := own.select_related("bot__owner").filter(pk=pk).first():
+    return own.select_related("bot__owner")
+
+
+def own_version(user: User, game: str, pk: int) -> Version:
+    if version := own_versions(user, game).filter(pk=pk).first():
         return version
     raise Refused("You have no such version in this game.", code="not_found")
 

@@ -11,17 +11,16 @@ from msgspec import Struct
 from bots.house import house_bots
 from engine import load_game
 from engine.log import Log
-from ladder.accounts import may
 from ladder.accounts.models import HOUSE, User
 from ladder.assignments.uploads import open_opponents
 from ladder.core.errors import Refused
 from ladder.editor import drafts
-from ladder.editor.code import Work
+from ladder.editor.code import Work, own_versions
 from ladder.editor.models import Trial
-from ladder.matches.models import Heartbeat
 from ladder.matches.packing import pack, unpack
 from ladder.roster import versions
 from ladder.roster.models import Version
+from ladder.submissions.services import check_sandbox
 
 OWN_VERSIONS_OFFERED = 30
 
@@ -58,9 +57,9 @@ def result_of(trial: Trial) -> Result:
 
 def opponents(user: User, game: str) -> dict[str, list[Version]]:
     """All that this user may play from the editor, under their headings."""
-    of_game = Version.objects.playable().filter(bot__game=game).select_related("bot__owner")
-    house = of_game.active().filter(bot__owner__username=HOUSE, bot__name__in=house_bots(game))
-    own = of_game.filter(bot__owner__in=may.owners_for(user)).order_by("status", "-pk")
+    active = Version.objects.playable().active().filter(bot__game=game).select_related("bot__owner")
+    house = active.filter(bot__owner__username=HOUSE, bot__name__in=house_bots(game))
+    own = own_versions(user, game).playable().order_by("status", "-pk")
     return {
         "House bots": list(house.order_by("pk")),
         "Your assignment": [each for each in open_opponents(user, game) if each.playable],
@@ -110,8 +109,7 @@ def check_rules(log: Log, game: str) -> None:
 @transaction.atomic
 def _start(user: User, kind: Trial.Kind, terms: Terms) -> Trial:
     """It stops whatever the user had running, so nobody has more than one place in the line."""
-    if problem := Heartbeat.objects.sandbox_problem():
-        raise Refused(f"This site cannot run bots safely yet. {problem}", code="unavailable")
+    check_sandbox()
     versions.lock_owner(user)
     own = Trial.objects.filter(user=user)
     (own.unfinished() | own.filter(kind=kind)).delete()

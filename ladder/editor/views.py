@@ -12,16 +12,15 @@ from bots.bundle import Bundle
 from bots.house import pinned_bot, starter_source
 from engine import load_game
 from engine.registry import offered_games, offered_names
-from ladder.accounts import may
 from ladder.accounts.models import User
 from ladder.accounts.views import member
 from ladder.assignments.uploads import hands_in_to, taken_by
 from ladder.core.errors import Refused
 from ladder.core.queries import id_in
 from ladder.editor import code, trials
+from ladder.editor.completion import view_keys
 from ladder.editor.drafts import drafts_of
 from ladder.editor.models import Draft
-from ladder.editor.turns import view_keys
 from ladder.matches.models import Heartbeat
 from ladder.matches.packing import unpack
 from ladder.matches.turns import own_log
@@ -59,7 +58,6 @@ def write(request: HttpRequest, game: str) -> HttpResponse:
     bundle = code.bundle_of(base) if base else Bundle({"bot.py": starter_source(game).encode()})
     if bundle.runtime != "python":
         raise Refused(f"{base} is WebAssembly, and the editor is for Python.", code="conflict")
-    own = Version.objects.filter(bot__owner__in=may.owners_for(user), bot__game=game)
     context = {
         "game": rules,
         "games": offered_games(),
@@ -68,7 +66,7 @@ def write(request: HttpRequest, game: str) -> HttpResponse:
         "name_length": NAME_LENGTH,
         "draft": draft,
         "drafts": drafts_of(user).filter(game=game),
-        "versions": own.select_related("bot__owner").order_by("-pk")[:VERSIONS_OFFERED],
+        "versions": code.own_versions(user, game).order_by("-pk")[:VERSIONS_OFFERED],
         "opponents": trials.opponents(user, game),
         "usual_opponent": pinned_bot(game),
         "sandbox_problem": Heartbeat.objects.sandbox_problem(),

@@ -15,7 +15,7 @@ from ladder.roster.signals import bot_disabled
 @transaction.atomic
 def activate(*, user: User, version: Version) -> None:
     """Make this the bot's one active version."""
-    bot = _take(user, version.bot)
+    bot = _lock_as_owner(user, version.bot)
     version.refresh_from_db()
     check_enabled(bot)
     if bot.game not in offered_names():
@@ -33,7 +33,7 @@ def withdraw(*, user: User, bot: Bot, shown: int | None = None) -> None:
 
     `shown` is the id of the version that the user believes to be active.
     """
-    active = _take(user, bot).versions.active().first()
+    active = _lock_as_owner(user, bot).versions.active().first()
     if shown and active and active.pk != shown:
         raise Refused(
             f"{active} has gone on the ladder meanwhile, so nothing was withdrawn.",
@@ -45,7 +45,7 @@ def withdraw(*, user: User, bot: Bot, shown: int | None = None) -> None:
 @transaction.atomic
 def publish(*, user: User, version: Version, published: bool = True) -> None:
     """Let anyone read this version's code, or stop that."""
-    _take(user, version.bot)
+    _lock_as_owner(user, version.bot)
     version.published = published
     version.save(update_fields=["published"])
 
@@ -99,16 +99,12 @@ def enable(bot: Bot) -> None:
         house.bring_back(bot)
 
 
-def _take(user: User, bot: Bot) -> Bot:
-    check_owner(user, bot)
+def _lock_as_owner(user: User, bot: Bot) -> Bot:
+    if not may.act_for(user, bot.owner_id):
+        raise Refused(f"Only its owner can change {bot}.", code="forbidden")
     versions.lock_owner(bot.owner)
     bot.refresh_from_db(fields=["disabled"])
     return bot
-
-
-def check_owner(user: User, bot: Bot) -> None:
-    if not may.act_for(user, bot.owner_id):
-        raise Refused(f"Only its owner can change {bot}.", code="forbidden")
 
 
 def check_may_rename(user: User, bot: Bot) -> None:

@@ -24,8 +24,8 @@ def keep_code(sha256: str, archive: bytes) -> None:
 
 def add(bot: Bot, sha256: str, archive: bytes, **fields: object) -> Version:
     keep_code(sha256, archive)
-    last = bot.versions.aggregate(last=Max("number", default=0))["last"]
-    return bot.versions.create(number=last + 1, sha256=sha256, **fields)
+    last = Version.with_unlisted.filter(bot=bot).aggregate(last=Max("number", default=0))["last"]
+    return bot.versions.create(number=last + 1, sha256=sha256, unlisted=bot.unlisted, **fields)
 
 
 def make_active(version: Version) -> None:

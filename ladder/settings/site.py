@@ -28,7 +28,7 @@ MIDDLEWARE = [
     "django.contrib.messages.middleware.MessageMiddleware",
     "allauth.account.middleware.AccountMiddleware",
     "ladder.core.middleware.members_leave_no_pages",
-    "ladder.accounts.unsent.back_to_the_button",
+    "ladder.accounts.middleware.back_to_the_button",
     "ladder.accounts.middleware.private_mode",
 ]
 

@@ -2,12 +2,10 @@
 
 from django.contrib.auth.decorators import login_required
 from django.http import HttpRequest, HttpResponse
-from django.shortcuts import get_object_or_404, render
-from django.views.decorators.cache import never_cache
+from django.shortcuts import render
 from django.views.decorators.http import require_safe
 
-from ladder.assignments.models import Assignment
-from ladder.assignments.services import check_may_mark
+from ladder.assignments.views.marking import assignment_to_mark
 from ladder.core.errors import Refused
 from ladder.core.queries import paginate
 from ladder.similarity import services
@@ -17,9 +15,8 @@ from ladder.similarity.sources import MOST_CHARACTERS, Sources
 
 @login_required
 @require_safe
-@never_cache
 def pairs(request: HttpRequest, pk: int) -> HttpResponse:
-    sources = _sources(request, pk)
+    sources = Sources(assignment_to_mark(request, pk))
     comparison = services.comparison_of(sources)
     context = {
         "assignment": sources.assignment,
@@ -36,11 +33,10 @@ def pairs(request: HttpRequest, pk: int) -> HttpResponse:
 
 @login_required
 @require_safe
-@never_cache
 def pair(request: HttpRequest, pk: int, first: int, second: int) -> HttpResponse:
     from ladder.similarity import comparing  # which loads numpy and scipy
 
-    sources = _sources(request, pk)
+    sources = Sources(assignment_to_mark(request, pk))
     comparison = services.comparison_of(sources)
     for lead in services.leads(sources, comparison):
         if (lead.first.version.pk, lead.second.version.pk) == (first, second):
@@ -49,8 +45,3 @@ def pair(request: HttpRequest, pk: int, first: int, second: int) -> HttpResponse
             return render(request, "similarity/pair.html", context)
     message = "This pair is not listed. One of them may have handed in something else since."
     raise Refused(message, code="not_found")
-
-
-def _sources(request: HttpRequest, pk: int) -> Sources:
-    check_may_mark(request.user)
-    return Sources(get_object_or_404(Assignment.objects.select_related("cohort"), pk=pk))

@@ -1,1 +1,1 @@
-"""The pages that draw on many apps: home, a bot, a user and the manual."""
+"""The pages that draw on many apps: home, the class table and the manual."""

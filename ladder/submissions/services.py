@@ -42,8 +42,7 @@ def upload(
     arrived = arrived or timezone.now()
     check_offered(game)
     name = clean_name(name, of="bot", longest=NAME_LENGTH)
-    if problem := Heartbeat.objects.sandbox_problem():
-        raise Refused(f"This site cannot run bots safely yet. {problem}", code="unavailable")
+    check_sandbox()
     packed = reading.read(filename, data)
 
     with transaction.atomic():
@@ -62,6 +61,11 @@ def upload(
         _begin_check(version, standby=standby)
         uploaded.send(Version, version=version, arrived=arrived)
         return Receipt(version, True)
+
+
+def check_sandbox() -> None:
+    if problem := Heartbeat.objects.sandbox_problem():
+        raise Refused(f"This site cannot run bots safely yet. {problem}", code="unavailable")
 
 
 def _bot_for(owner: User, game: str, name: str) -> Bot:

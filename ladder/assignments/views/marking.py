@@ -2,21 +2,17 @@
 
 from collections import Counter
 
-from django import forms
 from django.contrib import messages
 from django.contrib.auth.decorators import login_required
 from django.db.models import Q, QuerySet
 from django.http import Http404, HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
-from django.utils import timezone
-from django.views.decorators.cache import never_cache
 from django.views.decorators.http import require_POST, require_safe
 
 from engine.registry import offered_names
 from ladder.accounts.views import member
 from ladder.assignments import exports, gradebook, handins, opponents, services
 from ladder.assignments.forms import ExtensionForm, ReviewForm
-from ladder.assignments.gradebook import Row
 from ladder.assignments.models import Assignment, Change
 from ladder.assignments.results import Gauntlet
 from ladder.core.errors import Refused
@@ -30,9 +26,8 @@ ROWS_A_PAGE = 100
 
 @login_required
 @require_safe
-@never_cache
 def table(request: HttpRequest, pk: int) -> HttpResponse:
-    assignment = _for_marking(request, pk)
+    assignment = assignment_to_mark(request, pk)
     rows = gradebook.rows(assignment, request.user)
     counts, against = Counter(row.state for row in rows), assignment.all_opponents()
     state, section = request.GET.get("state"), request.GET.get("section")
@@ -49,7 +44,7 @@ def table(request: HttpRequest, pk: int) -> HttpResponse:
         "sections": sorted({row.member.section for row in rows} - {""}),
         "settled": sum(row.hand_in.settled for row in rows),
         "taking": sum(row.work is not None for row in rows),
-        "known": list(filter(None, map(opponents.why_known, against))),
+        "known": list(filter(None, map(opponents.why_no_secret, against))),
         "forfeited": [each for each in against if each.pk in forfeited],
         "obstacle": services.why_not_release(assignment, rows),
         "is_offered": assignment.game in offered_names(),
@@ -58,21 +53,31 @@ def table(request: HttpRequest, pk: int) -> HttpResponse:
 
 
 @login_required
-@never_cache
 def one_member(request: HttpRequest, pk: int, member_id: int) -> HttpResponse:
-    assignment = _for_marking(request, pk)
+    assignment = assignment_to_mark(request, pk)
     listed = get_object_or_404(assignment.cohort.members, pk=member_id)
     [row] = gradebook.rows(assignment, request.user, only=listed)
-    review, extension = _forms(request, assignment, row)
-    for form, save in ((review, _save_review), (extension, _save_extension)):
-        if form.is_valid():
-            try:
-                save(request, assignment, row, form)
-            except Refused as refusal:
-                show_refusal(form, refusal)
+    is_extension = "until" in request.POST  # the page has two forms
+    review = ReviewForm(None if is_extension else request.POST or None, row)
+    extension = ExtensionForm(
+        request.POST if is_extension else None, initial={"until": row.work and row.work.extension}
+    )
+    form, user = extension if is_extension else review, member(request)
+    if form.is_valid():
+        sent = form.cleaned_data
+        try:
+            if is_extension:
+                services.extend(user=user, assignment=assignment, member=listed, **sent)
             else:
-                messages.success(request, "Saved.")
-                return redirect("assignments:member", pk, member_id)
+                members = [listed]
+                if sent.pop("whole_team", False) and row.work:
+                    members = handins.members_for(assignment, row.work.owner)
+                services.review(user=user, assignment=assignment, members=members, **sent)
+        except Refused as refusal:
+            show_refusal(form, refusal)
+        else:
+            messages.success(request, "Saved.")
+            return redirect("assignments:member", pk, member_id)
     about = Q(member=listed) | Q(owner=row.work.owner) if row.work else Q(member=listed)
     context = {
         "assignment": assignment,
@@ -83,15 +88,14 @@ def one_member(request: HttpRequest, pk: int, member_id: int) -> HttpResponse:
         "review": review,
         "extension": extension,
         "changes": _changes(assignment).filter(about),
-        "now": timezone.now(),
     }
     return render(request, "assignments/member.html", context)
 
 
 @login_required
 @require_POST
-def move(request: HttpRequest, pk: int, member_id: int) -> HttpResponse:
-    assignment = _for_marking(request, pk)
+def count_todays_owner(request: HttpRequest, pk: int, member_id: int) -> HttpResponse:
+    assignment = assignment_to_mark(request, pk)
     listed = get_object_or_404(assignment.cohort.members, pk=member_id)
     services.count_todays_owner(user=member(request), assignment=assignment, member=listed)
     return redirect("assignments:member", pk, member_id)
@@ -99,12 +103,11 @@ def move(request: HttpRequest, pk: int, member_id: int) -> HttpResponse:
 
 @login_required
 @require_safe
-@never_cache
 def code(request: HttpRequest, pk: int, version_id: int) -> HttpResponse:
-    assignment = _for_marking(request, pk)
+    assignment = assignment_to_mark(request, pk)
     version = get_object_or_404(Version.objects.select_related("bot__owner"), pk=version_id)
     owner = version.bot.owner
-    members = [each for each, theirs in handins.members_of(assignment).items() if theirs == owner]
+    members = handins.members_for(assignment, owner)
     if not members or version not in handins.work_of(assignment, owner).readable:
         raise Http404
     context = {"assignment": assignment, "members": members, **code_listing(request, version)}
@@ -113,33 +116,30 @@ def code(request: HttpRequest, pk: int, version_id: int) -> HttpResponse:
 
 @login_required
 @require_safe
-@never_cache
 def record(request: HttpRequest, pk: int) -> HttpResponse:
-    assignment = _for_marking(request, pk)
+    assignment = assignment_to_mark(request, pk)
     context = {"assignment": assignment, "page": paginate(request, _changes(assignment))}
     return render(request, "assignments/record.html", context)
 
 
 @login_required
 @require_safe
-@never_cache
 def marks_csv(request: HttpRequest, pk: int) -> HttpResponse:
-    assignment = _for_marking(request, pk)
+    assignment = assignment_to_mark(request, pk)
     return exports.marks_csv(assignment, gradebook.rows(assignment, request.user))
 
 
 @login_required
 @require_safe
-@never_cache
 def canvas_csv(request: HttpRequest, pk: int) -> HttpResponse:
-    assignment = _for_marking(request, pk)
+    assignment = assignment_to_mark(request, pk)
     return exports.canvas_csv(assignment, gradebook.rows(assignment, request.user))
 
 
 @login_required
 @require_POST
 def mark_again(request: HttpRequest, pk: int) -> HttpResponse:
-    assignment, afresh = _for_marking(request, pk), "afresh" in request.POST
+    assignment, afresh = assignment_to_mark(request, pk), "afresh" in request.POST
     services.mark_again(user=member(request), assignment=assignment, afresh=afresh)
     messages.success(request, "It is being marked again. Overrides and feedback stay.")
     return redirect("assignments:table", pk)
@@ -148,12 +148,12 @@ def mark_again(request: HttpRequest, pk: int) -> HttpResponse:
 @login_required
 @require_POST
 def release(request: HttpRequest, pk: int) -> HttpResponse:
-    services.release(user=member(request), assignment=_for_marking(request, pk))
+    services.release(user=member(request), assignment=assignment_to_mark(request, pk))
     messages.success(request, "Each student can now see their own mark and matches.")
     return redirect("assignments:table", pk)
 
 
-def _for_marking(request: HttpRequest, pk: int) -> Assignment:
+def assignment_to_mark(request: HttpRequest, pk: int) -> Assignment:
     services.check_may_mark(request.user)
     return get_object_or_404(Assignment.objects.select_related("cohort"), pk=pk)
 
@@ -161,30 +161,3 @@ def _for_marking(request: HttpRequest, pk: int) -> Assignment:
 def _changes(assignment: Assignment) -> QuerySet[Change]:
     changes = Change.objects.filter(assignment=assignment)
     return changes.select_related("by", "member", "owner").order_by("-pk")
-
-
-def _forms(request: HttpRequest, assignment: Assignment, row: Row) -> tuple[forms.Form, forms.Form]:
-    """Only the one that was sent is bound."""
-    is_extension = "until" in request.POST
-    written = forms.model_to_dict(row.review, ["override", "reason", "feedback"])
-    review = ReviewForm(None if is_extension else request.POST or None, initial=written)
-    if not (row.work and row.work.owner.is_team):
-        del review.fields["whole_team"]
-    until = row.work.deadline if row.work and row.work.deadline > assignment.deadline else None
-    return review, ExtensionForm(request.POST if is_extension else None, initial={"until": until})
-
-
-def _save_review(request: HttpRequest, assignment: Assignment, row: Row, form: forms.Form) -> None:
-    members = [row.member]
-    if form.cleaned_data.pop("whole_team", False):
-        owners = handins.members_of(assignment)
-        members = [each for each, owner in owners.items() if owner == owners[row.member]]
-    user = member(request)
-    services.review(user=user, assignment=assignment, members=members, **form.cleaned_data)
-
-
-def _save_extension(
-    request: HttpRequest, assignment: Assignment, row: Row, form: forms.Form
-) -> None:
-    until = form.cleaned_data["until"]
-    services.extend(user=member(request), assignment=assignment, member=row.member, until=until)

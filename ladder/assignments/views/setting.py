@@ -5,7 +5,6 @@ from django.contrib.auth.decorators import login_required
 from django.forms import model_to_dict
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
-from django.views.decorators.cache import never_cache
 from django.views.decorators.http import require_POST
 
 from engine import Game, load_game
@@ -25,7 +24,6 @@ REUSED = ["name", "instructions", "pairs"]
 
 
 @login_required
-@never_cache
 def new(request: HttpRequest) -> HttpResponse:
     """With `?like=`, it starts as a copy of another. Its seeds are its own."""
     terms.check_may_set(request.user)
@@ -49,7 +47,6 @@ def new(request: HttpRequest) -> HttpResponse:
 
 
 @login_required
-@never_cache
 def edit(request: HttpRequest, pk: int) -> HttpResponse:
     terms.check_may_set(request.user)
     assignment = get_object_or_404(Assignment, pk=pk)
@@ -87,7 +84,6 @@ def delete(request: HttpRequest, pk: int) -> HttpResponse:
 
 
 @login_required
-@never_cache
 def unlisted(request: HttpRequest) -> HttpResponse:
     terms.check_may_set(request.user)
     initial = {"game": request.GET.get("game")}

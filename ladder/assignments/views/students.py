@@ -5,7 +5,6 @@ from django.contrib.auth.decorators import login_required
 from django.db.models import F, Q
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
-from django.views.decorators.cache import never_cache
 from django.views.decorators.http import require_POST, require_safe
 
 from ladder.accounts import may
@@ -35,7 +34,6 @@ def index(request: HttpRequest) -> HttpResponse:
 
 @login_required
 @require_safe
-@never_cache
 def detail(request: HttpRequest, pk: int) -> HttpResponse:
     assignment = get_object_or_404(Assignment, pk=pk)
     context: dict[str, object] = {

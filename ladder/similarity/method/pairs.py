@@ -9,13 +9,15 @@ from scipy.sparse import csr_array
 from ladder.similarity.method import LEAST_SHARE
 from ladder.similarity.method.prints import Hashes, Prints, all_hashes
 
+# Fewer shared tokens than this count as none.
 LEAST_TOKENS = 20
 # A program of fewer tokens is found inside a longer one by chance.
 SHORT = 150
-# What more hand-ins than this have, and more than half of them, was given to the class.
+# Code in more hand-ins than this, and in more than half of all, counts as given to the class.
 CROWD = 10
 # Each hand-in is measured against so many of its likeliest classmates, and so many other programs.
 CLASSMATES, OTHERS = 10, 5
+# The most programs that one print leads to: see `_index`.
 GROUP = 32
 
 

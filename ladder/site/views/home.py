@@ -13,7 +13,7 @@ from ladder.matches.models import Heartbeat, Match, Seat, Status
 from ladder.matches.queue import under_our_rules
 from ladder.ratings.leaderboard import strongest
 from ladder.roster.models import Version
-from ladder.submissions.runtime import RUNTIME
+from ladder.submissions.views.upload import RUNTIME
 
 BOARDS = 4
 LEADERS = 5

@@ -28,7 +28,8 @@ MATCHES_SHOWN = 10
 
 def overview(request: HttpRequest, pk: int) -> HttpResponse:
     head = _head(request, pk)
-    bot, shown, newest = head["bot"], head["shown"], head["newest"]
+    bot, shown = head["bot"], head["shown"]
+    newest = list(_versions(bot)[: VERSIONS_SHOWN + 1])
     upload = shown if head["keep_version"] else newest[0]
     checking = upload.status == Version.Status.CHECKING
     rank, on_ladder = ratings.rank_of(shown), shown.status == Version.Status.ACTIVE
@@ -38,7 +39,7 @@ def overview(request: HttpRequest, pk: int) -> HttpResponse:
         **head,
         "upload": upload,
         "with_messages": [each for each in dict.fromkeys([upload, shown]) if each.message],
-        "active": _active(bot, shown),
+        "active": shown if on_ladder else bot.versions.active().first(),
         "progress": checks.progress(upload) if head["mine"] and checking else "",
         "refresh": 1 if checking else 15 if rank else 2 if on_ladder else None,
         "rank": rank,
@@ -91,15 +92,14 @@ def _head(request: HttpRequest, pk: int) -> dict[str, Any]:
         ladder_is_paused=Exists(ladder.filter(paused=True)),
     )
     bot = get_object_or_404(bots, pk=pk)
-    asked, newest = id_in(request, "v"), list(_versions(bot)[: VERSIONS_SHOWN + 1])
-    shown = get_object_or_404(_versions(bot), number=asked) if asked else _shown(bot, newest)
+    asked = id_in(request, "v")
+    shown = get_object_or_404(_versions(bot), number=asked) if asked else _usual_version(bot)
     matches, offered = reverse("matches:list"), bot.game in offered_names()
     return {
         "bot": bot,
         "by_score": ratings.is_by_score(bot.game),
         "mine": may.act_for(request.user, bot.owner_id),
         "shown": shown,
-        "newest": newest,
         "offered": offered,
         "rules": load_game(bot.game).rules if offered else None,
         "has_rivals": not offered or load_game(bot.game).seats > 1,
@@ -114,16 +114,10 @@ def _versions(bot: Bot) -> QuerySet[Version]:
     return bot.versions.select_related("rating").order_by("-number")
 
 
-def _active(bot: Bot, shown: Version) -> Version | None:
-    return shown if shown.status == Version.Status.ACTIVE else bot.versions.active().first()
-
-
-def _shown(bot: Bot, newest: list[Version]) -> Version:
-    """The version whose figures are shown: the active one, else one on standby, else any."""
-    for status in Version.PASSED:
-        recent = next((version for version in newest if version.status == status), None)
-        if version := recent or _versions(bot).filter(status=status).first():
-            return version
-    if not newest:
-        raise Http404
-    return newest[0]
+def _usual_version(bot: Bot) -> Version:
+    """The active one, else the newest on standby, else the newest."""
+    passed = _versions(bot).filter(status__in=Version.PASSED)
+    active_first = passed.order_by("status", "-number")
+    if version := active_first.first() or _versions(bot).first():
+        return version
+    raise Http404

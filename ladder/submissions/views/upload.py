@@ -1,3 +1,6 @@
+import platform
+from importlib.metadata import version
+
 from django.conf import settings
 from django.contrib import messages
 from django.contrib.auth.decorators import login_required
@@ -16,20 +19,37 @@ from ladder.matches.models import Heartbeat
 from ladder.roster.models import Bot, Version
 from ladder.submissions import services
 from ladder.submissions.forms import UploadForm
-from ladder.submissions.runtime import RUNTIME
+
+# What bots get on this site.
+RUNTIME = {"python": platform.python_version(), "numpy": version("numpy")}
 
 
 @login_required
 def upload(request: HttpRequest) -> HttpResponse:
     if not offered_names():
         raise Refused("This site has no games yet, so it takes no uploads.", code="unavailable")
-    is_sent = request.method == "POST"
-    form = UploadForm(request.POST, request.FILES) if is_sent else _new_form(request)
+    if request.method == "POST":
+        form = UploadForm(request.POST, request.FILES)
+    else:
+        form = UploadForm(initial={key: request.GET.get(key) for key in ("game", "name", "owner")})
     if form.is_valid():
+        sent = form.cleaned_data
+        file = sent.pop("file")
         try:
-            return redirect(_add_version(request, form))
+            receipt = services.upload(
+                owner=owner_named(member(request), sent.pop("owner")),
+                filename=file.name,
+                data=file.read(),
+                arrived=arrival_of(request),
+                **sent,
+            )
         except Refused as refusal:
             show_refusal(form, refusal)
+        else:
+            if receipt.new:
+                return redirect(receipt.version.bot)
+            messages.info(request, receipt.news)
+            return redirect(receipt.version)
     context = {
         "form": form,
         "outside_games": [game for game in offered_games() if game.origin.files],
@@ -47,25 +67,3 @@ def _own_bots(request: HttpRequest) -> list[object]:
     active = Version.objects.active().filter(bot=OuterRef("pk")).values("number")
     own = Bot.objects.filter(owner__in=may.owners_for(request.user)).order_by("name")
     return [*own.values("game", "name", by=F("owner__username"), active=Subquery(active))]
-
-
-def _new_form(request: HttpRequest) -> UploadForm:
-    return UploadForm(initial={name: request.GET.get(name) for name in ("game", "name", "owner")})
-
-
-def _add_version(request: HttpRequest, form: UploadForm) -> Bot | Version:
-    """Returns what to show next."""
-    file = form.cleaned_data["file"]
-    receipt = services.upload(
-        owner=owner_named(member(request), form.cleaned_data["owner"]),
-        game=form.cleaned_data["game"],
-        name=form.cleaned_data["name"],
-        filename=file.name,
-        data=file.read(),
-        standby=form.cleaned_data["standby"],
-        arrived=arrival_of(request),
-    )
-    if receipt.new:
-        return receipt.version.bot
-    messages.info(request, receipt.news)
-    return receipt.version

@@ -8,9 +8,10 @@ from engine import load_game
 from engine.log import verify
 from engine.outcome import finishes
 from ladder.accounts import services as accounts
-from ladder.assignments import marking, replays, results, scoring, services, terms
+from ladder.assignments import marking, results, scoring, services, terms
 from ladder.assignments.models import Change, Opponent, Recording, Result
 from ladder.assignments.scoring import Scale, Score
+from ladder.assignments.views.matches import log_of
 from ladder.classes import services as classes
 from ladder.core.errors import Refused
 from ladder.matches import queue
@@ -57,7 +58,7 @@ def test_a_game_of_any_shape_is_marked_by_its_logs(example_games, course, client
     course.release()
     scores = []
     for recording in Recording.objects.filter(result__practice=False):
-        log = replays.log_of(recording, version)
+        log = log_of(recording, version)
         verify(log)
         seats = finishes(rules, log["result"])
         own = seats.pop([each["owner"] for each in log["players"]].index("ada"))

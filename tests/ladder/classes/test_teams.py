@@ -8,7 +8,7 @@ from ladder.classes.models import Member
 from ladder.core.errors import Refused
 from ladder.ratings.queueing import competitors
 from ladder.roster.models import Version
-from ladder.site import class_table
+from ladder.site.views import class_table
 from ladder.tournaments import entries
 from ladder.tournaments.models import Tournament
 from tests.ladder.classes.lists import as_file, client_of, load, member

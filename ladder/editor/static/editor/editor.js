@@ -102,7 +102,10 @@ async function runTrial(terms, signal) {
   // One after another, or an earlier press could arrive later and replace this one.
   const start = () => (signal.throwIfAborted(), send(addresses.run, terms));
   const trial = await (starting = starting.then(start, start));
-  const isLast = ({ finished, words }) => finished || void sayOnce(words);
+  const isLast = ({ finished, words }) => {
+    if (!finished) sayOnce(words);
+    return finished;
+  };
   const result = await poll(trial.url, isLast, { signal, interrupted });
   say(result.words, result);
   if (result.place) code.mark(result.place, result.error.split("\n")[0]);

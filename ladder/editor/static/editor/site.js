@@ -10,7 +10,7 @@ export class Trouble extends Error {
   }
 }
 
-export const pause = (ms) => new Promise((done) => setTimeout(done, ms));
+const pause = (ms) => new Promise((done) => setTimeout(done, ms));
 
 /** GET, or POST if there is a body. Gives the answer, or throws a Trouble. */
 export async function call(url, body) {
@@ -40,7 +40,7 @@ export async function poll(url, isLast, { signal, interrupted }) {
     signal.throwIfAborted();
     const answer = await call(url).catch((trouble) => trouble);
     signal.throwIfAborted();
-    if (answer.kind === "offline") interrupted(answer);
+    if (answer.kind === "offline") interrupted();
     else if (answer instanceof Trouble) throw answer;
     else if (isLast(answer)) return answer;
   }

@@ -1,4 +1,4 @@
-"""What a game's views hold, found from random play."""
+"""The keys of a game's views, found from random play, for the editor to complete."""
 
 import random
 import reprlib
@@ -15,7 +15,7 @@ MOST_KEYS = 200
 
 @cache
 def view_keys(game: Game) -> dict[str, dict[str, str]]:
-    """For completion: the keys at the top of a view and those further in, each with an example."""
+    """The keys at the top of a view and those further in, each with an example."""
     top: dict[str, str] = {}
     inner: dict[str, str] = {}
     rng = random.Random(0)

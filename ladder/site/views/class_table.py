@@ -1,22 +1,34 @@
-"""How each member is getting on in one game, for staff."""
+"""How each member is getting on in one game, as a page and as CSV, for staff."""
 
 import math
 from collections import defaultdict
 from dataclasses import dataclass
 from datetime import datetime
 
+from django.contrib.auth.decorators import login_required
 from django.db.models import Count
 from django.db.models.functions import Lower
+from django.http import HttpRequest, HttpResponse
+from django.shortcuts import render
+from django.utils import timezone
+from django.views.decorators.http import require_safe
 
 from engine.registry import offered_names
 from ladder.accounts import may
 from ladder.accounts.models import A_PERSON, HOUSE, User
+from ladder.classes.services import check_reader
+from ladder.core import spreadsheet
+from ladder.core.errors import Refused
+from ladder.core.queries import paginate
+from ladder.ratings.leaderboard import figure_names, is_by_score
 from ladder.ratings.models import Rating
 from ladder.roster.models import Bot, Version
 
+MEMBERS_A_PAGE = 200
+
 
 @dataclass
-class Member:
+class Progress:
     user: User
     best: Version | None = None
     latest: Version | None = None
@@ -44,12 +56,54 @@ class Member:
         return "keeps forfeiting" if self.latest.playable else "rejected"
 
 
-def members(game: str) -> list[Member]:
+@login_required
+@require_safe
+def page(request: HttpRequest) -> HttpResponse:
+    check_reader(request.user)
+    game = request.GET.get("game") or _busiest_game()
+    if game is None or game not in offered_names():
+        raise Refused("This site does not offer that game.")
+    everyone = members(game)
+    students = [each for each in everyone if each.user.is_active and not may.mark(each.user)]
+    context = {
+        "game": game,
+        "by_score": is_by_score(game),
+        "page": paginate(request, everyone, MEMBERS_A_PAGE),
+        "students": len(students),
+        "without_bot": [each.user for each in students if not each.best],
+    }
+    return render(request, "site/class.html", context)
+
+
+@login_required
+@require_safe
+def download(request: HttpRequest, game: str) -> HttpResponse:
+    check_reader(request.user)
+    last_upload = f"last_upload ({timezone.get_current_timezone_name()})"
+    figures = figure_names(by_score=is_by_score(game))
+    rows = [
+        {
+            "member": member.user.username,
+            "staff": member.user.is_staff,
+            "working_bot": member.best is not None,
+            "state": member.state,
+            "bot": member.best and str(member.best.bot),
+            "version": member.best and member.best.number,
+            **{figure: getattr(member.rating, figure, None) for figure in figures},
+            last_upload: member.last_upload,
+        }
+        for member in members(game)
+    ]
+    columns = ("member", "staff", "working_bot", "state", "bot", "version", *figures, last_upload)
+    return spreadsheet.download(f"class-{game}.csv", columns, rows)
+
+
+def members(game: str) -> list[Progress]:
     """Everyone, by name, with their team's bots too.
 
     A working bot has a playable version that was not sent to standby for its forfeits.
     """
-    found = [Member(user) for user in User.objects.filter(A_PERSON).order_by(Lower("username"))]
+    found = [Progress(user) for user in User.objects.filter(A_PERSON).order_by(Lower("username"))]
     acting_for = defaultdict(list)
     for member in found:
         for owner_id in may.owners_for(member.user):
@@ -65,7 +119,7 @@ def members(game: str) -> list[Member]:
     return found
 
 
-def busiest_game() -> str | None:
+def _busiest_game() -> str | None:
     """The game in which the most members have a bot."""
     bots = Bot.objects.exclude(owner__username=HOUSE).values_list("game")
     owners = dict(bots.annotate(Count("owner", distinct=True)))
