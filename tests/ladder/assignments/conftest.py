@@ -5,12 +5,10 @@ from django.utils import timezone
 
 from ladder.assignments import gradebook, marking, opponents, services, terms
 from ladder.assignments.models import Assignment, Opponent
-from ladder.classes import reading
-from ladder.classes import services as classes
-from ladder.classes.models import Member
 from ladder.matches.models import Pair
 from ladder.roster.house import house_version
 from ladder.submissions.services import upload
+from tests.ladder.classes import lists
 from tests.support import make
 
 LIST = "username,student_id,name,team\nada,007,=Ada,\nbo,08,Bo,\ncy,09,Cy,Red\ndi,10,Di,Red\n"
@@ -29,11 +27,8 @@ class Course:
         self.teacher = make.user("teacher", is_staff=True)
         self.import_list(LIST)
 
-    def import_list(self, text):
-        classes.import_rows(reading.read(text.encode()).rows)
-
-    def member(self, username):
-        return Member.objects.current().listed().get(username=username)
+    import_list = staticmethod(lists.load)
+    member = staticmethod(lists.member)
 
     def user(self, username):
         return self.member(username).user
@@ -58,10 +53,9 @@ class Course:
         return self.assignment
 
     def upload(self, username, source=make.RANDOM, game="vanguard", **options):
-        owner, data = self.user(username).default_owner, source.encode()
-        return upload(owner=owner, game=game, name="bot", filename="bot.py", data=data, **options)[
-            0
-        ]
+        owner = self.user(username).default_owner
+        file = {"filename": "bot.py", "data": source.encode()}
+        return upload(owner=owner, game=game, name="bot", **file, **options).version
 
     def do(self, service, **terms):
         service(

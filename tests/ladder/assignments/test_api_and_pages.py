@@ -163,6 +163,7 @@ def test_every_page_of_the_staff_opens_and_shows_text_as_text(course, client):
         seen.add(url := waiting.pop())
         page = client.get(url)
         assert page.status_code == 200, url
+        assert "no-store" in page["Cache-Control"], url
         if page["Content-Type"].startswith("text/html"):
             assert MARKUP not in page.text, url
             assert not INLINE.search(page.text), url

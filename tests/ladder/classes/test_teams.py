@@ -1,5 +1,4 @@
 import pytest
-from django.core.files.uploadedfile import SimpleUploadedFile
 from django.urls import reverse
 
 from ladder.accounts import services as accounts
@@ -34,11 +33,7 @@ def reads(username, version):
 def test_an_upload_is_the_teams_and_counts_against_its_quota(settings):
     settings.QUOTA_UPLOADS_A_DAY = 2
     assert upload("ada").json()["owner"] == "Red"
-    form = {
-        "game": "vanguard",
-        "name": "ours",
-        "file": SimpleUploadedFile("bot.py", make.SLEEPS.encode()),
-    }
+    form = {"game": "vanguard", "name": "ours", "file": as_file(make.SLEEPS, "bot.py")}
     client_of(member("bo").user).post(reverse("submissions:upload"), form)
     assert str(Version.objects.latest("pk")) == "Red/ours v2"
     assert upload("bo", make.FORFEITS).status_code == 429

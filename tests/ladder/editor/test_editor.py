@@ -340,8 +340,7 @@ def test_submit_says_when_it_will_not_be_marked(ana):
 def test_deleting_an_account_erases_its_drafts_and_runs(ana):
     tab = Tab(ana)
     tab.save(TELLS)
-    assert tab.post("run", kind="match", opponent=house_version("vanguard", "random").pk).json()[
-        "id"
-    ]
+    tab.post("run", kind="match", opponent=house_version("vanguard", "random").pk)
+    assert (Draft.objects.count(), Trial.objects.count()) == (1, 1)
     accounts.delete(ana)
     assert (Draft.objects.count(), Trial.objects.count()) == (0, 0)
