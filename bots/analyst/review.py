@@ -97,7 +97,9 @@ def _led_by_luck(values: list[float], steps: Sequence[Step], lucks: Sequence[flo
 
 def _grade(model: Model, state: State, action: str, *, forced: bool) -> Analysis:
     assert state.actor is not None
-    view, actions = state.view(state.actor), [action] if forced else state.actions()
+    view, actions = state.view(state.actor), [] if forced else state.actions()
+    if action not in actions:  # a game with `accepts` lists only some
+        actions.append(action)
     worths = model.worths(view, actions) if len(actions) > 1 else {action: 0.0}
     best = max(worths, key=worths.__getitem__)
     loss = round(worths[best] - worths[action], 4)

@@ -44,6 +44,15 @@ def test_values_alone_give_luck_and_grades(tmp_path, monkeypatch):
     ]
 
 
+def test_an_action_that_the_game_accepts_without_listing_it_is_graded(tmp_path):
+    parts = "value_model=__name__, accepts=lambda state, seat, action: action == 'hold')"
+    source = PIG.replace('else ["roll"]', 'else ["roll", "die 1"]').replace("rules=1)", parts)
+    referee = Referee.resume(open_game(write(tmp_path / "pig.py", source + MODEL)), "seed")
+    referee.act("hold")
+    [row] = analyse(referee.resign(1))["steps"]
+    assert row["loss"] == 0
+
+
 def test_luck_is_stored_under_the_models_content(tmp_path):
     def edition(model, weight="300"):
         write(tmp_path / "weight.txt", weight)
