@@ -140,9 +140,11 @@ def _field(holder: object, key: str, where: str, *kinds: type) -> Any:
 
 def _opening(log: object, game: Game, seed: str | None) -> list[str]:
     """The first actions, if the log says that the seed chose them."""
-    if seed is None or not (isinstance(log, dict) and "opening" in log):
+    if not (isinstance(log, dict) and "opening" in log):
         return []
     length, steps = _field(log, "opening", "The log", int), log["steps"]
+    if seed is None:
+        return []
     opening = opening_steps(game.new_state, seed, game.opening)
     if length != len(opening):
         said = f"The log has an opening of {reprlib.repr(length)} steps"

@@ -1,4 +1,4 @@
-import copy
+import json
 from functools import cache
 from random import Random
 
@@ -13,14 +13,15 @@ from engine.referee import Referee
 
 
 @cache
-def played():
+def saved():
     rng = Random(0)
-    return Referee(load_game("vanguard"), "seed").play([lambda turn: rng.choice(turn.actions)] * 2)
+    referee = Referee(load_game("vanguard"), "seed")
+    return json.dumps(referee.play([lambda turn: rng.choice(turn.actions)] * 2))
 
 
 @pytest.fixture
 def log():
-    return copy.deepcopy(played())
+    return json.loads(saved())
 
 
 def refused(log):
@@ -45,6 +46,11 @@ def test_another_seed_does_not_pass_and_no_seed_skips_the_dice(log):
     verify(log | {"seed": None})
     del log["seed"]
     assert refused(log) == 'The log has no "seed".'
+
+
+@pytest.mark.parametrize("seed", ["seed", None])
+def test_an_opening_is_a_number_even_where_there_is_no_seed_to_check_it_by(log, seed):
+    assert 'a whole number as its "opening"' in refused(log | {"seed": seed, "opening": None})
 
 
 def test_an_illegal_action_is_named_with_the_legal_ones(log):
@@ -128,7 +134,7 @@ PLACES += [("result", "winner"), ("result", "reason")]
 @settings(derandomize=True, database=None, deadline=None, max_examples=300)
 @given(st.sampled_from(PLACES), JSON)
 def test_junk_anywhere_in_a_log_is_refused_in_one_short_printable_line(place, junk):
-    holder = whole = {"log": copy.deepcopy(played())}
+    holder = whole = {"log": json.loads(saved())}
     *path, last = "log", *place
     for key in path:
         holder = holder[key]
