@@ -37,10 +37,18 @@ def test_bots_play_in_the_check_of_a_game_of_four(escalera, sandbox):
     assert checked.out.endswith("in the sandbox.\nTron passed every check.\n"), checked
 
 
-def test_a_rule_that_loops_is_stopped_at_its_line(escalera):
-    loop = "while True: __import__('time').sleep(1)"
-    write(Path("pig.py"), PIG.replace("self.at_stake += int(step.split()[1])", loop))
-    assert "pig.py, line 48: the rules were" in escalera("check-game", "pig.py").failed_with(1)
+def test_a_rule_that_ends_its_process_is_named_by_its_line(escalera):
+    crash = "__import__('ctypes').string_at(0)"
+    write(Path("pig.py"), PIG.replace("self.at_stake += int(step.split()[1])", crash))
+    assert "pig.py, line 48: its process crashed" in escalera("check-game", "pig.py").failed_with(1)
+
+
+@pytest.mark.parametrize(
+    ("command", "status"), [("compare pig.py random random --jobs 1", 1), ("check-game pig.py", 2)]
+)
+def test_a_game_that_is_edited_under_a_command_is_one_line(escalera, sandbox, command, status):
+    write(Path("pig.py"), f"{PIG}\nwith open(__file__, 'a') as file: file.write('#')\n")
+    assert "has changed since it was loaded" in escalera(*command.split()).failed_with(status)
 
 
 def test_a_failed_check_names_the_line_and_the_steps_that_led_there(escalera):

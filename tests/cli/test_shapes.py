@@ -6,18 +6,20 @@ from pathlib import Path
 
 import pytest
 
+from engine import open_game
 from engine.log import verify
-from tests.support.examples import example, example_path
+from tests.support.examples import KINDS, example_path
 from tests.support.processes import wait_for
 from tests.support.site import Site
 
 pytestmark = pytest.mark.usefixtures("sandbox")
 
-TRON, DILEMMA, SOLO = map(example_path, ["tron", "dilemma", "2048"])
+TRON, DILEMMA, SOLO = "tron.py", "dilemma.py", "2048.py"
 BOTS = {
     "pick.py": "PICK = 0\nact = lambda turn: turn.actions[min(PICK, len(turn.actions) - 1)]",
     "coin.py": "import random\nRATE = 0.0\nact = lambda t: t.actions[random.random() < RATE]",
     "broken.py": "def act(turn):\n    return 1 / 0",
+    "mute.py": "def act(turn): pass",  # quicker than a crash, after which the rules are tried
     "grudge.py": """
 def act(turn):
     wronged = any(actions[1 - turn.seat] == "defect" for actions in turn.view["rounds"])
@@ -37,7 +39,11 @@ def act(turn):
 
 
 @pytest.fixture(autouse=True)
-def _bots(_empty_folder_and_no_settings):
+def _games_and_bots(_empty_folder_and_no_settings):
+    for kind in (*KINDS, "auction"):
+        source = Path(example_path(kind)).read_text()
+        short = source.replace("ROUNDS = 50", "ROUNDS = 5").replace("= 4, 2000", "= 4, 10")
+        Path(f"{kind}.py").write_text(short)
     for name, source in BOTS.items():
         Path(name).write_text(source)
 
@@ -53,7 +59,7 @@ def figures(escalera):
 
 
 def saved(kind):
-    example(kind)
+    open_game(f"{kind}.py")
     logs = [json.loads(line) for line in Path("a").read_text().splitlines()]
     for log in logs:
         verify(log)
@@ -78,14 +84,14 @@ def test_the_last_bot_fills_the_seats_and_a_crash_ends_only_its_own_match(escale
     [("2048", "human"), ("dilemma", "random human"), ("liars-dice", "human random")],
 )
 def test_a_person_plays_a_whole_match(escalera, kind, seats):
-    done = escalera("play", example_path(kind), *seats.split(), "--log", "a", stdin="1\n" * 2000)
+    done = escalera("play", f"{kind}.py", *seats.split(), "--log", "a", stdin="1\n" * 2000)
     [log] = saved(kind)
     assert (done.status, "forfeits" in log["result"]) == (0, False)
 
 
 def test_a_person_may_type_an_action_that_is_not_listed_and_then_resign(escalera):
     typed = "bid 100\nbid 37\nresign\n"
-    done = escalera("play", example_path("auction"), "human", "random", "--log", "a", stdin=typed)
+    done = escalera("play", "auction.py", "human", "random", "--log", "a", stdin=typed)
     [log] = saved("auction")
     assert next(step["action"] for step in log["steps"] if step["actor"] == 0) == "bid 37"
     assert log["result"]["forfeits"] == {"0": "resigned"}
@@ -114,16 +120,16 @@ def test_to_outscore_a_rival_is_not_to_be_the_stronger(figures):
 
 
 def test_alone_both_play_the_same_seeds_until_one_is_clearly_better(figures):
-    result = figures("compare", SOLO, "broken.py", "pick.py")
+    result = figures("compare", SOLO, "mute.py", "pick.py")
     assert (result["verdict"], result["losses"]) == ("not-stronger", result["matches"] / 2)
-    assert result["forfeits"] == [{"crash": result["matches"] / 2}, {}]
+    assert result["forfeits"] == [{"illegal": result["matches"] / 2}, {}]
     assert result["lead_high"] < 0
 
 
-def test_a_league_by_score_has_no_elo_and_counts_no_score_made_beside_a_crash(figures):
-    rows = figures("league", DILEMMA, "broken.py", "grudge.py", "pick.py", "--matches", 12)
+def test_a_league_by_score_has_no_elo_and_counts_no_score_made_beside_a_forfeit(figures):
+    rows = figures("league", DILEMMA, "mute.py", "grudge.py", "pick.py", "--matches", 12)
     scores = {row["name"]: row["score"] for row in rows}
-    assert scores == {"grudge.py": 150, "pick.py": 150, "broken.py": 0}
+    assert scores == {"grudge.py": 15, "pick.py": 15, "mute.py": 0}
     assert {row[key] for row in rows for key in ("elo", "elo_low", "elo_high")} == {None}
 
 
@@ -162,7 +168,7 @@ def test_a_mistake_in_the_rules_is_blamed_on_the_games_line(escalera, command):
 
 @pytest.mark.servers
 def test_a_site_ranks_and_challenges_in_any_shape_and_for_a_team(escalera, tmp_path, monkeypatch):
-    with Site(tmp_path, ESCALERA_GAMES=f"{DILEMMA},{TRON}").up() as site:
+    with Site(tmp_path, ESCALERA_GAMES=f"{tmp_path / DILEMMA},{tmp_path / TRON}").up() as site:
         monkeypatch.setenv("ESCALERA_URL", site.url)
         monkeypatch.setenv("ESCALERA_TOKEN", site.add_user("ana"))
         site.python(
