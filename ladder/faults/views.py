@@ -1,3 +1,4 @@
+import re
 from collections import Counter
 from itertools import groupby
 
@@ -7,9 +8,11 @@ from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect, render
 from django.views.decorators.http import require_POST, require_safe
 
+from engine.game import NAME_PATTERN
 from engine.registry import game_problems
 from engine.telling import counted
 from ladder.accounts.staff_views import staff_only
+from ladder.core.errors import Refused
 from ladder.faults import services
 from ladder.faults.models import Fault
 from ladder.roster.models import Version
@@ -38,6 +41,9 @@ def faults(request: HttpRequest) -> HttpResponse:
 @staff_only
 @require_POST
 def play_again(request: HttpRequest) -> HttpResponse:
-    pairs = services.play_again(request.POST.get("game", ""))
+    game = request.POST.get("game", "")
+    if not re.fullmatch(NAME_PATTERN, game):
+        raise Refused("That is no game's name.")
+    pairs = services.play_again(game)
     messages.success(request, f"The faults are cleared, and {counted(pairs, 'pair')} queued again.")
     return redirect("faults:list")

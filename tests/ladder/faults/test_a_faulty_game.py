@@ -68,6 +68,11 @@ def test_a_pair_fails_at_once_and_staff_get_steps_that_repeat_it(host, arena, cl
     assert (Pair.objects.earliest("id").status, Fault.objects.count()) == (Status.QUEUED, 0)
 
 
+def test_a_name_that_no_database_can_hold_is_refused(client):
+    client.force_login(make.user(is_staff=True))
+    assert client.post("/class/faults/play-again/", {"game": "a\0"}).status_code == 400
+
+
 def test_a_bot_that_keeps_steering_into_the_bug_sits_out_and_its_rivals_do_not(host, arena):
     host(play="1 / 0")
     steers = bot(JUMPS)
