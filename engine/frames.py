@@ -53,10 +53,6 @@ class Frame(NamedTuple):
         return self.moves[0].ms if len(self.moves) == 1 else None
 
     @property
-    def clock(self) -> float | None:
-        return self.moves[0].clock if len(self.moves) == 1 else None
-
-    @property
     def movers(self) -> list[int]:
         """The seats that acted, or the one whose dice or card it was."""
         seats = (self.telling.seat if move.actor == CHANCE else move.actor for move in self.moves)
@@ -153,13 +149,8 @@ def player_names(log: Log) -> list[str]:
     ]
 
 
-def narrate(log: Log) -> list[str]:
-    """The whole match in words: a line for each turn, and last why it ended."""
-    return [line for line, _ in lines_and_steps(log)]
-
-
 def lines_and_steps(log: Log) -> list[tuple[str, int]]:
-    """Each line of `narrate`, with the number of steps that have been told by its end."""
+    """The match in words, a line for each turn, each with the number of steps told by its end."""
     names, lines = player_names(log), []
     for chapter, group in groupby(frames(log), key=lambda frame: frame.chapter):
         told = list(group)

@@ -158,6 +158,10 @@ def round_of(state: State, seats: int) -> dict[int, list[str]]:
     return {actor: actions} if actions and actor is not None else {}
 
 
+def random_step(state: State, rng: Random) -> str:
+    return state.sample(rng) if state.actor == CHANCE else rng.choice(state.actions())
+
+
 def is_step(text: object) -> bool:
     """Whether it will do in a log and on a page: one short line of text."""
     return type(text) is str and 0 < len(text) <= LONGEST_STEP and text.isprintable()

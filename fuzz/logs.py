@@ -11,7 +11,7 @@ from typing import Any
 import atheris
 
 from engine import load_game
-from engine.frames import frames, narrate
+from engine.frames import frames, lines_and_steps
 from engine.log import BadLog, verify
 from engine.referee import Forfeit, Referee
 from engine.turn import Turn
@@ -56,7 +56,7 @@ def check(data: bytes) -> None:
             except BadLog:
                 continue
             list(frames(log))
-            narrate(log)
+            lines_and_steps(log)
 
 
 def _changed(data: bytes) -> bytes:

@@ -7,7 +7,8 @@ from pathlib import Path
 from random import Random
 
 from bots.analyst.model import model_of
-from engine import CHANCE, Game, State, apart
+from engine import Game, State, apart
+from engine.state import random_step
 from engine.value_model import after
 
 _POSITIONS = 200
@@ -37,7 +38,6 @@ def edition_in_place(game: Game) -> str | None:
 def _positions(game: Game) -> list[State]:
     rng, states = Random(0), [game.new_state()]
     while len(states) < _POSITIONS:
-        now = states[-1]
-        then = after(now, now.sample(rng) if now.actor == CHANCE else rng.choice(now.actions()))
+        then = after(states[-1], random_step(states[-1], rng))
         states.append(game.new_state() if then.result else then)
     return states

@@ -13,13 +13,14 @@ from contextlib import suppress
 from types import FrameType
 from typing import BinaryIO
 
-from engine.apart.limits import LOADING_SECONDS, MEMORY_MB, SECONDS
+from engine.apart.calls import LOADING_SECONDS, SECONDS
 from engine.faults import GameFault, raised_by
 from engine.game import Game, UnknownGame
 from engine.log import BadLog
 from engine.registry import load_game, open_game, reopen_game
 from engine.state import IllegalAction
 
+_MEMORY_MB = 1024
 _LOOK_SECONDS = 0.25
 
 
@@ -29,7 +30,7 @@ def main() -> None:
     os.dup2(2, 1)  # and its print()
     sys.stdout = sys.stderr
     faulthandler.enable(answers)
-    _limit_memory(MEMORY_MB)
+    _limit_memory(_MEMORY_MB)
     origin, rules = pickle.load(calls)
     faulthandler.dump_traceback_later(LOADING_SECONDS, exit=True, file=answers)
     try:
@@ -47,7 +48,7 @@ def main() -> None:
         except (BadLog, IllegalAction, GameFault) as error:
             _send(answers, None, error)
         except BaseException as error:  # noqa: BLE001 (a game's code may raise anything)
-            _limit_memory(2 * MEMORY_MB)  # room to describe it, whatever the game has kept
+            _limit_memory(2 * _MEMORY_MB)  # room to describe it, whatever the game has kept
             _send(answers, None, raised_by(game, error))
 
 

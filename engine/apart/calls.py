@@ -26,6 +26,9 @@ from engine.state import IllegalAction
 
 Answer = TypeVar("Answer")
 
+SECONDS = 5
+"""For one call of the game's code, such as `play`, `view` or `words`."""
+LOADING_SECONDS = 15
 _MOST_IDLE = 6
 _REMEMBERED_SECONDS = 60
 _FRAME = re.compile(r'File "(.*)", line (\d+)')

@@ -10,12 +10,12 @@ from random import Random
 from typing import Any, NamedTuple, Self
 
 from engine.apart.calls import call, runs_apart
-from engine.apart.limits import MOST_STEPS
 from engine.faults import GameFault, failed, raised_by, why_stuck, why_unranked
 from engine.game import Game
 from engine.simple import PlainState
-from engine.state import CHANCE, AtOnce, Result, State, is_accepted, round_of
+from engine.state import AtOnce, Result, State, is_accepted, random_step, round_of
 
+_MOST_STEPS = 100_000
 _TRYING_SECONDS = 0.25
 
 
@@ -70,8 +70,8 @@ class _GuardedState(State):
         return str(self.ask(_method, "outcome", number))
 
     def apply(self, step: str) -> None:
-        if len(self._steps) == MOST_STEPS:
-            raise failed(self._game, f"A match went on for {MOST_STEPS:,} steps.", self._steps)
+        if len(self._steps) == _MOST_STEPS:
+            raise failed(self._game, f"A match went on for {_MOST_STEPS:,} steps.", self._steps)
         self._move_to(self.ask(_after, step, playing=[step]))
         self._steps.append(step)
 
@@ -160,8 +160,7 @@ def _play_on(game: Game, steps: Sequence[str]) -> None:
         state, taken = start.copy(), [*steps]
         try:
             while (_round(game, state) or not state.result) and time.monotonic() < until:
-                is_chance = state.actor == CHANCE
-                taken.append(state.sample(rng) if is_chance else rng.choice(state.actions()))
+                taken.append(random_step(state, rng))
                 state.apply(taken[-1])
         except Exception as error:
             fault = raised_by(game, error)

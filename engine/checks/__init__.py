@@ -38,28 +38,19 @@ CHECKS: tuple[Check, ...] = (
 )
 
 
-def run(trial: Trial) -> Iterator[tuple[str, str | None]]:
-    """What each check claims, and what is wrong or None.
+def run(game: Game, matches: int) -> Iterator[tuple[str, str | None]]:
+    """What each check claims, and what is wrong or None. Rules that hang or crash raise GameFault.
 
     It stops at a flaw, since later checks would meet it again and blame something else.
     """
-    return _findings(lambda check: flaw_of(check, trial))
-
-
-def run_apart(game: Game, matches: int) -> Iterator[tuple[str, str | None]]:
-    """As `run`, in the game's process. Rules that hang or crash raise GameFault."""
-    return _findings(lambda check: apart.call_quietly(game, _flaw_in_game, check, matches))
-
-
-def _findings(flaw_by: Callable[[Check], str | None]) -> Iterator[tuple[str, str | None]]:
     for check in CHECKS:
-        flaw = flaw_by(check)
+        flaw = apart.call_quietly(game, _flaw_in_game, check, matches)
         yield (check.__doc__ or "").partition("\n")[0], flaw
         if flaw:
             return
 
 
-_trial = lru_cache(maxsize=1)(Trial)
+_trial = lru_cache(maxsize=1)(Trial)  # so that all the checks share its matches
 
 
 def _flaw_in_game(game: Game, check: Check, matches: int) -> str | None:

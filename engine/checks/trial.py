@@ -10,7 +10,7 @@ from typing import NamedTuple
 from engine.faults import why_stuck, why_unranked
 from engine.game import Game
 from engine.simple import NO_RANDOM, ONLY_ATTRIBUTES, PlainState
-from engine.state import CHANCE, LONGEST_STEP, AtOnce, State, is_step
+from engine.state import CHANCE, LONGEST_STEP, AtOnce, State, is_step, random_step
 from engine.value_model import after
 
 _LONGEST_MATCH = 20_000
@@ -181,10 +181,6 @@ def _check_what_comes_next(game: Game, state: State) -> None:
 
 def _yet_to_move(state: State) -> int:
     return len(state.still_to_move()) if isinstance(state, AtOnce) else 1
-
-
-def random_step(state: State, rng: Random) -> str:
-    return state.sample(rng) if state.actor == CHANCE else rng.choice(state.actions())
 
 
 def played_out(state: State, rng: Random) -> State:

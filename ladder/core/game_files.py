@@ -1,13 +1,12 @@
 """How an author gets one of this site's games onto their own machine."""
 
-import io
-import zipfile
 from dataclasses import dataclass
 from importlib.metadata import entry_points
 from pathlib import Path
 
 from django.conf import settings
 
+from bots.bundle import Bundle
 from engine import Game, openspiel
 from engine.game_files import GameFiles, files_of
 from engine.registry import versions_of
@@ -51,14 +50,9 @@ def earlier_rules(game: Game) -> list[int]:
 
 def content(game: Game) -> bytes:
     """A game's one file, or a zip of one folder."""
-    entry, files = _files(game)
-    if [*files] == [entry]:
-        return files[entry].read_bytes()
-    packed = io.BytesIO()
-    with zipfile.ZipFile(packed, "w", zipfile.ZIP_DEFLATED, strict_timestamps=False) as archive:
-        for name, file in files.items():
-            archive.write(file, name)
-    return packed.getvalue()
+    found = _files(game)
+    files = found.read()
+    return files[found.entry] if [*files] == [found.entry] else Bundle(files, entry="").pack()
 
 
 def _files(game: Game) -> GameFiles:

@@ -84,7 +84,7 @@ def try_games() -> Iterator[str]:
     """A line for each added game that fails the first checks of `check-game`."""
     for game in filter(apart.runs_apart, offered_games()):
         try:
-            for _, flaw in islice(checks.run_apart(game, TRIAL_MATCHES), FIRST_CHECKS):
+            for _, flaw in islice(checks.run(game, TRIAL_MATCHES), FIRST_CHECKS):
                 if flaw:
                     raise failed(game, flaw)
         except GameFault as fault:

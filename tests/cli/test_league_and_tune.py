@@ -49,7 +49,9 @@ def test_tune_mends_a_spoiled_constant_and_proves_it_on_fresh_matches(escalera, 
 
 
 def test_tune_says_when_nothing_is_better_and_never_plays_the_bot_against_itself(escalera, pig):
-    Path("bot.py").write_text("STYLE = 'sound'\nact = lambda t: {'sound': t.actions[-1]}.get(STYLE)")
+    Path("bot.py").write_text(
+        "STYLE = 'sound'\nact = lambda t: {'sound': t.actions[-1]}.get(STYLE)"
+    )
     command = ["tune", pig, "bot.py", "bot.py", "--vary", "STYLE=sound,broken", "--jobs", 1]
     out = escalera(*command, "--matches", 6).out
     assert re.search(r"now +sound .* 0 +[.-]*o-*\nnew +broken .* 2 +-*o", out)

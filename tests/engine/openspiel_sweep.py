@@ -3,7 +3,8 @@
 import pyspiel
 import pytest
 
-from engine import UnknownGame, checks, open_game
+from engine import UnknownGame, open_game
+from tests.engine.playing import first_flaw
 from tests.support import spiel
 
 REFUSED = {
@@ -54,5 +55,4 @@ def test_a_game_of_release_1_1_gives_the_same_log(name):
 
 @pytest.mark.parametrize("name", HOSTED)
 def test_it_passes_check_game(name):
-    trial = checks.Trial(open_game(f"openspiel:{QUICKER.get(name, name)}"), matches=2)
-    assert [flaw for _, flaw in checks.run(trial) if flaw] == []
+    assert first_flaw(open_game(f"openspiel:{QUICKER.get(name, name)}"), matches=2) is None

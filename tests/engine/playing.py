@@ -3,7 +3,10 @@
 from functools import cache
 from random import Random
 
-from engine import CHANCE, load_game
+from engine import load_game
+from engine.checks import CHECKS, Trial, flaw_of
+from engine.frames import lines_and_steps
+from engine.state import random_step
 
 
 def play(state, *steps):
@@ -12,8 +15,14 @@ def play(state, *steps):
     return state
 
 
-def random_step(state, rng):
-    return state.sample(rng) if state.actor == CHANCE else rng.choice(state.actions())
+def first_flaw(game, matches):
+    """What `check-game` would say is wrong, found in this process."""
+    trial = Trial(game, matches)
+    return next(filter(None, (flaw_of(check, trial) for check in CHECKS)), None)
+
+
+def narrate(log):
+    return [line for line, _ in lines_and_steps(log)]
 
 
 def play_out(state, rng):

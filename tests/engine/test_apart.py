@@ -7,7 +7,7 @@ import pytest
 
 from engine import apart, open_game
 from engine.faults import GameFault
-from engine.frames import narrate
+from engine.frames import lines_and_steps
 from engine.game import BrokenGame
 from engine.referee import Referee
 from tests.support.examples import KINDS, example_path
@@ -75,7 +75,7 @@ def test_words_that_fail_are_the_games_fault(tmp_path):
     game = open_game(str(race_with(tmp_path, "wordy", words="1 / 0")))
     log = Referee(game, "s").play([lambda _: "jump"] * 2)
     with pytest.raises(GameFault, match=r"wordy.py, line \d+: ZeroDivisionError"):
-        apart.with_log(narrate, log)
+        apart.with_log(lines_and_steps, log)
 
 
 def test_an_import_that_takes_all_the_memory_is_tried_elsewhere_first(tmp_path):

@@ -5,7 +5,8 @@ from pathlib import Path
 
 import pytest
 
-from engine import UnknownGame, checks, load_game, open_game
+from engine import UnknownGame, load_game, open_game
+from tests.engine.playing import first_flaw
 from tests.support.examples import KINDS, example_path
 from tests.support.games import CONNECT_FOUR, write
 
@@ -90,8 +91,7 @@ def flaw_of(tmp_path):
             game = open_game(write(tmp_path / "game.py", source))
         except UnknownGame as error:
             return str(error)
-        *_, (_, flaw) = checks.run(checks.Trial(game, matches))
-        return flaw
+        return first_flaw(game, matches)
 
     return check
 

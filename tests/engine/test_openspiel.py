@@ -6,10 +6,11 @@ import pyspiel
 import pytest
 
 from bots.uploads import read_upload
-from engine import CHANCE, UnknownGame, checks, open_game, openspiel, registry, replay
+from engine import CHANCE, UnknownGame, open_game, openspiel, registry, replay
 from engine.frames import frames
 from engine.log import BadLog, verify
 from engine.referee import Referee
+from tests.engine.playing import first_flaw
 from tests.support import spiel
 from tests.support.spiel import played
 
@@ -19,8 +20,7 @@ from tests.support.spiel import played
     ["tic_tac_toe", "pig(winscore=10)", "kuhn_poker", "goofspiel(num_cards=4,players=3)", "catch"],
 )
 def test_it_passes_the_suite_for_every_game(name):
-    trial = checks.Trial(open_game(f"openspiel:{name}"), matches=2)
-    assert [flaw for _, flaw in checks.run(trial) if flaw] == []
+    assert first_flaw(open_game(f"openspiel:{name}"), matches=2) is None
 
 
 @pytest.mark.parametrize(

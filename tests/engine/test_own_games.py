@@ -11,10 +11,11 @@ import pytest
 import engine
 from engine import UnknownGame, checks, load_game, open_game
 from engine.fingerprint import fingerprint
-from engine.frames import frames, narrate, story_of
+from engine.frames import frames, story_of
 from engine.log import BadLog, course, verify
 from engine.referee import Referee, chosen_action
 from engine.registry import find_game, game_problems, title_of
+from tests.engine.playing import first_flaw, narrate
 from tests.support.games import CONNECT_FOUR, DRESSED_PIG, PIG, write
 
 
@@ -27,13 +28,9 @@ def played(game, seed="seed", **options):
     return Referee(game, seed, **options).play([lambda turn: turn.actions[-1]] * 2)
 
 
-def flaws(game):
-    return [flaw for _, flaw in checks.run(checks.Trial(game, matches=2)) if flaw]
-
-
 def test_the_guides_connect_four_passes_every_check_and_knows_a_line(game_of):
     game = game_of(CONNECT_FOUR)
-    assert flaws(game) == []
+    assert first_flaw(game, matches=2) is None
     assert (game.has_chance, game.has_secrets, game.opening) == (False, False, 4)
     state = game.new_state()
     for column in "1212121":
@@ -73,7 +70,7 @@ def test_a_game_written_for_release_1_1_has_the_logs_that_it_had_there(game_of, 
 def test_a_game_that_never_calls_end_is_drawn_at_its_limit_and_fails_the_check(game_of):
     game = game_of(PIG.replace("GOAL = 50", "GOAL = 10**9"))
     assert played(game)["result"]["reason"] == "limit"
-    assert "Call self.end" in flaws(game)[0]
+    assert "Call self.end" in first_flaw(game, matches=2)
 
 
 def test_a_leaked_secret_is_found():

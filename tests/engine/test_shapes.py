@@ -21,10 +21,11 @@ from engine import (
 )
 from engine.faults import GameFault
 from engine.fingerprint import fingerprint
-from engine.frames import frames, narrate
+from engine.frames import frames
 from engine.log import BadLog, verify
 from engine.outcome import Finish, finishes, points, seating
 from engine.referee import Forfeit, Referee
+from tests.engine.playing import narrate
 from tests.support.examples import KINDS, example, example_path
 from tests.support.games import CONNECT_FOUR, write
 

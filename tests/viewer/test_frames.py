@@ -5,10 +5,11 @@ from random import Random
 import pytest
 
 from engine import GAMES, load_game
-from engine.frames import frames, narrate, player_names
+from engine.frames import frames, player_names
 from engine.outcome import FAILINGS, FORFEITS
 from engine.telling import percent
 from ladder.viewer.data import replay_data
+from tests.engine.playing import narrate
 from tests.viewer.matches import log_of, options, random_log, random_steps, timed
 
 every_game = pytest.mark.parametrize("name", GAMES)
@@ -91,7 +92,7 @@ def test_a_forfeit_before_the_first_step_is_told(name, reason):
 
 def test_a_clock_gains_its_increment_and_pays_for_each_decision():
     told = frames(timed(random_log(GAMES[0])))
-    clocks = [frame.clock for frame in told if frame.actor == 0]
+    clocks = [frame.moves[0].clock for frame in told if frame.actor == 0]
     assert clocks[0] == 59.8
     assert {round(before - after, 3) for before, after in pairwise(clocks)} == {0.2}
 

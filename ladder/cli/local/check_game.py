@@ -48,7 +48,7 @@ def check_game(
         rules = read_game(game)
     except BrokenGame as error:  # here a flaw that was found, and no wrong usage
         raise Failure(str(error)) from error
-    _report(checks.run_apart(rules, matches))
+    _report(checks.run(rules, matches))
     _report(_in_other_processes(rules))
     _report(_with_bots(rules, clock, unconfined=unconfined))
     say(f"{rules.title} passed every check.")

@@ -106,7 +106,7 @@ def _tell_of_hand_ins(site: Site, owner: str | None, game: str) -> None:
     try:
         assignments = site.rows("assignments/", "name", "game", "status", "your_owner")
     except Refusal as refusal:
-        if refusal.http_status == 404:  # a site that runs no courses
+        if refusal.http_status == 404:  # a site of a release that had no assignments
             return
         raise
     taken = [

@@ -3,10 +3,10 @@ from pathlib import Path
 
 import pytest
 
-from engine import UnknownGame, checks, load_game, open_game
+from engine import UnknownGame, load_game, open_game
 from engine.fingerprint import fingerprint
 from engine.games import nine_nations
-from tests.engine.playing import play
+from tests.engine.playing import first_flaw, play
 from tests.support.games import PIG, islands, write
 
 
@@ -25,8 +25,7 @@ def test_the_originals_own_data_makes_the_same_game_under_the_files_name(variant
     "changes", [{}, {"countries": ["a", "b"], "borders": [], "units": 3, "deck": {"repel": 7}}]
 )
 def test_a_variant_passes_the_suite_for_every_game(variant, changes):
-    trial = checks.Trial(variant(islands(**changes)), matches=1)
-    assert [flaw for _, flaw in checks.run(trial) if flaw] == []
+    assert first_flaw(variant(islands(**changes)), matches=1) is None
 
 
 def test_it_plays_by_its_own_map_deck_and_units(variant):
