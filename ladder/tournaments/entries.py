@@ -5,6 +5,7 @@ from collections import Counter
 from django.db import transaction
 from django.db.models import F, Q, QuerySet
 
+from engine.telling import counted
 from ladder.accounts import may
 from ladder.accounts.models import HOUSE, User
 from ladder.core.errors import Refused
@@ -23,10 +24,9 @@ def enter(*, user: User, tournament: Tournament, version: Version) -> Entry:
     """An author enters versions of their own, up to the limit. An organiser enters any."""
     tournament.lock_open()
     _check_version(user, tournament, version)
-    limit = tournament.entries_per_user
     if not tournament.is_run_by(user) and not has_room(user, tournament):
         raise Refused(
-            f"The limit is {limit} {'entry' if limit == 1 else 'entries'} for each"
+            f"The limit is {counted(tournament.entries_per_user, 'entry', 'entries')} for each"
             f" {'team, with its members' if user.team_id else 'user'}."
             " Change or withdraw one of yours.",
             code="quota",

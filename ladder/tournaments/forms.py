@@ -1,4 +1,4 @@
-"""The forms of the tournament pages. The services check the values."""
+"""The forms of the tournament pages. The services check how the terms go together."""
 
 from typing import Any
 

@@ -1,5 +1,6 @@
 """What an organiser can do with a tournament, and the scheduler's part in it."""
 
+from datetime import MAXYEAR
 from typing import Any
 
 from django.db import transaction
@@ -18,15 +19,7 @@ from ladder.matches.models import Pair
 from ladder.roster import names
 from ladder.roster.versions import lock_owner
 from ladder.tournaments import running
-from ladder.tournaments.models import (
-    MOST_ENTRIES,
-    MOST_PAIRS,
-    MOST_ROUNDS,
-    NAME_LENGTH,
-    Entry,
-    Fixture,
-    Tournament,
-)
+from ladder.tournaments.models import NAME_LENGTH, Entry, Fixture, Tournament
 
 
 def create(*, organiser: User, **terms: Any) -> Tournament:
@@ -151,14 +144,12 @@ def _check_terms(tournament: Tournament) -> None:
     tournament.take_shape()
     if tournament.rounds is not None and tournament.format != Tournament.Format.SWISS:
         raise Refused("Only a Swiss takes a number of rounds. Leave it out.", field="rounds")
-    limits = {"pairs": MOST_PAIRS, "rounds": MOST_ROUNDS, "entries_per_user": MOST_ENTRIES}
-    for field, most in limits.items():
-        number = getattr(tournament, field)
-        if number is not None and not 1 <= number <= most:
-            raise Refused(f"Choose from 1 to {most} {field.replace('_', ' ')}.", field=field)
 
 
 def _check_time(tournament: Tournament) -> None:
     now = timezone.now()
     if tournament.starts_at and tournament.starts_at <= now:
         raise Refused(f"That time has passed: it is now {times.in_words(now)}.", field="starts_at")
+    if tournament.starts_at and tournament.starts_at.year == MAXYEAR:
+        # In a reader's zone it could fall in a year that Python has no dates for.
+        raise Refused("That is too far away.", field="starts_at")

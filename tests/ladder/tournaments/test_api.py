@@ -5,7 +5,7 @@ from datetime import UTC, datetime
 import pytest
 
 from ladder.matches import queue
-from tests.ladder.api.calling import Caller
+from tests.ladder.api.calling import Caller, error
 from tests.ladder.tournaments import cups
 from tests.support import make
 
@@ -88,6 +88,21 @@ def test_each_change_is_for_the_right_callers_alone(method, path, author_may, su
 def test_only_staff_and_those_given_the_permission_create_one():
     callers = [None, make.user(), cups.organiser(), make.user(is_staff=True)]
     assert [send(user, "post", "", TERMS).status_code for user in callers] == [401, 403, 201, 201]
+
+
+@pytest.mark.parametrize(
+    ("field", "number"), [("pairs", 0), ("pairs", 101), ("rounds", 51), ("entries_per_user", 0)]
+)
+def test_the_api_and_the_form_refuse_a_number_beyond_its_limits(client, field, number):
+    organiser, terms = cups.organiser(), TERMS | {"entries_per_user": 1, field: number}
+    assert error(send(organiser, "post", "", terms)) == (400, "invalid", field)
+    client.force_login(organiser)
+    assert [*client.post("/tournaments/new/", terms).context["form"].errors] == [field]
+
+
+def test_a_start_that_some_zone_could_not_show_is_refused():
+    last_hour = TERMS | {"starts_at": "9999-12-31T23:00:00Z"}
+    assert error(send(cups.organiser(), "post", "", last_hour)) == (400, "invalid", "starts_at")
 
 
 def test_an_author_changes_and_withdraws_an_entry():

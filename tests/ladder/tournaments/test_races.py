@@ -52,7 +52,7 @@ def test_workers_that_finish_a_round_together_advance_it_exactly_once(caplog):
     assert cup.status == "finished"
     assert Counter(line.fixture.round for line in overview.lines) == dict.fromkeys(range(1, 6), 3)
     assert Pair.objects.count() == 15
-    assert "could not advance" not in caplog.text
+    assert "Skipped tournament" not in caplog.text
 
 
 def test_two_schedulers_and_the_organiser_start_it_once(caplog):
@@ -61,7 +61,7 @@ def test_two_schedulers_and_the_organiser_start_it_once(caplog):
     by_hand = partial(services.start, user=cup.organiser, tournament=cup)
     at_once(services.advance_all, services.advance_all, by_hand)
     assert (len(cups.look(cup).lines), Pair.objects.count()) == (2, 4)
-    assert "could not advance" not in caplog.text
+    assert "Skipped tournament" not in caplog.text
 
 
 def test_entries_sent_together_cannot_pass_the_limit():
