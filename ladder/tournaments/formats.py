@@ -1,7 +1,6 @@
 """The one place that knows which rules each format follows, for each shape of game."""
 
 from collections.abc import Sequence
-from dataclasses import replace
 
 from ladder.tournaments.models import Entry, Tournament
 from ladder.tournaments.rules import heats, knockout, round_robin, standings, swiss
@@ -49,7 +48,7 @@ def rank(
     if tournament.format == Tournament.Format.SWISS:
         if not tournament.is_duel:
             # Here an owner's other entries can force a bye, so it must be no gain.
-            results = [each if each.second else replace(each, weight=0.5) for each in results]
+            results = [each if each.second else each._replace(weight=0.5) for each in results]
         return standings.by_points(players, results, buchholz=True, out=out)
     # Only some have met a disqualified bot, so it is fair to count none of its results.
     counted = [result for result in results if out.isdisjoint((result.first, result.second))]

@@ -3,7 +3,7 @@ from functools import cached_property
 from django.conf import settings
 from django.contrib.auth.models import AnonymousUser
 from django.db import models
-from django.db.models import Exists, OuterRef
+from django.db.models import Exists, F, OuterRef
 from django.urls import reverse
 
 from engine.game import Game
@@ -15,7 +15,7 @@ from ladder.matches.models import Contest, Pair, PairQuerySet, Series
 from ladder.matches.models import Status as PairStatus
 from ladder.roster.models import Bot, Version
 from ladder.roster.names import KeepsNames
-from ladder.roster.players import Player
+from ladder.roster.players import COLUMNS, Player
 from ladder.tournaments.rules.series import Decided, Tally
 
 NAME_LENGTH = 80
@@ -165,10 +165,21 @@ class Tournament(Contest):
 
 
 class EntryQuerySet(models.QuerySet["Entry"]):
+    def in_order(self) -> "EntryQuerySet":
+        """By seed, or in order of entry before the start."""
+        return self.order_by("seed", "id")
+
     def with_bots(self) -> "EntryQuerySet":
-        """With version, bot and owner; by seed, or in order of entry before the start."""
-        entries = self.select_related("version__bot__owner").defer("version__message")
-        return entries.order_by("seed", "id")
+        return self.in_order().select_related("version__bot__owner").defer("version__message")
+
+    def with_players(self) -> list["Entry"]:
+        """With `player` and `is_disabled`, which is all that pages need, and far quicker."""
+        entries: list[Entry] = [*self.in_order().annotate(is_disabled=F("version__bot__disabled"))]
+        versions = Version.objects.filter(pk__in=[entry.version_id for entry in entries])
+        today = {row[0]: Player(*row) for row in versions.values_list(*COLUMNS)}
+        for entry in entries:
+            entry.player = entry.with_kept_names(today[entry.version_id])
+        return entries
 
     def to_disqualify(self) -> "EntryQuerySet":
         return self.filter(version__bot__disabled=True, disqualified=False)
@@ -202,7 +213,9 @@ class Entry(KeepsNames):
     @cached_property
     def player(self) -> Player:
         """Its version, under the names that it had when the tournament ended."""
-        today = Player.of(self.version)
+        return self.with_kept_names(Player.of(self.version))
+
+    def with_kept_names(self, today: Player) -> Player:
         return today._replace(name=self.name, owner=self.owner) if self.owner else today
 
 

@@ -1,15 +1,14 @@
-"""A tournament as the pages and the API show it, read in five queries whatever its size."""
+"""A tournament as the pages and the API show it, read in six queries whatever its size."""
 
 from collections import Counter
 from dataclasses import dataclass
 from functools import cached_property
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from engine.telling import counted, listed
 from ladder.core.errors import Refused
 from ladder.tournaments import formats, running
 from ladder.tournaments.models import Entry, Fixture, Tournament
-from ladder.tournaments.rules.series import Decided
 from ladder.tournaments.rules.standings import Standing
 
 
@@ -24,6 +23,11 @@ class Row(NamedTuple):
     entry: Entry
     standing: Standing
     rank: int | None  # None if it was cancelled, or while a bracket has not placed this entry
+
+    def cells(self) -> dict[str, Any]:
+        """By the names of the API's fields and of the download's columns."""
+        own = {"rank": self.rank, "disqualified": self.entry.disqualified}
+        return self.entry.player._asdict() | self.standing._asdict() | own
 
 
 @dataclass
@@ -107,29 +111,26 @@ class Line:
 class Overview:
     def __init__(self, tournament: Tournament) -> None:
         self.tournament = tournament
-        self.entries = list(tournament.entries.with_bots())
+        self.entries = tournament.entries.with_players()
         self.lines = self._read_lines() if tournament.started else []
 
     def entry(self, seed: int) -> Entry:
         return self.entries[seed - 1]
 
     @cached_property
-    def played(self) -> list[Decided]:
-        return [line.fixture.decided() for line in self.lines if line.fixture.decided_by]
-
-    @cached_property
     def standings(self) -> list[Row]:
         """Empty until it starts."""
         if not self.tournament.started:
             return []
-        ranked = formats.rank(self.tournament, self.entries, self.played)
+        played = [line.fixture.decided() for line in self.lines if line.fixture.decided_by]
+        ranked = formats.rank(self.tournament, self.entries, played)
         return [Row(self.entry(each.seed), each, self._rank(each)) for each in ranked]
 
     @cached_property
     def obstacle(self) -> str:
         """What would keep it from starting now."""
         try:
-            running.check_can_start(self.tournament, self.entries)
+            running.check_can_start(self.tournament)
         except Refused as refusal:
             return refusal.message
         return ""

@@ -8,7 +8,6 @@ import math
 import random
 from collections import defaultdict
 from collections.abc import Sequence, Set
-from dataclasses import asdict
 
 from django.utils import timezone
 
@@ -32,8 +31,8 @@ MOST_QUEUED = 500
 
 
 def begin(tournament: Tournament) -> None:
+    check_can_start(tournament)
     entries = list(tournament.entries.with_bots())
-    check_can_start(tournament, entries)
     rated = Rating.objects.filter(version__entries__tournament=tournament, matches__gt=0)
     ladder = rated.best_first().values_list("version", flat=True)
     places = {version_id: place for place, version_id in enumerate(ladder)}
@@ -89,9 +88,9 @@ def count_matches(fixtures: Sequence[Fixture], entries: Sequence[Entry]) -> None
         fixture.tally = Tally.of(matches[fixture])
 
 
-def check_can_start(tournament: Tournament, entries: Sequence[Entry]) -> None:
+def check_can_start(tournament: Tournament) -> None:
     tournament.take_shape()
-    players = sum(not entry.version.bot.disabled for entry in entries)
+    players = tournament.entries.filter(version__bot__disabled=False).count()
     if players < 2:
         raise Refused(
             f"A tournament needs at least 2 entries that can play, and this one has"
@@ -148,7 +147,7 @@ def _settle(tournament: Tournament, entries: Sequence[Entry]) -> None:
         if decision := _decision(tournament, fixture, out, is_final=is_final):
             fixture.winners = [] if tournament.by_score else decision.winners
             fixture.decided_by = decision.by
-            fixture.stored_tally = asdict(fixture.tally)
+            fixture.stored_tally = fixture.tally._asdict()
             fixture.save()
         elif len(meetings) < room:
             meetings += _meetings(tournament, fixture, entries, rules)

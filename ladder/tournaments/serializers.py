@@ -69,11 +69,6 @@ class ActiveBotsSerializer(InputSerializer):
     example = {"house": False}
 
 
-def _player(entry: Entry) -> dict[str, Any]:
-    names = {"name": entry.player.name, "owner": entry.player.owner}
-    return PlayerSerializer(entry.version).data | names
-
-
 class EntrySerializer(PlayerSerializer):
     id = serializers.IntegerField()
     seed = serializers.IntegerField(allow_null=True, help_text="From 1; null before the start.")
@@ -86,7 +81,7 @@ class EntrySerializer(PlayerSerializer):
     def to_representation(self, instance: Entry) -> dict[str, Any]:
         own = {"id": instance.pk, "seed": instance.seed or None, "champion": instance.champion}
         own |= {"disqualified": instance.disqualified}
-        return _player(instance) | own
+        return {name: getattr(instance.player, name) for name in PlayerSerializer.example} | own
 
 
 class TournamentStandingSerializer(OutputSerializer):
@@ -121,8 +116,7 @@ class TournamentStandingSerializer(OutputSerializer):
     example |= {"sonneborn_berger": 3.5, "match_score": 0.7, "out_in_round": None, "score": None}
 
     def to_representation(self, instance: Row) -> dict[str, Any]:
-        entry, standing, rank = instance
-        return super().to_representation(_player(entry) | vars(standing) | {"rank": rank})
+        return super().to_representation(instance.cells())
 
 
 class TournamentSeriesSerializer(OutputSerializer):

@@ -12,7 +12,7 @@ from ladder.accounts import may
 from ladder.core import spreadsheet
 from ladder.core.queries import paginate
 from ladder.matches.models import Match, Pair, Side
-from ladder.tournaments import drawing, formats
+from ladder.tournaments import diagrams, formats
 from ladder.tournaments.entries import candidates, has_room
 from ladder.tournaments.models import Entry, Tournament
 from ladder.tournaments.overview import Overview
@@ -76,18 +76,13 @@ def series(request: HttpRequest, pk: int, fixture: int) -> HttpResponse:
 
 @require_safe
 def standings_csv(request: HttpRequest, pk: int) -> HttpResponse:
-    rows = [
-        vars(standing)
-        | {"rank": rank, "name": entry.player.name, "owner": entry.player.owner}
-        | {"version_number": entry.version.number, "disqualified": entry.disqualified}
-        for entry, standing, rank in Overview(get_object_or_404(Tournament, pk=pk)).standings
-    ]
+    rows = [row.cells() for row in Overview(get_object_or_404(Tournament, pk=pk)).standings]
     return spreadsheet.download(f"tournament-{pk}-standings.csv", CSV_COLUMNS, rows)
 
 
 def _entering(request: HttpRequest, overview: Overview) -> dict[str, Any]:
     tournament, owners = overview.tournament, may.owners_for(request.user)
-    own = [entry for entry in overview.entries if entry.version.bot.owner_id in owners]
+    own = [entry for entry in overview.entries if entry.player.owner_id in owners]
     return {
         "page": paginate(request, overview.entries),
         "own_entries": own,
@@ -108,8 +103,8 @@ def _play(request: HttpRequest, overview: Overview) -> dict[str, Any]:
     ]
     return {
         "page": paginate(request, overview.standings),
-        "bracket": drawing.bracket_of(overview),
-        "cross_table": drawing.cross_table(overview),
+        "bracket": diagrams.bracket_of(overview),
+        "cross_table": diagrams.cross_table(overview),
         "rounds": rounds,
         "last_round": formats.last_round(tournament, len(overview.entries)),
         "shown_round": shown,

@@ -68,26 +68,25 @@ def pair(players: int, lives: int, round: int, results: Sequence[Result]) -> lis
     decided = {Place(result.round, result.position): result for result in results}
     pairings = []
     for slot in bracket(players, lives):
-        if slot.place.round == round and (slot.part != "replay" or needs_replay(results)):
-            first = occupant(slot.first, decided)
-            assert first is not None, "An earlier round is undecided."
-            pairings.append(Pairing(first, occupant(slot.second, decided)))
+        if slot.place.round == round and (slot.part != "replay" or _needs_replay(results)):
+            first = _occupant(slot.first, decided)
+            assert first is not None
+            pairings.append(Pairing(first, _occupant(slot.second, decided)))
     return pairings
 
 
-def needs_replay(results: Sequence[Result]) -> bool:
+def _needs_replay(results: Sequence[Result]) -> bool:
     """Whether the grand final, the last of these results, was its loser's first defeat."""
     final = max(results, key=lambda result: result.round)
     return final.winner == final.second
 
 
-def occupant(source: Source | None, decided: dict[Place, Result]) -> int | None:
-    """The player that a source stands for, if that is known yet."""
+def _occupant(source: Source | None, decided: dict[Place, Result]) -> int | None:
+    """The player that a source stands for. Its round must be decided."""
     if not isinstance(source, Qualifier):
         return source
-    result = decided.get(source.of)
-    if result is None or result.winner is None:
-        return None
+    result = decided[source.of]
+    assert result.winner, "A bracket's series always has a winner."
     return result.winner if source.won else result.opponent(result.winner)
 
 

@@ -2,7 +2,6 @@
 
 from collections import Counter
 from collections.abc import Sequence
-from dataclasses import replace
 
 from ladder.tournaments.rules.heats import Owners, may_join
 from ladder.tournaments.rules.series import Pairing, Result, leader
@@ -57,8 +56,8 @@ def once_each(results: Sequence[Result]) -> list[Result]:
             wins, losses = past.wins + result.wins, past.losses + result.losses
             winner = leader(past.first, past.second, wins, losses)
             draws = past.draws + result.draws
-            result = replace(past, winner=winner, wins=wins, draws=draws, losses=losses)
-        merged[result.first, result.second] = replace(result, weight=1)
+            result = past._replace(winner=winner, wins=wins, draws=draws, losses=losses)
+        merged[result.first, result.second] = result._replace(weight=1)
     return list(merged.values())
 
 

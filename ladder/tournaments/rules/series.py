@@ -1,7 +1,6 @@
 """A series: what its matches add up to, when it is over, and who has won it."""
 
 from collections.abc import Mapping, Sequence, Set
-from dataclasses import dataclass
 from itertools import combinations
 from statistics import fmean
 from typing import Literal, NamedTuple
@@ -19,8 +18,7 @@ class Pairing(NamedTuple):
     second: int | None = None
 
 
-@dataclass(frozen=True)
-class Tally:
+class Tally(NamedTuple):
     """The finished matches of a series. Each list is in the order of its players."""
 
     matches: int = 0
@@ -64,8 +62,7 @@ def _mean_score(finishes: Sequence[Finish]) -> float | None:
     return fmean(scores) if scores else None
 
 
-@dataclass(frozen=True)
-class Result:
+class Result(NamedTuple):
     """How two players of a series did against each other, or a bye. The figures are the first's."""
 
     round: int
@@ -100,8 +97,7 @@ def leader(first: int, second: int | None, wins: int, losses: int) -> int | None
     return None if wins == losses else first if wins > losses else second
 
 
-@dataclass(frozen=True)
-class Decided:
+class Decided(NamedTuple):
     """A series that is over, or a bye. In a knock-out, its winners are those who go on."""
 
     round: int

@@ -6,8 +6,8 @@ Those who are `out`, the disqualified, come after all the others.
 import math
 from collections import Counter, defaultdict
 from collections.abc import Callable, Mapping, Sequence, Set
-from dataclasses import dataclass, replace
 from statistics import fmean
+from typing import NamedTuple
 
 from ladder.tournaments.rules.heats import Owners
 from ladder.tournaments.rules.series import Decided, Result, results_of
@@ -16,8 +16,7 @@ from ladder.tournaments.rules.series import Decided, Result, results_of
 DECIMALS = 9
 
 
-@dataclass(frozen=True)
-class Standing:
+class Standing(NamedTuple):
     """`won`, `drawn` and `lost` count results, without byes. A figure not in use is None."""
 
     seed: int
@@ -56,8 +55,7 @@ def by_points(
             if (opponent := result.opponent(seed))
         ]
         standings.append(
-            replace(
-                plain[seed],
+            plain[seed]._replace(
                 buchholz=sum(theirs for theirs, _ in opponents) if buchholz else None,
                 sonneborn_berger=sum(theirs * taken for theirs, taken in opponents),
             )
@@ -90,9 +88,17 @@ def by_survival(
     standings = []
     for seed, record in _records(players, results_of(played)).items():
         lost = rounds_lost[seed]
-        row = replace(_standing(seed, record), won=won[seed], drawn=0, lost=len(lost))
-        last = max(lost) if len(lost) >= lives else None
-        standings.append(replace(row, points=row.won, out_in_round=last))
+        standings.append(
+            Standing(
+                seed,
+                points=won[seed],
+                won=won[seed],
+                lost=len(lost),
+                byes=sum(not result.second for result in record),
+                match_score=_match_score(seed, record),
+                out_in_round=max(lost) if len(lost) >= lives else None,
+            )
+        )
     in_final = {}
     if sum(series.round == played[-1].round for series in played) == 1:
         final = played[-1]
@@ -143,10 +149,9 @@ def _weight(result: Result, seed: int, worth: Mapping[int, float]) -> float:
     return result.weight * worth.get(result.opponent(seed) or 0, 1)
 
 
-def _standing(seed: int, record: list[Result], worth: Mapping[int, float] = {}) -> Standing:
+def _standing(seed: int, record: list[Result], worth: Mapping[int, float]) -> Standing:
     points = sum(_weight(result, seed, worth) * result.points(seed) for result in record)
     series = [result.points(seed) for result in record if result.second]
-    matches = sum(result.matches for result in record)
     return Standing(
         seed=seed,
         points=round(points, DECIMALS),
@@ -154,8 +159,13 @@ def _standing(seed: int, record: list[Result], worth: Mapping[int, float] = {}) 
         drawn=series.count(0.5),
         lost=series.count(0),
         byes=len(record) - len(series),
-        match_score=sum(each.match_points(seed) for each in record) / matches if matches else None,
+        match_score=_match_score(seed, record),
     )
+
+
+def _match_score(seed: int, record: list[Result]) -> float | None:
+    matches = sum(result.matches for result in record)
+    return sum(result.match_points(seed) for result in record) / matches if matches else None
 
 
 def _ranked(
@@ -166,6 +176,6 @@ def _ranked(
 
     ranks: dict[tuple[float, ...], int] = {}
     return [
-        replace(row, rank=ranks.setdefault(rounded(row), place))
+        row._replace(rank=ranks.setdefault(rounded(row), place))
         for place, row in enumerate(sorted(standings, key=rounded, reverse=True), start=1)
     ]

@@ -7,7 +7,7 @@ from django.test.utils import CaptureQueriesContext
 
 from ladder.matches import queue
 from ladder.matches.models import Match
-from ladder.tournaments import drawing, services
+from ladder.tournaments import diagrams, services
 from ladder.tournaments.models import Tournament
 from tests.ladder.tournaments import cups
 from tests.support import make
@@ -85,7 +85,7 @@ def test_a_swiss_shows_its_tie_breaks_and_how_a_bye_counts(client):
 
 
 def test_a_bracket_says_where_its_players_will_come_from():
-    bracket = drawing.bracket_of(cups.look(cups.started("double-elimination", 3)))
+    bracket = diagrams.bracket_of(cups.look(cups.started("double-elimination", 3)))
     winners, losers = bracket.trees()
     [winners_final] = winners.root.feeders
     assert winners.stages == ["Round 1", "Round 2", "Round 4: grand final"]
@@ -102,7 +102,7 @@ def test_a_double_bracket_is_drawn_whole_with_a_heading_for_each_column():
     for players in (2, 3, 4, 5, 6, 7, 9, 12, 17):
         overview = cups.look(cups.started("double-elimination", versions[:players]))
         numbers = []
-        for tree in drawing.bracket_of(overview).trees():
+        for tree in diagrams.bracket_of(overview).trees():
             assert len(columns([tree.root])) == len(tree.stages)
             numbers += [node.number for column in columns([tree.root]) for node in column]
         assert sorted(numbers) == list(range(1, 2 * players - 1))
@@ -114,7 +114,7 @@ def test_a_double_bracket_is_drawn_whole_with_a_heading_for_each_column():
 def test_a_huge_bracket_draws_its_last_rounds_and_lists_the_others(
     client, monkeypatch, format, drawn
 ):
-    monkeypatch.setattr(drawing, "MOST_DRAWN", 6)
+    monkeypatch.setattr(diagrams, "MOST_DRAWN", 6)
     cup = cups.started(format, 9)
     assert "Winner in round" in client.get(cup.get_absolute_url()).text
     played = {

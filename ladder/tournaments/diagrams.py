@@ -1,4 +1,4 @@
-"""The shapes in which a page draws a tournament: the trees of a bracket, and a cross-table."""
+"""A tournament's diagrams: the trees of a bracket, and a cross-table."""
 
 from dataclasses import dataclass
 from typing import NamedTuple
@@ -7,7 +7,6 @@ from ladder.tournaments.models import Entry, Fixture, Tournament
 from ladder.tournaments.overview import Line, Overview, Row, Side
 from ladder.tournaments.rules import knockout
 from ladder.tournaments.rules.knockout import Qualifier, Slot, Source
-from ladder.tournaments.rules.series import results_of
 
 # Nobody can read a larger bracket. The rounds before it are listed one at a time.
 MOST_DRAWN = 127
@@ -62,10 +61,6 @@ class Bracket:
     def __init__(self, overview: Overview, lives: int) -> None:
         self._overview = overview
         self._lines = {(line.fixture.round, line.fixture.position): line for line in overview.lines}
-        self._decided = {
-            knockout.Place(result.round, result.position): result
-            for result in results_of(overview.played)
-        }
         slots = knockout.bracket(len(overview.entries), lives)
         series = [slot for slot in slots if slot.second]
         self.byes = len(slots) - len(series)
@@ -96,17 +91,19 @@ class Bracket:
         earlier = [self._slots[place] for place in won if place in self._slots]
         # The losers' final leads to the grand final too, but it stands in a tree of its own.
         feeders = [each for each in earlier if each.part != "losers" or slot.part == "losers"]
+        line = self._lines.get(slot.place)
         return Node(
             number=self._numbers[slot.place],
-            line=self._lines.get(slot.place),
-            awaited=[self._awaited(source) for source in sources],
+            line=line,
+            awaited=[] if line else [self._awaited(source) for source in sources],
             feeders=[self._node(each) for each in feeders],
         )
 
     def _awaited(self, source: Source) -> Entry | str:
-        if seed := knockout.occupant(source, self._decided):
-            return self._overview.entry(seed)
-        assert isinstance(source, Qualifier)
+        if not isinstance(source, Qualifier):
+            return self._overview.entry(source)
+        if (line := self._lines.get(source.of)) and line.fixture.winners:
+            return next(side.entry for side in line.sides if (side.outcome == "won") == source.won)
         number = self._numbers.get(source.of)
         where = f"of {number}" if number else f"in round {source.of.round}"
         return f"{'Winner' if source.won else 'Loser'} {where}"
@@ -124,10 +121,8 @@ def bracket_of(overview: Overview) -> Bracket | None:
 
 def cross_table(overview: Overview) -> list[tuple[Row, list[Square | None]]]:
     """Rows and columns in the order of the standings. Only a round robin of two seats has one."""
-    if (overview.tournament.format, overview.tournament.seats) != (
-        Tournament.Format.ROUND_ROBIN,
-        2,
-    ):
+    tournament = overview.tournament
+    if tournament.format != Tournament.Format.ROUND_ROBIN or tournament.seats != 2:
         return []
     squares = {
         (own.entry.pk, other.entry.pk): Square(line, own, other)
