@@ -9,22 +9,20 @@ from ladder.analysis.habits import position_before
 from ladder.core.api.throttling import caller_of
 from ladder.core.queries import seat_in
 from ladder.core.remembering import json_made_once
-from ladder.matches.logs import log_of
+from ladder.matches.logs import log_or_404
 from ladder.matches.models import Match
 
 
 @never_cache
 def of_match(request: HttpRequest, pk: int) -> HttpResponse:
     match = get_object_or_404(Match.objects.with_logs(), pk=pk)
-    if (log := log_of(match)) is None:
-        raise Http404
-    return analysis_answer(request, str(match), log, seat_in(request))
+    return analysis_answer(request, str(match), log_or_404(match), seat_in(request))
 
 
 def position(request: HttpRequest, pk: int, step: int) -> HttpResponse:
     """For position.js: the board before a decision."""
-    log = log_of(get_object_or_404(Match.objects.with_logs(), pk=pk))
-    if not (log and services.can_analyse(log["game"], log["rules"])):
+    log = log_or_404(get_object_or_404(Match.objects.with_logs(), pk=pk))
+    if not services.can_analyse(log["game"], log["rules"]):
         raise Http404
     if not 1 <= step <= len(log["steps"]) or log["steps"][step - 1]["actor"] == CHANCE:
         raise Http404

@@ -25,11 +25,7 @@ class VersionField(forms.ModelChoiceField):  # type: ignore[type-arg]
 class ChallengeForm(forms.Form):
     version = VersionField(None, empty_label=None, label="Your version")
     opponent = VersionField(None, empty_label="Choose an opponent")
-    length = forms.ChoiceField(
-        label="How long",
-        initial="sequential",
-        widget=forms.RadioSelect,
-    )
+    length = forms.ChoiceField(label="How long", initial="sequential", widget=forms.RadioSelect)
     pairs = forms.IntegerField(min_value=1, initial=20, required=False)
 
     def __init__(self, data: Any, *, user: User, game: str, initial: dict[str, Any]) -> None:
@@ -52,7 +48,9 @@ class ChallengeForm(forms.Form):
         self.method = method_of(game.seats, by_score=game.ranked_by == "score")
 
     def clean(self) -> None:
-        if self.cleaned_data.get("length") == "sequential":
+        """Leaves the arguments of `services.start`."""
+        self.cleaned_data["sequential"] = self.cleaned_data.pop("length", "") == "sequential"
+        if self.cleaned_data["sequential"]:
             # The field is hidden then, so whatever it holds is no error.
             self.errors.pop("pairs", None)
             self.cleaned_data["pairs"] = None

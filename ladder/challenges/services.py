@@ -74,24 +74,13 @@ def start(
 
 
 @transaction.atomic
-def find_or_start(
-    *, challenger: User, version: Version, opponent: Version, pairs: int | None, sequential: bool
-) -> Challenge:
-    """For a form, which may come twice: the same challenge is not started while it runs."""
+def find_or_start(*, challenger: User, pairs: int | None, **terms: Any) -> Challenge:
+    """As `start`, for a form, which may come twice: a challenge is not repeated while it runs."""
     versions.lock_owner(challenger)
-    alike = challenger.challenges.filter(
-        status=Challenge.Status.RUNNING,
-        version=version,
-        opponent=opponent,
-        sequential=sequential,
-    )
-    return (alike if sequential else alike.filter(pairs=pairs or 0)).first() or start(
-        challenger=challenger,
-        version=version,
-        opponent=opponent,
-        pairs=pairs,
-        sequential=sequential,
-    )
+    alike = challenger.challenges.filter(status=Challenge.Status.RUNNING, **terms)
+    if not terms["sequential"]:
+        alike = alike.filter(pairs=pairs or 0)
+    return alike.first() or start(challenger=challenger, pairs=pairs, **terms)
 
 
 @transaction.atomic

@@ -67,16 +67,8 @@ def new(request: HttpRequest) -> HttpResponse:
     data = request.POST if request.method == "POST" else None
     form = ChallengeForm(data, user=user, game=game, initial=sides)
     if form.is_valid():
-        chosen = form.cleaned_data
         try:
-            started = services.find_or_start(
-                challenger=user,
-                version=chosen["version"],
-                opponent=chosen["opponent"],
-                pairs=chosen["pairs"],
-                sequential=chosen["length"] == "sequential",
-            )
-            return redirect(started)
+            return redirect(services.find_or_start(challenger=user, **form.cleaned_data))
         except Refused as refusal:
             show_refusal(form, refusal)
     unavailable = filter(None, (services.why_unavailable(each, to=user) for each in linked))

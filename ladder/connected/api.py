@@ -13,7 +13,6 @@ from ladder.connected.serializers import NewsSerializer, SeriesSerializer
 from ladder.core.api.schema import errors
 from ladder.core.api.views import ViewSet, routes
 from ladder.roster.models import ConnectedBot
-from ladder.tables.models import OPEN
 from ladder.tables.serializers import TableSerializer
 
 RESULTS_SHOWN = 10
@@ -91,24 +90,21 @@ class ConnectionViewSet(ViewSet):
 @extend_schema(tags=["connected"])
 class ConnectedBotViewSet(ViewSet):
     queryset = ConnectedBot.objects.select_related("owner")
-    serializer_class = serializers.ConnectedBotInFullSerializer
+    serializer_class = serializers.ConnectedBotSerializer
 
-    @extend_schema("list_connected_bots", responses=serializers.ConnectedBotSerializer(many=True))
+    @extend_schema("list_connected_bots")
     def list(self, request: Request) -> Response:
         """List the connected bots"""
-        page = [{"bot": bot} for bot in self.paginate_queryset(self.get_queryset()) or ()]
-        context = self.get_serializer_context()
-        rows = serializers.ConnectedBotSerializer(page, many=True, context=context)
-        return self.get_paginated_response(rows.data)
+        return self.show_page(self.get_queryset())
 
-    @extend_schema("get_connected_bot")
+    @extend_schema("get_connected_bot", responses=serializers.ConnectedBotInFullSerializer)
     def retrieve(self, request: Request, pk: int) -> Response:
         """A connected bot, with its rating and latest results"""
         bot = self.get_object()
-        ended = services.tables_of(bot).exclude(status__in=OPEN).order_by("-changed")
-        results = [sight.result(table, bot) for table in ended[:RESULTS_SHOWN]]
-        about = {"rating": sight.rating(bot), "challenges": sight.challenges(bot)}
-        return self.show({"bot": bot, "results": results, **about})
+        bot.rating, bot.challenges = sight.rating(bot), sight.challenges(bot)
+        bot.results = [sight.result(table, bot) for table in sight.ended(bot)[:RESULTS_SHOWN]]
+        context = self.get_serializer_context()
+        return Response(serializers.ConnectedBotInFullSerializer(bot, context=context).data)
 
     @extend_schema(
         "challenge_connected_bot",

@@ -113,12 +113,12 @@ class NewSeriesSerializer(InputSerializer):
 
 
 class ConnectedBotSerializer(OutputSerializer):
-    id = serializers.IntegerField(source="bot.pk")
-    game = serializers.CharField(source="bot.game")
-    name = serializers.CharField(source="bot.name")
-    owner = serializers.CharField(source="bot.owner.username")
-    online = serializers.BooleanField(source="bot.is_online")
-    url = PageURL("bot")
+    id = serializers.IntegerField()
+    game = serializers.CharField()
+    name = serializers.CharField()
+    owner = serializers.CharField(source="owner.username")
+    online = serializers.BooleanField(source="is_online")
+    url = PageURL()
 
     example = {"id": 3, "game": EXAMPLE_GAME, "name": "deep", "owner": "author", "online": True}
     example |= {"url": _PAGE}

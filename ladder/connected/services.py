@@ -136,7 +136,7 @@ def open_table(user: User, bot: ConnectedBot) -> Table:
 @transaction.atomic
 def challenge(user: User, bot: ConnectedBot, *, version: Version, matches: int) -> Series:
     game = _game_with_rivals(bot)
-    house(game)
+    house(game)  # which refuses now, if the matches could not begin
     if not (may.act_for(user, version.bot.owner_id) and version.bot.game == bot.game):
         raise Refused(f"Choose one of your own bots of {game.title}.", field="version")
     if reason := version.why_unplayable():

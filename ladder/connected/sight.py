@@ -15,7 +15,7 @@ from ladder.matches.packing import unpack_log
 from ladder.ratings import placing
 from ladder.roster.models import ConnectedBot
 from ladder.tables import playing
-from ladder.tables.models import Status, Table
+from ladder.tables.models import OPEN, Status, Table, TableQuerySet
 from ladder.tables.sight import verdict_on
 
 Json = dict[str, Any]
@@ -37,6 +37,10 @@ def news(bot: ConnectedBot, *, rated: bool, begins: bool = True) -> Json:
 def rating(bot: ConnectedBot) -> placing.Placed:
     game = find_game(bot.game)
     return placing.ratings_of(game, [bot])[0] if game else placing.Placed()
+
+
+def ended(bot: ConnectedBot) -> TableQuerySet:
+    return tables_of(bot).exclude(status__in=OPEN).order_by("-changed")
 
 
 def result(table: Table, bot: ConnectedBot) -> Json:

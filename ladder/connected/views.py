@@ -17,7 +17,6 @@ from ladder.connected.models import are_welcome
 from ladder.core.errors import Refused
 from ladder.core.queries import paginate
 from ladder.roster.models import ConnectedBot, Version
-from ladder.tables.models import OPEN
 
 MATCHES_A_PAGE = 20
 
@@ -51,8 +50,7 @@ def welcome(request: HttpRequest) -> HttpResponse:
 @require_safe
 def bot(request: HttpRequest, pk: int) -> HttpResponse:
     found = _bot(pk)
-    game, ended = find_game(found.game), services.tables_of(found).exclude(status__in=OPEN)
-    page = paginate(request, ended.order_by("-changed"), MATCHES_A_PAGE)
+    game, page = find_game(found.game), paginate(request, sight.ended(found), MATCHES_A_PAGE)
     own = Version.objects.playable().filter(
         bot__owner__in=may.owners_for(request.user), bot__game=found.game
     )

@@ -8,6 +8,7 @@ from django.http import QueryDict
 
 from engine.registry import offered_names, title_of
 from engine.state import MOST_SEATS
+from ladder.core.api.inputs import LARGEST_ID
 from ladder.core.errors import Refused
 from ladder.matches.endings import FORFEIT_WORDS
 from ladder.matches.listing import Result
@@ -24,11 +25,11 @@ TRACKING = re.compile(
 NAMED = {"player": ("bot", "version"), "against": ("rival", "rival_version")}
 
 
-class IdField(forms.IntegerField):
+class HiddenNumber(forms.IntegerField):
     widget = forms.HiddenInput
 
-    def __init__(self) -> None:
-        super().__init__(min_value=1, max_value=2**63 - 1, required=False)
+    def __init__(self, most: int = LARGEST_ID) -> None:
+        super().__init__(min_value=1, max_value=most, required=False)
 
 
 class NameField(forms.CharField):
@@ -50,15 +51,11 @@ class MatchFilterForm(forms.Form):
     )
     status = forms.ChoiceField(choices=[*Status.choices, (ANY, "Any status")])
     reason = forms.CharField(max_length=20, required=False, widget=forms.HiddenInput)
-    place = forms.IntegerField(
-        min_value=1, max_value=MOST_SEATS, required=False, widget=forms.HiddenInput
-    )
+    place = HiddenNumber(MOST_SEATS)
     forfeit = forms.ChoiceField(
         choices=list(FORFEIT_WORDS.items()), required=False, widget=forms.HiddenInput
     )
-    rules = forms.IntegerField(
-        min_value=1, max_value=2**15 - 1, required=False, widget=forms.HiddenInput
-    )
+    rules = HiddenNumber(2**15 - 1)
     until = forms.DateTimeField(
         validators=[
             MinValueValidator(datetime(2000, 1, 1, tzinfo=UTC)),
@@ -67,14 +64,14 @@ class MatchFilterForm(forms.Form):
         required=False,
         widget=forms.HiddenInput,
     )
-    bot = IdField()
-    version = IdField()
-    rival = IdField()
-    rival_version = IdField()
-    series = IdField()
-    challenge = IdField()
-    tournament = IdField()
-    before = IdField()
+    bot = HiddenNumber()
+    version = HiddenNumber()
+    rival = HiddenNumber()
+    rival_version = HiddenNumber()
+    series = HiddenNumber()
+    challenge = HiddenNumber()
+    tournament = HiddenNumber()
+    before = HiddenNumber()
 
     def __init__(self, query: QueryDict) -> None:
         super().__init__({"status": Status.FINISHED, **query.dict()})

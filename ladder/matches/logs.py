@@ -4,14 +4,13 @@ from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from typing import Any
 
-from django.contrib.auth.models import AnonymousUser
 from django.db.models import F
+from django.http import Http404
 
 from bots.places import in_own_name
 from engine import IllegalAction
 from engine.log import BadLog, Log
 from ladder.accounts import may
-from ladder.accounts.models import User
 from ladder.core.errors import Refused
 from ladder.matches.models import Match, StoredLog
 from ladder.matches.packing import unpack, unpack_log
@@ -23,6 +22,12 @@ def log_of(match: Match) -> Log | None:
         return _public(match.stored_log.data, match)
     except StoredLog.DoesNotExist:
         return None
+
+
+def log_or_404(match: Match) -> Log:
+    if (log := log_of(match)) is None:
+        raise Http404
+    return log
 
 
 def logs_of(ids: Sequence[int]) -> Iterator[Log]:
@@ -56,12 +61,16 @@ def lost_rules_explained() -> Iterator[None]:
         raise Refused(message, code="conflict") from error
 
 
-def outputs_for(match: Match, reader: User | AnonymousUser) -> dict[int, dict[str, Any]]:
-    """For each seat that the reader owns: {"prints": [[step, text], ...], "error": text}."""
+def own_seats(match: Match, reader: may.Anyone) -> list[int]:
     owners = may.owners_for(reader)
-    own = {seat: each for seat, each in enumerate(match.players) if each.owner_id in owners}
-    stored = dict(match.outputs.filter(seat__in=own).values_list("seat", "data")) if own else {}
-    return {seat: read_output(stored.get(seat), player.entry) for seat, player in own.items()}
+    return [seat for seat, player in enumerate(match.players) if player.owner_id in owners]
+
+
+def outputs_for(match: Match, reader: may.Anyone) -> dict[int, dict[str, Any]]:
+    """For each seat that the reader owns: {"prints": [[step, text], ...], "error": text}."""
+    own = own_seats(match, reader)
+    stored = dict(match.outputs.filter(seat__in=own).values_list("seat", "data"))
+    return {seat: read_output(stored.get(seat), match.players[seat].entry) for seat in own}
 
 
 def read_output(stored: bytes | memoryview | None, entry: str) -> dict[str, Any]:

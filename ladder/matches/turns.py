@@ -2,35 +2,15 @@
 
 from collections.abc import Collection
 
-from django.contrib.auth.models import AnonymousUser
-from django.http import Http404, HttpRequest, JsonResponse
-from django.shortcuts import get_object_or_404
-from django.views.decorators.cache import cache_control
+from django.http import HttpRequest, JsonResponse
 
 from bots.turns import decision_at, step_of
 from engine.log import Log
-from ladder.accounts import may
 from ladder.accounts.models import User
 from ladder.core.errors import Refused
 from ladder.core.queries import id_in, seat_in
-from ladder.matches.logs import log_of, lost_rules_explained
+from ladder.matches.logs import log_of, own_seats
 from ladder.matches.models import Match
-
-
-@cache_control(private=True, no_cache=True)
-def turn(request: HttpRequest, pk: int) -> JsonResponse:
-    """Of the reader's own bots. Where there are several, `of` may choose a seat."""
-    match, chosen = get_object_or_404(Match.objects.with_logs(), pk=pk), id_in(request, "of")
-    seats = [seat for seat in own_seats(match, request.user) if chosen in (None, seat)]
-    if not (seats and (log := log_of(match))):
-        raise Http404
-    with lost_rules_explained():
-        return turn_answer(request, log, seats)
-
-
-def own_seats(match: Match, reader: User | AnonymousUser) -> list[int]:
-    owners = may.owners_for(reader)
-    return [seat for seat, player in enumerate(match.players) if player.owner_id in owners]
 
 
 def own_log(reader: User, pk: int, seat: int) -> Log:

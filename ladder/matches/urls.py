@@ -1,6 +1,6 @@
 from django.urls import path
 
-from ladder.matches import turns, views
+from ladder.matches import views
 
 app_name = "matches"
 urlpatterns = [
@@ -9,5 +9,5 @@ urlpatterns = [
     path("now/", views.now, name="now"),
     path("<id:pk>/", views.match, name="detail"),
     path("<id:pk>/replay/", views.replay, name="replay"),
-    path("<id:pk>/turn/", turns.turn, name="turn"),
+    path("<id:pk>/turn/", views.turn, name="turn"),
 ]

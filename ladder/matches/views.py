@@ -8,7 +8,7 @@ from django_htmx.http import HttpResponseClientRefresh
 
 from engine.game import Game
 from engine.log import BadLog, game_of
-from engine.registry import find_game, offered_names
+from engine.registry import find_game, load_game, offered_names
 from ladder.accounts import may
 from ladder.accounts.models import HOUSE
 from ladder.core import times
@@ -20,8 +20,9 @@ from ladder.matches.endings import FORFEIT_WORDS
 from ladder.matches.export import results_spreadsheet
 from ladder.matches.forms import ANY, MatchFilterForm
 from ladder.matches.listing import MatchFilter
-from ladder.matches.logs import log_of, lost_rules_explained, outputs_for
+from ladder.matches.logs import log_of, log_or_404, lost_rules_explained, outputs_for, own_seats
 from ladder.matches.models import OPEN, Match, Pair, StoredLog, contest_model
+from ladder.matches.turns import turn_answer
 from ladder.roster.models import Bot, Version
 from ladder.viewer.data import is_long, replay_data
 
@@ -65,16 +66,21 @@ def match(request: HttpRequest, pk: int) -> HttpResponse:
     series = found.pair.series
     if "HX-Request" in request.headers and found.status not in OPEN:
         return HttpResponseClientRefresh()
+    entries = [found.players[seat].entry for seat in own_seats(found, request.user)]
+    is_offered = found.game in offered_names()
+    is_current = is_offered and load_game(found.game).rules == found.pair.rules
     context = {
         "match": found,
         "open": found.status in OPEN,
         "rules": find_game(found.game, found.pair.rules) or _game_in_log(found),
-        "is_offered": found.game in offered_names(),
+        "is_offered": is_offered,
         "has_log": StoredLog.objects.filter(pk=pk).exists(),
         "is_long": is_long(found.steps),
         "contest_link": series and contest_model(found.kind).link_to(series),
         "spoiled": not all(finish.counts for finish in found.finishes),
         "legs": list(found.pair.matches.only("pair").order_by("leg")),
+        "is_own": bool(entries),
+        "can_edit": is_current and any(not entry.lower().endswith(".wasm") for entry in entries),
     }
     return render(request, "matches/detail.html", context)
 
@@ -83,11 +89,20 @@ def match(request: HttpRequest, pk: int) -> HttpResponse:
 def replay(request: HttpRequest, pk: int) -> HttpResponse:
     found = get_object_or_404(Match.objects.with_logs(), pk=pk)
     seat, glimpse = seat_in(request, len(found.sides)), id_in(request, "glimpse")
-    if (log := log_of(found)) is None:
-        raise Http404
-    reports = outputs_for(found, request.user)
+    log, reports = log_or_404(found), outputs_for(found, request.user)
     with lost_rules_explained():
         return json_made_once(request, replay_data, log, reports, seat=seat, glimpse=glimpse)
+
+
+@cache_control(private=True, no_cache=True)
+def turn(request: HttpRequest, pk: int) -> HttpResponse:
+    """Of the reader's own bots. Where there are several, `of` may choose a seat."""
+    found, chosen = get_object_or_404(Match.objects.with_logs(), pk=pk), id_in(request, "of")
+    seats = [seat for seat in own_seats(found, request.user) if chosen in (None, seat)]
+    if not seats:
+        raise Http404
+    with lost_rules_explained():
+        return turn_answer(request, log_or_404(found), seats)
 
 
 def _game_in_log(match: Match) -> Game | None:
@@ -118,17 +133,18 @@ def _suggested(request: HttpRequest) -> list[str]:
 def _in_words(wanted: MatchFilter, player: object, rival: object) -> str:
     """The filters that came with a link, such as "Losses of ana/scout against house/greedy"."""
     contests = {name: getattr(wanted, name) for name in ("challenge", "tournament", "series")}
-    parts = [
-        *([f"of {player}"] if player else []),
-        *([f"in place {wanted.place}"] if wanted.place else []),
-        *([f"with its {FORFEIT_WORDS[wanted.forfeit]}"] if wanted.forfeit else []),
-        *([f"against {rival}"] if rival else []),
-        *(f"in {name} {pk}" for name, pk in contests.items() if pk),
-        *([f"that ended by “{wanted.reason}”"] if wanted.reason else []),
-        *([f"under version {wanted.rules} of the rules"] if wanted.rules else []),
-        *([f"until {times.in_words(wanted.until)}"] if wanted.until else []),
+    phrases = [
+        player and f"of {player}",
+        wanted.place and f"in place {wanted.place}",
+        wanted.forfeit and f"with its {FORFEIT_WORDS[wanted.forfeit]}",
+        rival and f"against {rival}",
+        *(pk and f"in {name} {pk}" for name, pk in contests.items()),
+        wanted.reason and f"that ended by “{wanted.reason}”",
+        wanted.rules and f"under version {wanted.rules} of the rules",
+        wanted.until and f"until {times.in_words(wanted.until)}",
     ]
-    return " ".join([RESULT_WORDS[wanted.result], *parts]) if parts else ""
+    given = " ".join(str(phrase) for phrase in phrases if phrase)
+    return given and f"{RESULT_WORDS[wanted.result]} {given}"
 
 
 def _player(bot: int | None, version: int | None) -> Bot | Version | None:

@@ -11,7 +11,7 @@ from django.db.models import Avg
 from engine import Game
 from engine.outcome import FORFEITS
 from ladder.matches.endings import reason_words
-from ladder.matches.models import Kind, Match, Seat
+from ladder.matches.models import KINDS_OF_MATCH, Match, Seat
 from ladder.ratings import charts
 from ladder.ratings.maths.elo import Z95
 
@@ -70,11 +70,7 @@ def _sample(game: Game) -> list[Any]:
         *("winner", "first_mover", "reason", "steps"),
         named=True,
     )
-    rows = [
-        row
-        for kind in (Kind.LADDER, Kind.CHALLENGE, Kind.TOURNAMENT)
-        for row in latest.filter(kind=kind)[:MATCHES_READ]
-    ]
+    rows = [row for kind in KINDS_OF_MATCH for row in latest.filter(kind=kind)[:MATCHES_READ]]
     sample, digests, of_series = [], set(), Counter[int]()
     for row in sorted(rows, reverse=True):
         if row.pair__rules != game.rules or row.reason in FORFEITS or row.digest in digests:

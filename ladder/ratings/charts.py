@@ -110,8 +110,6 @@ class Bar(NamedTuple):
 
 
 def histogram(values: Sequence[int]) -> list[Bar]:
-    if not values:
-        return []
     step = int(round_step(max((max(values) - min(values)) / 30, 1)))
     counts = Counter(value // step for value in values)
     bins = range(min(counts), max(counts) + 1)

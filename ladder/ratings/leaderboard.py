@@ -9,7 +9,7 @@ from engine import Game
 from engine.registry import find_game
 from ladder.ratings.maths.counts import ScoreCounts, add_up
 from ladder.ratings.maths.elo import PIN_ELO, PRIOR_ELO, RANKED_MATCHES, Z95
-from ladder.ratings.models import FIGURES, Discount, EloOrScore, ScoreTally, Tally, rated_rules
+from ladder.ratings.models import FIGURES, Discount, ScoreTally, Tally, rated_rules
 from ladder.ratings.placing import Placed, ratings_of
 from ladder.roster.models import ConnectedBot, Version
 
@@ -18,21 +18,13 @@ _NAMES = ("number", "bot_id", "bot__name", "bot__owner__username")
 _FIRST_GUESS = (PIN_ELO, PIN_ELO - Z95 * PRIOR_ELO, PIN_ELO + Z95 * PRIOR_ELO)
 
 
-@dataclass
-class Row(EloOrScore):
+@dataclass(kw_only=True)
+class Row(Placed):
     version_id: int
     version_number: int
     bot_id: int
     name: str
     owner: str
-    elo: float | None = None
-    elo_low: float | None = None
-    elo_high: float | None = None
-    score: float | None = None
-    score_low: float | None = None
-    score_high: float | None = None
-    matches: int = 0
-    provisional: bool = True
     rank: int | None = None
 
     connected = False
@@ -60,34 +52,31 @@ def figure_names(*, by_score: bool) -> tuple[str, ...]:
     return unit, f"{unit}_low", f"{unit}_high", "matches", "provisional"
 
 
-def leaderboard(game: str, search: str = "") -> list[Row]:
-    """A row for each active version: the ranked ones from the best, then the provisional ones.
-
-    A search keeps the rows whose `owner/name` holds it, with their ranks on the whole board.
-    It is done here because SQLite and PostgreSQL disagree on letter case outside ASCII.
-    """
+def leaderboard(game: str) -> list[Row]:
+    """A row for each active version: the ranked ones from the best, then the provisional ones."""
     ratings = (f"rating__{name}" for name in (*FIGURES, "provisional"))
     found = Version.objects.active().filter(bot__game=game).values_list("id", *_NAMES, *ratings)
-    unrated = () if is_by_score(game) else _FIRST_GUESS
-    rows = [Row(*(each[:5] + unrated if each[-1] is None else each)) for each in found]
-    rows.sort(key=lambda row: (row.provisional, -row.merit, row.version_id))
+    unrated, rows = () if is_by_score(game) else _FIRST_GUESS, []
+    for pk, number, bot, name, owner, *rating in found.order_by("id"):
+        figures = unrated if rating[-1] is None else rating
+        rows.append(
+            Row(*figures, version_id=pk, version_number=number, bot_id=bot, name=name, owner=owner)
+        )
+    rows.sort(key=_best_first)
     for place, row in enumerate(rows, start=1):
         row.rank = None if row.provisional else place
-    if not (wanted := search.strip().casefold()):
-        return rows
-    return [row for row in rows if wanted in f"{row.owner}/{row.name}".casefold()]
+    return rows
 
 
-def with_connected(game: Game, search: str = "") -> list[Row | ConnectedRow]:
+def with_connected(game: Game) -> list[Row | ConnectedRow]:
     """The leaderboard, and in their places the connected bots that have played rated matches."""
     bots = list(ConnectedBot.objects.enabled().filter(game=game.name).select_related("owner"))
-    placed = [
-        row
-        for row in map(ConnectedRow, bots, ratings_of(game, bots))
-        if row.matches and search.strip().casefold() in f"{row.owner}/{row.name}".casefold()
-    ]
-    rows: list[Row | ConnectedRow] = [*leaderboard(game.name, search), *placed]
-    return sorted(rows, key=lambda row: (row.provisional, -row.merit))
+    placed = [row for row in map(ConnectedRow, bots, ratings_of(game, bots)) if row.matches]
+    return sorted([*leaderboard(game.name), *placed], key=_best_first)
+
+
+def _best_first(row: Row | ConnectedRow) -> tuple[bool, float]:
+    return row.provisional, -row.merit
 
 
 def rank_of(version: Version) -> int | None:

@@ -1,4 +1,3 @@
-from collections.abc import Iterable
 from typing import Any
 
 from django.db import models
@@ -123,10 +122,6 @@ class ScoreTally(models.Model):
 
     def __str__(self) -> str:
         return f"version {self.version_id} against {self.rivals or 'nobody'}"
-
-    @staticmethod
-    def spell(rivals: Iterable[int]) -> str:
-        return " ".join(map(str, rivals))
 
 
 class Discount(models.Model):

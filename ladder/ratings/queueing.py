@@ -50,7 +50,7 @@ def queue_pairs(ladders: Iterable[Ladder], room: int) -> int:
         for lineup in lineups
         if all(pk in versions for pk in lineup)
     ]
-    return len(enqueue(Kind.LADDER, meetings)) if meetings else 0
+    return len(enqueue(Kind.LADDER, meetings))
 
 
 def competitors(versions: QuerySet[Version]) -> defaultdict[str, list[Competitor]]:

@@ -34,9 +34,9 @@ def refit_is_due() -> bool:
 def refit() -> None:
     """Bring the ratings up to date. It writes nothing unless results or the field have changed."""
     for game in _games_to_refit():
-        with isolated(f"the fit of {game}"):
-            if _claim(game):
-                _refit(load_game(game), exactly=False)
+        with isolated(f"the fit of {game.name}"):
+            if _claim(game.name):
+                _refit(game, exactly=False)
 
 
 def refit_now(game: str) -> None:
@@ -55,7 +55,7 @@ def top_up(room: int) -> int:
     return queueing.queue_pairs(ladders, room)
 
 
-def _games_to_refit() -> list[str]:
+def _games_to_refit() -> list[Game]:
     """Those whose results or field have changed since their last fit, unless one is under way."""
     ladders = Ladder.objects.in_bulk()
     active: dict[str, Teams] = defaultdict(dict)
@@ -68,7 +68,7 @@ def _games_to_refit() -> list[str]:
             return False
         return not ladder.lease_expires or Ladder.objects.filter(game=game.name).free().exists()
 
-    return [game.name for game in offered_games() if is_due(game)]
+    return [game for game in offered_games() if is_due(game)]
 
 
 def _inputs(game: Game, ladder: Ladder, active: Teams) -> str:

@@ -1,7 +1,6 @@
 """Adding rated pairs to the tallies, which are all that a fit reads."""
 
 from collections.abc import Iterable, Sequence
-from itertools import groupby
 from typing import Any
 
 from django.db.models import F, Q, QuerySet
@@ -33,7 +32,7 @@ class Sums:
         rules = outcome.rules
         if (find_game(self.game, rules) or load_game(self.game)).ranked_by == "score":
             scores = [
-                ((rules, version, ScoreTally.spell(rivals)), more)
+                ((rules, version, " ".join(map(str, rivals))), more)
                 for (version, rivals), more in counts.by_score(seed)
             ]
             counts.add_up(self.scores, scores)
@@ -54,10 +53,9 @@ class Sums:
 
 def count(outcomes: Sequence[Outcome]) -> None:
     """Add pairs to their tallies, in the transaction that then stores their matches in order."""
-    by_game = sorted(outcomes, key=lambda outcome: outcome.game)
-    for game, group in groupby(by_game, key=lambda outcome: outcome.game):
+    for game in sorted({outcome.game for outcome in outcomes}):
         lock_tallies(game)
-        its_pairs = list(group)
+        its_pairs = [outcome for outcome in outcomes if outcome.game == game]
         sums = Sums(game, _seen({digest for each in its_pairs for digest in each.digests}))
         for outcome in its_pairs:
             sums.add(outcome)

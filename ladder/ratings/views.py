@@ -22,16 +22,21 @@ Rows = Sequence[ratings.Row | ratings.ConnectedRow | Standing]
 
 def leaderboard(request: HttpRequest, game: str) -> HttpResponse:
     search, connected = request.GET.get("q", ""), request.GET.get("connected") == "true"
-    rows: Rows = (
-        ratings.with_connected(load_game(game), search)
-        if connected
-        else ratings.leaderboard(game, search)
+    rows: Rows = ratings.with_connected(load_game(game)) if connected else ratings.leaderboard(game)
+    # Not in SQL: rows keep their ranks, and the databases disagree on letter case outside ASCII.
+    if wanted := search.strip().casefold():
+        rows = [row for row in rows if wanted in f"{row.owner}/{row.name}".casefold()]
+    return _render(
+        request,
+        game,
+        "ratings/leaderboard.html",
+        ladder=Ladder.objects.of(game),
+        pin=pinned_bot(game),
+        search=search,
+        connected=connected,
+        has_connected=ConnectedBot.objects.enabled().filter(game=game).exists(),
+        **_table(request, rows, ratings.is_by_score(game)),
     )
-    table = _table(request, rows, ratings.is_by_score(game))
-    table["connected"] = connected
-    table["has_connected"] = ConnectedBot.objects.enabled().filter(game=game).exists()
-    about = {"ladder": Ladder.objects.of(game), "pin": pinned_bot(game), "search": search}
-    return _render(request, game, "ratings/leaderboard.html", **about, **table)
 
 
 def leaderboard_csv(request: HttpRequest, game: str) -> HttpResponse:

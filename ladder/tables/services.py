@@ -1,6 +1,5 @@
 """Opening a table, sitting down at it and leaving. Its match is in `playing.py`."""
 
-import secrets
 from collections.abc import Mapping, Sequence
 from contextlib import suppress
 from dataclasses import asdict
@@ -16,10 +15,19 @@ from engine.telling import counted
 from ladder.accounts.models import User
 from ladder.core.errors import Refused
 from ladder.core.validation import check_offered
+from ladder.matches.queue import new_seed
 from ladder.roster.models import Version
 from ladder.tables import admission
 from ladder.tables.models import Kind, Program, Seat, Status, Table, TableQuerySet, Visitor
-from ladder.tables.playing import close, goes_on_without, moves_of, play, progress, seat_of
+from ladder.tables.playing import (
+    close,
+    closing_if_unplayable,
+    goes_on_without,
+    moves_of,
+    play,
+    progress,
+    seat_of,
+)
 
 # For each seat but the host's, a bot or else None for a friend. One alone stands for all of them.
 Opponents = Sequence[Program | None]
@@ -52,10 +60,6 @@ def find_or_open_table(visitor: Visitor, *, game: str, opponents: Opponents) -> 
                 if is_alike and not moves_of(seat_of(table, visitor), table.referee()):
                     return table
         return open_table(visitor, game=game, opponents=opponents)
-
-
-def new_seed() -> str:
-    return secrets.token_hex(16)
 
 
 @transaction.atomic
@@ -176,7 +180,10 @@ def _open(
     previous: Table | None = None,
 ) -> Table:
     """The caller has locked the seating."""
-    _close_unplayable(visitor)
+    # A table whose rules have gone or changed cannot be left, and must not use up the quota.
+    for own in Table.objects.of(visitor).open():
+        with closing_if_unplayable(own.pk):
+            own.referee()
     admission.check_site()
     admission.check_visitor(visitor)
     status = Status.WAITING if len(bots) + 1 < game.seats else Status.PLAYING
@@ -212,15 +219,6 @@ def _new_match(
     game: Game, bots: Mapping[int, Program], status: Status, *, opening: bool = False
 ) -> dict[str, Any]:
     return progress(Referee.resume(apart.guarded(game), new_seed(), opening=opening), bots, status)
-
-
-def _close_unplayable(visitor: Visitor) -> None:
-    """A table whose rules have gone or changed cannot be left, and must not use up the quota."""
-    for table in Table.objects.of(visitor).open():
-        try:
-            table.referee()
-        except Refused as refusal:
-            close(Table.objects.filter(pk=table.pk), because=refusal.message)
 
 
 def _next_seat(table: Table, number: int) -> int:

@@ -111,14 +111,9 @@ def reports(table: Table, visitor: Visitor) -> dict[int, Json]:
     """What a bot printed at a finished table, if the visitor owns it."""
     if table.status != Status.FINISHED or not visitor.user:
         return {}
-    own = table.seats.filter(version__bot__owner__in=may.owners_for(visitor.user)).exclude(
-        output=None
-    )
-    return {
-        seat.number: read_output(seat.output, seat.version.entry)
-        for seat in own.select_related("version")
-        if seat.version
-    }
+    own = table.seats.filter(version__bot__owner__in=may.owners_for(visitor.user))
+    rows = own.exclude(output=None).values_list("number", "output", "version__entry")
+    return {number: read_output(output, entry) for number, output, entry in rows}
 
 
 def _is_asked(table: Table, seat: Seat) -> bool:

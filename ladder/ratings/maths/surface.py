@@ -9,11 +9,10 @@ from collections.abc import Mapping, Sequence
 from typing import NamedTuple
 
 import numpy as np
-from numpy.typing import NDArray
 from scipy.linalg import block_diag, cho_factor, cho_solve
 
-Floats = NDArray[np.float64]
-Indices = NDArray[np.int_]
+from ladder.ratings.maths.arrays import Floats, Ints
+
 # For each constant, where each of its values lies: from 0 to 1, or None if they have no order.
 Places = Sequence[Sequence[float | None]]
 # For each constant, the index of one of its values.
@@ -91,12 +90,12 @@ class Surface:
         covariance += _TINY * self._unit**2 * np.eye(len(settings))
         return rng.multivariate_normal(means, covariance, count, method="cholesky")
 
-    def _prior(self, these: Indices, those: Indices) -> Floats:
+    def _prior(self, these: Ints, those: Ints) -> Floats:
         """The covariance between settings, before any score is known."""
         hills = _shape(self._hills, self._joint, these, those)
         return self._common(these, those) + self._height**2 * hills
 
-    def _common(self, these: Indices, those: Indices) -> Floats:
+    def _common(self, these: Ints, those: Ints) -> Floats:
         """The part that all kinds have: an unknown level, and narrow peaks."""
         height = _PEAK_HEIGHT if len(self._peaks) == 1 else _PEAK_HEIGHT_OF_SEVERAL
         return 1 + height**2 * _shape(self._peaks, 0, these, those)
@@ -117,7 +116,7 @@ def _alike(widths_apart: Floats) -> Floats:
     return np.exp(-(widths_apart**2) / 2)
 
 
-def _shape(alike: Sequence[Floats], joint: float, these: Indices, those: Indices) -> Floats:
+def _shape(alike: Sequence[Floats], joint: float, these: Ints, those: Ints) -> Floats:
     """The correlation between settings."""
     each = np.array([table[these[:, at]][:, those[:, at]] for at, table in enumerate(alike)])
     return np.asarray((1 - joint) * each.mean(axis=0) + joint * each.prod(axis=0))

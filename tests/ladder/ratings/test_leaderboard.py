@@ -101,12 +101,13 @@ def test_equal_ratings_keep_the_order_of_their_versions():
         ("HOUSE", [2]),
         ("house/greedy", [2]),
         ("%_", [3]),
-        ("\0", []),
+        ("nobody", []),
         ("", [1, 2, 3]),
     ],
 )
-def test_a_search_keeps_the_ranks_of_the_whole_board(trio, search, ranks):
-    assert [row.rank for row in leaderboard("vanguard", search)] == ranks
+def test_a_search_keeps_the_ranks_of_the_whole_board(trio, client, search, ranks):
+    page = client.get("/games/vanguard/", {"q": search}).context["page"]
+    assert [row.rank for row in page] == ranks
 
 
 def test_each_game_has_its_own_board(trio):

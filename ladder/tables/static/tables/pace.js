@@ -32,8 +32,7 @@ export class Pace {
   }
 
   skip() {
-    clearTimeout(this.#timer);
-    this.#timer = null;
+    this.interrupt();
     this.index = this.#match.frames.length - 1;
     this.#show(0);
   }
