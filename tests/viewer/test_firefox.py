@@ -5,8 +5,8 @@ from selenium.webdriver import ActionChains, Keys
 from selenium.webdriver.common.actions.action_builder import ActionBuilder
 from selenium.webdriver.common.actions.pointer_input import PointerInput
 from selenium.webdriver.support.select import Select
-from selenium.webdriver.support.wait import WebDriverWait
 
+from tests.support.processes import wait_for
 from tests.viewer.matches import log_of, random_steps
 
 LAST = 41
@@ -54,7 +54,7 @@ def test_a_link_to_a_step_is_copied(firefox, find, plain_http):
         firefox.execute_script("delete Navigator.prototype.clipboard")
     find(f".rv-steps li:nth-child({5 + plain_http}) button").click()
     find(".rv-toolbar button.rv-tool").click()
-    assert WebDriverWait(firefox, 60).until(lambda _: find(".rv-notice").text) == "Link copied."
+    assert wait_for(lambda: find(".rv-notice").text, "the notice") == "Link copied."
 
     firefox.execute_script("document.body.append(document.createElement('textarea'))")
     find("textarea").send_keys(Keys.CONTROL, "v")
@@ -66,10 +66,10 @@ def test_a_finger_taps_the_buttons_and_drags_along_the_timeline(firefox, find):
     finger = touch.pointer_action
     finger.move_to(find("[aria-label='Next step']")).pointer_down().pointer_up()
     touch.perform()
-    WebDriverWait(firefox, 60).until(lambda _: step(find) == 1)
+    wait_for(lambda: step(find) == 1, "the tap")
 
     track = find(".rv-track")
     finger.move_to(track).pointer_down().move_to(track, track.size["width"] // 2).pointer_up()
     touch.perform()
-    WebDriverWait(firefox, 60).until(lambda _: step(find) == LAST)
+    wait_for(lambda: step(find) == LAST, "the drag")
     assert not find(".rv-tip").is_displayed()

@@ -21,7 +21,6 @@ from tests.support import make
 from tests.support.browser import new_context
 from tests.support.examples import example_path
 from tests.support.games import CONNECT_FOUR, PIG, islands, write
-from tests.support.site import PASSWORD
 
 pytestmark = pytest.mark.django_db(transaction=True)
 
@@ -29,6 +28,7 @@ DESKTOP = {"viewport": {"width": 1280, "height": 720}}
 PHONE = {"viewport": {"width": 360, "height": 680}, "has_touch": True, "is_mobile": True}
 SHORT_MATCHES = {"vanguard": seer.SEED, "nine-nations": "table 54", "friends": "table 299"}
 MOST_PRESSES = 200
+COME_BACK = "document.dispatchEvent(new Event('visibilitychange'))"
 SEEDED_SHUFFLE = "let lot = 1; Math.random = () => (lot = (lot * 75) % 257) / 257"
 
 # Waits for the person's turn, and says where to press: on the board, wherever that is possible.
@@ -50,6 +50,11 @@ NEXT_PRESS = """async (waitsForBot) => {
     const { x, y, width, height } = found.getBoundingClientRect();
     return [x + width / 2, y + height / 2];
 }"""
+UNDER_THE_RESULT = """() => [...document.querySelectorAll(".rv-board text")].filter((text) => {
+    const [a, b] = [text, document.querySelector(".rv-result")]
+        .map((node) => node.getBoundingClientRect());
+    return a.left < b.right && b.left < a.right && a.top < b.bottom && b.top < a.bottom;
+}).map((text) => text.textContent)"""
 
 
 @pytest.fixture
@@ -57,7 +62,7 @@ def visit(browser, live_server):
     """Call it for a new visitor's page. The test fails if any has an error in its script."""
     contexts, errors = [], []
 
-    def visit(path="/", device=DESKTOP, pace="Instant", *, reviewed=False):
+    def visit(path, device=DESKTOP, pace="Instant", *, reviewed=False):
         contexts.append(context := new_context(browser, reduced_motion="reduce", **device))
         context.add_init_script(f"localStorage['pace guest'] = '\"{pace}\"'")
         context.add_init_script(SEEDED_SHUFFLE)
@@ -113,7 +118,7 @@ def skip_to_my_turn(page):
 def come_back_to(page):
     """Which makes it ask for news at once."""
     with page.expect_response("**/state/*"):
-        page.evaluate("document.dispatchEvent(new Event('visibilitychange'))")
+        page.evaluate(COME_BACK)
 
 
 def play_out(*pages):
@@ -131,20 +136,23 @@ def play_out(*pages):
     assert spot == "finished", page.locator(".tb-desk").inner_text()
 
 
+def army(page):
+    pieces = page.locator(".rv-targets [data-rank]")
+    return pieces.evaluate_all("(all) => all.map((each) => each.dataset.rank)")
+
+
 def actions_of(seat):
     steps = Table.objects.latest("created").log()["steps"]
     return [step["action"] for step in steps if step["actor"] == seat]
 
 
-@pytest.mark.parametrize(
-    ("game", "device"), [("vanguard", DESKTOP), ("vanguard", PHONE), ("nine-nations", PHONE)]
-)
-def test_a_guest_plays_a_whole_match_on_the_board(visit, lane, game, device, monkeypatch):
+@pytest.mark.parametrize("game", ["vanguard", "nine-nations"])
+def test_a_guest_plays_a_whole_match_on_the_board(visit, lane, game, monkeypatch):
     monkeypatch.setattr(services, "new_seed", lambda: SHORT_MATCHES[game])
     greedy = house_version(game, "greedy")
     if game == "vanguard":
         make.version(greedy.bot.owner, "greedy", source=getsource(seer))
-    page = sit_down(visit, game, "Medium", device=device)
+    page = sit_down(visit, game, "Medium", device=PHONE)
     play_out(page)
 
     log = Table.objects.get().log()
@@ -153,15 +161,10 @@ def test_a_guest_plays_a_whole_match_on_the_board(visit, lane, game, device, mon
     verdict = {0: "You won!", 1: "You lost."}[log["result"]["winner"]]
     expect(page.locator(".tb-question")).to_have_text(verdict)
     assert page.locator(".tb-steps li").count() == len(log["steps"]) + 2
-    assert page.evaluate("document.documentElement.scrollWidth") == device["viewport"]["width"]
-    covered = page.evaluate(
-        """() => [...document.querySelectorAll(".rv-board text")].filter((text) => {
-            const [a, b] = [text, document.querySelector(".rv-result")]
-                .map((node) => node.getBoundingClientRect());
-            return a.left < b.right && b.left < a.right && a.top < b.bottom && b.top < a.bottom;
-        }).map((text) => text.textContent)"""
-    )
-    assert set(covered) <= {"6", "7", "8"}  # the far gates of Vanguard
+    for size in (PHONE["viewport"], DESKTOP["viewport"]):
+        page.set_viewport_size(size)
+        assert page.evaluate("document.documentElement.scrollWidth") == size["width"]
+        assert set(page.evaluate(UNDER_THE_RESULT)) <= {"6", "7", "8"}  # the far gates of Vanguard
 
 
 def test_after_a_loss_the_worst_decision_is_told_and_drawn(visit, lane, monkeypatch):
@@ -210,13 +213,9 @@ def test_two_friends_play_a_variant_on_its_map_in_two_browsers_and_agree_on_a_re
 def test_an_army_is_arranged_by_drag_tap_and_key_and_no_mishap_loses_or_repeats_a_move(visit, lane):
     page = sit_down(visit, "vanguard", pace="Slow")
     pieces = page.locator(".rv-targets [data-rank]")
-
-    def army():
-        return pieces.evaluate_all("(all) => all.map((each) => each.dataset.rank)")
-
-    offered = army()
+    offered = army(page)
     button(page, "Shuffle").click()
-    wanted = army()
+    wanted = army(page)
     assert sorted(wanted) == sorted(offered) != wanted != offered
     expect(page.locator(".tb-hints")).to_contain_text("Get your general across")
     pieces.nth(0).drag_to(pieces.nth(5))
@@ -228,7 +227,7 @@ def test_an_army_is_arranged_by_drag_tap_and_key_and_no_mishap_loses_or_repeats_
         wanted[a], wanted[b] = wanted[b], wanted[a]
     page.reload()
     my_turn(page)
-    assert army() == wanted
+    assert army(page) == wanted
 
     # The first try reaches the site, and its answer is lost.
     page.route("**/act/*", lambda route: route.fetch() and route.abort(), times=1)
@@ -286,6 +285,7 @@ def test_a_plain_game_has_buttons_and_a_move_and_a_resignation_outlast_a_lost_co
     expect(page.locator(".tb-near")).to_contain_text("you, seat 0")
     notice = page.get_by_text("The site is not answering")
     page.route("**/tables/**", lambda route: route.abort())
+    page.evaluate(COME_BACK)
     expect(notice).to_be_visible()
     with page.expect_event("requestfailed", lambda request: request.method == "POST"):
         button(page, "roll").click()
@@ -331,33 +331,29 @@ def test_what_is_typed_outlasts_the_others_moves_and_a_refusal(visit, monkeypatc
 
 
 def test_the_next_account_in_a_tab_gets_neither_the_last_ones_army_nor_its_choices(
-    visit, live_server
+    visit, live_server, client
 ):
-    table, page = between(person("ada"), person("bob")), visit()
+    ada, bob = person(), person()
+    table, page = between(ada, bob), visit("/healthz")
 
-    def army_of(name):
-        page.context.clear_cookies()
-        page.goto(f"{live_server.url}/accounts/login/?next={table.get_absolute_url()}")
-        page.fill("[name=login]", name)
-        page.fill("[name=password]", PASSWORD)
-        page.keyboard.press("Enter")
+    def army_of(visitor):
+        client.force_login(visitor.user)
+        [(name, cookie)] = client.cookies.items()
+        page.context.add_cookies([{"name": name, "value": cookie.value, "url": live_server.url}])
+        page.goto(live_server.url + table.get_absolute_url())
         page.wait_for_selector("[data-showing]")
-        return army()
+        return army(page)
 
-    def army():
-        pieces = page.locator(".rv-targets [data-rank]")
-        return pieces.evaluate_all("(all) => all.map((each) => each.dataset.rank)")
-
-    offered = army_of("ada")  # the shuffle is seeded anew for each page
+    offered = army_of(ada)  # the shuffle is seeded anew for each page
     button(page, "Shuffle").click()
     page.get_by_label("Hints").uncheck()
-    assert army() != offered
-    assert army_of("bob") == offered
+    assert army(page) != offered
+    assert army_of(bob) == offered
     expect(page.get_by_label("Hints")).to_be_checked()
 
 
 def test_a_rule_that_ones_own_move_brings_up_gets_its_hint(visit):
-    shown = visit().evaluate(
+    shown = visit("/static/tables/hints.js").evaluate(
         """async () => {
             const { hints } = await import("/static/tables/hints.js");
             const match = { seat: 0, hints: { a: "A", b: "B", c: "C" } };

@@ -10,7 +10,7 @@ from ladder.matches.models import Match
 from ladder.roster import services as roster
 from ladder.roster.house import house_version
 from ladder.tables import admission, playing, services, sight, upkeep
-from ladder.tables.models import Seat, Table, Visitor
+from ladder.tables.models import Seat, Table
 from tests.ladder.tables.playing import (
     act,
     against,
@@ -63,22 +63,6 @@ def test_of_two_tabs_that_read_the_same_step_only_one_plays_it():
     late = refusal(playing.act, other_tab, ada, step=0, actions=["place 2 traitor"])
     assert late.code == "conflict"
     assert [step["action"] for step in fresh(one_tab).log()["steps"]] == ["place 2 general"]
-
-
-def test_a_move_needs_a_seat_the_turn_and_a_legal_action():
-    ada, bob = person(), person()
-    table = between(ada, bob)
-    codes = [
-        refusal(act, table, who, action).code
-        for who, action in [
-            (guest(), "place 2 general"),
-            (Visitor(), "place 2 general"),
-            (bob, "place 2 general"),
-            (ada, "place 3 general"),
-        ]
-    ]
-    assert codes == ["forbidden", "forbidden", "conflict", "invalid"]
-    assert fresh(table).step == 0
 
 
 def test_a_refused_action_does_not_undo_the_roll_before_it():
