@@ -162,7 +162,7 @@ def _figures(case: Case, grid: int | None) -> Iterator[Figure]:
         found = sum([*run.values(run.best).values()] == [value] for run in runs)
         yield Figure(f"answers {value}", found, of_all)
     yield Figure("claims a gain", sum(run.is_better for run in runs), of_all)
-    lead = fmean(run.check.evidence.estimate().elo for run in runs)
+    lead = fmean(run.check.evidence.estimate().value for run in runs)
     unit = "Elo" if runs[0].game.ranked_by == "place" else "points"
     yield Figure("mean lead on the fresh seeds", lead, unit)
 

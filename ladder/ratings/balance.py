@@ -23,7 +23,6 @@ MOST_OF_A_SERIES = 50
 class Ending(NamedTuple):
     words: str
     matches: int
-    reason: str
 
 
 @dataclass(frozen=True)
@@ -54,7 +53,7 @@ def balance(game: Game) -> Balance | None:
         first_mover_margin=100 * margin,
         seats=[] if is_duel else _means_of_seats(game, [row.id for row in played]),
         draws=sum(row.winner is None for row in played),
-        endings=[Ending(reason_words(game.name, why), count, why) for why, count in reasons],
+        endings=[Ending(reason_words(game.name, why), count) for why, count in reasons],
         median_steps=median(steps),
         lengths=charts.histogram(steps),
     )

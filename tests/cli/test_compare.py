@@ -94,7 +94,7 @@ def test_the_luck_is_the_first_bots_and_narrows_the_interval(escalera):
     won = [{leg % 2: 1, None: 0.5}.get(log["result"]["winner"], 0) for leg, log in enumerate(logs)]
     plain = Evidence.of(PairResult(sum(won[at : at + 2])) for at in range(0, 26, 2)).estimate()
     assert result["wins"] == won.count(1)
-    assert result["elo_high"] - result["elo"] < plain.high - plain.elo
+    assert result["elo_high"] - result["elo"] < plain.high - plain.value
 
 
 def test_a_larger_gain_is_ruled_out_sooner(escalera, pig):

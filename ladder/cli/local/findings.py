@@ -60,7 +60,7 @@ def report(search: Search, bot: NamedBot) -> None:
     if search.is_better:
         tuned = quoted(bot.with_values(challenger).argument)
         say(f"Verdict: the new values are better. The bot with them is {tuned}")
-    elif search.is_finished and check.evidence.estimate().elo > 0:
+    elif search.is_finished and check.evidence.estimate().value > 0:
         say("Verdict: no gain was shown. Keep the values that you have, or try more --matches.")
     elif search.is_finished:
         say("Verdict: no gain was shown. Nothing beat the values that you have, so keep them.")

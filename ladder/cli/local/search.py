@@ -65,7 +65,7 @@ class Search:
         """The present setting, unless the challenger is ahead of it."""
         if not self.check.evidence.pairs:
             return self.tuner.best()
-        is_ahead = self.check.evidence.estimate().elo > 0
+        is_ahead = self.check.evidence.estimate().value > 0
         return self.challenger if is_ahead or self.present is None else self.present
 
     @property

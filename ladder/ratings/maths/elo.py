@@ -20,9 +20,9 @@ MANY_MATCHES = 200
 
 
 class Estimate(NamedTuple):
-    """A lead and its 95% interval. In a game ranked by score, `elo` holds the lead in score."""
+    """A figure, such as a lead in Elo or in score, with its 95% interval."""
 
-    elo: float
+    value: float
     low: float
     high: float
 

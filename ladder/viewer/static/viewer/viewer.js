@@ -3,10 +3,9 @@
 import { addressKeeper, linked, urlOf } from "./address.js";
 import { controls } from "./controls.js";
 import { html, refill } from "./dom.js";
-import { findings } from "./findings.js";
+import { findings, momentButtons } from "./findings.js";
 import { keyActions, listenForKeys } from "./keys.js";
 import { loadMatch, viewsOf } from "./match.js";
-import { momentButtons } from "./moments.js";
 import { reducedMotion } from "./motion.js";
 import { Playhead } from "./playhead.js";
 import { addReview, betterMove, fetchAnalysis } from "./review.js";

@@ -69,7 +69,7 @@ def test_a_one_sided_or_mirrored_series_ends_early():
 
 
 def test_three_points_in_four_are_a_lead_of_191():
-    assert elo_difference([1000, 0, 6000, 0, 9000]).elo == pytest.approx(191, abs=0.5)
+    assert elo_difference([1000, 0, 6000, 0, 9000]).value == pytest.approx(191, abs=0.5)
 
 
 @pytest.mark.parametrize(("lead", "pairs"), [(0, 20), (100, 100), (400, 200)])
@@ -83,7 +83,7 @@ def test_the_interval_of_a_fixed_series_holds_the_true_lead(lead, pairs):
 @given(any_counts)
 def test_any_score_gives_a_finite_interval_that_mirrors_the_other_bots(counts):
     ours, theirs = elo_difference(counts), elo_difference(counts[::-1])
-    assert -math.inf < ours.low < ours.elo < ours.high < math.inf
+    assert -math.inf < ours.low < ours.value < ours.high < math.inf
     assert ours.low == pytest.approx(-theirs.high, abs=1e-3)
 
 
