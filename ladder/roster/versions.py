@@ -37,6 +37,14 @@ def make_active(version: Version) -> None:
     version.save(update_fields=["status", "message"])
 
 
+def overrule_later_uploads(version: Version) -> None:
+    """Its code has been sent again, so no check that ends afterwards may take its place."""
+    others = Version.objects.filter(bot=version.bot_id).exclude(pk=version.pk)
+    if version.status != Version.Status.ACTIVE:  # an older one may play until this one passes
+        others = others.filter(number__gt=version.number)
+    others.update(activate_on_pass=False)
+
+
 def retire(bot: Bot) -> None:
     """Leave the bot with no active version, now or when a check ends."""
     versions = Version.objects.filter(bot=bot)

@@ -3,7 +3,7 @@
 import shlex
 
 from django.db import transaction
-from django.db.models import Exists, OuterRef
+from django.db.models import Exists, OuterRef, Q
 
 from bots.arena import Played
 from bots.places import in_own_name
@@ -45,8 +45,9 @@ def progress(version: Version) -> str:
         if pair and len(pair.version_ids) == 1:
             return "Playing a match in the sandbox."
         return "Playing a match in each seat, against random, in the sandbox."
-    alike = Pair.objects.queued().filter(priority=pair.priority)
-    ahead = alike.filter(queue_position__lt=pair.queue_position).count()
+    place = pair.queue_position
+    earlier = Q(queue_position__lt=place) | Q(queue_position=place, pk__lt=pair.pk)
+    ahead = Pair.with_secret.queued().filter(earlier, priority=pair.priority).count()
     return f"Waiting for a worker, with {ahead} ahead." if ahead else "Waiting for a worker."
 
 

@@ -86,6 +86,8 @@ def _begin_check(version: Version, *, standby: bool) -> None:
 def _upload_again(version: Version, *, standby: bool) -> str:
     """Returns what happened, as the end of a sentence."""
     owner = version.bot.owner
+    if not standby:
+        versions.overrule_later_uploads(version)
     if version.status == Version.Status.REJECTED:
         quotas.check_uploads(owner, checks.asked_for_by(owner))
         _begin_check(version, standby=standby)
@@ -98,7 +100,7 @@ def _upload_again(version: Version, *, standby: bool) -> str:
         then = "stay on standby" if standby else "go on the ladder"
         return f"which is still being checked. If it passes, it will {then}"
     if version.status == Version.Status.ACTIVE:
-        return "which is on the ladder already. Nothing has changed"
+        return "which is on the ladder already, and stays there"
     if standby:
         return "which stays on standby. Nothing has changed"
     replaced = version.bot.versions.active().first()

@@ -107,6 +107,23 @@ def test_an_older_upload_whose_check_ends_last_does_not_displace_the_newer(owner
     assert statuses(owner) == ["standby", "active"]
 
 
+@pytest.mark.parametrize("status", ["checking", "active", "rejected", "standby"])
+def test_code_that_is_sent_again_is_not_displaced_by_an_upload_in_between(owner, work, status):
+    first = upload(owner)
+    if status != "checking":
+        work()
+        Version.objects.update(status=status)
+    upload(owner, note="regretted")
+    assert upload(owner) == first
+    work()
+    assert statuses(owner) == ["active", "standby"]
+
+
+def test_each_of_many_who_upload_at_once_is_told_how_many_are_ahead():
+    told = [checks.progress(version) for version in [upload(make.user()) for _ in range(3)]]
+    assert [re.findall(r"with (\d+) ahead", each) for each in told] == [[], ["1"], ["2"]]
+
+
 def test_an_upload_to_standby_passes_without_playing(owner, work):
     upload(owner, standby=True)
     work()
