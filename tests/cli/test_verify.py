@@ -15,6 +15,7 @@ from hypothesis import strategies as st
 
 from engine import CHANCE, load_game
 from engine.referee import Referee
+from ladder.cli.local import logfiles
 from ladder.cli.local.logfiles import read_logs
 from ladder.cli.terminal import Unusable
 
@@ -140,6 +141,14 @@ def test_a_small_gzip_of_one_huge_log_is_refused_within_bounded_memory():
     done = subprocess.run(command, preexec_fn=cap, capture_output=True, text=True)
     assert done.returncode == 1
     assert done.stderr.startswith("bomb.gz, line 1: the log passes the limit of 8 MB")
+
+
+@pytest.mark.parametrize("start", ["[", "{\n"])
+def test_a_file_that_must_be_read_whole_has_a_limit(monkeypatch, start):
+    monkeypatch.setattr(logfiles, "_LONGEST_WHOLE_FILE_MB", 1)
+    FILE.write_text(f"{start}\n{' ' * 2**20}")
+    with pytest.raises(logfiles.DamagedFile, match=r"limit of 1 MB .* Save it as JSON Lines"):
+        next(logfiles.read_logs(FILE))
 
 
 def test_a_file_is_left_after_a_thousand_failures(escalera):

@@ -32,6 +32,7 @@ MatchNumber = Annotated[
 # Parsed, a character can take 25 bytes. The longest true logs, indented, are a quarter of this.
 _LONGEST_LOG_MB = 8
 _LONGEST_LOG = _LONGEST_LOG_MB * 2**20
+_LONGEST_WHOLE_FILE_MB = 1024
 _BLANK = " \t\r\n\ufeff"  # files that were joined each bring their byte-order mark
 
 
@@ -115,14 +116,24 @@ def _texts(path: Path, file: TextIO) -> Iterator[tuple[str, str]]:
         yield from filled
         return
     if start.startswith("["):
-        texts = msgspec.json.decode(first + file.read(), type=list[msgspec.Raw])
+        texts = msgspec.json.decode(first + _rest_of(path, file), type=list[msgspec.Raw])
     elif start.startswith("{"):  # indented objects, one after another
-        texts = msgspec.json.Decoder(msgspec.Raw).decode_lines(first + file.read())
+        texts = msgspec.json.Decoder(msgspec.Raw).decode_lines(first + _rest_of(path, file))
     elif start:
         raise Unusable(f"{path}, {place}: {start[:30]!r} is not a log.")
     if not (start and texts):
         raise Unusable(f"{path} has no log in it.")
     yield from ((f"log {number}", str(text, "utf-8")) for number, text in enumerate(texts, start=1))
+
+
+def _rest_of(path: Path, file: TextIO) -> str:
+    most = _LONGEST_WHOLE_FILE_MB * 2**20
+    if len(rest := file.read(most)) == most:
+        raise DamagedFile(
+            f"{path} passes the limit of {_LONGEST_WHOLE_FILE_MB} MB for an array or indented logs."
+            " Save it as JSON Lines, which may have any size."
+        )
+    return rest
 
 
 def _parsed(place: str, text: str) -> Log:
