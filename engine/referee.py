@@ -11,10 +11,11 @@ from functools import partial
 from typing import Any, Self
 
 from engine.dice import Dice, opening_steps, stand_in_action
-from engine.faults import failed, raised_by, why_stuck, why_unranked
+from engine.faults import failed, mistake_at, raised_by
 from engine.game import Game
 from engine.log import FORMAT, Log, logged_result
 from engine.outcome import FAILINGS, RESIGNED
+from engine.sources import Mistake
 from engine.state import CHANCE, IllegalAction, Result, is_accepted, not_legal, round_of
 from engine.turn import UNSEEN, Event, Turn, View
 
@@ -311,8 +312,8 @@ class Referee:
 
     def _finish(self) -> None:
         game, state = self.game, self._state
-        flaw = why_unranked(game, state) if state.result else why_stuck(game, state)
-        if flaw or not state.result:
-            raise failed(game, str(flaw))
+        mistake = mistake_at(game, state)
+        if mistake or not state.result:
+            raise failed(game, mistake or Mistake("The match can neither go on nor end."))
         winner = logged_result(game, state.result, self.forfeits)["winner"]
         self.result = replace(state.result, winner=winner)

@@ -7,7 +7,7 @@ import sys
 import traceback
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
-from dataclasses import replace
+from dataclasses import dataclass, replace
 from importlib.machinery import SourceFileLoader
 from importlib.util import module_from_spec, spec_from_file_location
 from pathlib import Path
@@ -20,6 +20,19 @@ from engine.games import PACKAGES, VARIANT_READER
 ENTRY_POINTS = "escalera.games"
 # A game's folder may also hold its drawing, its words, logs, or a site's own data.
 _SUFFIXES = (".py", ".json")
+_NO_INPUT = "Remove input(). To play by hand, use `escalera play` with the bot `human`."
+
+
+@dataclass(frozen=True)
+class Mistake:
+    """What is wrong with a game's code."""
+
+    words: str
+    line: str = ""
+    """Such as "pig.py, line 7", if it is known."""
+
+    def __str__(self) -> str:
+        return f"{self.line}: {self.words}" if self.line else self.words
 
 
 def installed() -> dict[str, str]:
@@ -176,15 +189,17 @@ def _blaming(source: str, code: str) -> Iterator[None]:
     except BrokenGame as error:
         raise BrokenGame(f"The game {source} cannot be loaded: {error}") from error
     except (Exception, SystemExit) as error:
-        raise BrokenGame(f"The game {source} cannot be loaded: {fault(error, code)}") from error
+        cure = f". {_NO_INPUT}" if isinstance(error, EOFError) else ""
+        mistake = mistake_in(error, code)
+        raise BrokenGame(f"The game {source} cannot be loaded: {mistake}{cure}") from error
 
 
-def fault(error: BaseException, code: str) -> str:
-    """An error in one line, with its last place in the files whose paths contain `code`."""
+def mistake_in(error: BaseException, code: str) -> Mistake:
+    """An error in a few words, at its last place in the files whose paths contain `code`."""
     places = [(at.filename, at.lineno) for at in traceback.extract_tb(error.__traceback__)]
     message = str(error)
     if isinstance(error, SyntaxError):
         places.append((error.filename or "", error.lineno))
         message = error.msg
-    own = [f"{Path(file).name}, line {line}: " for file, line in places if code and code in file]
-    return " ".join(f"{''.join(own[-1:])}{type(error).__name__}: {message}".split())
+    own = [f"{Path(file).name}, line {line}" for file, line in places if code and code in file]
+    return Mistake(" ".join(f"{type(error).__name__}: {message}".split()), own[-1] if own else "")

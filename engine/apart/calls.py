@@ -21,7 +21,7 @@ from engine.game import BrokenGame, Game, Origin, UnknownGame
 from engine.games import BUILT_IN_NAMES
 from engine.log import BadLog, game_of
 from engine.openspiel import PREFIX
-from engine.sources import source_digest
+from engine.sources import Mistake, source_digest
 from engine.state import IllegalAction
 
 Answer = TypeVar("Answer")
@@ -57,7 +57,7 @@ def call(game: Game, function: Callable[..., Answer], *arguments: object) -> Ans
     try:
         return cast(Answer, _ask(game, request))
     except _Ended as ended:
-        fault = failed(game, str(ended))
+        fault = failed(game, ended.mistake)
         fault.trace = ended.stack
     with _changing:
         for old in [each for each, (until, _) in _failed.items() if until < time.monotonic()]:
@@ -97,10 +97,7 @@ def try_loading(source: str) -> None:
             _Process(Origin(source, (code,)), game=None).close()
     except _Ended as ended:
         raise BrokenGame(f"The game {source} cannot be loaded: {ended}") from None
-    except BrokenGame as error:
-        if "EOFError" in str(error):
-            cure = "Remove input(). To play by hand, use `escalera play` with the bot `human`."
-            raise BrokenGame(f"{error}. {cure}") from None
+    except BrokenGame:
         raise
     except UnknownGame:
         return  # as the caller will find, who may know it by name
@@ -167,15 +164,15 @@ class _Ended(Exception):
 
     def __init__(self, stack: str, files: tuple[str, ...]) -> None:
         own = [at for at in _FRAME.findall(stack) if any(file in at[0] for file in files)]
-        place = f"{Path(own[0][0]).name}, line {own[0][1]}: " if own else ""
+        line = f"{Path(own[0][0]).name}, line {own[0][1]}" if own else ""
         what = "its process crashed."
         if timeout := _TIMEOUT.match(stack):
             what = (
                 f"the rules were still running here after {timeout[1]} seconds. "
                 "Look for a loop that never ends."
             )
-        super().__init__(f"{place}{what}")
-        self.stack = stack
+        self.stack, self.mistake = stack, Mistake(what, line)
+        super().__init__(self.mistake)
 
 
 class _Process:

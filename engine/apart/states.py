@@ -10,9 +10,10 @@ from random import Random
 from typing import Any, NamedTuple, Self
 
 from engine.apart.calls import call, runs_apart
-from engine.faults import GameFault, failed, raised_by, why_stuck, why_unranked
+from engine.faults import GameFault, failed, mistake_at, raised_by
 from engine.game import Game
 from engine.simple import PlainState
+from engine.sources import Mistake
 from engine.state import AtOnce, Result, State, is_accepted, random_step, round_of
 
 _MOST_STEPS = 100_000
@@ -71,7 +72,8 @@ class _GuardedState(State):
 
     def apply(self, step: str) -> None:
         if len(self._steps) == _MOST_STEPS:
-            raise failed(self._game, f"A match went on for {_MOST_STEPS:,} steps.", self._steps)
+            endless = Mistake(f"A match went on for {_MOST_STEPS:,} steps.")
+            raise failed(self._game, endless, self._steps)
         self._move_to(self.ask(_after, step, playing=[step]))
         self._steps.append(step)
 
@@ -134,8 +136,8 @@ def _position(game: Game, state: State) -> _Position:
 def _round(game: Game, state: State) -> dict[int, list[str]]:
     """Only here is the line known at which a match that cannot go on went wrong."""
     offers = {} if state.result else round_of(state, game.seats)
-    if not offers and (flaw := (why_unranked if state.result else why_stuck)(game, state)):
-        raise failed(game, flaw)
+    if not offers and (mistake := mistake_at(game, state)):
+        raise failed(game, mistake)
     return offers
 
 

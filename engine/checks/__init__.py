@@ -8,7 +8,7 @@ from engine import apart
 from engine.checks import parts, rules, secrets, sight
 from engine.checks.trial import Flaw, Trial
 from engine.game import Game
-from engine.sources import fault
+from engine.sources import mistake_in
 
 __all__ = ["CHECKS", "Flaw", "Trial", "flaw_of", "run"]
 
@@ -65,7 +65,9 @@ def flaw_of(check: Check, trial: Trial) -> str | None:
         return f"{flaw}{trial.whereabouts()}"
     except Exception as error:  # noqa: BLE001 (a game's code may raise anything)
         code = next(iter(trial.game.origin.files), "")
-        return f"{fault(error, code).rstrip('.')}.{_hint(trial, error)}{trial.whereabouts()}"
+        return (
+            f"{str(mistake_in(error, code)).rstrip('.')}.{_hint(trial, error)}{trial.whereabouts()}"
+        )
     return None
 
 

@@ -7,7 +7,7 @@ from operator import itemgetter
 from random import Random
 from typing import NamedTuple
 
-from engine.faults import why_stuck, why_unranked
+from engine.faults import mistake_at
 from engine.game import Game
 from engine.simple import NO_RANDOM, ONLY_ATTRIBUTES, PlainState
 from engine.state import CHANCE, LONGEST_STEP, AtOnce, State, is_step, random_step
@@ -157,8 +157,8 @@ def _check_what_comes_next(game: Game, state: State) -> None:
         hasattr(state, "actor") and hasattr(state, "result"),
         "Set self.actor and self.result in __init__.",
     )
-    if flaw := why_unranked(game, state) if state.result else why_stuck(game, state):
-        raise Flaw(flaw)
+    if mistake := mistake_at(game, state):
+        raise Flaw(str(mistake))
     actor, actions, chances = state.actor, state.actions(), state.chances()
     require(actor is None or not state.result, "Once a match has its result, set actor to None.")
     require(not actions or actor not in (CHANCE, None), "actions() must be empty if no seat acts.")

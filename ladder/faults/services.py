@@ -1,7 +1,6 @@
 """Noting a game's faults, and what follows for the pairs that met one."""
 
 import logging
-import re
 from collections import Counter
 from collections.abc import Iterator
 from itertools import islice
@@ -13,6 +12,7 @@ from django.utils import timezone
 from engine import apart, checks
 from engine.faults import GameFault, failed
 from engine.registry import offered_games
+from engine.sources import Mistake
 from ladder.accounts.models import HOUSE
 from ladder.faults.models import Fault
 from ladder.matches import leases, queue
@@ -29,7 +29,6 @@ logger = logging.getLogger(__name__)
 def note(fault: GameFault, *, during: str) -> None:
     """For staff and the log. Call it outside any transaction that the fault rolls back."""
     logger.error("During %s: %s\n%s", during, fault, fault.trace)
-    line = re.search(r"\S+, line \d+", str(fault))
     latest = {
         "message": _storable(str(fault)[:LONGEST_TEXT]),
         "trace": _storable(fault.trace[-LONGEST_TEXT:]),
@@ -40,7 +39,7 @@ def note(fault: GameFault, *, during: str) -> None:
     Fault.objects.update_or_create(
         game=fault.game,
         rules=fault.rules,
-        line=line[0][-200:] if line else "",
+        line=fault.line[-200:],
         defaults=latest | {"count": F("count") + 1},
         create_defaults=latest,
     )
@@ -86,7 +85,7 @@ def try_games() -> Iterator[str]:
         try:
             for _, flaw in islice(checks.run(game, TRIAL_MATCHES), FIRST_CHECKS):
                 if flaw:
-                    raise failed(game, flaw)
+                    raise failed(game, Mistake(flaw))
         except GameFault as fault:
             note(fault, during="its check, as the site started")
             yield f"{fault} Run `escalera check-game` on it."

@@ -56,6 +56,7 @@ def test_each_kind_of_fault_is_stopped_in_any_thread_with_its_line_and_steps(tmp
             f"The game {game.name} failed: {game.name}.py, line 15: {cause}"
         )
         assert (fault.game, fault.steps) == (game.name, ["jump"] * 3)
+        assert fault.line == f"{game.name}.py, line 15"
         assert Referee(apart.guarded(game), "s").play([lambda _: "walk"] * 2)["result"]
 
 
@@ -82,3 +83,9 @@ def test_an_import_that_takes_all_the_memory_is_tried_elsewhere_first(tmp_path):
     (tmp_path / "big.py").write_text("\nTABLE = bytes(2**31)\n")
     with pytest.raises(BrokenGame, match=r"big.py, line 2: MemoryError"):
         apart.try_loading(str(tmp_path / "big.py"))
+
+
+def test_a_game_that_asks_for_input_as_it_loads_is_told_how_to_play_by_hand(tmp_path):
+    (tmp_path / "chatty.py").write_text("input('Your name? ')")
+    with pytest.raises(BrokenGame, match=r"chatty.py, line 1: EOFError.*Remove input\(\)"):
+        apart.try_loading(str(tmp_path / "chatty.py"))
