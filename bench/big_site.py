@@ -33,7 +33,7 @@ def add_bots() -> None:
             owner = User.objects.create(username=f"owner{pk}")
             bot = Bot.objects.create(pk=pk, owner=owner, game="vanguard", name=f"bot{pk}")
             Version.objects.create(pk=pk, bot=bot, number=1, sha256=greedy.sha256, status="active")
-    queue.enqueue(Kind.LADDER, [queue.Meeting([greedy, expert])])
+    queue.enqueue(Kind.LADDER, [queue.NewPair([greedy, expert])])
     Pair.objects.update(seed="bench-b")  # a usual length, since that sets the time of a replay
     with Arena() as arena:
         store([(pair, play(arena, pair)) for pair in leases.claim()])

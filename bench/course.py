@@ -41,11 +41,11 @@ print(len(times) / (times[-1] - times[0]).total_seconds())
 """
 # The same bots and opponent, as pairs of the ladder.
 QUEUE_LADDER = f"""
-from ladder.matches.queue import Meeting, enqueue
+from ladder.matches.queue import NewPair, enqueue
 from ladder.roster.house import house_version
 rival, bots = house_version("vanguard", "random"), Version.objects.filter(bot__name="bot")
-meetings = [Meeting([bot, rival]) for bot in bots.select_related("bot") for _ in range({SEEDS})]
-enqueue("ladder", meetings[:{LADDER_PAIRS}])
+new_pairs = [NewPair([bot, rival]) for bot in bots.select_related("bot") for _ in range({SEEDS})]
+enqueue("ladder", new_pairs[:{LADDER_PAIRS}])
 """
 LADDER_RATE = """
 times = sorted(Match.objects.finished().filter(leg=0).values_list("finished", flat=True))

@@ -24,7 +24,7 @@ SECONDS = 0.012  # a quick bot's share of a match
 def rates(cases: Sequence[tuple[int, int]], pairs: int) -> list[float]:
     """Matches a second, for each number of workers and size of batch. All have one pair's logs."""
     rival = house_version("vanguard", "random")
-    queue.enqueue(Kind.LADDER, [queue.Meeting([rival, house_version("vanguard", "greedy")])])
+    queue.enqueue(Kind.LADDER, [queue.NewPair([rival, house_version("vanguard", "greedy")])])
     with Arena() as arena:
         legs = [_quick(played) for played in play(arena, leases.claim()[0])]
     field = [_version(number, rival.sha256) for number in range(BOTS)]
@@ -45,7 +45,7 @@ def _version(number: int, sha256: str) -> Version:
 def _claimed(field: list[Version], pairs: int, batch: int) -> list[list[Pair]]:
     rng = random.Random(pairs)
     drawn = (rng.sample(field, 2) for _ in range(pairs))
-    queue.enqueue(Kind.LADDER, [queue.Meeting([first, second]) for first, second in drawn])
+    queue.enqueue(Kind.LADDER, [queue.NewPair([first, second]) for first, second in drawn])
     return list(iter(lambda: leases.claim(most=batch), []))
 
 

@@ -55,7 +55,7 @@ class NamedBot:
 
     def in_own_name(self, error: str) -> str:
         """An account of its failure, which names its file as the author does."""
-        name = self.bundle.plays if isinstance(self.bundle, Upload) else ""
+        name = self.bundle.shown_entry if isinstance(self.bundle, Upload) else ""
         if self.path and self.path.suffix in (".py", ".ipynb") and self.path.is_file():
             name = str(self.path)
         return places.in_own_name(error.rstrip(), name)

@@ -48,7 +48,7 @@ def check(data: bytes) -> None:
     except BadUpload as refusal:
         lines = [str(refusal)]
     else:
-        lines = [upload.plays, *upload.notices]
+        lines = [upload.shown_entry, *upload.notices]
         names = upload.on_disk().keys()
         assert upload.entry in names
         for path in map(PurePosixPath, names):

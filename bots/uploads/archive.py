@@ -7,7 +7,7 @@ import zipfile
 import zlib
 from contextlib import suppress
 
-from bots.uploads.draft import Draft
+from bots.uploads.intake import Intake
 from bots.uploads.limits import UploadLimits
 from bots.uploads.names import clean_name, outside_environments
 from bots.uploads.refusal import BadUpload, shown
@@ -31,7 +31,7 @@ def is_zip(filename: str, data: bytes) -> bool:
     )
 
 
-def read_zip(data: bytes, limits: UploadLimits) -> Draft:
+def read_zip(data: bytes, limits: UploadLimits) -> Intake:
     """The zip's files by their clean names, without its litter."""
     # zipfile builds an object for every entry before anything can count them.
     limits.check_count(data.count(b"PK\1\2") - _LITTER_ALLOWANCE)
@@ -42,10 +42,10 @@ def read_zip(data: bytes, limits: UploadLimits) -> Draft:
             limits.check_unpacked({name: member.file_size for name, member in members.items()})
             if sum(member.compress_size for member in members.values()) > len(data):
                 raise zipfile.BadZipFile("its entries overlap")
-            draft = Draft({name: _content(archive, name, each) for name, each in members.items()})
-            draft.packed_entry = _packed_entry(archive.comment.decode(errors="replace"), members)
-            draft.notice_litter(litter)
-            return draft
+            intake = Intake({name: _content(archive, name, each) for name, each in members.items()})
+            intake.packed_entry = _packed_entry(archive.comment.decode(errors="replace"), members)
+            intake.notice_litter(litter)
+            return intake
     except BadUpload:
         raise
     except _DAMAGE as error:

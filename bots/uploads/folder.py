@@ -4,12 +4,12 @@ from collections.abc import Iterator
 from pathlib import Path
 
 from bots.bundle import Bundle
-from bots.uploads.draft import Draft
+from bots.uploads.intake import Intake
 from bots.uploads.limits import UploadLimits
 from bots.uploads.names import ENVIRONMENT_MARKS, ENVIRONMENT_PARTS, clean_name, is_litter
 
 
-def read_folder(root: Path, limits: UploadLimits) -> Draft:
+def read_folder(root: Path, limits: UploadLimits) -> Intake:
     """The folder's files by their clean names, without its litter. Links are followed."""
     paths: dict[str, Path] = {}
     litter: list[str] = []
@@ -18,9 +18,9 @@ def read_folder(root: Path, limits: UploadLimits) -> Draft:
             paths[name] = path
             limits.check_count(len(paths))
     limits.check_unpacked({name: path.stat().st_size for name, path in paths.items()})
-    draft = Draft({name: path.read_bytes() for name, path in paths.items()}, root.resolve().name)
-    draft.notice_litter(litter)
-    return draft
+    intake = Intake({name: path.read_bytes() for name, path in paths.items()}, root.resolve().name)
+    intake.notice_litter(litter)
+    return intake
 
 
 def zip_folder(root: Path) -> bytes:

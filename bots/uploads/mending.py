@@ -8,7 +8,7 @@ from collections.abc import Callable, Collection, Iterator
 from dataclasses import dataclass
 from itertools import takewhile
 
-from bots.uploads.draft import Draft
+from bots.uploads.intake import Intake
 from bots.uploads.source import is_readable
 
 _MOST_MENDED = 1 << 18
@@ -64,33 +64,33 @@ class Mend:
 class Mending:
     """Mends the sources that cannot run as they are. One that works is never touched."""
 
-    def __init__(self, draft: Draft) -> None:
-        self._draft = draft
+    def __init__(self, intake: Intake) -> None:
+        self._draft = intake
         self._room = _MOST_MENDED
         self._before: dict[str, bytes] = {}
         self._mends: dict[str, list[Mend]] = {}
 
     def mend_all(self) -> None:
-        draft, mended = self._draft, {}
-        for name in sorted(draft.outlines.keys() - self._mends.keys(), key=len):
-            source, outline = draft.files[name], draft.outlines[name]
+        intake, mended = self._draft, {}
+        for name in sorted(intake.outlines.keys() - self._mends.keys(), key=len):
+            source, outline = intake.files[name], intake.outlines[name]
             cannot_run = outline.error or outline.needs_ipython or _has_chat_heading(source)
             if cannot_run and len(source) <= self._room and is_readable(source):
                 self._room -= len(source)
                 text, self._mends[name] = mend(source.decode())
                 if self._mends[name]:
                     self._before[name], mended[name] = source, text.encode()
-        draft.write(mended)
+        intake.write(mended)
 
     def keep_only(self, used: Collection[str]) -> None:
         """Tell of the mends to the modules that the bot uses, and undo the others."""
-        draft = self._draft
-        for name in sorted(draft.outlines):
+        intake = self._draft
+        for name in sorted(intake.outlines):
             if name not in used:
-                draft.files[name] = self._before.get(name, draft.files[name])
+                intake.files[name] = self._before.get(name, intake.files[name])
                 continue
             for each in self._mends.get(name, ()):
-                draft.notice(f"{draft.place(name, each.line)}: {each.what}")
+                intake.notice(f"{intake.place(name, each.line)}: {each.what}")
 
 
 def mend(text: str) -> tuple[str, list[Mend]]:

@@ -6,7 +6,7 @@ import shlex
 import msgspec
 
 from bots.places import CELL_HEADING
-from bots.uploads.draft import Draft
+from bots.uploads.intake import Intake
 from bots.uploads.limits import MB, UploadLimits
 from bots.uploads.names import clean_name, folder_of, last_part
 from bots.uploads.outline import DEFINES_ACT
@@ -38,41 +38,42 @@ def is_notebook(data: bytes) -> bool:
     return bool(_BEGINNING.match(data))
 
 
-def open_notebook(draft: Draft, name: str, limits: UploadLimits) -> None:
+def open_notebook(intake: Intake, name: str, limits: UploadLimits) -> None:
     """Replace a notebook with its code cells as bot.py, or with the files that its cells write."""
-    called, folder = draft.called(name), folder_of(name)
-    cells, written = _sort(called, _code_cells(draft, name, limits))
+    called, folder = intake.called(name), folder_of(name)
+    cells, written = _sort(called, _code_cells(intake, name, limits))
     limits.check_count(len(written))
     files = {folder + file: text.encode() for file, text in written.items()}
     sources = {file: canonical_source(data) for file, data in files.items() if is_source(file)}
     if any(map(DEFINES_ACT.search, sources.values())):
-        draft.notice(
+        intake.notice(
             f"{called} plays as what it writes with %%writefile: {some_of(written)}. "
             "Its other cells are left out."
         )
     else:
         code = "\n\n".join(f"{CELL_HEADING}{number}\n{cell}" for number, cell in cells.items())
         sources[f"{folder}bot.py"] = canonical_source(f"{code}\n".encode())
-        draft.own_names[f"{folder}bot.py"] = draft.own_names.get(name, name)
-        draft.notice(f"{called} plays as its code cells, which all run in order as the bot loads.")
-    draft.drop(name)
-    draft.files |= files
-    draft.write(sources)
+        intake.own_names[f"{folder}bot.py"] = intake.own_names.get(name, name)
+        intake.notice(f"{called} plays as its code cells, which all run in order as the bot loads.")
+    intake.drop(name)
+    intake.files |= files
+    intake.write(sources)
 
 
-def _code_cells(draft: Draft, name: str, limits: UploadLimits) -> list[str]:
-    limits.check_upload(len(draft.files[name]))
+def _code_cells(intake: Intake, name: str, limits: UploadLimits) -> list[str]:
+    limits.check_upload(len(intake.files[name]))
     try:
-        data = draft.files[name].removeprefix(b"\xef\xbb\xbf")
+        data = intake.files[name].removeprefix(b"\xef\xbb\xbf")
         cells = msgspec.json.decode(data, type=_Notebook).cells
     except (ValueError, RecursionError) as error:
         raise BadUpload(
-            f"{draft.called(name)} is a damaged notebook. Save or download it again, and send that."
+            f"{intake.called(name)} is a damaged notebook. "
+            "Save or download it again, and send that."
         ) from error
     code = ["".join(cell.source) for cell in cells[: _MOST_CELLS + 1] if cell.cell_type == "code"]
     if len(cells) > _MOST_CELLS or sum(map(len, code)) > _MOST_CODE_MB * MB:
         raise BadUpload(
-            f"{draft.called(name)} has more than the limit of {_MOST_CELLS:,} cells, or of "
+            f"{intake.called(name)} has more than the limit of {_MOST_CELLS:,} cells, or of "
             f"{_MOST_CODE_MB} MB of code. Put the bot's code in a .py file, and send that."
         )
     return code

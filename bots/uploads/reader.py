@@ -6,7 +6,6 @@ from pathlib import Path
 from bots.bundle import Bundle
 from bots.uploads import imports, layout, paths
 from bots.uploads.archive import is_zip, read_zip
-from bots.uploads.draft import Draft
 from bots.uploads.entry import check_has_act, could_play, find_entry
 from bots.uploads.folder import read_folder
 from bots.uploads.formats import (
@@ -16,6 +15,7 @@ from bots.uploads.formats import (
     check_is_wasm,
     is_wasm,
 )
+from bots.uploads.intake import Intake
 from bots.uploads.limits import MB, UploadLimits
 from bots.uploads.mending import Mending
 from bots.uploads.names import depth, last_part
@@ -31,7 +31,7 @@ _MOST_INNER_ZIPS = 2
 class Upload(Bundle):
     """A bundle, with what its author should know about how it was read. That is not hashed."""
 
-    plays: str = "bot.py"
+    shown_entry: str = "bot.py"
     """The file that plays, as its author named it."""
     notices: tuple[str, ...] = ()
     """A printable line for each thing that was chosen, mended or left out."""
@@ -41,9 +41,9 @@ def read_upload(filename: str, data: bytes, limits: UploadLimits = _DEFAULT_LIMI
     """The bot in a file of any kind that we take, or `BadUpload`. The content tells which kind."""
     limits.check_upload(len(data))
     if is_zip(filename, data):
-        draft = read_zip(data, limits)
-        check_is_not_a_document(filename, draft.files)
-        return _read(draft, limits)
+        intake = read_zip(data, limits)
+        check_is_not_a_document(filename, intake.files)
+        return _read(intake, limits)
     return _read(_lone_file(last_part(filename.replace("\\", "/")) or "bot.py", data), limits)
 
 
@@ -54,16 +54,16 @@ def read_path(path: Path | str, limits: UploadLimits = _DEFAULT_LIMITS) -> Uploa
         if not path.is_dir():
             with path.open("rb") as file:
                 return read_upload(path.name, file.read(limits.upload_mb * MB + 1), limits)
-        draft = read_folder(path, limits)
+        intake = read_folder(path, limits)
     except OSError as error:
         raise BadUpload(f"{shown(str(error.filename or path))}: {error.strerror}.") from error
-    upload = _read(draft, limits)
+    upload = _read(intake, limits)
     if sum(map(len, upload.files.values())) > limits.upload_mb * MB:
         limits.check_upload(len(upload.pack()))
     return upload
 
 
-def _lone_file(filename: str, data: bytes) -> Draft:
+def _lone_file(filename: str, data: bytes) -> Intake:
     if is_wasm(data) or filename.lower().endswith(".wasm"):
         name = "bot.wasm"
     elif is_notebook(data):
@@ -72,71 +72,71 @@ def _lone_file(filename: str, data: bytes) -> Draft:
         name = "bot.py"
         check_is_source(filename, data)
         check_is_text(filename, canonical_source(data))
-    return Draft({name: data}, own_names={name: filename})
+    return Intake({name: data}, own_names={name: filename})
 
 
-def _read(draft: Draft, limits: UploadLimits) -> Upload:
-    draft, mending = _find_the_code(draft, limits)
-    entry = find_entry(draft)
-    plays = draft.called(entry)
-    if entry in draft.outlines:
-        imports.rename_near_misses(draft, entry)
+def _read(intake: Intake, limits: UploadLimits) -> Upload:
+    intake, mending = _find_the_code(intake, limits)
+    entry = find_entry(intake)
+    shown_entry = intake.called(entry)
+    if entry in intake.outlines:
+        imports.rename_near_misses(intake, entry)
         mending.mend_all()
-        imports.check_loads(draft, entry)
-        check_has_act(draft, entry)
-        mending.keep_only(imports.used_modules(draft, entry))
-        entry = layout.inside_its_folder(draft, entry)
+        imports.check_loads(intake, entry)
+        check_has_act(intake, entry)
+        mending.keep_only(imports.used_modules(intake, entry))
+        entry = layout.inside_its_folder(intake, entry)
     else:
-        check_is_wasm(plays, draft.files[entry])
-    root = "" if draft.packed_entry else layout.leave_out_the_rest(draft, entry)
-    if entry in draft.outlines:
-        paths.match_to_files(draft, entry, limits)
-        imports.point_out_hidden_libraries(draft, entry)
+        check_is_wasm(shown_entry, intake.files[entry])
+    root = "" if intake.packed_entry else layout.leave_out_the_rest(intake, entry)
+    if entry in intake.outlines:
+        paths.match_to_files(intake, entry, limits)
+        imports.point_out_hidden_libraries(intake, entry)
     bundle = (
-        Bundle(draft.files, entry) if draft.packed_entry else layout.arrange(draft, entry, root)
+        Bundle(intake.files, entry) if intake.packed_entry else layout.arrange(intake, entry, root)
     )
     limits.check_files(bundle.files)
-    return Upload(bundle.files, bundle.entry, plays, draft.notices())
+    return Upload(bundle.files, bundle.entry, shown_entry, intake.notices())
 
 
-def _find_the_code(draft: Draft, limits: UploadLimits, zips: int = 0) -> tuple[Draft, Mending]:
-    """The draft that holds the bot, also from a notebook or an inner zip, outlined and mended."""
-    draft.files |= {n: canonical_source(data) for n, data in draft.files.items() if is_source(n)}
-    limits.check_files(draft.files)
-    draft.write({name: data for name, data in draft.files.items() if is_source(name)})
-    mending = Mending(draft)
+def _find_the_code(intake: Intake, limits: UploadLimits, zips: int = 0) -> tuple[Intake, Mending]:
+    """The files that hold the bot, also from a notebook or an inner zip, outlined and mended."""
+    intake.files |= {n: canonical_source(data) for n, data in intake.files.items() if is_source(n)}
+    limits.check_files(intake.files)
+    intake.write({name: data for name, data in intake.files.items() if is_source(name)})
+    mending = Mending(intake)
     mending.mend_all()
-    if could_play(draft) or _open_a_document(draft, limits):
+    if could_play(intake) or _open_a_document(intake, limits):
         mending.mend_all()
     elif zips < _MOST_INNER_ZIPS and (
-        name := _the_one(draft, ".zip", having=(b".py", b".wasm", b".ipynb"))
+        name := _the_one(intake, ".zip", having=(b".py", b".wasm", b".ipynb"))
     ):
-        return _find_the_code(_inner_zip(draft, name, limits), limits, zips + 1)
-    elif not draft.files:
+        return _find_the_code(_inner_zip(intake, name, limits), limits, zips + 1)
+    elif not intake.files:
         raise BadUpload("The zip or folder is empty. Put the bot in it as bot.py.")
-    elif not draft.outlines:
+    elif not intake.outlines:
         raise BadUpload(
-            f"There is no .py file among {some_of(draft.files)}. "
+            f"There is no .py file among {some_of(intake.files)}. "
             "Save the bot as plain text in bot.py."
         )
-    return draft, mending
+    return intake, mending
 
 
-def _open_a_document(draft: Draft, limits: UploadLimits) -> bool:
-    if notebook := _the_one(draft, ".ipynb", having=(b"def act", b"act =")):
-        open_notebook(draft, notebook, limits)
-    elif (text := _the_one(draft, ".py.txt", having=(b"def act",))) and (
+def _open_a_document(intake: Intake, limits: UploadLimits) -> bool:
+    if notebook := _the_one(intake, ".ipynb", having=(b"def act", b"act =")):
+        open_notebook(intake, notebook, limits)
+    elif (text := _the_one(intake, ".py.txt", having=(b"def act",))) and (
         name := text[:-4]
-    ) not in draft.files:
-        draft.move(text, name, keep=False)
-        draft.write({name: canonical_source(draft.files[name])})
-        draft.notice(f"{shown(text)} was renamed {shown(name)}, as it is the only code.")
+    ) not in intake.files:
+        intake.move(text, name, keep=False)
+        intake.write({name: canonical_source(intake.files[name])})
+        intake.notice(f"{shown(text)} was renamed {shown(name)}, as it is the only code.")
     else:
         return False
     return True
 
 
-def _inner_zip(outer: Draft, name: str, limits: UploadLimits) -> Draft:
+def _inner_zip(outer: Intake, name: str, limits: UploadLimits) -> Intake:
     data = outer.files.pop(name)
     limits.check_upload(len(data))
     beside = f" Left out: {some_of(outer.files)}." if outer.files else ""
@@ -149,14 +149,14 @@ def _inner_zip(outer: Draft, name: str, limits: UploadLimits) -> Draft:
     return inner
 
 
-def _the_one(draft: Draft, ending: str, having: tuple[bytes, ...]) -> str | None:
+def _the_one(intake: Intake, ending: str, having: tuple[bytes, ...]) -> str | None:
     """The file of this kind that is named `bot`, or else the only one that may hold a bot."""
-    if any(last_part(name).lower() == "bot.py" for name in draft.outlines):
+    if any(last_part(name).lower() == "bot.py" for name in intake.outlines):
         return None  # which is meant to play, so its fault is the one to tell
-    names = [name for name in draft.files if name.lower().endswith(ending)]
+    names = [name for name in intake.files if name.lower().endswith(ending)]
     named = [name for name in names if last_part(name).lower() == f"bot{ending}"]
-    likely = [name for name in names if any(sign in draft.files[name] for sign in having)]
-    found = named or likely or ([] if draft.outlines else names)
+    likely = [name for name in names if any(sign in intake.files[name] for sign in having)]
+    found = named or likely or ([] if intake.outlines else names)
     highest = min(map(depth, found), default=0)
     if len(found := [name for name in found if depth(name) == highest]) > 1:
         raise BadUpload(

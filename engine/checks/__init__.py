@@ -65,9 +65,8 @@ def flaw_of(check: Check, trial: Trial) -> str | None:
         return f"{flaw}{trial.whereabouts()}"
     except Exception as error:  # noqa: BLE001 (a game's code may raise anything)
         code = next(iter(trial.game.origin.files), "")
-        return (
-            f"{str(mistake_in(error, code)).rstrip('.')}.{_hint(trial, error)}{trial.whereabouts()}"
-        )
+        mistake = str(mistake_in(error, code)).rstrip(".")
+        return f"{mistake}.{_hint(trial, error)}{trial.whereabouts()}"
     return None
 
 

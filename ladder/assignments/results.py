@@ -68,12 +68,12 @@ class Gauntlet:
         wanted = list(islice(self._missing(versions), max(MOST_QUEUED - self.waiting(), 0)))
         game, limits = self._terms()
         others = game.seats - 1
-        meetings = (
-            queue.Meeting([version, *[each.version or version] * others], seed=self._seed(each, n))
+        new_pairs = (
+            queue.NewPair([version, *[each.version or version] * others], seed=self._seed(each, n))
             for version, each, n in wanted
         )
         pairs = queue.enqueue(
-            Kind.MARKING, meetings, flow=self._flow, rules=game.rules, limits=limits
+            Kind.MARKING, new_pairs, flow=self._flow, rules=game.rules, limits=limits
         )
         Result.with_marking.bulk_create(
             Result(

@@ -192,11 +192,11 @@ def _close(challenge: Challenge, status: Challenge.Status) -> None:
 def _queue(challenge: Challenge, seeds: range) -> None:
     if seeds:
         rules, flow = _rules(challenge), f"user {challenge.challenger.side_id}"
-        meetings = (_by_score if challenge.by_score else _by_place)(challenge, seeds, rules)
-        queue.enqueue(Kind.CHALLENGE, meetings, flow=flow, rules=rules)
+        new_pairs = (_by_score if challenge.by_score else _by_place)(challenge, seeds, rules)
+        queue.enqueue(Kind.CHALLENGE, new_pairs, flow=flow, rules=rules)
 
 
-def _by_place(challenge: Challenge, seeds: range, rules: int | None) -> Iterator[queue.Meeting]:
+def _by_place(challenge: Challenge, seeds: range, rules: int | None) -> Iterator[queue.NewPair]:
     sides, seats = (challenge.version, challenge.opponent), challenge.seats
     game = challenge.version.bot.game
     filler = (
@@ -205,10 +205,10 @@ def _by_place(challenge: Challenge, seeds: range, rules: int | None) -> Iterator
     for number in seeds:
         lineup = lineups.by_place(*sides, filler, seats=seats, seed_number=number)
         opponent = lineups.opponents_place(number, seats)
-        yield queue.Meeting(lineup, challenge.series, opponent=opponent)
+        yield queue.NewPair(lineup, challenge.series, opponent=opponent)
 
 
-def _by_score(challenge: Challenge, seeds: range, rules: int | None) -> Iterator[queue.Meeting]:
+def _by_score(challenge: Challenge, seeds: range, rules: int | None) -> Iterator[queue.NewPair]:
     sides, seats = (challenge.version, challenge.opponent), challenge.seats
     game = challenge.version.bot.game
     declared = (house_version(game, name, rules) for name in house_bots(game, rules))
@@ -216,7 +216,7 @@ def _by_score(challenge: Challenge, seeds: range, rules: int | None) -> Iterator
     for number in seeds:
         seed = queue.new_seed()
         for lineup in lineups.by_score(*sides, house, seats=seats, seed_number=number):
-            yield queue.Meeting(lineup, challenge.series, seed)
+            yield queue.NewPair(lineup, challenge.series, seed)
 
 
 def _check_sides(challenger: User, version: Version, opponent: Version) -> None:

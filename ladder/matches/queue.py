@@ -41,7 +41,7 @@ UNKNOWN_SECONDS = 1.0
 SMALL_OVERRUN_SECONDS = 0.25
 
 
-class Meeting(NamedTuple):
+class NewPair(NamedTuple):
     """One pair to be played. Load the versions with their bots. A check tries out the first."""
 
     lineup: Sequence[Version]
@@ -69,15 +69,15 @@ def under_our_rules(pair: str = "") -> Q:
 @transaction.atomic
 def enqueue(
     kind: Kind,
-    meetings: Iterable[Meeting],
+    new_pairs: Iterable[NewPair],
     *,
     flow: str = "ladder",
     rules: int | None = None,
     limits: Limits | None = None,
 ) -> list[Pair]:
-    """Queue a pair for each meeting, by default under the game's present rules and limits."""
+    """Queue them, by default under the game's present rules and limits."""
     limits = limits or settings.MATCH_LIMITS
-    pairs = [_new_pair(kind, meeting, flow, rules, limits) for meeting in meetings]
+    pairs = [_row(kind, new, flow, rules, limits) for new in new_pairs]
     if not pairs:
         return []
     if kind == Kind.CHECK and not playable().open().filter(kind=kind, flow=flow).exists():
@@ -148,7 +148,7 @@ def retry(pairs: PairQuerySet) -> int:
 
 
 def requeue(pairs: PairQuerySet) -> int:
-    """At the front: positions count from zero again once the queue is empty."""
+    """At the front. Their old positions mean nothing, as positions restart in an empty queue."""
     in_turn = playable().open().filter(priority=Pair.Priority.MATCHES)
     front = in_turn.aggregate(at=Min("queue_position"))
     return move(pairs, Status.QUEUED, faults=0, queue_position=front["at"] or 0)
@@ -163,8 +163,8 @@ def move(pairs: PairQuerySet, status: Status, **changes: Any) -> int:
     return len(ids)
 
 
-def _new_pair(kind: Kind, meeting: Meeting, flow: str, rules: int | None, limits: Limits) -> Pair:
-    lineup, series, seed, opponent = meeting
+def _row(kind: Kind, new: NewPair, flow: str, rules: int | None, limits: Limits) -> Pair:
+    lineup, series, seed, opponent = new
     first = lineup[0]
     if (game := find_game(first.bot.game)) is None:
         raise Refused(f"This site no longer has the game {first.bot.game}.", code="conflict")

@@ -19,7 +19,7 @@ from ladder.accounts.models import HOUSE
 from ladder.core.isolation import isolated
 from ladder.faults.services import sitting_out
 from ladder.matches.models import Kind, Match, Pair
-from ladder.matches.queue import Meeting, enqueue
+from ladder.matches.queue import NewPair, enqueue
 from ladder.ratings.maths.matchmaker import Competitor, OpenPair, Prospects, choose_pairs
 from ladder.ratings.models import Ladder, StoredProspects
 from ladder.roster.models import Version
@@ -45,12 +45,12 @@ def queue_pairs(ladders: Iterable[Ladder], room: int) -> int:
     chosen = choose_pairs(_prospects(ladders), open_pairs, room=room, rng=rng)[:wanted]
     lineups = [[competitor.id for competitor in lineup] for lineup in chosen]
     versions = Version.objects.active().select_related("bot").in_bulk(set(chain(*lineups)))
-    meetings = [
-        Meeting([versions[pk] for pk in lineup])
+    new_pairs = [
+        NewPair([versions[pk] for pk in lineup])
         for lineup in lineups
         if all(pk in versions for pk in lineup)
     ]
-    return len(enqueue(Kind.LADDER, meetings))
+    return len(enqueue(Kind.LADDER, new_pairs))
 
 
 def competitors(versions: QuerySet[Version]) -> defaultdict[str, list[Competitor]]:

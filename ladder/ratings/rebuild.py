@@ -15,7 +15,7 @@ from ladder.matches.outcomes import outcomes
 from ladder.ratings.maths.counts import Counts, ScoreCounts
 from ladder.ratings.models import ScoreTally, Tally
 from ladder.ratings.services import refit_now
-from ladder.ratings.tallies import Sums, lock_tallies, read
+from ladder.ratings.tallies import Sums, lock_and_mark_changed, read
 
 MATCHES_READ_AT_ONCE = 4000
 
@@ -49,7 +49,7 @@ def _recounted(game: str) -> Iterator[Sums]:
     # Workers must wait only while the results that came during the long count are added.
     done = _count(counted, after=0)
     with transaction.atomic():
-        lock_tallies(game)
+        lock_and_mark_changed(game)
         _count(counted, after=done)
         yield counted
 

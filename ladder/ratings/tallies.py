@@ -1,4 +1,4 @@
-"""Adding rated pairs to the tallies, which are all that a fit reads."""
+"""Adding rated pairs to the tallies, the only results that a fit reads."""
 
 from collections.abc import Iterable, Sequence
 from typing import Any
@@ -46,7 +46,7 @@ class Sums:
         counts.add_up(self.scores, _stored(ScoreTally, ScoreCounts, self.scores))
 
     def save(self) -> None:
-        """Overwrite the tallies with these keys. The caller holds `lock_tallies`."""
+        """Overwrite the tallies with these keys. The caller holds `lock_and_mark_changed`."""
         _save(Tally, self.game, self.places)
         _save(ScoreTally, self.game, self.scores)
 
@@ -54,7 +54,7 @@ class Sums:
 def count(outcomes: Sequence[Outcome]) -> None:
     """Add pairs to their tallies, in the transaction that then stores their matches in order."""
     for game in sorted({outcome.game for outcome in outcomes}):
-        lock_tallies(game)
+        lock_and_mark_changed(game)
         its_pairs = [outcome for outcome in outcomes if outcome.game == game]
         sums = Sums(game, _seen({digest for each in its_pairs for digest in each.digests}))
         for outcome in its_pairs:
@@ -63,8 +63,8 @@ def count(outcomes: Sequence[Outcome]) -> None:
         sums.save()
 
 
-def lock_tallies(game: str) -> None:
-    """Note that a game's tallies change, and keep other writers out until the commit."""
+def lock_and_mark_changed(game: str) -> None:
+    """Make a fit of the game due, and keep other writers of its tallies out until the commit."""
     while not Ladder.objects.filter(game=game).update(changes=F("changes") + 1):
         Ladder.objects.get_or_create(game=game)
 

@@ -21,11 +21,11 @@ from ladder.roster.house import house_version
 from ladder.roster.models import Version
 
 NEVER_MADE = "The check could not be played, through no fault of this bot. Upload it again."
-GAME_FAILED = (
+GAME_FAILED_IN_CHECK = (
     "The game's own code failed during the check, through no fault of this bot. Staff can see why."
     " Upload it again once they have mended the game."
 )
-OUR_FAULTS = (NEVER_MADE, GAME_FAILED)
+OUR_FAULTS = (NEVER_MADE, GAME_FAILED_IN_CHECK)
 PRINTS_SHOWN = 2000
 
 
@@ -34,8 +34,8 @@ def begin(version: Version, *, activate_on_pass: bool) -> None:
     version.activate_on_pass = activate_on_pass
     version.save()
     game = load_game(version.bot.game)
-    meeting = queue.Meeting([version] + [house_version(game.name, "random")] * (game.seats - 1))
-    queue.enqueue(Kind.CHECK, [meeting], flow=f"user {version.bot.owner.side_id}")
+    new_pair = queue.NewPair([version] + [house_version(game.name, "random")] * (game.seats - 1))
+    queue.enqueue(Kind.CHECK, [new_pair], flow=f"user {version.bot.owner.side_id}")
 
 
 def progress(version: Version) -> str:
@@ -77,7 +77,7 @@ def give_up_on_lost_checks() -> None:
         with transaction.atomic():
             versions.lock_owner(version.bot.owner)
             last = Pair.with_secret.filter(checked=version).order_by("pk").last()
-            message = GAME_FAILED if last and last.game_failed else NEVER_MADE
+            message = GAME_FAILED_IN_CHECK if last and last.game_failed else NEVER_MADE
             lost.filter(pk=version.pk).update(status=Version.Status.REJECTED, message=message)
 
 

@@ -8,7 +8,7 @@ from django.conf import settings
 from bots.uploads import BadUpload, read_upload
 from ladder.core.errors import Refused
 
-# A thread and not a lock: each thread keeps for itself much of the memory that it has freed.
+# One thread reads them all. With a lock, each web thread would keep its largest upload's memory.
 _reader = ThreadPoolExecutor(max_workers=1, thread_name_prefix="uploads")
 
 
@@ -18,7 +18,7 @@ class Packed:
 
     sha256: str
     archive: bytes
-    entry: str
+    shown_entry: str
     notices: list[str]
 
 
@@ -35,4 +35,4 @@ def _read(filename: str, data: bytes) -> Packed | str:
         upload = read_upload(filename, data, settings.UPLOAD_LIMITS)
     except BadUpload as error:
         return str(error)
-    return Packed(upload.sha256, upload.pack(), upload.plays, list(upload.notices))
+    return Packed(upload.sha256, upload.pack(), upload.shown_entry, list(upload.notices))

@@ -49,14 +49,14 @@ def upload(
         bot = _bot_for(owner, game, name)
         if known := bot.versions.filter(sha256=packed.sha256).first():
             versions.keep_code(packed.sha256, packed.archive)  # it may have gone with an account
-            known.entry, known.notices = packed.entry, packed.notices
+            known.entry, known.notices = packed.shown_entry, packed.notices
             known.save(update_fields=["entry", "notices"])
             outcome = _upload_again(known, standby=standby)
             uploaded.send(Version, version=known, arrived=arrived)
             return Receipt(known, False, f"That is the same code as {known}, {outcome}.")
         quotas.check_uploads(owner, Version.objects.filter(bot__owner=owner))
         version = versions.add(
-            bot, packed.sha256, packed.archive, entry=packed.entry, notices=packed.notices
+            bot, packed.sha256, packed.archive, entry=packed.shown_entry, notices=packed.notices
         )
         _begin_check(version, standby=standby)
         uploaded.send(Version, version=version, arrived=arrived)

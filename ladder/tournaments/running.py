@@ -139,7 +139,7 @@ def _settle(tournament: Tournament, entries: Sequence[Entry]) -> None:
         _play_on_without(out, fixture)
     count_matches(ready, entries)
 
-    meetings: list[queue.Meeting] = []
+    new_pairs: list[queue.NewPair] = []
     rules = queue.rules_of(Pair.objects.filter(series__in=tournament.fixtures.values("series")))
     is_final, flow = in_round.count() == 1, f"tournament {tournament.pk}"
     room = MOST_QUEUED - Pair.objects.queued().filter(flow=flow).count()
@@ -149,9 +149,9 @@ def _settle(tournament: Tournament, entries: Sequence[Entry]) -> None:
             fixture.decided_by = decision.by
             fixture.stored_tally = fixture.tally._asdict()
             fixture.save()
-        elif len(meetings) < room:
-            meetings += _meetings(tournament, fixture, entries, rules)
-    queue.enqueue(Kind.TOURNAMENT, meetings, flow=flow, rules=rules)
+        elif len(new_pairs) < room:
+            new_pairs += _new_pairs(tournament, fixture, entries, rules)
+    queue.enqueue(Kind.TOURNAMENT, new_pairs, flow=flow, rules=rules)
 
 
 def _play_on_without(out: Set[int], fixture: Fixture) -> None:
@@ -178,9 +178,9 @@ def _decision(
     )
 
 
-def _meetings(
+def _new_pairs(
     tournament: Tournament, fixture: Fixture, entries: Sequence[Entry], rules: int | None
-) -> list[queue.Meeting]:
+) -> list[queue.NewPair]:
     """The pairs that it still lacks, or one more if it is level."""
     first, *others = (entries[player - 1].version for player in fixture.players)
     if empty_seats := tournament.seats - len(fixture.players):
@@ -195,7 +195,7 @@ def _meetings(
     chance = random.Random(f"{fixture.pk} {done}")
     series = Series(pk=fixture.series_id)
     return [
-        queue.Meeting([first, *chance.sample(others, len(others))], series, seed) for seed in seeds
+        queue.NewPair([first, *chance.sample(others, len(others))], series, seed) for seed in seeds
     ]
 
 

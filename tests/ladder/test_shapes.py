@@ -10,7 +10,7 @@ from django.utils.html import strip_tags
 from engine.log import verify
 from ladder.accounts import services as accounts
 from ladder.matches.models import Kind, Match, Output, Pair, Seat
-from ladder.matches.queue import Meeting, enqueue
+from ladder.matches.queue import NewPair, enqueue
 from ladder.roster.models import Version
 from ladder.submissions.services import upload
 from tests.support import make
@@ -71,7 +71,7 @@ def test_a_check_tries_each_seat_and_names_the_step_at_which_a_stand_in_took_ove
 def test_four_bots_each_take_every_seat_and_a_forfeit_spoils_nobody_elses_match(client, work):
     lineup = bots("tron", make.FORFEITS, make.RANDOM, FIRST, LAST)
     broken = lineup[0]
-    enqueue(Kind.LADDER, [Meeting(lineup)])
+    enqueue(Kind.LADDER, [NewPair(lineup)])
     work()
     assert len(set(Seat.objects.values_list("version", "number"))) == 16
     assert set(broken.seats.values_list("place", "forfeit")) == {(4, "illegal")}
@@ -100,7 +100,7 @@ def test_four_bots_each_take_every_seat_and_a_forfeit_spoils_nobody_elses_match(
 
 def test_a_score_made_against_a_stand_in_is_marked_as_not_counting(client, work):
     kind, mean, broken = bots("dilemma", FIRST, LAST, make.FORFEITS)
-    enqueue(Kind.LADDER, [Meeting([kind, mean]), Meeting([mean, broken])])
+    enqueue(Kind.LADDER, [NewPair([kind, mean]), NewPair([mean, broken])])
     work()
     assert f"{mean} 250 : 0" in words(client.get("/matches/")).replace(", open match", "")
     spoiled = client.get(f"/api/v1/matches/?version={broken.pk}").json()["results"][0]
@@ -115,7 +115,7 @@ def test_a_score_made_against_a_stand_in_is_marked_as_not_counting(client, work)
 
 def test_one_seat_plays_one_match_on_each_seed_and_its_forfeit_is_no_draw(client, work):
     sound, broken = bots("2048", FIRST, make.FORFEITS)
-    enqueue(Kind.LADDER, [Meeting([sound]), Meeting([sound]), *[Meeting([broken])] * 10])
+    enqueue(Kind.LADDER, [NewPair([sound]), NewPair([sound]), *[NewPair([broken])] * 10])
     work()
     assert Match.objects.count() == Pair.objects.values("seed").distinct().count() == 12
     counts = [len(listed(client, f"version={broken.pk}&result={r}")) for r in ("draw", "loss")]
@@ -130,7 +130,7 @@ def test_one_seat_plays_one_match_on_each_seed_and_its_forfeit_is_no_draw(client
 
 def test_a_download_has_columns_for_as_many_seats_as_its_matches_have(client, work):
     (alone,), four = bots("2048", FIRST), bots("tron", FIRST, FIRST, LAST, LAST)
-    enqueue(Kind.CHALLENGE, [Meeting(four), Meeting([alone])])
+    enqueue(Kind.CHALLENGE, [NewPair(four), NewPair([alone])])
     work()
     solo, *_, tron = rows(client.get("/api/v1/matches/?format=csv"))
     assert (tron["seat3_name"], solo["seat1_name"]) == (four[3].bot.name, "")
@@ -141,9 +141,9 @@ def test_a_download_has_columns_for_as_many_seats_as_its_matches_have(client, wo
 
 def test_whoever_leaves_takes_their_output_and_waiting_matches_from_any_seat(client, work):
     lineup = bots("liars-dice", FIRST, FIRST, TIRES.format(seat=None))
-    enqueue(Kind.LADDER, [Meeting(lineup)])
+    enqueue(Kind.LADDER, [NewPair(lineup)])
     work()
-    (waiting,) = enqueue(Kind.LADDER, [Meeting(lineup)])
+    (waiting,) = enqueue(Kind.LADDER, [NewPair(lineup)])
     assert Output.objects.count() == 3
     leaver = lineup[2].bot.owner
     name = leaver.username

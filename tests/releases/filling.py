@@ -10,7 +10,7 @@ from ladder.connected import services as connected
 from ladder.editor import drafts
 from ladder.editor.code import Work
 from ladder.matches.models import Kind
-from ladder.matches.queue import Meeting, enqueue
+from ladder.matches.queue import NewPair, enqueue
 from ladder.ratings.seasons import close_season
 from ladder.ratings.services import refit
 from ladder.roster.house import house_version
@@ -61,7 +61,7 @@ def queue_matches(author, mine):
     riders = [
         make.version(game="tron", source=each) for each in [make.RANDOM] * 3 + [make.FORFEITS]
     ]
-    enqueue(Kind.LADDER, [Meeting(riders)])
+    enqueue(Kind.LADDER, [NewPair(riders)])
     challenges.start(challenger=author, version=mine, opponent=greedy, pairs=1)
     cups.started("swiss", [mine, greedy, make.version(source=make.FORFEITS)], rounds=2)
     cups.started("round-robin", riders, game="tron")

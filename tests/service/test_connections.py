@@ -24,7 +24,7 @@ from concurrent.futures import ThreadPoolExecutor
 from django.db import transaction
 from ladder.matches import leases, queue
 Version.objects.update(seconds=3)
-queue.enqueue("ladder", [queue.Meeting(Version.objects.filter(bot__game="vanguard")[:2])] * 3)
+queue.enqueue("ladder", [queue.NewPair(Version.objects.filter(bot__game="vanguard")[:2])] * 3)
 with transaction.atomic(), ThreadPoolExecutor() as other:
     print(json.dumps([len(leases.claim()), len(other.submit(leases.claim).result())]))
 """

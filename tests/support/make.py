@@ -5,7 +5,7 @@ from itertools import count
 from bots.bundle import Bundle
 from ladder.accounts.models import User
 from ladder.matches.models import Kind, Seat
-from ladder.matches.queue import Meeting, enqueue
+from ladder.matches.queue import NewPair, enqueue
 from ladder.roster import versions
 from ladder.roster.models import Bot, Version
 from tests.support.site import PASSWORD
@@ -40,7 +40,7 @@ def version(owner=None, name=None, *, game="vanguard", source=RANDOM, status="ac
 
 def pairs(first, second, count=1):
     """Queued ladder pairs. The `work` fixture plays them."""
-    return enqueue(Kind.LADDER, [Meeting([first, second])] * count)
+    return enqueue(Kind.LADDER, [NewPair([first, second])] * count)
 
 
 def result(matches, *, winner):

@@ -9,11 +9,11 @@ for game in GAMES:
 """
 
 HOUSE_PAIRS = """
-from ladder.matches.queue import Meeting, enqueue
+from ladder.matches.queue import NewPair, enqueue
 from ladder.roster.house import house_version
 for game in ("vanguard", "nine-nations"):
-    meeting = Meeting([house_version(game, "random"), house_version(game, "greedy")])
-    enqueue("ladder", [meeting] * {pairs})
+    new_pair = NewPair([house_version(game, "random"), house_version(game, "greedy")])
+    enqueue("ladder", [new_pair] * {pairs})
 """
 
 AUDIT = """

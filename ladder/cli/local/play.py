@@ -115,7 +115,7 @@ def _bots_by_seat(game: Game, named: Sequence[str]) -> dict[int, NamedBot]:
 def _say_what_plays(bots: Sequence[NamedBot]) -> None:
     for bot in {bot.source: bot for bot in bots}.values():
         if isinstance(bot.bundle, Upload):
-            say(f"{bot.source}: {bot.bundle.plays} plays.")
+            say(f"{bot.source}: {bot.bundle.shown_entry} plays.")
         for notice in bot.notices:
             say(f"Notice: {notice}")
 

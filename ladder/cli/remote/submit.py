@@ -74,7 +74,7 @@ def submit(
     rejected = version["status"] == "rejected"
     # Standard output has a pass's one line, or else the whole account of a rejection.
     tell = say if rejected else warn
-    for line in (f"{upload.plays} plays.", *(f"Notice: {each}" for each in upload.notices)):
+    for line in (f"{upload.shown_entry} plays.", *(f"Notice: {each}" for each in upload.notices)):
         tell(line)
     if rejected:
         say(bot.in_own_name(version["message"]).replace("YOUR_BOT", quoted(path)))

@@ -29,7 +29,7 @@ class Counts(NamedTuple):
     adjusted_points: float = 0
     adjusted_squared: float = 0
     # Only with more than two seats.
-    shared: float = 0  # a match against three rivals is a third here, and two thirds shared
+    shared: float = 0  # the part of these matches that is other rivals': 2/3, with three rivals
     points_squared: float = 0  # of each seed
 
 

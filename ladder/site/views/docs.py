@@ -27,11 +27,12 @@ GROUPS = {
         "course",
         "adding-a-game",
         "operating",
+        "learning",
         "api",
     ),
     "For authors": (
         *("bot-reference", "webassembly", "cli", "analysis"),
-        *("engine", "house-bots", "learning", "connected", "logs"),
+        *("engine", "house-bots", "connected", "logs"),
     ),
     "Competing": ("ratings", "tournaments", "accounts"),
     "For hosts": ("game-reference", "changing-a-game", "openspiel", "settings", "sandbox"),

@@ -224,7 +224,11 @@ def test_what_might_load_is_left_for_the_sandbox_to_judge(files):
 
 def test_a_lone_module_of_any_name_becomes_bot_wasm():
     upload = read_upload("scout", WASM)
-    assert (upload.files, upload.runtime, upload.plays) == ({"bot.wasm": WASM}, "wasm", "scout")
+    assert (upload.files, upload.runtime, upload.shown_entry) == (
+        {"bot.wasm": WASM},
+        "wasm",
+        "scout",
+    )
 
 
 def test_a_stored_bundle_uploads_as_itself_whichever_file_would_be_chosen_today():

@@ -193,7 +193,7 @@ def clean_steps(arena):
 def test_it_plays_and_its_author_is_told_what_was_done(arena, clean_steps, kind):
     sent, plays, words = MENDED[kind]
     upload = read(sent)
-    assert upload.plays == plays
+    assert upload.shown_entry == plays
     assert words in "\n".join(upload.notices)
     assert steps(arena, upload) == clean_steps
     assert read_upload("download.zip", upload.pack()) == upload

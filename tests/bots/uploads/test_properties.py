@@ -24,7 +24,7 @@ def check_gives_a_sound_bundle_or_a_clear_refusal(filename, data):
         message = str(refusal)
     else:
         assert bundle.entry in bundle.files
-        assert all(line.isprintable() for line in (bundle.plays, *bundle.notices))
+        assert all(line.isprintable() for line in (bundle.shown_entry, *bundle.notices))
         for name in bundle.on_disk():
             assert name == str(PurePosixPath(name))
             assert not {"/", ".."} & set(PurePosixPath(name).parts)

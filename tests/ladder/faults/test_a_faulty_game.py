@@ -101,7 +101,7 @@ def test_an_author_is_told_that_the_game_failed_in_the_check(host, arena):
     Shift(arena).work()
     checks.give_up_on_lost_checks()
     version.refresh_from_db()
-    assert version.message == checks.GAME_FAILED
+    assert version.message == checks.GAME_FAILED_IN_CHECK
 
 
 def test_words_that_fail_close_the_table_and_its_page_says_why(host, client):

@@ -5,7 +5,7 @@ import pytest
 from bots.limits import Clock, Limits
 from ladder.matches import leases, queue
 from ladder.matches.models import Kind, Match, Pair, Status
-from ladder.matches.queue import Meeting, enqueue
+from ladder.matches.queue import NewPair, enqueue
 from ladder.roster.players import Player
 from tests.support import make, one_pair
 
@@ -15,7 +15,7 @@ pytestmark = pytest.mark.django_db
 def meetings(count, *, seconds=0.01):
     first, second = make.version(), make.version()
     first.seconds = seconds
-    return [Meeting([first, second])] * count
+    return [NewPair([first, second])] * count
 
 
 def claimed(count):

@@ -7,7 +7,7 @@ from django.utils import timezone
 from engine.log import verify
 from ladder.matches.logs import log_of, outputs_for
 from ladder.matches.models import Kind, Match, Output, StoredLog
-from ladder.matches.queue import Meeting, enqueue
+from ladder.matches.queue import NewPair, enqueue
 from ladder.matches.retention import remove_expired
 from ladder.work.play import play
 from tests.support import make, one_pair
@@ -69,7 +69,7 @@ def test_output_goes_to_its_owner_alone(work):
 
 
 def test_retention_removes_old_output_and_ladder_logs_and_nothing_else(work, settings):
-    meeting = Meeting([make.version(source=TALKS), make.version()])
+    meeting = NewPair([make.version(source=TALKS), make.version()])
     for kind in (Kind.LADDER, Kind.TOURNAMENT):
         enqueue(kind, [meeting])
     work()

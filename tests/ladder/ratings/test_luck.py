@@ -9,7 +9,7 @@ from engine import load_game
 from ladder.challenges import services as challenges
 from ladder.matches.logs import log_of
 from ladder.matches.models import Kind, Match
-from ladder.matches.queue import Meeting, enqueue
+from ladder.matches.queue import NewPair, enqueue
 from ladder.ratings.leaderboard import leaderboard, rivals
 from ladder.ratings.maths.pairs import PairResult
 from ladder.ratings.maths.sequential import Evidence
@@ -95,7 +95,7 @@ def test_a_challenge_shows_its_real_score_beside_a_lead_without_luck(played, bot
 
 
 def test_no_luck_is_measured_in_a_tournament_or_when_it_is_switched_off(played, bots, settings):
-    enqueue(Kind.TOURNAMENT, [Meeting(bots)])
+    enqueue(Kind.TOURNAMENT, [NewPair(bots)])
     store(played)
     settings.LUCK = False
     make.pairs(*bots)

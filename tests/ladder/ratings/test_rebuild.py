@@ -3,7 +3,7 @@ from django.core.management import CommandError, call_command
 from django.db.models import F
 
 from ladder.matches.models import Kind
-from ladder.matches.queue import Meeting, enqueue
+from ladder.matches.queue import NewPair, enqueue
 from ladder.ratings.leaderboard import leaderboard, rivals
 from ladder.ratings.models import Rating, Tally
 from ladder.ratings.services import refit
@@ -18,7 +18,7 @@ def played(work):
     make.pairs(greedy, other, 2)
     make.pairs(loser, greedy)
     make.pairs(other, loser)
-    enqueue(Kind.CHALLENGE, [Meeting([greedy, loser])], flow="challenge")
+    enqueue(Kind.CHALLENGE, [NewPair([greedy, loser])], flow="challenge")
     work()
     return greedy, other, loser
 

@@ -6,7 +6,7 @@ from django.core.management import CommandError, call_command
 from engine import registry
 from engine.outcome import Finish
 from ladder.matches.models import Kind, Match, Pair
-from ladder.matches.queue import Meeting, enqueue
+from ladder.matches.queue import NewPair, enqueue
 from ladder.ratings import rebuild
 from ladder.ratings.leaderboard import leaderboard, rank_of, rivals
 from ladder.ratings.models import Rating, ScoreTally
@@ -43,7 +43,7 @@ def test_four_seats_keep_an_owners_bots_apart_and_a_forfeit_spoils_nothing(work,
     assert all(len(each) == 4 and not {mine.pk, also_mine.pk} <= set(each) for each in lineups)
     Pair.objects.all().delete()
 
-    enqueue(Kind.LADDER, [Meeting([mine, filler, broken, filler])] * 2)
+    enqueue(Kind.LADDER, [NewPair([mine, filler, broken, filler])] * 2)
     work()
     refit()
     before = {row.version_id: row for row in leaderboard("tron")}
@@ -60,7 +60,7 @@ def test_four_seats_keep_an_owners_bots_apart_and_a_forfeit_spoils_nothing(work,
 def test_scores_are_played_counted_and_rebuilt_without_the_gift_of_a_crash(work, client):
     kind, mean = always("cooperate"), always("defect")
     broken = make.version(game="dilemma", source=make.FORFEITS)
-    enqueue(Kind.LADDER, [Meeting([kind, mean]), Meeting([broken, mean])] * 2)
+    enqueue(Kind.LADDER, [NewPair([kind, mean]), NewPair([broken, mean])] * 2)
     work()
     refit()
     before = leaderboard("dilemma")

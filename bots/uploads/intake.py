@@ -13,7 +13,7 @@ _HEAD = 1 << 19
 
 
 @dataclass
-class Draft:
+class Intake:
     """Files by their clean names. Each step of the reader changes them, and says what it did."""
 
     files: dict[str, bytes]
