@@ -10,10 +10,10 @@ from ladder.accounts import may
 from ladder.accounts.models import User
 from ladder.assignments import gradebook, handins, marking, results
 from ladder.assignments.models import Assignment, Change, Result, Review
-from ladder.assignments.terms import check_may_set, check_not_too_far, lock_for_change
+from ladder.assignments.terms import check_may_set, lock_for_change
 from ladder.classes.models import Member
 from ladder.core.errors import Refused
-from ladder.core.times import in_words
+from ladder.core.times import check_not_too_far, in_words
 from ladder.matches.models import OPEN
 from ladder.roster.models import Version
 

@@ -1,7 +1,7 @@
 """Setting an assignment, and changing what it asks."""
 
 from collections.abc import Sequence
-from datetime import MAXYEAR, MINYEAR, datetime
+from datetime import datetime
 
 from django.db import transaction
 from django.utils import timezone
@@ -13,7 +13,7 @@ from ladder.assignments import marking, opponents, results
 from ladder.assignments.models import NAME_LENGTH, Assignment, Change, HandIn, Opponent, Result
 from ladder.classes.models import Cohort, Member
 from ladder.core.errors import Refused
-from ladder.core.times import in_words
+from ladder.core.times import check_not_too_far, in_words
 from ladder.core.validation import check_offered, clean_name
 
 MOST_PAIRS = 2000
@@ -24,12 +24,6 @@ LONGEST_TEXT = 20_000
 def check_may_set(user: may.Anyone) -> None:
     if not may.set_assignments(user):
         raise Refused("Only staff can set, change or release an assignment.", code="forbidden")
-
-
-def check_not_too_far(moment: datetime, *, field: str) -> None:
-    """Every reader's zone must be able to show it."""
-    if not MINYEAR < moment.year < MAXYEAR:
-        raise Refused("That is too far away.", field=field)
 
 
 def lock_for_change(assignment: Assignment) -> None:

@@ -1,10 +1,12 @@
 """Times in the reader's own zone."""
 
-from datetime import datetime
+from datetime import MAXYEAR, MINYEAR, datetime
 from typing import Any
 
 from django import forms
 from django.utils import timezone
+
+from ladder.core.errors import Refused
 
 DAY = "%-d %b %Y"
 
@@ -22,6 +24,12 @@ def in_words(moment: datetime) -> str:
 
 def zone_in_words() -> str:
     return timezone.get_current_timezone_name().replace("_", " ")
+
+
+def check_not_too_far(moment: datetime, *, field: str) -> None:
+    """Every reader's zone must be able to show it."""
+    if not MINYEAR < moment.year < MAXYEAR:
+        raise Refused("That is too far away.", field=field)
 
 
 class LocalDateTimeField(forms.DateTimeField):

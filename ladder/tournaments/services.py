@@ -1,6 +1,5 @@
 """What an organiser can do with a tournament, and the scheduler's part in it."""
 
-from datetime import MAXYEAR
 from typing import Any
 
 from django.db import transaction
@@ -150,6 +149,5 @@ def _check_time(tournament: Tournament) -> None:
     now = timezone.now()
     if tournament.starts_at and tournament.starts_at <= now:
         raise Refused(f"That time has passed: it is now {times.in_words(now)}.", field="starts_at")
-    if tournament.starts_at and tournament.starts_at.year == MAXYEAR:
-        # In a reader's zone it could fall in a year that Python has no dates for.
-        raise Refused("That is too far away.", field="starts_at")
+    if tournament.starts_at:
+        times.check_not_too_far(tournament.starts_at, field="starts_at")
