@@ -97,7 +97,9 @@ def upload_unlisted(*, user: User, game: str, name: str, filename: str, data: by
         bots = Bot.with_unlisted
         bot = bots.filter(**fields).named(name) or bots.create(name=name, **fields)
         known = Version.with_unlisted.filter(bot=bot, sha256=packed.sha256).first()
-        version = known or versions.add(bot, packed.sha256, packed.archive, entry=packed.shown_entry)
+        version = known or versions.add(
+            bot, packed.sha256, packed.archive, entry=packed.shown_entry
+        )
         if not known or known.status == Version.Status.REJECTED:
             checks.begin(version, activate_on_pass=False)
         return version

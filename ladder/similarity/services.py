@@ -3,17 +3,13 @@
 import time
 from collections.abc import Callable
 from dataclasses import dataclass
-from datetime import timedelta
 
-from django.db.models import QuerySet
-from django.utils import timezone
-
+from ladder.core.leases import RENEW_SECONDS
 from ladder.similarity.models import Comparison
 from ladder.similarity.sources import Source, Sources
 
 # For reading the code while somebody waits. Pairing it takes less than as long again.
 PATIENCE_SECONDS = 10
-LEASE = timedelta(minutes=3)
 
 
 @dataclass(frozen=True)
@@ -36,31 +32,26 @@ def comparison_of(sources: Sources) -> Comparison:
 
     # The task takes over if this process dies, and other requests meanwhile don't start again.
     row = Comparison.objects.filter(pk=comparison.pk)
-    if row.filter(due=None).update(due=timezone.now() + LEASE):
+    if row.filter(due=False).take(due=True):
         try:
             _compare(sources, keep_time)
         except TimeoutError:
-            row.update(due=timezone.now())
+            row.release()
     return row.first() or comparison
 
 
-def waiting() -> QuerySet[Comparison]:
-    return Comparison.objects.filter(due__lte=timezone.now())
-
-
 def compare_next() -> None:
-    if (comparison := waiting().order_by("due").first()) is None:
+    if (comparison := Comparison.objects.waiting().order_by("pk").first()) is None:
         return
-    row, until = Comparison.objects.filter(pk=comparison.pk), timezone.now() + LEASE
+    row, renewed = Comparison.objects.filter(pk=comparison.pk), time.monotonic()
 
     def renew() -> None:
-        nonlocal until
-        if until - timezone.now() < LEASE * 0.9:
-            until = timezone.now() + LEASE
-            row.update(due=until)
+        nonlocal renewed
+        if time.monotonic() > renewed + RENEW_SECONDS:
+            renewed = time.monotonic()
+            row.renew()
 
-    # One conditional update: two threads cannot both take it.
-    if row.filter(due=comparison.due).update(due=until):
+    if row.waiting().take():
         _compare(Sources(comparison.assignment), renew)
 
 
@@ -79,4 +70,4 @@ def _compare(sources: Sources, before_each: Callable[[], None]) -> None:
 
     found = compare(sources, before_each)._asdict()
     row = Comparison.objects.filter(assignment=sources.assignment)
-    row.update(**found, digest=sources.digest, due=None)
+    row.release(**found, digest=sources.digest, due=False)

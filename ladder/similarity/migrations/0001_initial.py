@@ -41,12 +41,9 @@ class Migration(migrations.Migration):
                     "common",
                     models.JSONField(default=list, help_text="The prints that most hand-ins have."),
                 ),
-                (
-                    "due",
-                    models.DateTimeField(
-                        help_text="When the background task is to take it up.", null=True
-                    ),
-                ),
+                ("due", models.BooleanField(default=False, help_text="A newer one is on its way.")),
+                ("lease", models.UUIDField(null=True)),
+                ("lease_expires", models.DateTimeField(null=True)),
                 (
                     "assignment",
                     models.OneToOneField(

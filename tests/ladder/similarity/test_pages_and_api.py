@@ -1,4 +1,5 @@
 import pytest
+from django.db.models import F
 
 from bots.house import house_bundle, starter_source
 from ladder.accounts import services as accounts
@@ -7,6 +8,7 @@ from ladder.classes import services as classes
 from ladder.roster.house import house_version
 from ladder.roster.models import Version
 from ladder.similarity import services
+from ladder.similarity.models import Comparison
 from ladder.similarity.tasks import compare_hand_ins
 from ladder.submissions.services import upload
 from tests.ladder.assignments.conftest import LIST, Course
@@ -115,4 +117,15 @@ def test_a_slow_comparison_goes_on_in_the_background(course, client, monkeypatch
     assert compare_hand_ins.is_due()
     compare_hand_ins()
     assert not compare_hand_ins.is_due()
+    assert listed(course, client) == [("ada", "bo", "class")]
+
+
+def test_the_task_takes_over_a_comparison_whose_process_died(course, client):
+    hand_in(course, ada=program(1), bo=program(1))
+    Comparison.objects.create(assignment=course.assignment)
+    Comparison.objects.take(due=True)
+    assert ask(course, client).status_code == 503
+    assert not compare_hand_ins.is_due()
+    Comparison.objects.update(lease_expires=F("lease_expires") - Comparison.LEASE)
+    compare_hand_ins()
     assert listed(course, client) == [("ada", "bo", "class")]
