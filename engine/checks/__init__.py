@@ -8,7 +8,7 @@ from engine import apart
 from engine.checks import parts, rules, secrets, sight
 from engine.checks.trial import Flaw, Trial
 from engine.game import Game
-from engine.sources import mistake_in
+from engine.sources import Mistake, mistake_in
 
 __all__ = ["CHECKS", "Flaw", "Trial", "flaw_of", "run"]
 
@@ -38,7 +38,7 @@ CHECKS: tuple[Check, ...] = (
 )
 
 
-def run(game: Game, matches: int) -> Iterator[tuple[str, str | None]]:
+def run(game: Game, matches: int) -> Iterator[tuple[str, Mistake | None]]:
     """What each check claims, and what is wrong or None. Rules that hang or crash raise GameFault.
 
     It stops at a flaw, since later checks would meet it again and blame something else.
@@ -53,20 +53,21 @@ def run(game: Game, matches: int) -> Iterator[tuple[str, str | None]]:
 _trial = lru_cache(maxsize=1)(Trial)  # so that all the checks share its matches
 
 
-def _flaw_in_game(game: Game, check: Check, matches: int) -> str | None:
+def _flaw_in_game(game: Game, check: Check, matches: int) -> Mistake | None:
     return flaw_of(check, _trial(game, matches))
 
 
-def flaw_of(check: Check, trial: Trial) -> str | None:
+def flaw_of(check: Check, trial: Trial) -> Mistake | None:
     trial.steps = None
     try:
         check(trial)
     except Flaw as flaw:
-        return f"{flaw}{trial.whereabouts()}"
+        return Mistake(f"{flaw}{trial.whereabouts()}", flaw.line)
     except Exception as error:  # noqa: BLE001 (a game's code may raise anything)
         code = next(iter(trial.game.origin.files), "")
-        mistake = str(mistake_in(error, code)).rstrip(".")
-        return f"{mistake}.{_hint(trial, error)}{trial.whereabouts()}"
+        mistake = mistake_in(error, code)
+        words = f"{mistake.words.rstrip('.')}.{_hint(trial, error)}{trial.whereabouts()}"
+        return Mistake(words, mistake.line)
     return None
 
 

@@ -21,6 +21,10 @@ _COPIES_TRIED = 60  # at the start of the first match
 class Flaw(Exception):
     """Something that a game does wrong, with how to mend it."""
 
+    def __init__(self, words: str, line: str = "") -> None:
+        super().__init__(words)
+        self.line = line
+
 
 def require(condition: object, flaw: str) -> None:
     if not condition:
@@ -158,7 +162,7 @@ def _check_what_comes_next(game: Game, state: State) -> None:
         "Set self.actor and self.result in __init__.",
     )
     if mistake := mistake_at(game, state):
-        raise Flaw(str(mistake))
+        raise Flaw(mistake.words, mistake.line)
     actor, actions, chances = state.actor, state.actions(), state.chances()
     require(actor is None or not state.result, "Once a match has its result, set actor to None.")
     require(not actions or actor not in (CHANCE, None), "actions() must be empty if no seat acts.")

@@ -12,7 +12,6 @@ from django.utils import timezone
 from engine import apart, checks
 from engine.faults import GameFault, failed
 from engine.registry import offered_games
-from engine.sources import Mistake
 from ladder.accounts.models import HOUSE
 from ladder.faults.models import Fault
 from ladder.matches import leases, queue
@@ -85,7 +84,7 @@ def try_games() -> Iterator[str]:
         try:
             for _, flaw in islice(checks.run(game, TRIAL_MATCHES), FIRST_CHECKS):
                 if flaw:
-                    raise failed(game, Mistake(flaw))
+                    raise failed(game, flaw)
         except GameFault as fault:
             note(fault, during="its check, as the site started")
             yield f"{fault} Run `escalera check-game` on it."

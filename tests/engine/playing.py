@@ -18,7 +18,7 @@ def play(state, *steps):
 def first_flaw(game, matches):
     """What `check-game` would say is wrong, found in this process."""
     trial = Trial(game, matches)
-    return next(filter(None, (flaw_of(check, trial) for check in CHECKS)), None)
+    return next((str(flaw) for check in CHECKS if (flaw := flaw_of(check, trial))), None)
 
 
 def narrate(log):

@@ -79,7 +79,7 @@ def test_a_leaked_secret_is_found():
             return {**super().view(seat), "peek": str(self.board.lanes)}
 
     game = engine.Game(**vars(load_game("vanguard")) | {"new_state": Leaky})
-    flaw = checks.flaw_of(checks.secrets.secrets_are_kept, checks.Trial(game, matches=1))
+    flaw = checks.flaw_of(checks.secrets.secrets_are_kept, checks.Trial(game, matches=1)).words
     assert flaw.startswith("Seat 1 is told ")
     assert "from view['peek']. Hide that" in flaw
     assert flaw.endswith("This is at the start.")

@@ -14,6 +14,7 @@ from engine import Game, checks
 from engine.fingerprint import fingerprint
 from engine.game import BrokenGame
 from engine.outcome import FAILINGS, forfeits
+from engine.sources import Mistake
 from ladder.cli.arguments import (
     DEFAULT_CLOCK,
     ClockText,
@@ -32,7 +33,7 @@ from engine.registry import open_game
 print(fingerprint(open_game(sys.argv[1])))
 """
 
-Finding = tuple[str, str | None]  # what should hold, and what is wrong or None
+Finding = tuple[str, Mistake | str | None]  # what should hold, and what is wrong or None
 
 
 def check_game(
@@ -58,7 +59,7 @@ def _report(findings: Iterable[Finding]) -> None:
     for claim, flaw in findings:
         say(f"{'WRONG' if flaw else 'ok':6}{claim}")
         if flaw:
-            raise Failure(flaw)
+            raise Failure(str(flaw))
 
 
 def _in_other_processes(game: Game) -> Iterator[Finding]:
