@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from itertools import islice
 
 from django.db import transaction
-from django.db.models import F
+from django.db.models import F, QuerySet
 from django.utils import timezone
 
 from engine import apart, checks
@@ -74,8 +74,14 @@ def sitting_out() -> set[int]:
 def play_again(game: str) -> int:
     """Forget a game's faults, and queue the pairs that met them. Returns how many."""
     Fault.objects.filter(game=game).delete()
-    pairs = failed_pairs().filter(game=game).exclude(kind=Kind.CHECK)
-    return queue.retry(pairs.filter(queue.under_our_rules()))
+    # These will never be played, and would keep the disabled bot's rivals sitting out.
+    queue.cancel(failed_pairs().filter(game=game, kind=Kind.LADDER).with_any_of(_disabled()))
+    return queue.retry(_to_play_again().filter(game=game))
+
+
+def games_to_play_again() -> set[str]:
+    """Also those whose faults were cleared at a time when the site could not play them."""
+    return set(_to_play_again().values_list("game", flat=True))
 
 
 def try_games() -> Iterator[str]:
@@ -88,6 +94,15 @@ def try_games() -> Iterator[str]:
         except GameFault as fault:
             note(fault, during="its check, as the site started")
             yield f"{fault} Run `escalera check-game` on it."
+
+
+def _to_play_again() -> PairQuerySet:
+    pairs = failed_pairs().exclude(kind=Kind.CHECK).filter(queue.under_our_rules())
+    return pairs.exclude(pk__in=pairs.with_any_of(_disabled()))
+
+
+def _disabled() -> QuerySet[Version]:
+    return Version.objects.filter(bot__disabled=True)
 
 
 def _storable(text: str) -> str:

@@ -1,6 +1,5 @@
 import re
 from collections import Counter
-from itertools import groupby
 
 from django.contrib import messages
 from django.contrib.auth.decorators import login_required
@@ -24,15 +23,15 @@ from ladder.roster.models import Version
 def faults(request: HttpRequest) -> HttpResponse:
     pairs = Counter(services.failed_pairs().values_list("game", flat=True))
     resting = Version.objects.filter(pk__in=services.sitting_out()).select_related("bot__owner")
-    by_game = groupby(Fault.objects.order_by("game", "-last_seen"), key=lambda fault: fault.game)
+    found = Fault.objects.all()
     games = [
         {
             "name": name,
-            "faults": [*found],
+            "faults": [fault for fault in found if fault.game == name],
             "pairs": pairs[name],
             "sitting_out": [version for version in resting if version.bot.game == name],
         }
-        for name, found in by_game
+        for name in sorted({fault.game for fault in found} | services.games_to_play_again())
     ]
     return render(request, "faults/list.html", {"faulty": games, "problems": game_problems()})
 

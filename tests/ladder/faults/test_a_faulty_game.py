@@ -8,6 +8,7 @@ import pytest
 from ladder.faults import services
 from ladder.faults.models import Fault
 from ladder.matches.models import Match, Pair, Status
+from ladder.roster import services as roster
 from ladder.roster.house import house_version
 from ladder.submissions import checks
 from ladder.tables.models import Table
@@ -81,6 +82,31 @@ def test_a_bot_that_keeps_steering_into_the_bug_sits_out_and_its_rivals_do_not(h
         Shift(arena).work()
         assert services.sitting_out() == sitting_out
     assert Fault.objects.get().count == 2
+
+
+def test_playing_again_frees_the_rival_of_a_bot_that_was_disabled_meanwhile(host, arena):
+    host(play="1 / 0")
+    steers, rival = bot(JUMPS), bot(JUMPS)
+    make.pairs(steers, rival, count=2)
+    Shift(arena).work()
+    assert rival.pk in services.sitting_out()
+    roster.disable(steers.bot)
+    assert (services.play_again("race"), services.sitting_out()) == (0, set())
+
+
+def test_pairs_can_be_played_again_though_the_faults_were_cleared_without_the_game(
+    host, arena, monkeypatch, client
+):
+    host(play="1 / 0")
+    make.pairs(bot(JUMPS), bot(JUMPS))
+    Shift(arena).work()
+    client.force_login(make.user(is_staff=True))
+    with monkeypatch.context() as dropped:
+        dropped.setenv("ESCALERA_GAMES", "vanguard")
+        assert services.play_again("race") == 0
+        assert "No game has failed" in client.get("/class/faults/").text
+    assert 'name="game" value="race"' in client.get("/class/faults/").text
+    assert services.play_again("race") == 1
 
 
 def test_a_bot_that_meets_the_bug_as_it_looks_ahead_is_excused_but_not_for_its_own(host, arena):
