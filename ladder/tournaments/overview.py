@@ -146,7 +146,8 @@ class Overview:
 
     def _rank(self, standing: Standing) -> int | None:
         tournament = self.tournament
-        still_in = tournament.lives and not tournament.ended and not standing.out_in_round
+        is_out = standing.out_in_round or self.entry(standing.seed).disqualified
+        still_in = tournament.lives and not tournament.ended and not is_out
         cancelled = tournament.status == Tournament.Status.CANCELLED
         return None if still_in or cancelled else standing.rank
 

@@ -47,7 +47,8 @@ def begin(tournament: Tournament) -> None:
     tournament.started = timezone.now()
     tournament.start_problem = ""
     if tournament.format == Tournament.Format.SWISS:
-        tournament.rounds = formats.last_round(tournament, len(entries))
+        players = sum(not entry.version.bot.disabled for entry in entries)
+        tournament.rounds = formats.last_round(tournament, players)
     if tournament.by_score:
         # The entries are closed and a bot remembers nothing, so a log gives no dice away.
         tournament.common_seeds = [queue.new_seed() for _ in range(tournament.pairs)]

@@ -152,6 +152,24 @@ def test_a_heat_goes_on_without_a_bot_that_is_disabled(format):
     assert (overview.lines[0].fixture.tally.matches, cup.status) == (12, "finished")
 
 
+def test_a_bot_that_is_disabled_in_its_heat_is_no_longer_in(client):
+    field = tron(4)
+    cup = cups.started("single-elimination", field, game="tron")
+    roster.disable(field[0].bot)
+    services.advance_all()
+    assert client.get(cup.get_absolute_url()).text.count("still in") == 3
+    rows = client.get(f"/api/v1/tournaments/{cup.pk}/standings/").json()["results"]
+    assert [row["rank"] for row in rows] == [None, None, None, 4]
+
+
+def test_a_swiss_has_no_rounds_for_a_bot_that_was_disabled_before_it_began():
+    field = [make.version() for _ in range(3)]
+    cup = cups.opened("swiss", field)
+    roster.disable(field[0].bot)
+    services.start(user=cup.organiser, tournament=cup)
+    assert (len(cups.play_out(cup).lines), cup.rounds) == (1, 1)
+
+
 def test_in_the_dilemma_the_highest_score_wins_and_not_the_most_matches(client, work):
     grudge = (
         "def act(turn):\n"
