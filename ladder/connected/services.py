@@ -54,8 +54,9 @@ def connect(user: User, *, game: str, name: str) -> tuple[ConnectedBot, bool]:
     check_offered(game)
     name, owner = clean_name(name, of="bot", longest=NAME_LENGTH), user.default_owner
     lock_owner(owner)
-    own = ConnectedBot.objects.filter(owner=owner, game=game)
-    alike = (each for each in own if each.name.casefold() == name.casefold())
+    # One that they made before they joined a team is still theirs.
+    own = ConnectedBot.objects.filter(owner__in=may.owners_for(user), game=game)
+    alike = (each for each in own.order_by("pk") if each.name.casefold() == name.casefold())
     bot = next(alike, None) or ConnectedBot(owner=owner, game=game, name=name)
     _check_enabled(bot)
     if not may.exceed_quotas(user):

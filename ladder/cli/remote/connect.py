@@ -11,7 +11,8 @@ from typing import Annotated, Any
 import typer
 
 from bots.runner.bot import Bot
-from engine import Turn
+from engine import Turn, load_game
+from engine.game import UnknownGame
 from engine.referee import Forfeit
 from engine.state import State
 from engine.telling import counted
@@ -45,6 +46,8 @@ def connect(
     entry = path / "bot.py" if path.is_dir() else path
     if not (entry.is_file() and entry.suffix == ".py"):
         raise Unusable(f"{entry} is no Python file. Give one with act(), or a folder with bot.py.")
+    with suppress(UnknownGame):  # now, as the bot moves us to its folder, and may never need it
+        arguments.read_game(game)
     with closing(Site(address, token)) as site:
         bot = Bot(entry, entry.parent, lists_some=True)  # the site judges what is legal
         try:
@@ -67,7 +70,7 @@ class SentTurn(Turn):
         self._view = sent["view"]
 
     def sample_state(self, rng: Random | None = None) -> State:
-        self._rules = arguments.read_game(self.game)
+        self._rules = load_game(self.game)
         return super().sample_state(rng)
 
 

@@ -11,6 +11,7 @@ from pathlib import Path
 import httpx
 import pytest
 
+from tests.support import games
 from tests.support.processes import wait_for
 from tests.support.site import ESCALERA, Site
 
@@ -79,3 +80,18 @@ def test_a_match_outlasts_a_restart_of_either_side_and_the_manuals_client_plays(
             assert len(client.splitlines()) < 30
             with running(tmp_path, sys.executable, "-c", client, **login):
                 wait_for(lambda: site.api.get("connected-bots/2/").json().get("results"), "a match")
+
+
+@pytest.mark.servers
+def test_a_bot_samples_a_game_that_lies_in_a_folder_beside_its_own(tmp_path):
+    student = tmp_path / "student"
+    games.write(student / "pig", {"__init__.py": games.PIG})
+    games.write(student / "bots", {"mine.py": BOT})
+    site = Site(tmp_path, ESCALERA_CONNECTED="yes", ESCALERA_GAMES=str(student / "pig")).prepare()
+    with site.up():
+        login = {"ESCALERA_URL": site.url, "ESCALERA_TOKEN": site.add_user()}
+        command = (ESCALERA, "connect", "pig", "bots/mine.py", "--matches", "1")
+        with running(student, *command, **login) as (process, said):
+            assert process.wait(120) == 0, said()
+        [result] = site.api.get("connected-bots/1/").json()["results"]
+        assert result["forfeit"] is None

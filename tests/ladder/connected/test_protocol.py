@@ -312,3 +312,13 @@ def test_the_interval_holds_the_true_rating_as_often_as_it_says():
         elo, margin = place(records)
         held += abs(elo - true) < margin
     assert 0.92 < held / 400 < 0.98
+
+
+def test_a_member_who_joins_a_team_keeps_their_bot_and_makes_new_ones_for_the_team():
+    user, team = make.user(), make.user(is_team=True)
+    own = Client(user=user).made["bot_id"]
+    user.team = team
+    user.save()
+    assert Client(user=user).made["bot_id"] == own
+    ConnectedBot.objects.update(seen=None)
+    assert ConnectedBot.objects.get(pk=Client(user=user, name="new").made["bot_id"]).owner == team
