@@ -121,8 +121,8 @@ class Opponent(models.Model):
 class Extension(models.Model):
     assignment = models.ForeignKey(Assignment, models.CASCADE, related_name="extensions")
     owner = models.ForeignKey(USER, models.PROTECT, related_name="+")
-    member = models.ForeignKey(
-        Member, models.SET_NULL, null=True, related_name="+", help_text="Whom it was given for."
+    members = models.ManyToManyField(
+        Member, related_name="extensions", help_text="Whom it was given for, and follows."
     )
     deadline = models.DateTimeField()
 

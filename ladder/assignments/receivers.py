@@ -40,7 +40,7 @@ def note_arrival(version: Version, arrived: datetime, **_: object) -> None:
 @receiver(changed_team)
 def carry_extensions(member: Member, **_: object) -> None:
     """Not after the deadline, when it would let in the new team's late uploads."""
-    still_open = Assignment.objects.filter(deadline__gt=timezone.now(), extensions__member=member)
+    still_open = Assignment.objects.filter(deadline__gt=timezone.now(), extensions__members=member)
     for assignment in still_open.distinct().order_by("pk"):
         assignment.lock()
         services.carry_extension(assignment, member)

@@ -6,6 +6,7 @@ from datetime import datetime
 from django.db import transaction
 from django.utils import timezone
 
+from engine.registry import offered_names
 from ladder.accounts import may
 from ladder.accounts.models import User
 from ladder.assignments import gradebook, handins, marking, results
@@ -69,14 +70,17 @@ def extend(*, user: User, assignment: Assignment, member: Member, until: datetim
             raise Refused(message, field="until")
     if assignment.closed:
         marking.enrol(assignment, [member])
+        marking.resume(assignment)
     if (owner := handins.members_of(assignment)[member]) is None:
         raise Refused(f"{member} is not taking this assignment.", code="conflict")
     given = assignment.extensions.filter(owner=owner)
-    if until == given.values_list("deadline", flat=True).first():
-        return
-    given.delete()
+    before = given.values_list("deadline", flat=True).first()
     if until:
-        assignment.extensions.create(owner=owner, member=member, deadline=until)
+        _give_extension(assignment, owner, member, until)
+    else:
+        given.delete()
+    if until == before:
+        return
     text = f"Gave an extension until {in_words(until)}." if until else "Took the extension away."
     Change.objects.create(assignment=assignment, by=user, owner=owner, text=text)
     marking.reopen(assignment, owner)
@@ -84,18 +88,27 @@ def extend(*, user: User, assignment: Assignment, member: Member, until: datetim
 
 def carry_extension(assignment: Assignment, member: Member) -> None:
     """To the member's new owner, unless that has longer. The old one keeps what it was promised."""
-    theirs = assignment.extensions.filter(member=member)
+    theirs = assignment.extensions.filter(members=member)
     last = theirs.order_by("deadline").last()
     if not (last and (owner := member.owner)):
         return
     if assignment.extensions.filter(owner=owner, deadline__gte=last.deadline).exists():
         return
-    theirs.update(member=None)
-    assignment.extensions.update_or_create(
-        owner=owner, defaults={"member": member, "deadline": last.deadline}
-    )
+    member.extensions.remove(*theirs)
+    _give_extension(assignment, owner, member, last.deadline)
     text = f"{member} changed team, and brought an extension until {in_words(last.deadline)}."
     Change.objects.create(assignment=assignment, member=member, owner=owner, text=text)
+
+
+def _give_extension(assignment: Assignment, owner: User, member: Member, until: datetime) -> None:
+    extension, _ = assignment.extensions.update_or_create(owner=owner, defaults={"deadline": until})
+    extension.members.add(member)
+
+
+def _check_can_be_marked(assignment: Assignment) -> None:
+    if assignment.game not in offered_names():
+        message = f"The site no longer offers {assignment.game}, so nothing can be marked again."
+        raise Refused(message, code="conflict")
 
 
 @transaction.atomic
@@ -103,6 +116,7 @@ def count_todays_owner(*, user: User, assignment: Assignment, member: Member) ->
     """For a member who was in the wrong team at the deadline."""
     check_may_set(user)
     lock_for_change(assignment)
+    _check_can_be_marked(assignment)
     if (
         member.owner
         and assignment.closed
@@ -130,13 +144,15 @@ def review(
     check_may_mark(user)
     lock_for_change(assignment)
     _check_not_their_own(user, assignment, members)
-    by_people = Change.objects.filter(assignment=assignment, member__in=members, by__isnull=False)
-    if seen and (other := by_people.exclude(by=user).filter(made__gt=seen).last()):
+    reason = "" if override is None else reason
+    stored = Review.objects.filter(assignment=assignment, member__in=members)
+    replaced = stored.exclude(override=override, reason=reason, feedback=feedback).values("member")
+    by_people = Change.objects.filter(assignment=assignment, member__in=replaced, by__isnull=False)
+    if seen and (other := by_people.filter(made__gt=seen).last()):
         message = f"{other.by} has just changed this: “{other}” Save again to replace it."
         raise Refused(message, code="conflict")
     if override is not None and not reason:
         raise Refused("Say why you override the mark.", field="reason")
-    reason = "" if override is None else reason
     for member in members:
         review, _ = Review.objects.get_or_create(assignment=assignment, member=member)
         said = []
@@ -156,6 +172,7 @@ def mark_again(*, user: User, assignment: Assignment, afresh: bool = False) -> N
     """Play what the site failed to, or else everything, and take in members who joined late."""
     check_may_mark(user)
     lock_for_change(assignment)
+    _check_can_be_marked(assignment)
     if assignment.status == Assignment.Status.OPEN:
         raise Refused("It is still open. Marking starts at the deadline.", code="conflict")
     for opponent in assignment.all_opponents():

@@ -225,6 +225,14 @@ class Migration(migrations.Migration):
                     ),
                 ),
                 (
+                    "members",
+                    models.ManyToManyField(
+                        help_text="Whom it was given for, and follows.",
+                        related_name="extensions",
+                        to="classes.member",
+                    ),
+                ),
+                (
                     "owner",
                     models.ForeignKey(
                         on_delete=django.db.models.deletion.PROTECT,

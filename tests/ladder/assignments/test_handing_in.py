@@ -177,3 +177,51 @@ def test_an_extension_follows_its_student_to_a_new_team_until_the_deadline(cours
     classes.change(course.member("cy"), {"team": "Blue"})
     course.do(services.count_todays_owner, member=course.member("cy"))
     assert extended() == {"ada", "di"}
+
+
+@pytest.mark.parametrize("later", [HOUR, 2 * HOUR])
+@pytest.mark.parametrize("mover", ["cy", "di"])
+def test_each_teammate_who_was_given_an_extension_takes_it_along(course, mover, later):
+    deadline = course.set(pairs=1).deadline
+    course.do(services.extend, member=course.member("cy"), until=deadline + HOUR)
+    course.do(services.extend, member=course.member("di"), until=deadline + later)
+    classes.change(course.member(mover), {"team": "Blue"})
+    assert course.rows["cy"].work.deadline == course.rows["di"].work.deadline == deadline + later
+
+
+def test_a_teachers_other_tab_undoes_no_override_and_a_second_click_is_no_error(course):
+    course.set(pairs=1)
+    team, seen = [course.member("cy"), course.member("di")], timezone.now()
+    for _ in range(2):
+        course.do(services.review, members=team, seen=seen, override=80, reason="Ill", feedback="")
+    with pytest.raises(Refused, match="Set the mark to 80"):
+        course.do(
+            services.review, members=team[1:], seen=seen, override=None, reason="", feedback="Good"
+        )
+    assert course.marks["di"] == 80
+
+
+def test_released_marks_stay_while_their_game_is_not_offered(course, monkeypatch):
+    course.set(pairs=1)
+    course.upload("ada", FIRST)
+    course.mark()
+    course.release()
+    marks = course.marks
+    classes.change(course.member("ada"), {"team": "Blue"})
+    monkeypatch.setenv("ESCALERA_GAMES", "nine-nations")
+    for service, options in [
+        (services.mark_again, {"afresh": True}),
+        (services.count_todays_owner, {"member": course.member("ada")}),
+    ]:
+        with pytest.raises(Refused, match="no longer offers"):
+            course.do(service, **options)
+    assert course.marks == marks
+
+
+def test_an_empty_extension_leaves_no_late_joiner_waiting_for_ever(course):
+    course.set(pairs=1)
+    course.mark()
+    course.import_list("username\ngil\n")
+    course.do(services.extend, member=course.member("gil"), until=None)
+    course.run()
+    assert course.marks["gil"] == course.marks["bo"]
