@@ -34,7 +34,7 @@ def new_engine(heap_size: int = 0) -> Engine:
 
 
 def machine_code(entry: Path) -> bytearray:
-    """The code, and then a byte that says how many heaps must share the bot's memory.
+    """A byte that says how many heaps must share the bot's memory, and then the code.
 
     Raises Forfeit, with the cause and the cure, for a module that could never play.
     """
@@ -59,7 +59,7 @@ def machine_code(entry: Path) -> bytearray:
     code = module.serialize()
     if len(code) > LARGEST_COMPILED_MB * _MB:
         raise refusal(f"compiles to more than {LARGEST_COMPILED_MB} MB. {smaller}")
-    code.append(1 if _has_one_heap(binary) else 2)
+    code.insert(0, 1 if _has_one_heap(binary) else 2)
     return code
 
 

@@ -57,8 +57,8 @@ class _Bot:
         self._pipe = pipe
         self._load = load
         # Not mapped from its file, which may lie on a disk that is mounted noexec.
-        compiled = bytearray(Path(COMPILED).read_bytes())
-        self._heaps = compiled.pop()
+        with Path(COMPILED).open("rb", buffering=0) as file:
+            self._heaps, compiled = ord(file.read(1)), file.readall()
         self._heap_size = load.memory_mb * _MB // self._heaps
         self._engine = new_engine(self._heap_size)
         self._module = Module.deserialize(self._engine, compiled)
