@@ -5,14 +5,13 @@ Playwright follows every request of a page, which on two cores adds much to the 
 
 import json
 import os
-import shutil
 import subprocess
 import tempfile
 from collections.abc import Iterator
 from contextlib import contextmanager
 from typing import Any
 
-from tests.support.browser import CHROMIUMS, QUIET
+from tests.support.browser import QUIET, find_chromium
 
 _WITH_ITS_PIPES = 'exec "$@" 3<&0 4>&1 >/dev/null 2>&1 </dev/null'
 
@@ -52,7 +51,7 @@ class Tab:
 
 @contextmanager
 def chromium() -> Iterator["subprocess.Popen[bytes]"]:
-    program = next(filter(None, map(shutil.which, CHROMIUMS)), None)
+    program = find_chromium()
     if program is None:
         raise SystemExit("Chromium is not installed.")
     with tempfile.TemporaryDirectory(ignore_cleanup_errors=True) as profile:

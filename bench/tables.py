@@ -1,6 +1,5 @@
 """How soon a quick bot's answer shows in a browser, while the ladder keeps every slot busy."""
 
-import shutil
 from collections.abc import Iterator
 from statistics import median, quantiles
 
@@ -8,7 +7,7 @@ from playwright.sync_api import Page, sync_playwright
 
 from bench.figure import Figure
 from bench.sites import DATABASES, new_site
-from tests.support.browser import QUIET
+from tests.support.browser import QUIET, find_chromium
 
 ANSWERS = 30
 
@@ -59,9 +58,7 @@ def _answers(database: str) -> list[Figure]:
         site.up(workers=2),
         sync_playwright() as playwright,
     ):
-        page = playwright.chromium.launch(
-            executable_path=shutil.which("chromium"), args=QUIET
-        ).new_page()
+        page = playwright.chromium.launch(executable_path=find_chromium(), args=QUIET).new_page()
         for game in ("Vanguard", "Nine Nations"):
             times: list[float] = []
             while len(times) < ANSWERS:
