@@ -11,6 +11,13 @@ _LONGEST_READ = 2 * LONGEST_STEP
 _WORD = re.compile(r"[^\W\d_]+|\d+")
 
 
+def refused(answer: object, actions: Sequence[str], *, lists_some: bool) -> str:
+    """What to tell the owner of a bot whose answer the referee would not take."""
+    refusal = f"The bot answered {reprlib.repr(answer)}, which the rules refuse."
+    legal = legal_actions(actions, lists_some=lists_some)
+    return " ".join(filter(None, (refusal, cure_for(answer, actions), legal)))
+
+
 def legal_actions(actions: Sequence[str], *, lists_some: bool) -> str:
     """What a bot could have answered."""
     listed = ", ".join(actions)

@@ -6,6 +6,7 @@ from itertools import accumulate
 from pprint import PrettyPrinter
 from typing import Any, NamedTuple
 
+from bots.answers import refused
 from bots.arena import SeatedBot
 from engine import Turn, apart
 from engine.frames import Clocks, frames
@@ -83,19 +84,33 @@ def step_of(log: Log, decision: Decision) -> int:
 
 def ask_again(bot: SeatedBot, log: Log, seat: int, index: int) -> Answer:
     """Load a bot and ask it for one decision. It gets the earlier ones too, to remember them."""
-    words, answer, at = "Your bot had no decision at that step.", None, None
+    words, answer, at, error = "Your bot had no decision at that step.", None, None, ""
     try:
         bot.load()
         for at, turn, action in decisions(log, [seat]):
             given = bot.ask(turn, at)
             if at == index:
+                answer = _legal(log, at, turn, given)
                 then = f"it played “{action}”" if action else "it failed"
-                words, answer = f"Your code would now play “{given}”. In the match {then}.", given
+                words = f"Your code would now play “{answer}”. In the match {then}."
                 break
-    except Forfeit:
+    except Forfeit as forfeit:
         words = f"Your code now fails {'at' if at == index else 'before'} this step."
+        error = forfeit.error
     report = bot.report()
-    return Answer(words, answer, report.error, [each for each in report.prints if each[0] == at])
+    prints = [each for each in report.prints if each[0] == at]
+    return Answer(words, answer, report.error or error, prints)
+
+
+def _legal(log: Log, at: int, turn: Turn, answer: str) -> str:
+    """The action that an answer names. Only the rules can judge one that they do not list."""
+    if answer in turn.actions:
+        return answer
+    game, steps = apart.guarded(game_of(log)), log["steps"][:at]
+    referee = Referee.resume(game, log["seed"], steps, opening="opening" in log)
+    if (action := referee.legal(answer, turn.seat)) is None:
+        raise Forfeit("illegal", refused(answer, turn.actions, lists_some=True))
+    return action
 
 
 def _played_by(log: Log, step: int, seen_by: int | None) -> float:

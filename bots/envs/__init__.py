@@ -23,14 +23,18 @@ __all__ = [
 ]
 
 
-def pettingzoo_env(game: str | Game, *, render_mode: str | None = None) -> "InTurnEnv":
+def pettingzoo_env(
+    game: str | PathLike[str] | Game, *, render_mode: str | None = None
+) -> "InTurnEnv":
     """Every seat of a game, as a PettingZoo AEC environment."""
     with _needing_the_extra():
         from bots.envs.all_seats import InTurnEnv
     return InTurnEnv(Encoding(game), render_mode)
 
 
-def pettingzoo_parallel_env(game: str | Game, *, render_mode: str | None = None) -> "AtOnceEnv":
+def pettingzoo_parallel_env(
+    game: str | PathLike[str] | Game, *, render_mode: str | None = None
+) -> "AtOnceEnv":
     """Every seat of a game, as a PettingZoo parallel environment, which steps a whole round."""
     with _needing_the_extra():
         from bots.envs.all_seats import AtOnceEnv
@@ -38,7 +42,7 @@ def pettingzoo_parallel_env(game: str | Game, *, render_mode: str | None = None)
 
 
 def gymnasium_env(
-    game: str | Game,
+    game: str | PathLike[str] | Game,
     opponent: str | PathLike[str] | Player | None = None,
     *,
     seat: int | None = None,

@@ -2,6 +2,7 @@
 
 import operator
 from collections.abc import Callable, Iterable
+from os import PathLike, fspath
 from statistics import fmean
 from typing import Self, SupportsIndex
 
@@ -16,8 +17,8 @@ from engine.turn import View
 
 
 class Encoding:
-    def __init__(self, game: str | Game) -> None:
-        self.game = game if isinstance(game, Game) else open_game(game)
+    def __init__(self, game: str | PathLike[str] | Game) -> None:
+        self.game = game if isinstance(game, Game) else open_game(fspath(game))
         if self.game.features is None or not self.game.all_actions:
             raise ValueError(
                 f"To be learned, {self.game.name} needs both `features` and `all_actions`. "
@@ -32,7 +33,7 @@ class Encoding:
     def __deepcopy__(self, _memo: object) -> Self:
         return self
 
-    def __reduce__(self) -> tuple[type["Encoding"], tuple[str | Game]]:
+    def __reduce__(self) -> tuple[type["Encoding"], tuple[str | PathLike[str] | Game]]:
         return Encoding, (self.source,)
 
     def features(self, view: View) -> NDArray[np.float32]:

@@ -1,6 +1,5 @@
 """The referee's side of the pipe: a player that believes nothing its process says."""
 
-import reprlib
 import signal
 import sys
 from collections.abc import Callable, Iterator
@@ -10,7 +9,7 @@ from typing import Protocol
 
 import msgspec
 
-from bots.answers import cure_for, legal_actions
+from bots.answers import refused
 from bots.limits import Clock, Limits
 from bots.runner import messages
 from bots.runner.messages import Failure, Reply
@@ -70,10 +69,7 @@ def take_turn(contestant: Contestant, referee: Referee, seat: int) -> None:
     try:
         referee.act(answer, seat, ms=round(contestant.times[-1] * 10_000) / 10)
     except IllegalAction:
-        actions = referee.actions(seat)
-        refused = f"The bot answered {reprlib.repr(answer)}, which the rules refuse."
-        legal = legal_actions(actions, lists_some=referee.game.accepts is not None)
-        told = " ".join(filter(None, (refused, cure_for(answer, actions), legal)))
+        told = refused(answer, referee.actions(seat), lists_some=referee.game.accepts is not None)
         raise contestant.forfeit("illegal", told) from None
 
 

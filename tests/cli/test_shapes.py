@@ -183,3 +183,31 @@ def test_a_site_ranks_and_challenges_in_any_shape_and_for_a_team(escalera, tmp_p
         assert "ana/rider v1 against house/random v1, 8 matches: " in by_place
         row = r"(?s) score .* owls/grudge v1 +\d+\.\d\d [^\n]* yours"
         wait_for(lambda: re.search(row, escalera("rank", "dilemma").out), "a mean score")
+
+
+def test_ask_puts_an_unlisted_answer_to_the_rules(escalera, monkeypatch):
+    monkeypatch.setenv("ESCALERA_GAMES", "auction.py")
+    Path("bidder.py").write_text("def act(turn):\n    return 'bid 999'")
+    escalera("play", "auction.py", "bidder.py", *["pick.py"] * 7, "--log", "log.json")
+    ask = ("ask", "log.json", "bidder.py", "--step", 1, "--seat", 0)
+    refused = escalera(*ask)
+    assert "fails at this step" in refused.failed_with(1)
+    assert "'bid 999', which the rules refuse" in refused.out
+    Path("bidder.py").write_text("def act(turn):\n    return 'bid 97'")
+    assert "would now play “bid 97”" in escalera(*ask).out
+
+
+def test_compare_names_the_seat_that_failed_where_a_bot_is_its_own_rival(escalera):
+    Path("lefty.py").write_text("def act(turn):\n    return None if turn.seat else 'defect'")
+    done = escalera("compare", DILEMMA, "lefty.py", "pick.py", "--matches", 4, "--json")
+    assert json.loads(done.out)["loss"]["seat"] == 1
+
+
+def test_compare_saves_no_logs_that_would_change_the_games_own_files(escalera):
+    Path("dilemma").mkdir()
+    Path(DILEMMA).rename("dilemma/__init__.py")
+    compare = ("compare", "dilemma", "pick.py", "coin.py", "--matches", 2, "--logs")
+    assert ".jsonl" in escalera(*compare, "dilemma/all.json").failed_with(2)
+    assert not Path("dilemma/all.json").exists()
+    escalera(*compare, "dilemma/all.jsonl")
+    assert Path("dilemma/all.jsonl").read_text()

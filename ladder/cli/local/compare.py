@@ -62,6 +62,9 @@ def compare(
     bots += _house(rules, bots)
     if logs:
         check_can_save(logs)
+        is_in_the_game = any(map(logs.resolve().is_relative_to, rules.origin.files))
+        if is_in_the_game and logs.suffix == ".json":
+            raise Unusable(f"{logs} would count as one of the game's own files. End it in .jsonl.")
     duel = duel_for(rules, Side(0), Side(1), [Side(at) for at in range(2, len(bots))])
     seed, most = arguments.read_seed(seed), matches or duel.matches_a_seed * most_pairs(gain)
     forfeits, status = Forfeits(), 0
@@ -117,7 +120,6 @@ def _saving(file: Path | None, bots: Sequence[NamedBot]) -> Iterator[Callable[[P
 
 def _as_json(duel: Duel, forfeits: Forfeits) -> dict[str, object]:
     loss = forfeits.first.get(0) or duel.first_loss
-    seat = loss and loss.pairing.seats(loss.leg).index(Side(0))
     return {
         "matches": duel.matches,
         **duel.lead(),
@@ -127,7 +129,7 @@ def _as_json(duel: Duel, forfeits: Forfeits) -> dict[str, object]:
         "moving_second": asdict(duel.moving_later),
         "by_ending": {reason: asdict(record) for reason, record in duel.by_ending.items()},
         "forfeits": [forfeits.reasons[0], forfeits.reasons[1]],
-        "loss": loss and {"seed": loss.pairing.seed, "seat": seat},
+        "loss": loss and {"seed": loss.pairing.seed, "seat": loss.seat},
     }
 
 

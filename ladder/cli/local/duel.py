@@ -40,7 +40,7 @@ class _Duel:
         for record in records:
             record.add(won)
         if not (won or outcome.finishes[seat].forfeit or self.first_loss):
-            self.first_loss = Loss(pair.pairing, leg)
+            self.first_loss = Loss(pair.pairing, leg, seat)
 
     def _legs(self, matches: int) -> Iterator[tuple[int, int]]:
         """Each seed's number, from 0, and its matches. The last may not go all round the table."""

@@ -81,6 +81,7 @@ class Loss(NamedTuple):
 
     pairing: Pairing
     leg: int
+    seat: int
     error: str = ""
 
     def command(self, conditions: Conditions, bots: Sequence[NamedBot]) -> str:
@@ -99,10 +100,10 @@ class Forfeits:
     def add(self, pair: Pair) -> None:
         for leg, outcome in enumerate(pair.outcomes):
             seats = zip(pair.pairing.seats(leg), outcome.finishes, outcome.errors, strict=True)
-            for side, finish, error in seats:
+            for seat, (side, finish, error) in enumerate(seats):
                 if finish.forfeit:
                     self.reasons[side.bot][finish.forfeit] += 1
-                    self.first.setdefault(side.bot, Loss(pair.pairing, leg, error))
+                    self.first.setdefault(side.bot, Loss(pair.pairing, leg, seat, error))
 
     def say(self, conditions: Conditions, bots: Sequence[NamedBot], names: Sequence[str]) -> None:
         for bot, loss in sorted(self.first.items()):

@@ -3,7 +3,7 @@
 import math
 from collections import Counter
 from collections.abc import Sequence
-from itertools import chain, combinations, cycle, islice
+from itertools import chain, combinations
 from random import Random
 
 import numpy as np
@@ -60,9 +60,10 @@ class League:
             size = math.ceil(len(needs) / math.comb(self._seats, 2))
         elif not self._by_score:
             needs = self._needs(met)
-        rng, chosen = Random(len(self.results)), []
+        rng, chosen = Random(len(self.results)), list[tuple[int, ...]]()
         for _ in range(min(size, most)):
-            first, *others = self._lineup({two: needs[two] / (met[two] + 1) for two in needs})
+            lineup = self._lineup({two: needs[two] / (met[two] + 1) for two in needs})
+            first, *others = self._filled(lineup, turn=len(self.results) + len(chosen))
             rng.shuffle(others)  # rotation alone never changes who sits next to whom
             chosen.append((first, *others))
             met.update(_twos(chosen[-1]))
@@ -90,7 +91,13 @@ class League:
 
         while len(lineup) < min(self._seats, self._bots):
             lineup.append(max((bot for bot in range(self._bots) if bot not in lineup), key=need))
-        return list(islice(cycle(lineup), self._seats))
+        return lineup
+
+    def _filled(self, lineup: list[int], turn: int) -> list[int]:
+        """Where there are more seats than bots, they take turns at sitting more often."""
+        if len(lineup) == self._seats:
+            return lineup
+        return [(turn + seat) % self._bots for seat in range(self._seats)]
 
 
 def _twos(lineup: Sequence[int]) -> list[Two]:

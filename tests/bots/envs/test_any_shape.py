@@ -8,6 +8,7 @@ import subprocess
 import sys
 import zlib
 from dataclasses import replace
+from pathlib import Path
 
 import gymnasium
 import numpy as np
@@ -140,3 +141,7 @@ def test_an_id_makes_the_environment_here_and_in_a_trainer():
     assert gymnasium.make(name, opponent=first_action).reset(seed=1)[0].shape == (92,)
     script = f"import gymnasium; print(gymnasium.make('bots.envs.ids:{name}').spec.id)"
     assert subprocess.check_output([sys.executable, "-c", script], text=True) == f"{name}\n"
+
+
+def test_a_game_can_be_given_as_a_path_object():
+    assert len(pettingzoo_parallel_env(Path(example_path("tron"))).possible_agents) == 4

@@ -41,3 +41,11 @@ def test_a_league_by_score_finds_each_bots_mean_and_which_are_too_close(seats):
     league = played(League(3, pin=None, seats=seats, by_score=True), play, 150)
     assert league.standings().figure == pytest.approx(means, abs=0.7)
     assert (league.too_close(0, 1), league.too_close(1, 2)) == (False, True)
+
+
+@pytest.mark.parametrize(("bots", "seats"), [(2, 3), (3, 4), (3, 8)])
+def test_bots_take_turns_at_filling_the_seats_that_are_left(bots, seats):
+    league = League(bots, pin=None, seats=seats, by_score=True)
+    played(league, scoring(lambda bot, _: bot, np.ones(bots)), 4 * bots)
+    sat = Counter(bot for seed in league.results for bot in seed.lineup)
+    assert set(sat.values()) == {4 * seats}
