@@ -4,7 +4,7 @@ from typing import Any
 from allauth.account.models import EmailAddress
 from django.contrib.auth.models import AbstractUser
 from django.core.exceptions import ValidationError
-from django.core.validators import RegexValidator
+from django.core.validators import MaxValueValidator, RegexValidator
 from django.db import models
 from django.db.models.functions import Lower, Now
 from django.urls import reverse
@@ -129,8 +129,10 @@ class Invitation(models.Model):
 
     key = models.CharField(max_length=40, unique=True, default=new_key, editable=False)
     note = models.CharField(max_length=100, blank=True, help_text="Who it is for. Staff see this.")
-    places = models.PositiveSmallIntegerField(
-        default=USUAL_PLACES, help_text="Accounts it can still make."
+    places = models.PositiveIntegerField(
+        default=USUAL_PLACES,
+        validators=[MaxValueValidator(1_000_000)],  # SQLite would take what PostgreSQL cannot hold
+        help_text="Accounts it can still make.",
     )
     expires = models.DateTimeField(default=in_two_weeks)
 

@@ -11,6 +11,7 @@ from django.utils import timezone
 from ladder.accounts import signals, tokens
 from ladder.accounts.models import DELETED_PREFIX, Invitation, User
 from ladder.core.errors import Refused
+from ladder.mail.models import Letter
 
 
 def check_invitation(key: str) -> None:
@@ -68,6 +69,8 @@ def enable(user: User) -> None:
 def delete(user: User) -> None:
     """Erase the person and their code. A nameless row stays, so that rivals keep their matches."""
     check_not_last_superuser(user)
+    if not User.objects.exclude(pk=user.pk).filter(email=user.email).exists():
+        Letter.objects.filter(recipient=user.email).delete()
     user.username, user.email = f"{DELETED_PREFIX}{user.pk}", ""
     user.deleted, user.last_login, user.team = True, None, None
     user.is_active = user.is_staff = user.is_superuser = user.is_assistant = False

@@ -91,6 +91,7 @@ def vacate_seats_of_user(user: User, **_: object) -> None:
 def erase_tables(user: User, **_: object) -> None:
     """A match against a friend stays for the friend, without the name."""
     vacate_seats_of_user(user)
+    Seat.objects.filter(version__bot__owner=user).update(output=None)
     friends = Seat.objects.people().exclude(user=user)
     Table.objects.of(Visitor(user)).exclude(pk__in=friends.values("table")).delete()
 

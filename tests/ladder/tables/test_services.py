@@ -232,7 +232,9 @@ def test_a_deleted_account_leaves_its_friends_a_nameless_match_and_nothing_else(
     ada, bob = person("ada"), person()
     with_friend, with_bot = finished(ada, bob), finished(ada, make.version())
     in_play, with_her_bot = between(ada, bob), against(bob, make.version(ada.user))
+    with_her_bot.seats.update(output=b"what it printed")
     accounts.delete(ada.user)
+    assert with_her_bot.seats.get(version__isnull=False).output is None
     assert not Table.objects.filter(pk=with_bot.pk).exists()
     assert [fresh(each).status for each in (in_play, with_her_bot)] == ["abandoned"] * 2
     assert "ada" not in str(fresh(with_friend).log()["players"])
