@@ -69,6 +69,7 @@ def extend(*, user: User, assignment: Assignment, member: Member, until: datetim
             message = f"Choose a time after the deadline, {in_words(assignment.deadline)}."
             raise Refused(message, field="until")
     if assignment.closed:
+        _check_can_be_marked(assignment)
         marking.enrol(assignment, [member])
         marking.resume(assignment)
     if (owner := handins.members_of(assignment)[member]) is None:

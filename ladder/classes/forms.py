@@ -8,8 +8,7 @@ from django.core import signing
 from ladder.accounts.forms import NEW_PASSWORD, PlainForm
 from ladder.accounts.models import USERNAME_RULE, User
 from ladder.classes import reading
-from ladder.classes.models import TEXT_LENGTH, Member
-from ladder.classes.names import is_made_up
+from ladder.classes.models import TEXT_LENGTH, Member, is_made_up
 from ladder.classes.planning import Plan
 from ladder.classes.reading import Row
 

@@ -7,8 +7,7 @@ from django.template.loader import render_to_string
 from django.utils import timezone
 
 from ladder.accounts.models import User
-from ladder.classes.models import Member
-from ladder.classes.names import is_made_up
+from ladder.classes.models import Member, is_made_up
 from ladder.core.errors import Refused
 
 SPENT = (
@@ -27,9 +26,10 @@ def member_with(key: str) -> Member:
 @transaction.atomic
 def claim(member: Member, user: User) -> None:
     """Save the password and the username that the member chose, and spend their link."""
-    listed_as = user.username if is_made_up(member.username) else member.username
+    chosen = {"username": user.username, "chose_username": True}
+    changes = chosen if is_made_up(member.username) else {}
     # One conditional update: two people cannot both use the link.
-    if not Member.objects.filter(pk=member.pk, key=member.key).update(key="", username=listed_as):
+    if not Member.objects.filter(pk=member.pk, key=member.key).update(key="", **changes):
         raise Refused(SPENT, code="gone")
     user.email = member.email
     user.save(update_fields=["username", "password", "email"])

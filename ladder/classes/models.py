@@ -1,3 +1,5 @@
+import re
+
 from django.conf import settings
 from django.db import models
 from django.db.models import Q
@@ -55,6 +57,11 @@ class Team(models.Model):
         return self.name
 
 
+def is_made_up(username: str) -> bool:
+    """Whether `Names.for_member` gave it. Its member may choose another."""
+    return bool(re.fullmatch(f"student-[{UNMISTAKABLE}]{{5}}", username))
+
+
 class MemberQuerySet(models.QuerySet["Member"]):
     def current(self) -> "MemberQuerySet":
         """This term's list, with those who have left."""
@@ -78,7 +85,9 @@ class Member(models.Model):
 
     cohort = models.ForeignKey(Cohort, models.PROTECT, related_name="members")
     username = models.CharField(max_length=USERNAME_LENGTH)
+    chose_username = models.BooleanField(default=False, help_text="So it is not the school's.")
     student_id = models.CharField(max_length=TEXT_LENGTH, blank=True)
+    canvas_id = models.CharField(max_length=TEXT_LENGTH, blank=True, help_text="For its gradebook.")
     name = models.CharField(max_length=TEXT_LENGTH, blank=True)
     email = models.EmailField(blank=True)
     section = models.CharField(max_length=TEXT_LENGTH, blank=True)
@@ -133,10 +142,19 @@ class Member(models.Model):
             return None
         return self.team.owner if self.team else self.user
 
+    @property
+    def school_username(self) -> str:
+        """Their username if the list gave it, and not if we or they made it up."""
+        return "" if self.chose_username or is_made_up(self.username) else self.username
+
     def namesake(self) -> User | None:
         """The account that has their username, while staff have yet to say that it is theirs."""
         alike = User.objects.filter(A_PERSON, username__iexact=self.username)
         return None if self.user else alike.first()
+
+    def imported(self) -> dict[str, str]:
+        """All that an import may set."""
+        return self.fields() | {"canvas_id": self.canvas_id}
 
     def fields(self) -> dict[str, str]:
         """The columns of the list, as text."""

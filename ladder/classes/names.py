@@ -13,10 +13,6 @@ from ladder.classes.models import Member
 ROOM_FOR_A_NUMBER = 6
 
 
-def is_made_up(username: str) -> bool:
-    return bool(re.fullmatch(f"student-[{UNMISTAKABLE}]{{5}}", username))
-
-
 class Names:
     """Hands out usernames that nobody has, and that no member is waiting for."""
 

@@ -7,7 +7,6 @@ from dataclasses import dataclass, field
 
 from ladder.accounts.models import User
 from ladder.classes.models import Member
-from ladder.classes.names import is_made_up
 from ladder.classes.reading import Row, refusal
 
 Key = tuple[str, str]
@@ -26,7 +25,7 @@ class Step:
     note: str = ""
 
     def differences(self) -> list[tuple[str, str, str]]:
-        before = self.member.fields() if self.member else {}
+        before = self.member.imported() if self.member else {}
         return [
             (name.replace("_", " "), before.get(name, ""), value)
             for name, value in self.changes.items()
@@ -110,16 +109,19 @@ class _Finder:
         self.by_key: defaultdict[Key, list[Member]] = defaultdict(list)
         in_file = {key for row in rows for key in _keys(row.values)}
         for member in members:
-            keys = _keys(member.fields())
-            for key in keys:
+            for key in _keys(member.fields()):
                 self.by_key[key].append(member)
-            if not keys & in_file:
+            if not _keys(_as_the_school_has(member)) & in_file:
                 self.by_key["name", member.name.casefold()].append(member)
                 self.by_key["number", member.student_id.lstrip("0")].append(member)
 
     def find(self, row: Row) -> Member | None:
-        keys = _keys(row.values)
-        found = {member for key in keys for member in self.by_key.get(key, [])}
+        found = {
+            member
+            for key in _keys(row.values)
+            for member in self.by_key.get(key, [])
+            if not (key[0] == "username" and _took_anothers_username(member, row))
+        }
         found = found or self._alike(row)
         if len(found) > 1:
             names = " and ".join(sorted(map(str, found)))
@@ -140,6 +142,16 @@ class _Finder:
         return {member for member in alike if not _contradictions(row, member)}
 
 
+def _as_the_school_has(member: Member) -> dict[str, str]:
+    return member.fields() | {"username": member.school_username}
+
+
+def _took_anothers_username(member: Member, row: Row) -> bool:
+    """They may have chosen what turns out to be a classmate's login."""
+    name = row.values.get("name", "")
+    return member.chose_username and bool(name) and name.casefold() != member.name.casefold()
+
+
 def _is_same(name: str, stored: str, given: str) -> bool:
     if name == "student_id":
         return given in (stored, stored.lstrip("0"))  # a spreadsheet drops the zeros
@@ -150,7 +162,7 @@ def _is_same(name: str, stored: str, given: str) -> bool:
 
 def _contradictions(row: Row, member: Member) -> list[str]:
     """The keys for which the row and the member have different values."""
-    stored = member.fields() | ({"username": ""} if is_made_up(member.username) else {})
+    stored = _as_the_school_has(member)
     return [
         name
         for name, given in _keys(row.values)
@@ -159,7 +171,7 @@ def _contradictions(row: Row, member: Member) -> list[str]:
 
 
 def _update(row: Row, member: Member) -> Step:
-    stored = member.fields()
+    stored = member.imported()
     changes = {
         name: value for name, value in row.values.items() if not _is_same(name, stored[name], value)
     }

@@ -22,6 +22,7 @@ SEPARATORS = ",;\t|"
 ENCODINGS = ["utf_8", "utf_16", "cp1252"]  # what Excel writes
 WORKBOOKS = (b"PK\x03\x04", b"\xd0\xcf\x11\xe0")
 CANVAS_EXTRAS = {"pointspossible", "studenttest", "teststudent"}
+CANVAS_START = ["student", "id", "section"]
 TEACHERS = {"instructor", "teacher", "ta", "reader", "observer", "designer", "noneditingteacher"}
 
 # For each thing, its headings without case, spaces or punctuation. The first that a file has wins.
@@ -32,6 +33,7 @@ HEADINGS = {
         *("sisuserid", "studentsisid", "sisid", "studentid", "sid", "idnumber"),
         *("studentnumber", "studentno", "matriculationnumber", "userid", "id"),
     ),
+    "canvas_id": ("canvasuserid",),
     "name": ("name", "fullname", "studentname"),
     "sortable_name": ("student", "sortablename"),  # Canvas's "Last, First"
     "first_name": ("firstname", "givenname", "forename", "first"),
@@ -63,7 +65,7 @@ _ROUNDED = re.compile(r"\d([.,]\d+)?E\+\d+", re.IGNORECASE)
 class Row:
     line: int
     values: dict[str, str]
-    """Those of `Member.FIELDS` that are not blank."""
+    """Those of `Member.imported()` that are not blank."""
 
 
 @dataclass
@@ -164,6 +166,9 @@ def _columns_in(cells: Sequence[str]) -> Columns:
     for thing, names in HEADINGS.items():
         if known := [name for name in names if name in headings]:
             columns[thing] = headings.index(known[0])
+    # In Canvas's gradebook, and only there, ID is Canvas's own number for a student.
+    if "id" in headings and ("sisloginid" in headings or headings[:3] == CANVAS_START):
+        columns["canvas_id"] = headings.index("id")
     return columns if NAMING & columns.keys() else {}
 
 
@@ -190,14 +195,14 @@ def _label(thing: str) -> str:
 
 
 def _is_no_student(found: dict[str, str]) -> bool:
-    return (
-        _plain(found.get("sortable_name", "")) in CANVAS_EXTRAS
-        or _plain(found.get("role", "")) in TEACHERS
-    )
+    name = found.get("sortable_name", found.get("last_name", "") + found.get("first_name", ""))
+    is_canvases = "sortable_name" in found or "canvas_id" in found or found.keys() == {"last_name"}
+    is_extra = is_canvases and _plain(name) in CANVAS_EXTRAS
+    return is_extra or _plain(found.get("role", "")) in TEACHERS
 
 
 def _values(found: dict[str, str]) -> dict[str, str]:
-    values = {name: found[name] for name in Member.FIELDS if name in found}
+    values = {name: found[name] for name in (*Member.FIELDS, "canvas_id") if name in found}
     first, last = found.get("first_name", ""), found.get("last_name", "")
     if last and not first:
         first = values.pop("name", "")  # as under the headings Name and Surname

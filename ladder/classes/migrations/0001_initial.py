@@ -98,6 +98,14 @@ class Migration(migrations.Migration):
                     ),
                 ),
                 (
+                    "chose_username",
+                    models.BooleanField(default=False, help_text="So it is not the school's."),
+                ),
+                (
+                    "canvas_id",
+                    models.CharField(blank=True, help_text="For its gradebook.", max_length=150),
+                ),
+                (
                     "left",
                     models.BooleanField(default=False, help_text="They have left the course."),
                 ),

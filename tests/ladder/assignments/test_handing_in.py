@@ -201,17 +201,17 @@ def test_a_teachers_other_tab_undoes_no_override_and_a_second_click_is_no_error(
     assert course.marks["di"] == 80
 
 
-def test_released_marks_stay_while_their_game_is_not_offered(course, monkeypatch):
+def test_marks_stay_while_their_game_is_not_offered(course, monkeypatch):
     course.set(pairs=1)
     course.upload("ada", FIRST)
     course.mark()
-    course.release()
     marks = course.marks
     classes.change(course.member("ada"), {"team": "Blue"})
     monkeypatch.setenv("ESCALERA_GAMES", "nine-nations")
     for service, options in [
         (services.mark_again, {"afresh": True}),
         (services.count_todays_owner, {"member": course.member("ada")}),
+        (services.extend, {"member": course.member("ada"), "until": None}),
     ]:
         with pytest.raises(Refused, match="no longer offers"):
             course.do(service, **options)

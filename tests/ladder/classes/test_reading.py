@@ -5,6 +5,7 @@ from ladder.core.errors import Refused
 from tests.ladder.classes.lists import CLASS
 
 ADA = {"name": "Ada Lovelace", "student_id": "00417"}
+CANVAS = {"canvas_id": "5120"}
 EMAIL = {"email": "al@school.example"}
 
 
@@ -33,20 +34,27 @@ EXPORTS = {
         "    Points Possible,,,,,10.00,(read only)\n"
         '"Lovelace, Ada",5120,00417,alove,A,9.00,90\n'
         '"Student, Test",5999,,9c1185a5c5e9fc54612808977ee8f548b2258d31,A,,\n',
-        ADA | {"username": "alove", "section": "A"},
+        ADA | CANVAS | {"username": "alove", "section": "A"},
     ),
     "Canvas, where logins are addresses": (
         'Student,ID,SIS User ID,SIS Login ID\n"Lovelace, Ada",5120,00417,al@school.example\n',
-        ADA | EMAIL,
+        ADA | CANVAS | EMAIL,
     ),
     "Canvas, where logins are ids": (
         'Student,ID,SIS User ID,SIS Login ID\n"Lovelace, Ada",5120,00417,00417\n',
-        ADA,
+        ADA | CANVAS,
+    ),
+    "Canvas, with names in two columns": (
+        "LastName,FirstName,ID,SIS User ID,SIS Login ID,Quiz (71)\n"
+        "    Points Possible,,,,,10.00\n"
+        "Lovelace,Ada,5120,00417,00417,9\n"
+        "Student,Test,5999,,9c1185a5c5e9fc54612808977ee8f548b2258d31,\n",
+        ADA | CANVAS,
     ),
     "Canvas's groups": (
         "name,canvas_user_id,user_id,login_id,sections,group_name,canvas_group_id,group_id\n"
         "Ada Lovelace,5120,00417,alove,A,Team 4,88,\n",
-        ADA | {"username": "alove", "section": "A", "team": "Team 4"},
+        ADA | CANVAS | {"username": "alove", "section": "A", "team": "Team 4"},
     ),
     "Moodle's grades": (
         '"First name",Surname,"ID number",Institution,Department,"Email address","Course total"\n'
