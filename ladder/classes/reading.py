@@ -196,8 +196,10 @@ def _label(thing: str) -> str:
 
 def _is_no_student(found: dict[str, str]) -> bool:
     name = found.get("sortable_name", found.get("last_name", "") + found.get("first_name", ""))
-    is_canvases = "sortable_name" in found or "canvas_id" in found or found.keys() == {"last_name"}
-    is_extra = is_canvases and _plain(name) in CANVAS_EXTRAS
+    may_be_canvas = (
+        "sortable_name" in found or "canvas_id" in found or found.keys() == {"last_name"}
+    )
+    is_extra = may_be_canvas and _plain(name) in CANVAS_EXTRAS
     return is_extra or _plain(found.get("role", "")) in TEACHERS
 
 

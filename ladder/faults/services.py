@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from itertools import islice
 
 from django.db import transaction
-from django.db.models import F, QuerySet
+from django.db.models import F
 from django.utils import timezone
 
 from engine import apart, checks
@@ -74,8 +74,9 @@ def sitting_out() -> set[int]:
 def play_again(game: str) -> int:
     """Forget a game's faults, and queue the pairs that met them. Returns how many."""
     Fault.objects.filter(game=game).delete()
-    # These will never be played, and would keep the disabled bot's rivals sitting out.
-    queue.cancel(failed_pairs().filter(game=game, kind=Kind.LADDER).with_any_of(_disabled()))
+    # Pairs with a disabled bot will never be played, and would keep its rivals sitting out.
+    rated = failed_pairs().filter(game=game, kind=Kind.LADDER)
+    queue.cancel(rated.exclude(pk__in=queue.without_disabled_bots(rated)))
     return queue.retry(_to_play_again().filter(game=game))
 
 
@@ -98,11 +99,7 @@ def try_games() -> Iterator[str]:
 
 def _to_play_again() -> PairQuerySet:
     pairs = failed_pairs().exclude(kind=Kind.CHECK).filter(queue.under_our_rules())
-    return pairs.exclude(pk__in=pairs.with_any_of(_disabled()))
-
-
-def _disabled() -> QuerySet[Version]:
-    return Version.objects.filter(bot__disabled=True)
+    return queue.without_disabled_bots(pairs)
 
 
 def _storable(text: str) -> str:

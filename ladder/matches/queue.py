@@ -141,10 +141,11 @@ def cancel(pairs: PairQuerySet) -> int:
 
 def retry(pairs: PairQuerySet) -> int:
     """Give those that failed on our side a new set of attempts."""
-    failed = pairs.filter(status=Status.FAILED)
-    return requeue(
-        failed.exclude(pk__in=failed.with_any_of(Version.objects.filter(bot__disabled=True)))
-    )
+    return requeue(without_disabled_bots(pairs.filter(status=Status.FAILED)))
+
+
+def without_disabled_bots(pairs: PairQuerySet) -> PairQuerySet:
+    return pairs.exclude(pk__in=pairs.with_any_of(Version.objects.filter(bot__disabled=True)))
 
 
 def requeue(pairs: PairQuerySet) -> int:
